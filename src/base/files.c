@@ -1,0 +1,178 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Status file_read(const char *path, size_t size_limit, Text *text, Error *error)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return FAIL_AT(error, path, 0, "cannot open: %s", strerror(errno));
+    char block[1 << 14];
+    size_t total = 0, got;
+    text_append(text, "", 0);
+    while (total <= size_limit && (got = fread(block, 1, sizeof block, stream)) > 0) {
+        text_append(text, block, got);
+        total += got;
+    }
+    const int cause = ferror(stream) ? errno : 0;
+    fclose(stream);
+    if (cause)
+        return FAIL_AT(error, path, 0, "cannot read: %s", strerror(cause));
+    if (total > size_limit)
+        return FAIL_AT(error, path, 0, "the file is larger than the limit of %zu bytes", size_limit);
+    return text->failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+}
+
+static Status cannot_write(const char *path, int cause, Error *error)
+{
+    return FAIL(error, STATUS_CANNOT_RUN, "%s: cannot write: %s", path, strerror(cause));
+}
+
+// mkstemp would ignore the umask, so the name is made here.
+static FILE *open_temporary(OutputFile *file)
+{
+    const int folder_length = (int)(path_basename(file->path) - file->path);
+    for (int attempt = 0; attempt < 1000; attempt++) {
+        Text name = {0};
+        text_printf(&name, "%.*s.pbdcheck-%ld-%d.part", folder_length, file->path, (long)getpid(), attempt);
+        FILE *stream = name.failed ? NULL : fopen(name.data, "wbxe");
+        if (stream) {
+            file->temporary = name.data;
+            return stream;
+        }
+        const int cause = errno;
+        text_free(&name);
+        errno = cause;
+        if (cause != EEXIST)
+            break;
+    }
+    return NULL;
+}
+
+Status output_open(OutputFile *file, const char *path, Error *error)
+{
+    *file = (OutputFile){.path = strdup(path)};
+    if (!file->path)
+        return OUT_OF_MEMORY(error);
+    struct stat existing;
+    const bool special = stat(path, &existing) == 0 && !S_ISREG(existing.st_mode);
+    file->stream = special ? fopen(path, "wbe") : open_temporary(file);
+    if (file->stream)
+        return STATUS_OK;
+    const int cause = errno;
+    free(file->path);
+    *file = (OutputFile){0};
+    return cannot_write(path, cause, error);
+}
+
+Status output_close(OutputFile *file, Status status, Error *error)
+{
+    if (!file->stream)
+        return status;
+    const bool written = !ferror(file->stream);
+    int cause = fflush(file->stream) != 0 || !written ? (errno ? errno : EIO) : 0;
+    if (fclose(file->stream) != 0 && !cause)
+        cause = errno;
+    if (status == STATUS_OK && !cause && file->temporary && rename(file->temporary, file->path) != 0)
+        cause = errno;
+    if (status == STATUS_OK && cause)
+        status = cannot_write(file->path, cause, error);
+    if (status != STATUS_OK && file->temporary)
+        unlink(file->temporary);
+    free(file->path);
+    free(file->temporary);
+    *file = (OutputFile){0};
+    return status;
+}
+
+Status file_write(const char *path, const char *content, Error *error)
+{
+    OutputFile file;
+    TRY(output_open(&file, path, error));
+    fputs(content, file.stream);
+    return output_close(&file, STATUS_OK, error);
+}
+
+bool is_folder(const char *path)
+{
+    struct stat entry;
+    return stat(path, &entry) == 0 && S_ISDIR(entry.st_mode);
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+static Status make_leading_folders(const char *path, size_t length, Error *error)
+{
+    char *prefix = strndup(path, length);
+    if (!prefix)
+        return OUT_OF_MEMORY(error);
+    Status status = STATUS_OK;
+    for (size_t end = 1; end <= length && status == STATUS_OK; end++) {
+        if (end < length && prefix[end] != '/')
+            continue;
+        const char kept = prefix[end];
+        prefix[end] = '\0';
+        const int cause = mkdir(prefix, 0777) == 0 ? 0 : errno;
+        if (cause && !is_folder(prefix))
+            status =
+                FAIL(error, STATUS_CANNOT_RUN, "%s: cannot make the folder: %s", prefix, strerror(cause));
+        prefix[end] = kept;
+    }
+    free(prefix);
+    return status;
+}
+
+Status make_folders(const char *path, Error *error)
+{
+    return make_leading_folders(path, strlen(path), error);
+}
+
+Status make_parent_folders(const char *path, Error *error)
+{
+    return make_leading_folders(path, (size_t)(path_basename(path) - path), error);
+}
+
+Status make_temporary_folder(Pool *pool, const char **path, Error *error)
+{
+    const char *root = getenv("TMPDIR");
+    char *name = pool_printf(pool, "%s/pbdcheck-XXXXXX", root && *root ? root : "/tmp");
+    if (!name)
+        return OUT_OF_MEMORY(error);
+    if (!mkdtemp(name))
+        return cannot_write(name, errno, error);
+    *path = name;
+    return STATUS_OK;
+}
+
+static int remove_entry(const char *path, const struct stat *entry, int kind, struct FTW *walk)
+{
+    (void)entry, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *path_basename(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_beside(Pool *pool, const char *anchor, const char *path)
+{
+    const int folder_length = path[0] == '/' ? 0 : (int)(path_basename(anchor) - anchor);
+    return pool_printf(pool, "%.*s%s", folder_length, anchor, path);
+}

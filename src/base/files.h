@@ -1,0 +1,36 @@
+// Reading whole files, and writing files that appear under their name only once they are whole.
+#pragma once
+
+#include "base/pool.h"
+#include "base/text.h"
+
+#include <stdio.h>
+
+// Appends the file to `text`. A missing file, or one over `size_limit` bytes, is bad input.
+Status file_read(const char *path, size_t size_limit, Text *text, Error *error);
+
+typedef struct {
+    FILE *stream;
+    char *path, *temporary; // temporary is NULL for a device or a pipe, which is written in place
+} OutputFile;
+
+Status output_open(OutputFile *file, const char *path, Error *error);
+
+// Commits the file if `status` is STATUS_OK and every write succeeded; else discards it. Returns the outcome.
+Status output_close(OutputFile *file, Status status, Error *error);
+
+Status file_write(const char *path, const char *content, Error *error);
+
+bool is_folder(const char *path);
+bool file_exists(const char *path);
+Status make_folders(const char *path, Error *error);
+Status make_parent_folders(const char *path, Error *error);
+
+// A new private folder under $TMPDIR. The path belongs to the pool.
+Status make_temporary_folder(Pool *pool, const char **path, Error *error);
+void remove_tree(const char *path);
+
+const char *path_basename(const char *path);
+
+// `path` as seen from the folder that holds the file `anchor`.
+char *path_beside(Pool *pool, const char *anchor, const char *path);

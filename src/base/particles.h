@@ -1,0 +1,26 @@
+// An initial state: one array per column.
+#pragma once
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAX_PARTICLES 1000000000
+
+typedef struct {
+    size_t count, capacity;
+    int64_t *id;
+    Vec *x, *v, *force;
+    double *radius; // NaN until the model's default is filled in
+    double *mass;
+    bool *fixed;
+} Particles;
+
+// Keeps the first particles. New ones have their index as id, mass 1, radius NaN and the rest 0.
+// Growth is geometric, so adding one at a time is linear.
+Status particles_resize(Particles *particles, size_t count, Error *error);
+void particles_assign(Particles *target, size_t to, const Particles *source, size_t from);
+Status particles_copy(Particles *copy, const Particles *source, Error *error);
+void particles_free(Particles *particles);
