@@ -1,0 +1,121 @@
+#include "report/baseline.h"
+
+#include "report/escape.h"
+#include "report/verdict_table.h"
+
+#include <string.h>
+
+// Rounding errors differ by a factor of two or three between devices, and far below the limit their growth
+// means nothing.
+static const double RATIO_GROWTH = 4, RATIO_WORTH_NOTING = 0.25;
+
+// The width of the usual gate on a first-order fit, [0.95, 1.05].
+static const double ORDER_DROP = 0.1;
+
+// A saved name has had its invalid bytes replaced.
+static bool is_same_name(const char *one, const char *other)
+{
+    char a[MAX_NAME], b[MAX_NAME];
+    FORMAT(a, "%s", one);
+    FORMAT(b, "%s", other);
+    utf8_repair(a);
+    utf8_repair(b);
+    return strcmp(a, b) == 0;
+}
+
+static const Result *find_same(const Report *report, const Result *wanted)
+{
+    for (size_t k = 0; k < report->result_count; k++) {
+        const Result *result = &report->results[k];
+        if (strcmp(result->check, wanted->check) == 0 && strcmp(result->backend, wanted->backend) == 0 &&
+            is_same_name(result->experiment, wanted->experiment))
+            return result;
+    }
+    return NULL;
+}
+
+static bool was_run(const Report *report, const char *experiment)
+{
+    for (size_t k = 0; k < report->experiment_count; k++)
+        if (is_same_name(report->experiments[k].name, experiment))
+            return true;
+    for (size_t k = 0; k < report->result_count; k++)
+        if (is_same_name(report->results[k].experiment, experiment))
+            return true;
+    return false;
+}
+
+// Each of these describes one kind of change, or adds nothing. `now` is NULL if the result is missing.
+typedef void Describe(Text *change, const Result *before, const Result *now);
+
+static void describe_verdicts(Text *change, const Result *before, const Result *now)
+{
+    text_printf(change, "%s -> %s", VERDICT_NAMES[before->verdict],
+                now ? VERDICT_NAMES[now->verdict] : "missing");
+    if (now && now->verdict == VERDICT_SKIP && *now->reason)
+        text_printf(change, " (%s)", now->reason);
+    else if (now && *before->measured && *now->measured)
+        text_printf(change, " (%s -> %s)", before->measured, now->measured);
+}
+
+static void describe_regression(Text *change, const Result *before, const Result *now)
+{
+    if (before->verdict == VERDICT_PASS && (!now || now->verdict != VERDICT_PASS))
+        describe_verdicts(change, before, now);
+}
+
+static void describe_improvement(Text *change, const Result *before, const Result *now)
+{
+    if (before->verdict != VERDICT_PASS && now && now->verdict == VERDICT_PASS)
+        describe_verdicts(change, before, now);
+}
+
+static void describe_drift(Text *change, const Result *before, const Result *now)
+{
+    if (before->verdict != VERDICT_PASS || !now || now->verdict != VERDICT_PASS)
+        return;
+    const double old_ratio = result_metric(before, "ratio"), ratio = result_metric(now, "ratio");
+    const double old_order = result_metric(before, "order"), order = result_metric(now, "order");
+    if (ratio > RATIO_GROWTH * old_ratio && ratio > RATIO_WORTH_NOTING)
+        text_printf(change, "%.2g -> %.2g of the limit", old_ratio, ratio);
+    if (old_order - order > ORDER_DROP)
+        text_printf(change, "%sorder %.3f -> %.3f", change->length ? ", " : "", old_order, order);
+}
+
+static size_t print_section(FILE *stream, const Report *baseline, const Report *current, const char *heading,
+                            Describe *describe)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < baseline->result_count; k++) {
+        const Result *before = &baseline->results[k], *now = find_same(current, before);
+        Text change = {0};
+        if (now || was_run(current, before->experiment))
+            describe(&change, before, now);
+        if (change.length > 0 || change.failed) {
+            if (count++ == 0)
+                fprintf(stream, "%s:\n", heading);
+            fputs("    ", stream);
+            result_print_name(stream, before);
+            fputs(": ", stream);
+            write_terminal_text(stream, text_string(&change), " ");
+            fputc('\n', stream);
+        }
+        text_free(&change);
+    }
+    return count;
+}
+
+size_t baseline_print_changes(FILE *stream, const Report *baseline, const Report *current)
+{
+    const size_t regressions =
+        print_section(stream, baseline, current, "Worse than the baseline", describe_regression);
+    print_section(stream, baseline, current, "Still passing, with less margin", describe_drift);
+    print_section(stream, baseline, current, "Better than the baseline", describe_improvement);
+    // The count shows when the baseline is of some other run, and so proves nothing.
+    size_t shared = 0;
+    for (size_t k = 0; k < current->result_count; k++)
+        shared += find_same(baseline, &current->results[k]) != NULL;
+    fprintf(stream, "%zu regression%s; the baseline has %zu of this run's %zu results\n", regressions,
+            regressions == 1 ? "" : "s", shared, current->result_count);
+    return regressions;
+}

@@ -1,0 +1,10 @@
+// What changed since a saved report.
+#pragma once
+
+#include "report/report.h"
+
+#include <stdio.h>
+
+// Returns the number of regressions: passes of the baseline that are anything else now, or are missing from
+// an experiment that was run now. Also lists what got better, and passes that moved toward their limit.
+size_t baseline_print_changes(FILE *stream, const Report *baseline, const Report *current);

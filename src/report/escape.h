@@ -1,0 +1,24 @@
+// Users' text in each language that a report speaks. Every byte that is not valid UTF-8 becomes '?'.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+// Mends the string in place; its length stays.
+void utf8_repair(char *string);
+
+// For an attribute or the content of an element.
+void write_xml_text(FILE *stream, const char *text);
+
+// Quoted where needed, and marked with a leading ' where a spreadsheet would see a formula.
+void write_csv_field(FILE *stream, const char *text);
+
+// Control characters become '?', except that a line break becomes `line_break`.
+void write_terminal_text(FILE *stream, const char *text, const char *line_break);
+
+// The number of characters, which is the width on a terminal for all but wide scripts.
+size_t character_count(const char *text);
+
+// A single-quoted string, cut to what a figure has room for.
+void append_gnuplot_string(Text *script, const char *text);

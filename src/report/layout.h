@@ -1,0 +1,36 @@
+// Which figures a report has, and where their files go.
+#pragma once
+
+#include "base/pool.h"
+#include "report/report.h"
+
+typedef struct {
+    const Result *result; // NULL for a scene
+    const Table *table;
+} Series;
+
+enum { MAX_SERIES = 8 };
+
+// The tables that share one CSV file and one picture.
+typedef struct {
+    const char *experiment;
+    const json_t *definition; // NULL if the report has no record of the experiment
+    const char *stem;         // "FOLDER/NAME" within the output folder, without an extension
+    Series series[MAX_SERIES];
+    size_t series_count;
+} Figure;
+
+typedef struct {
+    Figure *figures;
+    size_t count;
+    Pool pool;
+} Layout;
+
+// The layout points into the report. Free it also after a failure.
+Status layout_plan(Layout *layout, const Report *report, Error *error);
+void layout_free(Layout *layout);
+
+bool figure_shows(const Figure *figure, const Table *table);
+
+// Whether `path` could be a figure's stem. Any such path stays within the output folder.
+bool is_figure_stem(const char *path);

@@ -1,0 +1,13 @@
+// What a plot script knows besides its CSV file, as gnuplot assignments.
+#pragma once
+
+#include "base/text.h"
+#include "report/layout.h"
+
+void plot_values_append(Text *values, const Figure *figure);
+
+// `name = 'text'`
+void plot_values_append_string(Text *values, const char *name, const char *text);
+
+// An array of strings, indexed from 1.
+void plot_values_append_strings(Text *values, const char *name, const char *const *texts, size_t count);

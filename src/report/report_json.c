@@ -1,0 +1,246 @@
+#include "report/report_json.h"
+
+#include "base/files.h"
+#include "report/escape.h"
+#include "report/plot_script.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { REPORT_FORMAT = 1, LARGEST_REPORT = 1 << 30 };
+
+static json_t *json_text(const char *text)
+{
+    char *copy = strdup(text);
+    if (!copy)
+        return NULL;
+    utf8_repair(copy);
+    json_t *string = json_string(copy);
+    free(copy);
+    return string;
+}
+
+// The files of the figures that show either table.
+static json_t *files_json(const Layout *layout, const Table *one, const Table *other)
+{
+    static const char *const EXTENSIONS[] = {"csv", "gp", "pdf", "png"};
+    json_t *files = json_array();
+    int failed = 0;
+    for (size_t k = 0; k < layout->count; k++) {
+        const Figure *figure = &layout->figures[k];
+        if (!figure_shows(figure, one) && !figure_shows(figure, other))
+            continue;
+        const size_t count = plot_template(figure->series[0].table->kind) ? COUNT_OF(EXTENSIONS) : 1;
+        for (size_t e = 0; e < count; e++)
+            failed |= json_array_append_new(files, json_sprintf("%s.%s", figure->stem, EXTENSIONS[e]));
+    }
+    if (!failed)
+        return files;
+    json_decref(files);
+    return NULL;
+}
+
+// JSON has no NaN or infinity, so such a metric goes into the reason.
+static json_t *metrics_json(const Result *result, Text *reason)
+{
+    json_t *metrics = json_object();
+    size_t omitted = 0;
+    int failed = 0;
+    for (size_t k = 0; k < result->metric_count; k++) {
+        Metric metric = result->metrics[k];
+        utf8_repair(metric.name);
+        if (isfinite(metric.value)) {
+            failed |= json_object_set_new(metrics, metric.name, json_real(metric.value));
+            continue;
+        }
+        if (omitted++ == 0)
+            text_printf(reason, "%s(not finite, so omitted from the metrics: ", reason->length ? " " : "");
+        text_printf(reason, "%s%s = %s", omitted > 1 ? ", " : "", metric.name,
+                    isnan(metric.value) ? "NaN"
+                    : metric.value > 0  ? "inf"
+                                        : "-inf");
+    }
+    text_printf(reason, "%s", omitted ? ")" : "");
+    if (!failed && !reason->failed)
+        return metrics;
+    json_decref(metrics);
+    return NULL;
+}
+
+static json_t *result_json(const Result *result, const Layout *layout)
+{
+    Text reason = {0};
+    text_printf(&reason, "%s", result->reason);
+    json_t *metrics = metrics_json(result, &reason), *object = json_object();
+    int failed = json_object_set_new(object, "experiment", json_text(result->experiment));
+    failed |= json_object_set_new(object, "check", json_text(result->check));
+    failed |= json_object_set_new(object, "backend", json_text(result->backend));
+    failed |= json_object_set_new(object, "verdict", json_text(VERDICT_NAMES[result->verdict]));
+    failed |= json_object_set_new(object, "reason", json_text(text_string(&reason)));
+    failed |= json_object_set_new(object, "metrics", metrics);
+    failed |= json_object_set_new(object, "outcome", json_text(result->outcome));
+    failed |= json_object_set_new(object, "measured", json_text(result->measured));
+    failed |= json_object_set_new(object, "limit", json_text(result->limit));
+    failed |= json_object_set_new(object, "replay", json_text(result->replay));
+    failed |= json_object_set_new(object, "failed_step", json_integer(result->failed_step));
+    failed |= json_object_set_new(object, "files", files_json(layout, &result->series, &result->error_map));
+    text_free(&reason);
+    if (!failed)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *experiment_json(const ExperimentRecord *record, const Layout *layout)
+{
+    return json_pack("{s:o, s:O?, s:o}", "name", json_text(record->name), "definition", record->definition,
+                     "files", files_json(layout, &record->scene, NULL));
+}
+
+Status report_json_write(FILE *stream, const Report *report, const Layout *layout, Error *error)
+{
+    json_t *root = json_object(), *experiments = json_array(), *results = json_array();
+    int failed = json_object_set_new(root, "format", json_integer(REPORT_FORMAT));
+    if (json_is_object(report->provenance))
+        failed |= json_object_update_missing(root, report->provenance);
+    for (size_t k = 0; k < report->experiment_count; k++)
+        failed |= json_array_append_new(experiments, experiment_json(&report->experiments[k], layout));
+    for (size_t k = 0; k < report->result_count; k++)
+        failed |= json_array_append_new(results, result_json(&report->results[k], layout));
+    failed |= json_object_set_new(root, "experiments", experiments);
+    failed |= json_object_set_new(root, "results", results);
+    char *text = failed ? NULL : json_dumps(root, JSON_INDENT(2));
+    json_decref(root);
+    if (!text)
+        return OUT_OF_MEMORY(error);
+    fprintf(stream, "%s\n", text);
+    free(text);
+    return STATUS_OK;
+}
+
+// The caller releases *root, also after a failure.
+static Status read_root(const char *path, json_t **root, Error *error)
+{
+    Text text = {0};
+    json_error_t problem;
+    const Status status = file_read(path, LARGEST_REPORT, &text, error);
+    *root = status == STATUS_OK ? json_loadb(text_string(&text), text.length, 0, &problem) : NULL;
+    text_free(&text);
+    TRY(status);
+    if (!*root)
+        return FAIL_AT(error, path, problem.line > 0 ? problem.line : 0, "not JSON: %s", problem.text);
+    if (json_number_value(json_object_get(*root, "format")) != REPORT_FORMAT)
+        return FAIL_AT(error, path, 0, "not a report of format %d", REPORT_FORMAT);
+    if (!json_is_array(json_object_get(*root, "results")))
+        return FAIL_AT(error, path, 0, "the report has no list of results");
+    return STATUS_OK;
+}
+
+static const char *string_at(const json_t *object, const char *key)
+{
+    const char *string = json_string_value(json_object_get(object, key));
+    return string ? string : "";
+}
+
+static Status read_result(const json_t *object, Result *result, Error *error)
+{
+    static const char *const REQUIRED[] = {"experiment", "check", "backend", "verdict"};
+    for (size_t k = 0; k < COUNT_OF(REQUIRED); k++)
+        if (!json_is_string(json_object_get(object, REQUIRED[k])))
+            return FAIL(error, STATUS_BAD_INPUT, "'%s' is missing or not a string", REQUIRED[k]);
+    const int verdict = word_index(string_at(object, "verdict"), VERDICT_NAMES);
+    if (verdict < 0) {
+        describe_unknown(error, "verdict", string_at(object, "verdict"), VERDICT_NAMES);
+        return STATUS_BAD_INPUT;
+    }
+    result_conclude(result, (Verdict)verdict, "%s", string_at(object, "reason"));
+    FORMAT(result->experiment, "%s", string_at(object, "experiment"));
+    FORMAT(result->check, "%s", string_at(object, "check"));
+    FORMAT(result->backend, "%s", string_at(object, "backend"));
+    FORMAT(result->outcome, "%s", string_at(object, "outcome"));
+    FORMAT(result->measured, "%s", string_at(object, "measured"));
+    FORMAT(result->limit, "%s", string_at(object, "limit"));
+    FORMAT(result->replay, "%s", string_at(object, "replay"));
+    result->failed_step = (long)json_integer_value(json_object_get(object, "failed_step"));
+    json_t *metrics = json_object_get(object, "metrics"), *value;
+    if (json_object_size(metrics) > MAX_METRICS)
+        return FAIL(error, STATUS_BAD_INPUT, "more than %d metrics", MAX_METRICS);
+    const char *name;
+    json_object_foreach (metrics, name, value) {
+        if (!json_is_number(value))
+            return FAIL(error, STATUS_BAD_INPUT, "the metric '%.80s' is not a number", name);
+        result_set_metric(result, name, json_number_value(value));
+    }
+    return STATUS_OK;
+}
+
+static Status read_report(const char *path, json_t *root, Report *report, Error *error)
+{
+    size_t k;
+    json_t *entry;
+    json_array_foreach (json_object_get(root, "experiments"), k, entry) {
+        ExperimentRecord record = {.definition = json_incref(json_object_get(entry, "definition"))};
+        FORMAT(record.name, "%s", string_at(entry, "name"));
+        TRY(report_add_experiment(report, &record, error));
+    }
+    json_array_foreach (json_object_get(root, "results"), k, entry) {
+        Result result = {0};
+        if (read_result(entry, &result, error) != STATUS_OK) {
+            error_prefix(error, "%s: result %zu", path, k + 1);
+            return STATUS_BAD_INPUT;
+        }
+        TRY(report_add_result(report, &result, error));
+    }
+    json_object_del(root, "format");
+    json_object_del(root, "experiments");
+    json_object_del(root, "results");
+    report->provenance = json_incref(root);
+    return STATUS_OK;
+}
+
+Status report_load(const char *path, Report *report, Error *error)
+{
+    *report = (Report){0};
+    json_t *root;
+    Status status = read_root(path, &root, error);
+    if (status == STATUS_OK)
+        status = read_report(path, root, report, error);
+    json_decref(root);
+    if (status != STATUS_OK)
+        report_free(report);
+    return status;
+}
+
+// A saved report may come from anywhere, so a path that the layout could not have made is ignored.
+static Status collect_stems(const json_t *entries, json_t *stems, Error *error)
+{
+    size_t k, f;
+    const json_t *entry, *file;
+    json_array_foreach (entries, k, entry) {
+        json_array_foreach (json_object_get(entry, "files"), f, file) {
+            const char *path = json_string_value(file);
+            if (!path || !ends_with(path, ".csv"))
+                continue;
+            char stem[256];
+            FORMAT(stem, "%.*s", (int)(strlen(path) - strlen(".csv")), path);
+            if (is_figure_stem(stem) && json_object_set_new(stems, stem, json_null()) != 0)
+                return OUT_OF_MEMORY(error);
+        }
+    }
+    return STATUS_OK;
+}
+
+Status report_json_figures(const char *path, json_t **stems, Error *error)
+{
+    json_t *root;
+    Status status = read_root(path, &root, error);
+    *stems = json_object();
+    if (status == STATUS_OK)
+        status = collect_stems(json_object_get(root, "experiments"), *stems, error);
+    if (status == STATUS_OK)
+        status = collect_stems(json_object_get(root, "results"), *stems, error);
+    json_decref(root);
+    return status;
+}

@@ -1,0 +1,139 @@
+#include "report/verdict_table.h"
+
+#include "report/escape.h"
+
+#include <string.h>
+
+enum { COLUMNS = 6, VERDICT_COLUMN = 3 };
+
+typedef struct {
+    const char *cells[COLUMNS];
+} Row;
+
+static const Row HEADER = {{"experiment", "check", "backend", "verdict", "measured", "limit"}};
+
+// Green, bold red, yellow, bold magenta.
+static const char *const VERDICT_COLORS[] = {"\033[32m", "\033[1;31m", "\033[33m", "\033[1;35m"};
+
+static void print_verdict(FILE *stream, Verdict verdict, bool color)
+{
+    fprintf(stream, "%s%s%s", color ? VERDICT_COLORS[verdict] : "", VERDICT_NAMES[verdict],
+            color ? "\033[0m" : "");
+}
+
+static Row row_of(const Result *result)
+{
+    return (Row){{result->experiment, result->check, result->backend, VERDICT_NAMES[result->verdict],
+                  result->measured, result->limit}};
+}
+
+static void widen(size_t widths[COLUMNS], Row row)
+{
+    for (size_t column = 0; column < COLUMNS; column++) {
+        const size_t width = character_count(row.cells[column]);
+        widths[column] = width > widths[column] ? width : widths[column];
+    }
+}
+
+// `result` is NULL for the header. Padding waits for the next cell, so that no line ends in spaces.
+static void print_row(FILE *stream, const size_t widths[COLUMNS], const Result *result, bool color)
+{
+    const Row row = result ? row_of(result) : HEADER;
+    size_t padding = 0;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        const char *cell = row.cells[column];
+        if (*cell) {
+            fprintf(stream, "%*s", (int)padding, "");
+            padding = 0;
+        }
+        if (result && column == VERDICT_COLUMN)
+            print_verdict(stream, result->verdict, color);
+        else
+            write_terminal_text(stream, cell, " ");
+        padding += widths[column] - character_count(cell) + 2;
+    }
+    fputc('\n', stream);
+}
+
+static void print_table(FILE *stream, const Report *report, bool color)
+{
+    size_t widths[COLUMNS] = {0};
+    widen(widths, HEADER);
+    for (size_t k = 0; k < report->result_count; k++)
+        widen(widths, row_of(&report->results[k]));
+    print_row(stream, widths, NULL, color);
+    for (size_t k = 0; k < report->result_count; k++)
+        print_row(stream, widths, &report->results[k], color);
+    fputc('\n', stream);
+}
+
+void result_print_name(FILE *stream, const Result *result)
+{
+    char name[sizeof result->experiment + sizeof result->check + sizeof result->backend + 8];
+    FORMAT(name, "%s: %s on %s", result->experiment, result->check, result->backend);
+    write_terminal_text(stream, name, " ");
+}
+
+static void print_indented(FILE *stream, const char *label, const char *text)
+{
+    if (!*text)
+        return;
+    fprintf(stream, "    %s", label);
+    write_terminal_text(stream, text, "\n    ");
+    fputc('\n', stream);
+}
+
+static void print_problem(FILE *stream, const Result *result, bool color)
+{
+    print_verdict(stream, result->verdict, color);
+    fputs("  ", stream);
+    result_print_name(stream, result);
+    fputc('\n', stream);
+    print_indented(stream, "", result->reason);
+    print_indented(stream, "replay: ", result->replay);
+    fputc('\n', stream);
+}
+
+static size_t count_skips(const Report *report, size_t end, const char *reason)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < end; k++)
+        count += report->results[k].verdict == VERDICT_SKIP && strcmp(report->results[k].reason, reason) == 0;
+    return count;
+}
+
+// One entry per reason, at the first result that gives it.
+static void print_skips(FILE *stream, const Report *report, bool color)
+{
+    for (size_t k = 0; k < report->result_count; k++) {
+        const Result *result = &report->results[k];
+        if (result->verdict != VERDICT_SKIP || count_skips(report, k, result->reason) > 0)
+            continue;
+        const size_t others = count_skips(report, report->result_count, result->reason) - 1;
+        print_verdict(stream, VERDICT_SKIP, color);
+        fputs("  ", stream);
+        result_print_name(stream, result);
+        if (others > 0)
+            fprintf(stream, ", and %zu more", others);
+        fputc('\n', stream);
+        print_indented(stream, "", result->reason);
+    }
+    if (report_count(report, VERDICT_SKIP) > 0)
+        fputc('\n', stream);
+}
+
+void verdict_table_print(FILE *stream, const Report *report, bool color)
+{
+    if (report->result_count > 0)
+        print_table(stream, report, color);
+    for (size_t k = 0; k < report->result_count; k++)
+        if (report->results[k].verdict == VERDICT_FAIL || report->results[k].verdict == VERDICT_ERROR)
+            print_problem(stream, &report->results[k], color);
+    print_skips(stream, report, color);
+    fprintf(stream, "%zu passed, %zu failed, %zu skipped", report_count(report, VERDICT_PASS),
+            report_count(report, VERDICT_FAIL), report_count(report, VERDICT_SKIP));
+    const size_t errors = report_count(report, VERDICT_ERROR);
+    if (errors > 0)
+        fprintf(stream, ", %zu error%s", errors, errors == 1 ? "" : "s");
+    fputc('\n', stream);
+}
