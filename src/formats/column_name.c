@@ -1,0 +1,36 @@
+#include "formats/column_name.h"
+
+#include <string.h>
+
+ColumnName column_name(const char *cell)
+{
+    ColumnName name = {{0}};
+    size_t length = 0;
+    for (; *cell && *cell != '(' && *cell != '[' && length + 1 < sizeof name.text; cell++)
+        if (!strchr(" \t_'", *cell))
+            name.text[length++] = (char)(*cell >= 'A' && *cell <= 'Z' ? *cell - 'A' + 'a' : *cell);
+    return name;
+}
+
+// True if one letter added, dropped or changed, or two swapped, turns a into b.
+static bool one_slip_apart(const char *a, const char *b)
+{
+    while (*a && *a == *b)
+        a++, b++;
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) <= 1;
+    const bool swapped = a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0;
+    return swapped || strcmp(a + 1, b) == 0 || strcmp(a, b + 1) == 0 || strcmp(a + 1, b + 1) == 0;
+}
+
+bool column_name_resembles(ColumnName given, const char *wanted, const char *mistaken_names)
+{
+    for (const char *word = mistaken_names; word && *word; word += *word == ' ') {
+        const size_t length = strcspn(word, " ");
+        if (length == strlen(given.text) && strncmp(word, given.text, length) == 0)
+            return true;
+        word += length;
+    }
+    // Short names are all one slip apart (ix, vx, fx), and a new first letter makes another word (pass).
+    return strlen(wanted) >= 4 && given.text[0] == wanted[0] && one_slip_apart(given.text, wanted);
+}

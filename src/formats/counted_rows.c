@@ -1,0 +1,53 @@
+#include "formats/counted_rows.h"
+
+#include <string.h>
+
+RowLayout row_layout_empty(void)
+{
+    RowLayout layout = {0};
+    for (int field = 0; field < FIELD_COUNT; field++)
+        layout.places[field] = -1;
+    return layout;
+}
+
+static Status read_row(ParticleReader *reader, const RowLayout *layout, Snapshot *snapshot, Error *error)
+{
+    const Words *words = &reader->words;
+    if (words->count < layout->width || (words->count > layout->width && !layout->open_ended))
+        return FAIL_ON_LINE(error, &reader->lines,
+                            "the row has %zu value%s, but the frame from line %ld has %zu columns",
+                            words->count, words->count == 1 ? "" : "s", snapshot->line, layout->width);
+    const char *cells[FIELD_COUNT];
+    for (int field = 0; field < FIELD_COUNT; field++)
+        cells[field] = layout->places[field] < 0 ? NULL : words->items[layout->places[field]];
+    return particle_rows_add(&reader->rows, snapshot, &reader->values, cells, error);
+}
+
+Status read_counted_rows(ParticleReader *reader, const RowLayout *layout, size_t count, long count_line,
+                         Snapshot *snapshot, Error *error)
+{
+    LineReader *lines = &reader->lines;
+    bool found, open_quote;
+    for (size_t row = 0; row < count; row++) {
+        TRY(line_reader_next_content(lines, &found, error));
+        if (!found || starts_with(lines->line.data, "ITEM:"))
+            return FAIL_ON_LINE(error, lines,
+                                "the %s ends after %zu of the %zu particles that line %ld announces",
+                                found ? "frame" : "file", row, count, count_line);
+        TRY(words_split_cells(&reader->words, lines->line.data, ' ', &open_quote, error));
+        TRY(read_row(reader, layout, snapshot, error));
+    }
+    // A count that is too small would drop particles unseen when only the first frame is wanted.
+    TRY(line_reader_next_content(lines, &found, error));
+    if (found) {
+        const char *next = skip_blanks(lines->line.data);
+        const bool one_word = !*skip_blanks(next + strcspn(next, " \t"));
+        if (!one_word && !starts_with(next, "ITEM:"))
+            return FAIL_ON_LINE(
+                error, lines,
+                "expected a new frame after the %zu particles that line %ld announces, not '%s'", count,
+                count_line, excerpt(next).text);
+        line_reader_repeat(lines);
+    }
+    return value_reader_confirm(&reader->values, error);
+}

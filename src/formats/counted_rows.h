@@ -1,0 +1,17 @@
+// The body of an XYZ or LAMMPS frame: an announced number of rows, each of blank-separated words.
+#pragma once
+
+#include "formats/frame_readers.h"
+
+// Where a frame's fields are among the words of a row.
+typedef struct {
+    size_t width;
+    bool open_ended;         // further words are allowed
+    int places[FIELD_COUNT]; // -1 if absent
+} RowLayout;
+
+RowLayout row_layout_empty(void);
+
+// Reads the `count` rows that `count_line` announced.
+Status read_counted_rows(ParticleReader *reader, const RowLayout *layout, size_t count, long count_line,
+                         Snapshot *snapshot, Error *error);

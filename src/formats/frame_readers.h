@@ -1,0 +1,25 @@
+// What the reader of each format shares with particle_file.c, which picks one.
+#pragma once
+
+#include "formats/particle_rows.h"
+#include "formats/table_reader.h"
+#include "formats/words.h"
+
+// Fills an emptied snapshot with the next frame's particles, in the order of the file.
+typedef Status ReadFrame(ParticleReader *reader, Snapshot *snapshot, bool *found, Error *error);
+ReadFrame csv_read_frame, xyz_read_frame, lammps_read_frame;
+
+struct ParticleReader {
+    ReadFrame *read_frame;
+    LineReader lines;
+    ParticleRows rows;
+    long frames_read;
+
+    // XYZ and LAMMPS
+    ValueReader values;
+    Words words;
+
+    // CSV
+    TableReader *table;
+    bool row_waiting; // the table's current row starts the next frame
+};

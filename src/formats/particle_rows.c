@@ -1,0 +1,138 @@
+#include "formats/particle_rows.h"
+
+#include "base/pool.h"
+#include "formats/words.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *const FIELD_NAMES[FIELD_COUNT] = {"id", "x",  "y",  "z",      "vx",   "vy",   "vz",
+                                                     "fx", "fy", "fz", "radius", "mass", "fixed"};
+
+static Status read_vector(ValueReader *values, const char *const *cells, Field first, int dimension,
+                          Vec *vector, Error *error)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const char *cell = cells[(int)first + axis], *name = FIELD_NAMES[(int)first + axis];
+        if (!cell)
+            continue;
+        TRY(value_read_real(values, name, cell, &vector->e[axis], error));
+        if (axis >= dimension && vector->e[axis] != 0)
+            return FAIL_ON_LINE(error, values->lines,
+                                "%s is %s, but must be 0 in a 2D frame (one without z, or with a flat box)",
+                                name, excerpt(cell).text);
+    }
+    return STATUS_OK;
+}
+
+static Status read_positive(ValueReader *values, const char *const *cells, Field field, double *value,
+                            Error *error)
+{
+    if (!cells[field])
+        return STATUS_OK;
+    TRY(value_read_real(values, FIELD_NAMES[field], cells[field], value, error));
+    if (*value <= 0)
+        return FAIL_ON_LINE(error, values->lines, "%s is %s, but must be positive", FIELD_NAMES[field],
+                            excerpt(cells[field]).text);
+    return STATUS_OK;
+}
+
+Status particle_rows_add(ParticleRows *rows, Snapshot *snapshot, ValueReader *values,
+                         const char *const cells[FIELD_COUNT], Error *error)
+{
+    Particles *particles = &snapshot->particles;
+    const size_t i = particles->count;
+    if (i == MAX_PARTICLES)
+        return FAIL_ON_LINE(error, values->lines, "more particles than the limit of %d", MAX_PARTICLES);
+    TRY(particles_resize(particles, i + 1, error));
+    if (!array_reserve(&rows->lines, &rows->capacity, i + 1, sizeof *rows->lines))
+        return OUT_OF_MEMORY(error);
+    rows->lines[i] = values->lines->number;
+
+    const int dimension = snapshot->box.dimension;
+    if (cells[FIELD_ID])
+        TRY(value_read_whole(values, "id", cells[FIELD_ID], &particles->id[i], error));
+    TRY(read_vector(values, cells, FIELD_X, dimension, &particles->x[i], error));
+    TRY(read_vector(values, cells, FIELD_VX, dimension, &particles->v[i], error));
+    TRY(read_vector(values, cells, FIELD_FX, dimension, &particles->force[i], error));
+    TRY(read_positive(values, cells, FIELD_RADIUS, &particles->radius[i], error));
+    TRY(read_positive(values, cells, FIELD_MASS, &particles->mass[i], error));
+    if (cells[FIELD_FIXED])
+        TRY(value_read_flag(values, "fixed", cells[FIELD_FIXED], &particles->fixed[i], error));
+    return STATUS_OK;
+}
+
+typedef struct {
+    int64_t id;
+    size_t row;
+} SortKey;
+
+static int compare_keys(const void *left, const void *right)
+{
+    const SortKey *a = left, *b = right;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (a->row > b->row) - (a->row < b->row);
+}
+
+// Follows each cycle of the permutation through one spare particle, so no second copy is needed.
+static Status reorder(Particles *particles, SortKey *keys, Error *error)
+{
+    Particles spare = {0};
+    const Status status = particles_resize(&spare, 1, error);
+    for (size_t start = 0; status == STATUS_OK && start < particles->count; start++) {
+        particles_assign(&spare, 0, particles, start);
+        size_t to = start;
+        while (keys[to].row != start) {
+            const size_t from = keys[to].row;
+            particles_assign(particles, to, particles, from);
+            keys[to].row = to;
+            to = from;
+        }
+        particles_assign(particles, to, &spare, 0);
+        keys[to].row = to;
+    }
+    particles_free(&spare);
+    return status;
+}
+
+Status particle_rows_sort(const ParticleRows *rows, Particles *particles, const char *path, Error *error)
+{
+    const size_t count = particles->count;
+    size_t rising = 1;
+    while (rising < count && particles->id[rising - 1] < particles->id[rising])
+        rising++;
+    if (rising >= count)
+        return STATUS_OK;
+    SortKey *keys = calloc(count, sizeof *keys);
+    if (!keys)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (SortKey){particles->id[i], i};
+    qsort(keys, count, sizeof *keys, compare_keys);
+    Status status = STATUS_OK;
+    for (size_t i = 1; i < count && status == STATUS_OK; i++)
+        if (keys[i].id == keys[i - 1].id)
+            status = FAIL_AT(error, path, rows->lines[keys[i].row],
+                             "id %" PRId64 " is repeated; it is also on line %ld", keys[i].id,
+                             rows->lines[keys[i - 1].row]);
+    if (status == STATUS_OK)
+        status = reorder(particles, keys, error);
+    free(keys);
+    return status;
+}
+
+void particle_rows_free(ParticleRows *rows)
+{
+    free(rows->lines);
+    *rows = (ParticleRows){0};
+}
+
+Status read_particle_count(ValueReader *values, const char *text, size_t *count, Error *error)
+{
+    int64_t claimed;
+    TRY(value_read_whole(values, "the particle count", text, &claimed, error));
+    if (claimed > MAX_PARTICLES)
+        return FAIL_ON_LINE(error, values->lines, "the particle count %" PRId64 " is over the limit of %d",
+                            claimed, MAX_PARTICLES);
+    *count = (size_t)claimed;
+    return STATUS_OK;
+}

@@ -1,0 +1,199 @@
+#include "formats/table_header.h"
+
+#include "formats/column_name.h"
+#include "formats/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TITLE_LINES = 1000 };
+
+typedef struct {
+    const TableColumn *columns;
+    size_t column_count;
+    Text copy; // what `cells` points into
+    Words cells;
+} Search;
+
+// How well a line serves as the header.
+typedef struct {
+    char delimiter;
+    size_t known; // wanted columns that it names
+    bool complete, numeric;
+} Fit;
+
+bool is_empty_row(const char *line)
+{
+    return line[strspn(line, " \t,;|\"")] == '\0';
+}
+
+static bool is_comment(const char *line)
+{
+    return *skip_blanks(line) == '#';
+}
+
+// NumPy and gnuplot users keep the header behind a '#'.
+static Status split_names(Search *search, const char *line, char delimiter, Error *error)
+{
+    if (is_comment(line))
+        line = skip_blanks(line) + 1;
+    search->copy.length = 0;
+    text_append(&search->copy, line, strlen(line));
+    if (search->copy.failed)
+        return OUT_OF_MEMORY(error);
+    bool open_quote;
+    return words_split_cells(&search->cells, search->copy.data, delimiter, &open_quote, error);
+}
+
+static size_t find_place(const Words *cells, const char *name, size_t from)
+{
+    for (size_t place = from; place < cells->count; place++)
+        if (strcmp(column_name(cells->items[place]).text, name) == 0)
+            return place;
+    return NO_PLACE;
+}
+
+static bool is_better(Fit fit, Fit other)
+{
+    return fit.complete != other.complete ? fit.complete : fit.known > other.known;
+}
+
+static Status fit_line(Search *search, const char *line, Fit *best, Error *error)
+{
+    *best = (Fit){.delimiter = ','};
+    bool numeric = false;
+    for (const char *delimiter = ",;\t| "; *delimiter; delimiter++) {
+        TRY(split_names(search, line, *delimiter, error));
+        Fit fit = {.delimiter = *delimiter, .complete = true};
+        for (size_t k = 0; k < search->column_count; k++) {
+            const bool named = find_place(&search->cells, search->columns[k].name, 0) != NO_PLACE;
+            fit.known += named;
+            fit.complete &= named || !search->columns[k].required;
+        }
+        fit.complete &= fit.known > 0;
+        if (is_better(fit, *best))
+            *best = fit;
+        size_t numbers = 0;
+        while (numbers < search->cells.count && looks_like_number(search->cells.items[numbers]))
+            numbers++;
+        numeric |= numbers >= 2 && numbers == search->cells.count;
+    }
+    best->numeric = numeric && !is_comment(line);
+    return STATUS_OK;
+}
+
+// A title may name the columns too, so the header is the last of a run of lines that do.
+// If no line has every required name, `header` holds the one that came closest.
+static Status choose_line(Search *search, LineReader *lines, TableHeader *header, Fit *chosen, Error *error)
+{
+    for (int passed = 0; passed < MAX_TITLE_LINES || chosen->complete;) {
+        bool found;
+        TRY(line_reader_next(lines, &found, error));
+        if (!found)
+            break;
+        const char *line = lines->line.data;
+        if (is_empty_row(line) || (chosen->complete && is_comment(line) && !is_comment(header->text.data)))
+            continue;
+        passed += passed < MAX_TITLE_LINES;
+        Fit fit;
+        TRY(fit_line(search, line, &fit, error));
+        // Among comments, a remark that mentions the columns must not displace the header.
+        const bool displaces = fit.complete && (!is_comment(line) || !is_better(*chosen, fit));
+        if (displaces || is_better(fit, *chosen) || !header->line || (fit.numeric && !chosen->known)) {
+            *chosen = fit;
+            header->line = lines->number;
+            header->text.length = 0;
+            text_append(&header->text, line, lines->line.length);
+            if (header->text.failed)
+                return OUT_OF_MEMORY(error);
+        } else if (chosen->complete && !is_comment(line)) {
+            line_reader_repeat(lines);
+            break;
+        }
+        if (fit.numeric)
+            break;
+    }
+    return STATUS_OK;
+}
+
+static Status refuse_missing_header(const Search *search, const char *path, const TableHeader *header,
+                                    Error *error)
+{
+    char names[256] = "";
+    for (size_t k = 0; k < search->column_count; k++) {
+        const size_t used = strlen(names);
+        if (search->columns[k].required)
+            format_into(names + used, sizeof names - used, "%s%s", used ? "," : "", search->columns[k].name);
+    }
+    return FAIL_AT(error, path, header->line,
+                   "expected a header that names the columns, such as '%s', not '%s'", names,
+                   excerpt(text_string(&header->text)).text);
+}
+
+static Status refuse_near_misses(const Search *search, const char *path, const TableHeader *header,
+                                 Error *error)
+{
+    for (size_t place = 0; place < search->cells.count; place++) {
+        const char *cell = search->cells.items[place], *meant = NULL;
+        bool wanted = false;
+        for (size_t k = 0; k < search->column_count; k++) {
+            const TableColumn *column = &search->columns[k];
+            wanted |= header->places[k] == place;
+            if (header->places[k] == NO_PLACE &&
+                column_name_resembles(column_name(cell), column->name, column->mistaken_names))
+                meant = column->name;
+        }
+        if (meant && !wanted)
+            return FAIL_AT(error, path, header->line,
+                           "unknown column '%s'; did you mean '%s'? To have it ignored, start its name with "
+                           "'other_'",
+                           excerpt(cell).text, meant);
+    }
+    return STATUS_OK;
+}
+
+static Status read_header(Search *search, LineReader *lines, TableHeader *header, Error *error)
+{
+    Fit fit = {0};
+    TRY(choose_line(search, lines, header, &fit, error));
+    if (!header->line)
+        return FAIL_AT(error, lines->path, 1, "the file is empty");
+    if (!fit.known)
+        return refuse_missing_header(search, lines->path, header, error);
+    TRY(split_names(search, header->text.data, fit.delimiter, error));
+    const Words *cells = &search->cells;
+    header->delimiter = fit.delimiter;
+    header->width = header->named_width = cells->count;
+    while (header->named_width > 0 && !*cells->items[header->named_width - 1])
+        header->named_width--;
+    for (size_t k = 0; k < search->column_count; k++) {
+        const char *name = search->columns[k].name;
+        const size_t place = header->places[k] = find_place(cells, name, 0);
+        if (place == NO_PLACE && search->columns[k].required)
+            return FAIL_AT(error, lines->path, header->line, "the header '%s' has no column '%s'",
+                           excerpt(header->text.data).text, name);
+        if (place != NO_PLACE && find_place(cells, name, place + 1) != NO_PLACE)
+            return FAIL_AT(error, lines->path, header->line, "the header names the column '%s' twice", name);
+    }
+    return refuse_near_misses(search, lines->path, header, error);
+}
+
+Status table_header_find(TableHeader *header, LineReader *lines, const TableColumn *columns,
+                         size_t column_count, Error *error)
+{
+    *header = (TableHeader){.places = calloc(column_count, sizeof *header->places)};
+    if (!header->places)
+        return OUT_OF_MEMORY(error);
+    Search search = {.columns = columns, .column_count = column_count};
+    const Status status = read_header(&search, lines, header, error);
+    text_free(&search.copy);
+    words_free(&search.cells);
+    return status;
+}
+
+void table_header_free(TableHeader *header)
+{
+    text_free(&header->text);
+    free(header->places);
+    *header = (TableHeader){0};
+}

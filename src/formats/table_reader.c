@@ -1,0 +1,154 @@
+#include "formats/table_reader.h"
+
+#include "formats/table_header.h"
+#include "formats/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_LINES_IN_A_CELL = 50 };
+
+struct TableReader {
+    LineReader *lines, own_lines;
+    const TableColumn *columns;
+    TableHeader header;
+    ValueReader values;
+    long line;
+    Text row, copy; // the row as it stands, and what `cells` points into
+    Words cells;
+};
+
+static Status start(TableReader **table, size_t column_count, Status status, Error *error)
+{
+    TableReader *self = *table;
+    if (status == STATUS_OK)
+        status = table_header_find(&self->header, self->lines, self->columns, column_count, error);
+    if (status != STATUS_OK) {
+        table_reader_close(self);
+        *table = NULL;
+        return status;
+    }
+    self->line = self->header.line;
+    // Spreadsheets turn to semicolons exactly where the comma is the decimal mark.
+    self->values = (ValueReader){.lines = self->lines, .comma_is_decimal = self->header.delimiter == ';'};
+    return STATUS_OK;
+}
+
+Status table_reader_open(const char *path, const TableColumn *columns, size_t column_count,
+                         TableReader **table, Error *error)
+{
+    *table = malloc(sizeof **table);
+    if (!*table)
+        return OUT_OF_MEMORY(error);
+    **table = (TableReader){.lines = &(*table)->own_lines, .columns = columns};
+    return start(table, column_count, line_reader_open((*table)->lines, path, error), error);
+}
+
+Status table_reader_attach(LineReader *lines, const TableColumn *columns, size_t column_count,
+                           TableReader **table, Error *error)
+{
+    *table = malloc(sizeof **table);
+    if (!*table)
+        return OUT_OF_MEMORY(error);
+    **table = (TableReader){.lines = lines, .columns = columns};
+    return start(table, column_count, STATUS_OK, error);
+}
+
+void table_reader_close(TableReader *table)
+{
+    if (!table)
+        return;
+    line_reader_close(&table->own_lines);
+    table_header_free(&table->header);
+    text_free(&table->row);
+    text_free(&table->copy);
+    words_free(&table->cells);
+    free(table);
+}
+
+bool table_reader_has(const TableReader *table, size_t column)
+{
+    return table->header.places[column] != NO_PLACE;
+}
+
+// A quoted cell may go on over several lines.
+static Status split_row(TableReader *table, Error *error)
+{
+    table->row.length = 0;
+    bool found = true;
+    for (int joined = 0; found && joined < MAX_LINES_IN_A_CELL && table->row.length <= MAX_LINE_BYTES;
+         joined++) {
+        text_append(&table->row, " ", joined > 0);
+        text_append(&table->row, table->lines->line.data, table->lines->line.length);
+        table->copy.length = 0;
+        text_append(&table->copy, text_string(&table->row), table->row.length);
+        if (table->row.failed || table->copy.failed)
+            return OUT_OF_MEMORY(error);
+        bool open_quote;
+        TRY(words_split_cells(&table->cells, table->copy.data, table->header.delimiter, &open_quote, error));
+        if (!open_quote)
+            return STATUS_OK;
+        TRY(line_reader_next(table->lines, &found, error));
+    }
+    return FAIL_AT(error, table->lines->path, table->line, "a quote opens here and never closes");
+}
+
+static Status check_width(const TableReader *table, Error *error)
+{
+    const TableHeader *header = &table->header;
+    size_t count = table->cells.count;
+    while (count > header->named_width && !*table->cells.items[count - 1])
+        count--;
+    if (count >= header->named_width && count <= header->width)
+        return STATUS_OK;
+    const char *hint = "";
+    if (count > header->width && header->delimiter == ',')
+        hint = "; with decimal commas, separate the cells by semicolons";
+    return FAIL_AT(error, table->lines->path, table->line,
+                   "the row has %zu value%s, but the header on line %ld names %zu columns%s", count,
+                   count == 1 ? "" : "s", header->line, header->named_width, hint);
+}
+
+Status table_reader_next(TableReader *table, bool *found, Error *error)
+{
+    for (;;) {
+        TRY(line_reader_next_content(table->lines, found, error));
+        if (!*found)
+            return value_reader_confirm(&table->values, error);
+        // Files joined end to end repeat their header.
+        const char *line = table->lines->line.data;
+        if (!is_empty_row(line) && strcmp(line, table->header.text.data) != 0)
+            break;
+    }
+    table->line = table->lines->number;
+    TRY(split_row(table, error));
+    return check_width(table, error);
+}
+
+long table_reader_line(const TableReader *table)
+{
+    return table->line;
+}
+
+const char *table_reader_cell(const TableReader *table, size_t column)
+{
+    const size_t place = table->header.places[column];
+    return place < table->cells.count ? table->cells.items[place] : "";
+}
+
+ValueReader *table_reader_values(TableReader *table)
+{
+    return &table->values;
+}
+
+Status table_reader_real(TableReader *table, size_t column, double *value, Error *error)
+{
+    return value_read_real(&table->values, table->columns[column].name, table_reader_cell(table, column),
+                           value, error);
+}
+
+Status table_reader_whole(TableReader *table, size_t column, int64_t *value, Error *error)
+{
+    return value_read_whole(&table->values, table->columns[column].name, table_reader_cell(table, column),
+                            value, error);
+}

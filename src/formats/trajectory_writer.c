@@ -1,0 +1,90 @@
+#include "formats/trajectory_writer.h"
+
+#include "formats/value_writer.h"
+#include "formats/vtk_series.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    const char *extension, *header;
+    WriteFrame *write_frame; // NULL for a VTK series
+} Format;
+
+static const Format FORMATS[] = {{".csv", CSV_TRAJECTORY_HEADER, csv_write_frame},
+                                 {".xyz", "", xyz_write_frame},
+                                 {".extxyz", "", xyz_write_frame},
+                                 {".vtu", "", NULL},
+                                 {".pvd", "", NULL},
+                                 {".vtk", "", NULL}};
+
+struct TrajectoryWriter {
+    const Format *format;
+    const Box *box;
+    const Particles *particles;
+    OutputFile file;
+    VtkSeries series;
+};
+
+static const Format *format_of(const char *path)
+{
+    const char *extension = strrchr(path_basename(path), '.');
+    for (size_t k = 0; extension && k < COUNT_OF(FORMATS); k++)
+        if (strcasecmp(extension, FORMATS[k].extension) == 0)
+            return &FORMATS[k];
+    return NULL;
+}
+
+Status trajectory_writer_open(const char *path, const Box *box, const Particles *particles,
+                              TrajectoryWriter **writer, Error *error)
+{
+    *writer = NULL;
+    const Format *format = format_of(path);
+    if (!format)
+        return FAIL_AT(error, path, 0, "the name must end in .csv, .xyz, .extxyz, .vtu, .pvd or .vtk");
+    TrajectoryWriter *self = malloc(sizeof *self);
+    if (!self)
+        return OUT_OF_MEMORY(error);
+    *self = (TrajectoryWriter){.format = format, .box = box, .particles = particles};
+    Status status = output_open(&self->file, path, error);
+    if (status == STATUS_OK && !format->write_frame)
+        status = vtk_series_open(&self->series, path, error);
+    if (status != STATUS_OK)
+        return trajectory_writer_close(self, status, error);
+    fputs(format->header, self->file.stream);
+    *writer = self;
+    return STATUS_OK;
+}
+
+Status trajectory_writer_add(TrajectoryWriter *writer, const Frame *frame, Error *error)
+{
+    if (frame->count != writer->particles->count)
+        return FAIL(error, STATUS_CANNOT_RUN, "%s: step %ld has %zu particles, but the run started with %zu",
+                    writer->file.path, frame->step, frame->count, writer->particles->count);
+    if (!writer->format->write_frame)
+        return vtk_series_add(&writer->series, writer->box, writer->particles, frame, error);
+    writer->format->write_frame(writer->file.stream, writer->box, writer->particles, frame);
+    return flush_output(writer->file.stream, writer->file.path, error);
+}
+
+static Status receive_frame(void *writer, const Frame *frame, Error *error)
+{
+    return trajectory_writer_add(writer, frame, error);
+}
+
+FrameSink trajectory_writer_sink(TrajectoryWriter *writer)
+{
+    return (FrameSink){receive_frame, writer};
+}
+
+Status trajectory_writer_close(TrajectoryWriter *writer, Status status, Error *error)
+{
+    if (!writer)
+        return status;
+    if (!writer->format->write_frame)
+        status = vtk_series_close(&writer->series, &writer->file, status, error);
+    status = output_close(&writer->file, status, error);
+    free(writer);
+    return status;
+}

@@ -1,0 +1,39 @@
+// Cuts a line into words or delimited cells, in place.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} Words;
+
+// At runs of spaces and tabs.
+Status words_split(Words *words, char *line, Error *error);
+
+// At `delimiter`, where ' ' stands for any run of blanks. Cells lose their quotes and outer blanks.
+// *open_quote tells that the line ended inside quotes.
+Status words_split_cells(Words *words, char *line, char delimiter, bool *open_quote, Error *error);
+void words_free(Words *words);
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline const char *skip_blanks(const char *text)
+{
+    while (is_blank(*text))
+        text++;
+    return text;
+}
+
+typedef struct {
+    char text[64];
+} Excerpt;
+
+// The start of a user's text, as valid UTF-8 for a message.
+Excerpt excerpt(const char *text);

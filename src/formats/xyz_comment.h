@@ -1,0 +1,11 @@
+// Finds the keys that we use among the key=value pairs of an extended XYZ comment line.
+#pragma once
+
+// NULL where the key is absent.
+typedef struct {
+    char *lattice, *origin, *pbc, *properties, *dimension, *step, *time;
+    const char *unclosed; // a key whose quote or bracket never closes
+} XyzComment;
+
+// Cuts the line up in place. Free text has no keys, so any line is fine.
+XyzComment xyz_comment_parse(char *line);

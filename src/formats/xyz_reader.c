@@ -1,0 +1,241 @@
+// Plain and extended XYZ: a count line, a comment line and a row per particle, for each frame.
+#include "formats/counted_rows.h"
+#include "formats/xyz_comment.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum { AS_IT_STANDS, TIMES_MASS, NEGATED } Meaning;
+
+// The names that ASE, OVITO and QUIP give to our fields.
+static const struct {
+    const char *name;
+    Field first;
+    Meaning meaning;
+} PROPERTIES[] = {
+    {"id", FIELD_ID, AS_IT_STANDS},         {"pos", FIELD_X, AS_IT_STANDS},
+    {"positions", FIELD_X, AS_IT_STANDS},   {"velo", FIELD_VX, AS_IT_STANDS},
+    {"vel", FIELD_VX, AS_IT_STANDS},        {"velocity", FIELD_VX, AS_IT_STANDS},
+    {"velocities", FIELD_VX, AS_IT_STANDS}, {"momenta", FIELD_VX, TIMES_MASS},
+    {"force", FIELD_FX, AS_IT_STANDS},      {"forces", FIELD_FX, AS_IT_STANDS},
+    {"radius", FIELD_RADIUS, AS_IT_STANDS}, {"radii", FIELD_RADIUS, AS_IT_STANDS},
+    {"mass", FIELD_MASS, AS_IT_STANDS},     {"masses", FIELD_MASS, AS_IT_STANDS},
+    {"fixed", FIELD_FIXED, AS_IT_STANDS},   {"move_mask", FIELD_FIXED, NEGATED},
+};
+
+typedef struct {
+    RowLayout row;
+    Meaning meanings[FIELD_COUNT];
+} XyzLayout;
+
+static Status place_property(const LineReader *lines, const char *name, int width, XyzLayout *layout,
+                             Error *error)
+{
+    size_t k = 0;
+    while (k < COUNT_OF(PROPERTIES) && strcasecmp(name, PROPERTIES[k].name) != 0)
+        k++;
+    if (k == COUNT_OF(PROPERTIES))
+        return STATUS_OK;
+    const int first = (int)PROPERTIES[k].first;
+    const bool vector = first >= FIELD_X && first <= FIELD_FZ;
+    if (vector ? width != 2 && width != 3 : width != 1)
+        return FAIL_ON_LINE(error, lines, "Properties gives '%s' %d columns, not %s", name, width,
+                            vector ? "2 or 3" : "1");
+    if (layout->row.places[first] >= 0 && layout->meanings[first] == AS_IT_STANDS)
+        return STATUS_OK;
+    layout->meanings[first] = PROPERTIES[k].meaning;
+    for (int axis = 0; axis < width; axis++)
+        layout->row.places[first + axis] = (int)layout->row.width + axis;
+    return STATUS_OK;
+}
+
+static Status read_properties(const LineReader *lines, char *text, XyzLayout *layout, Error *error)
+{
+    while (text && *text) {
+        const char *name = strsep(&text, ":"), *type = strsep(&text, ":"), *count = strsep(&text, ":");
+        char *end = NULL;
+        const long width = count ? strtol(count, &end, 10) : 0;
+        if (width < 1 || width > MAX_LINE_BYTES - (long)layout->row.width || *end || strlen(type) != 1 ||
+            !strchr("SRILsril", *type))
+            return FAIL_ON_LINE(error, lines,
+                                "Properties must be name:type:count triples, but is not at '%s'",
+                                excerpt(name).text);
+        TRY(place_property(lines, name, (int)width, layout, error));
+        layout->row.width += (size_t)width;
+    }
+    int *places = layout->row.places;
+    if (places[FIELD_X] < 0)
+        return FAIL_ON_LINE(error, lines, "Properties has no 'pos'");
+    // Without a mass column, momenta refer to the masses of chemical elements.
+    if (layout->meanings[FIELD_VX] == TIMES_MASS && places[FIELD_MASS] < 0)
+        places[FIELD_VX] = places[FIELD_VY] = places[FIELD_VZ] = -1;
+    return STATUS_OK;
+}
+
+// A plain row is a species and three coordinates. The first row shows whether the species is left out.
+static Status find_plain_layout(ParticleReader *reader, size_t count, RowLayout *layout, Error *error)
+{
+    int words = 0;
+    bool found = false;
+    if (count > 0)
+        TRY(line_reader_next_content(&reader->lines, &found, error));
+    const char *line = found ? skip_blanks(reader->lines.line.data) : "";
+    for (const char *word = line; *word; word = skip_blanks(word + strcspn(word, " \t")))
+        words++;
+    if (found)
+        line_reader_repeat(&reader->lines);
+    const int first = words == 3 && strchr("0123456789+-.", *line) ? 0 : 1;
+    for (int axis = 0; axis < 3; axis++)
+        layout->places[FIELD_X + axis] = first + axis;
+    layout->width = (size_t)first + 3;
+    layout->open_ended = first == 1;
+    return STATUS_OK;
+}
+
+static Status split_list(ParticleReader *reader, const char *key, char *text, size_t count, Error *error)
+{
+    // Commas separate the items of [1, 2, 3], but are decimal marks in "1,5 2,5 3,5".
+    for (char *c = text; *c; c++)
+        if (strchr("[]", *c) || (*c == ',' && (is_blank(c[1]) || c[1] == '[')))
+            *c = ' ';
+    size_t words = 0;
+    for (const char *word = skip_blanks(text); *word; word = skip_blanks(word + strcspn(word, " \t")))
+        words++;
+    for (char *comma = text; words < count && (comma = strchr(comma, ','));)
+        *comma = ' ';
+    TRY(words_split(&reader->words, text, error));
+    if (reader->words.count != count)
+        return FAIL_ON_LINE(error, &reader->lines, "%s has %zu values, not %zu", key, reader->words.count,
+                            count);
+    return STATUS_OK;
+}
+
+static Status read_reals(ParticleReader *reader, const char *key, char *text, size_t count, double *reals,
+                         Error *error)
+{
+    TRY(split_list(reader, key, text, count, error));
+    for (size_t k = 0; k < count; k++)
+        TRY(value_read_real(&reader->values, key, reader->words.items[k], &reals[k], error));
+    return STATUS_OK;
+}
+
+static Status read_lattice(ParticleReader *reader, char *text, Vec *size, Error *error)
+{
+    double cell[9] = {0};
+    TRY(read_reals(reader, "Lattice", text, 9, cell, error));
+    *size = vec(cell[0], cell[4], cell[8]);
+    // A cell made from angles of 90 degrees has cos(pi/2) = 6e-17 of a side off the diagonal.
+    const double negligible = 1e-15 * vec_largest(*size);
+    for (int k = 0; k < 9; k++)
+        if (k % 4 != 0 && fabs(cell[k]) > negligible)
+            return FAIL_ON_LINE(error, &reader->lines,
+                                "the Lattice is triclinic or rotated; its vectors must lie along x, y and z");
+    return STATUS_OK;
+}
+
+static Status read_periodicity(ParticleReader *reader, char *text, Box *box, Error *error)
+{
+    const bool one_for_all = text && !strpbrk(text, " \t,");
+    if (text)
+        TRY(split_list(reader, "pbc", text, one_for_all ? 1 : 3, error));
+    for (int axis = 0; axis < box->dimension; axis++) {
+        box->periodic[axis] = true;
+        if (text)
+            TRY(value_read_flag(&reader->values, "pbc", reader->words.items[one_for_all ? 0 : axis],
+                                &box->periodic[axis], error));
+    }
+    return STATUS_OK;
+}
+
+static Status read_box(ParticleReader *reader, const XyzComment *comment, Box *box, Error *error)
+{
+    if (comment->lattice)
+        TRY(read_lattice(reader, comment->lattice, &box->size, error));
+    if (vec_is_zero(box->size))
+        return STATUS_OK;
+    box->bounded = true;
+    if (box->size.e[2] == 0)
+        box->dimension = 2;
+    if (comment->origin)
+        TRY(read_reals(reader, "Origin", comment->origin, 3, box->origin.e, error));
+    if (box->dimension == 2)
+        box->size.e[2] = box->origin.e[2] = 0;
+    for (int axis = 0; axis < box->dimension; axis++)
+        if (box->size.e[axis] <= 0)
+            return FAIL_ON_LINE(error, &reader->lines, "the Lattice must have a positive length along %c",
+                                AXIS_NAMES[axis]);
+    return read_periodicity(reader, comment->pbc, box, error);
+}
+
+// Free text may say "time = noon", so a value that is not a number is passed over.
+static void read_step_and_time(const LineReader *lines, const XyzComment *comment, Snapshot *snapshot)
+{
+    char *texts[] = {comment->step, comment->time};
+    for (size_t k = 0; k < COUNT_OF(texts); k++)
+        if (texts[k] && ends_with(texts[k], ","))
+            texts[k][strlen(texts[k]) - 1] = '\0';
+    ValueReader values = {.lines = lines};
+    Error ignored;
+    int64_t step;
+    double time;
+    snapshot->has_step =
+        comment->step && value_read_whole(&values, "step", comment->step, &step, &ignored) == STATUS_OK;
+    snapshot->has_time =
+        comment->time && value_read_real(&values, "time", comment->time, &time, &ignored) == STATUS_OK;
+    snapshot->step = snapshot->has_step ? (long)step : 0;
+    snapshot->time = snapshot->has_time ? time : 0;
+}
+
+static Status read_comment(ParticleReader *reader, size_t count, XyzLayout *layout, Snapshot *snapshot,
+                           Error *error)
+{
+    LineReader *lines = &reader->lines;
+    bool found;
+    TRY(line_reader_next(lines, &found, error));
+    if (!found)
+        return FAIL_ON_LINE(error, lines, "the file ends after a count line, with no comment line");
+    const XyzComment comment = xyz_comment_parse(lines->line.data);
+    if (comment.unclosed)
+        return FAIL_ON_LINE(error, lines, "the quote or bracket after '%s=' never closes",
+                            excerpt(comment.unclosed).text);
+    if (comment.properties)
+        TRY(read_properties(lines, comment.properties, layout, error));
+    const bool flat = (comment.properties && layout->row.places[FIELD_Z] < 0) ||
+                      (comment.dimension && strcmp(comment.dimension, "2") == 0);
+    snapshot->box.dimension = flat ? 2 : 3;
+    snapshot->has_velocity = layout->row.places[FIELD_VX] >= 0;
+    TRY(read_box(reader, &comment, &snapshot->box, error));
+    read_step_and_time(lines, &comment, snapshot);
+    return comment.properties ? STATUS_OK : find_plain_layout(reader, count, &layout->row, error);
+}
+
+static Status apply_meanings(const ParticleReader *reader, const XyzLayout *layout, Particles *particles,
+                             Error *error)
+{
+    for (size_t i = 0; i < particles->count; i++) {
+        if (layout->meanings[FIELD_FIXED] == NEGATED)
+            particles->fixed[i] = !particles->fixed[i];
+        for (int axis = 0; axis < 3 && layout->meanings[FIELD_VX] == TIMES_MASS; axis++)
+            particles->v[i].e[axis] /= particles->mass[i];
+        if (!vec_is_finite(particles->v[i]))
+            return FAIL_AT(error, reader->lines.path, reader->rows.lines[i],
+                           "momentum over mass is not a finite number");
+    }
+    return STATUS_OK;
+}
+
+Status xyz_read_frame(ParticleReader *reader, Snapshot *snapshot, bool *found, Error *error)
+{
+    TRY(line_reader_next_content(&reader->lines, found, error));
+    if (!*found)
+        return STATUS_OK;
+    snapshot->line = reader->lines.number;
+    size_t count;
+    TRY(words_split(&reader->words, reader->lines.line.data, error));
+    TRY(read_particle_count(&reader->values, reader->words.items[0], &count, error));
+    XyzLayout layout = {.row = row_layout_empty()};
+    TRY(read_comment(reader, count, &layout, snapshot, error));
+    TRY(read_counted_rows(reader, &layout.row, count, snapshot->line, snapshot, error));
+    return apply_meanings(reader, &layout, &snapshot->particles, error);
+}
