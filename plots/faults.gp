@@ -36,26 +36,29 @@ unset grid
 unset tics
 set xrange [0.5:checks + 0.5]
 set yrange [faults + 0.5:0.5]
-set key at screen 0.5, screen 0.02 / height center bottom horizontal maxrows 1 samplen 1 font ',7'
+set key samplen 1 font ',7'
 do for [c = 1:checks] { set label check[c] at c, 0.1 rotate by 90 left noenhanced font ',7' }
 set label 'caught by' at checks + 1.3, 0.1 rotate by 90 left font ',7' textcolor rgb faint
 do for [f = 1:faults] {
     color = catches[f] ? ink : escaped_color
-    set label fault[f] at 0.3, f right noenhanced font (catches[f] ? ',7' : ':Bold,7') textcolor rgb color
+    set label fault[f] at 0.3, f right noenhanced font ',7' textcolor rgb color
     set label (catches[f] ? sprintf('%d', catches[f]) : 'none') at checks + 1.3, f center font ',7' \
         textcolor rgb color
 }
 
 applies(row) = applied[fault_of(row)][check_of(row):check_of(row)] eq '1'
-cell_color(row) = column('caught') ? caught_color : applies(row) ? missed_color : 0xFFFFFF
+cell_color(row) = column('caught') > 0 ? caught_color : applies(row) ? missed_color : 0xFFFFFF
 do for [format in formats] {
     eval open(format)
     plot data using (check_of($0)):(fault_of($0)):(0.45):(0.43):(cell_color($0)) \
              with boxxyerror fillstyle solid noborder linecolor rgb variable notitle, \
-         data using (column('caught') || applies($0) ? NaN : check_of($0)):(fault_of($0)) \
+         data using (column('caught') > 0 || applies($0) ? NaN : check_of($0)):(fault_of($0)) \
              with points pointtype 7 pointsize 0.1 linecolor rgb faint notitle, \
-         keyentry with boxes fillstyle solid noborder linecolor rgb caught_color title 'caught', \
-         keyentry with boxes fillstyle solid noborder linecolor rgb missed_color title 'missed', \
-         keyentry with points pointtype 7 pointsize 0.1 linecolor rgb faint title 'does not apply'
+         keyentry with boxes fillstyle solid noborder linecolor rgb caught_color \
+             title 'caught' at screen 1 - from_left(2.1), 0.13 / height, \
+         keyentry with boxes fillstyle solid noborder linecolor rgb missed_color \
+             title 'missed' at screen 1 - from_left(1.45), 0.13 / height, \
+         keyentry with points pointtype 7 pointsize 0.1 linecolor rgb faint \
+             title 'does not apply' at screen 1 - from_left(0.8), 0.13 / height
 }
 unset output

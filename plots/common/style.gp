@@ -2,7 +2,8 @@
 width = 3.4     # inches: one column of a two-column journal
 height = 2.6
 dpi = 300
-font = 'Helvetica,8'
+typeface = 'Helvetica'
+font = typeface.',8'
 formats = 'pdf png'
 
 # Hues of Okabe and Ito, which color-blind readers can tell apart. Marks and dashes do the same in gray.
@@ -14,24 +15,45 @@ faint = '#777777'
 style_of(k) = backend[k] eq 'reference' ? 1 : backend[k] eq 'opencl' ? 2 : 3
 
 # Viridis, whose lightness rises steadily.
-set palette defined (0 '#440154', 1 '#414487', 2 '#2A788E', 3 '#22A884', 4 '#7AD151', 5 '#FDE725')
+array shades[6] = [0x440154, 0x414487, 0x2A788E, 0x22A884, 0x7AD151, 0xFDE725]
+shade_name(n) = sprintf('#%06X', shades[n])
+set palette defined (0 shade_name(1), 1 shade_name(2), 2 shade_name(3), \
+                     3 shade_name(4), 4 shade_name(5), 5 shade_name(6))
 
 set encoding utf8
+set minussign
 set border linewidth 0.7
 set tics scale 0.6, 0.3
 set xtics offset 0, 0.2
 set ytics offset 0.4, 0
 set grid linetype 1 linecolor rgb '#E4E4E4' linewidth 0.5 dashtype solid
-set key outside top center horizontal Left reverse samplen 2.2
+set key Left reverse samplen 2.5
 
 data = figure.'.csv'
 set datafile separator comma
+set datafile columnheaders
+from_arrays = 'set datafile separator whitespace; set datafile nocolumnheaders'   # undoes these two
 
 # Both terminals get one canvas, so that both pictures have one layout. pbdcheck sets `unfinished`, and
 # renames a picture once it is whole.
 if (!exists('unfinished')) { unfinished = '' }
 pdf_terminal(w, h) = sprintf('pdfcairo size %gin, %gin font "%s" fontscale 0.75', w, h, font)
-png_terminal(w, h) = sprintf('pngcairo size %d, %d font "%s" fontscale %g linewidth %g pointscale %g', \
-                             int(w * dpi), int(h * dpi), font, dpi / 96., dpi / 144., dpi / 72.)
+png_terminal(w, h) = sprintf('pngcairo size %d, %d font "%s" fontscale %g linewidth %g pointscale %g dashlength %g', \
+                             int(w * dpi), int(h * dpi), font, dpi / 96., dpi / 144., dpi / 72., dpi / 72.)
 open(format) = sprintf('set terminal %s; set output "%s.%s%s"', \
     format eq 'png' ? png_terminal(width, height) : pdf_terminal(width, height), figure, format, unfinished)
+
+# Places are in inches from the left and the top, so that they hold when the figure's size changes.
+from_left(inches) = inches / width
+from_top(inches) = 1 - inches / height
+line_height = 0.14
+heading = "set label 101 experiment at screen from_left(0.05), from_top(0.09) noenhanced font typeface.':Bold,8'"
+
+finite(v) = v == v && abs(v) < 1e300
+lesser(a, b) = a < b ? a : b
+greater(a, b) = a > b ? a : b
+
+# The smallest of 1, 2 and 5 times a power of ten that is at least `size`.
+round_step(size) = (decade = 10.**floor(log10(size)), \
+                    decade * (size <= decade ? 1 : size <= 2 * decade ? 2 : size <= 5 * decade ? 5 : 10))
+signed(n) = sprintf('%s%d', n < 0 ? '−' : '', abs(n))

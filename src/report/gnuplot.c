@@ -32,12 +32,12 @@ Status gnuplot_probe(Error *error)
     return STATUS_OK;
 }
 
-// Each script starts in its own folder and with no trace of the one before, as if it were run by hand.
+// Each script starts in its own folder, as if it were run by hand.
 static const char *command_for(Pool *pool, const char *way_back, const char *stem)
 {
     const char *name = path_basename(stem);
     return pool_printf(pool,
-                       "reset session; cd '%s'; cd './%.*s'; unfinished = '" UNFINISHED_SUFFIX "'; "
+                       "cd '%s'; cd './%.*s'; unfinished = '" UNFINISHED_SUFFIX "'; "
                        "load '%s.gp'; unset multiplot; unset output; "
                        "set print '-'; print '" FINISHED_MARK "'; set print",
                        way_back, (int)(name - stem), stem, name);
@@ -76,11 +76,13 @@ static Status run_scripts(const char *folder, const Drawing *drawings, size_t co
                           Error *error)
 {
     Pool pool = {0};
-    const char *arguments[2 * GNUPLOT_LARGEST_BATCH + 3] = {"gnuplot", "--default-settings"};
+    const char *arguments[4 * GNUPLOT_LARGEST_BATCH + 3] = {"gnuplot", "--default-settings"};
     for (size_t k = 0; k < count; k++) {
         const bool in_subfolder = k > 0 && strchr(drawings[k - 1].stem, '/');
-        arguments[2 * k + 2] = "-e";
-        arguments[2 * k + 3] = command_for(&pool, in_subfolder ? ".." : ".", drawings[k].stem);
+        // The reset is an argument of its own, because gnuplot 5.4 skips a command that follows it.
+        arguments[4 * k + 2] = arguments[4 * k + 4] = "-e";
+        arguments[4 * k + 3] = "reset session";
+        arguments[4 * k + 5] = command_for(&pool, in_subfolder ? ".." : ".", drawings[k].stem);
     }
     const ProcessRequest request = {.arguments = arguments, .folder = folder, .timeout = TIMEOUT_SECONDS};
     const Status status = pool.failed ? (Status)OUT_OF_MEMORY(error) : process_run(&request, outcome, error);

@@ -31,16 +31,11 @@ static void write_case(FILE *stream, const Result *result)
         fputs("/>\n", stream);
         return;
     }
-    if (result->verdict == VERDICT_SKIP) {
-        fputs(">\n      <skipped", stream);
-        write_attribute(stream, "message", result->reason);
-        fputs("/>\n    </testcase>\n", stream);
-        return;
-    }
-    const char *element = result->verdict == VERDICT_FAIL ? "failure" : "error";
+    static const char *const ELEMENTS[] = {
+        [VERDICT_FAIL] = "failure", [VERDICT_SKIP] = "skipped", [VERDICT_ERROR] = "error"};
+    const char *element = ELEMENTS[result->verdict];
     fprintf(stream, ">\n      <%s", element);
     write_attribute(stream, "message", result->reason);
-    write_attribute(stream, "type", result->check);
     fputc('>', stream);
     // Some viewers show only the message and others only the content, so the reason is in both.
     write_line(stream, "", result->reason);

@@ -1,0 +1,24 @@
+
+# ---- Marks for the values, a line for the limit
+first_time = 1e300
+last_time = -1e300
+do for [i = 1:|times|] {
+    if (in_use(i)) { first_time = lesser(first_time, times[i]); last_time = greater(last_time, times[i]) }
+}
+span = last_time > first_time ? last_time - first_time : 1.
+set xrange [first_time - 0.03 * span:last_time + 0.03 * span]
+set xtics round_step(span / 6)
+set xlabel 'time'.(thinned ? sprintf(' (the worst sample in each of %d windows)', windows) : '') offset 0, 0.4
+set margins at screen from_left(left), at screen 1 - from_left(right), \
+            at screen bottom / height, at screen from_top(key_depth(results))
+eval heading
+of_result(k, slot) = (int(slot) - 1) / windows + 1 == k && in_use(int(slot))
+do for [format in formats] {
+    eval open(format)
+    plot for [k = 1:results] times using 2:(of_result(k, $1) && finite(limits[$1]) ? place(limits[$1]) : NaN) \
+             with lines linetype style_of(k) linewidth 1 title 'its limit' at screen key_x(1.3), key_y(k), \
+         for [k = 1:results] times using 2:(of_result(k, $1) ? place(values[$1]) : NaN) \
+             with points linetype style_of(k) linewidth 0.8 pointsize (style_of(k) == 1 ? 0.28 : 0.42) \
+             title result_name(k) at screen key_x(0), key_y(k)
+}
+unset output

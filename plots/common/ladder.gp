@@ -1,0 +1,91 @@
+load 'common/results.gp'
+load 'common/log_range.gp'
+
+# ---- Gather the ladders. The fit is a line through the mean logarithms of the rungs that it used.
+array fitted[results]
+array mean_log_h[results]
+array mean_log_y[results]
+array finest[results]
+array coarsest[results]
+do for [k = 1:results] { fitted[k] = 0; mean_log_h[k] = 0; mean_log_y[k] = 0; finest[k] = 1e300; coarsest[k] = 0 }
+h_least = 1e300
+h_most = 0
+saw_floor = 0
+dyadic = 1
+log2(v) = log(v) / log(2)
+fit_rung(k, h, y) = (fitted[k] = fitted[k] + 1, \
+    mean_log_h[k] = mean_log_h[k] + (log(h) - mean_log_h[k]) / fitted[k], \
+    mean_log_y[k] = mean_log_y[k] + (log(y) - mean_log_y[k]) / fitted[k], \
+    finest[k] = lesser(finest[k], h), coarsest[k] = greater(coarsest[k], h))
+see_rung(k, h, y, at_floor) = (see(y), h_least = lesser(h_least, h), h_most = greater(h_most, h), \
+    dyadic = dyadic && abs(log2(h) - floor(log2(h) + 0.5)) < 1e-9, saw_floor = saw_floor || at_floor, \
+    !at_floor && finite(y) && y > 0 ? fit_rung(k, h, y) : 0)
+stats data using (see_rung(result_of_row($0), column('h'), column(quantity), column('floor') > 0), 0) nooutput
+has_fit(k) = has_metric(k, 'order') && fitted[k] >= 2
+fit_line(k, h) = exp(mean_log_y[k] + metric(k, 'order') * (log(h) - mean_log_h[k]))
+
+# ---- A triangle with the expected slope, below all the fitted lines
+slope = 1.
+has_guide = 0
+do for [k = 1:results] {
+    if (has_metric(k, 'expected_order')) { slope = metric(k, 'expected_order') }
+    has_guide = has_guide || has_fit(k)
+}
+if (has_guide && slope > 0) {
+    h_left = h_least**0.4 * h_most**0.6
+    h_right = h_least**0.15 * h_most**0.85
+    y_left = 1e300
+    clear_of(h, y) = finite(y) && y > 0 && h > h_left / 2.1 && h < h_right * 2.1 ? \
+                     (y_left = lesser(y_left, y * (h_left / h)**slope)) : 0
+    stats data using (clear_of(column('h'), column(quantity)), 0) nooutput
+    if (y_left < 1e300) {
+        y_left = y_left / greater(1.6, (most / least)**0.08)
+        y_right = y_left * (h_right / h_left)**slope
+        least = lesser(least, y_left / greater(1.5, (most / least)**0.1))
+        set object polygon from h_left, y_left to h_right, y_left to h_right, y_right to h_left, y_left \
+            fillstyle empty border rgb ink linewidth 0.7
+        set label '1' at sqrt(h_left * h_right), y_left center offset 0, -0.5
+        set label sprintf('%g', slope) at h_right, sqrt(y_left * y_right) left offset 0.4, 0
+    }
+}
+most_tics = 7
+load 'common/log_axis.gp'
+
+# ---- The rungs are the ticks
+set logscale x
+margin = greater(1.2, (h_most / h_least)**0.06)
+set xrange [h_least / margin:h_most * margin]
+rungs = int(floor(log2(h_most / h_least) + 0.5))
+set xtics ('' h_most 1)
+do for [rung = 0:rungs] {
+    h = h_most / 2.**rung
+    if (rung % (rungs / (dyadic ? 10 : 6) + 1) != 0) { set xtics add ('' h 1) } \
+    else { set xtics add ((dyadic ? sprintf('2^{%s}', signed(int(floor(log2(h) + 0.5)))) : sprintf('%.3g', h)) h) }
+}
+set xlabel 'time step {/:Italic h}' offset 0, 0.4
+
+interval(k) = has_metric(k, 'order_low') && has_metric(k, 'order_high') ? \
+              gprintf(' [%.2f, ', metric(k, 'order_low')).gprintf('%.2f]', metric(k, 'order_high')) : ''
+finding(k) = (has_metric(k, 'order') ? gprintf('order %.2f', metric(k, 'order')).interval(k) : '') . \
+             (outcome[k] eq 'converging' || outcome[k] eq '' ? '' : \
+              (has_metric(k, 'order') ? ', ' : '').outcome[k])
+fitted_value(k, h) = result_of_row(0) == k && has_fit(k) && h >= finest[k] && h <= coarsest[k] ? fit_line(k, h) : NaN
+rung_value(k, at_floor) = result_of_row(0) == k && (column('floor') > 0) == at_floor ? place(column(quantity)) : NaN
+
+key_rows = results + saw_floor
+set margins at screen from_left(left), at screen 1 - from_left(right), \
+            at screen bottom / height, at screen from_top(key_depth(key_rows))
+eval heading
+do for [format in formats] {
+    eval open(format)
+    plot for [k = 1:results] data using (column('h')):(fitted_value(k, column('h'))) \
+             with lines linetype style_of(k) linewidth 1 notitle, \
+         for [k = 1:results] data using (column('h')):(rung_value(k, 0)) with points linetype style_of(k) notitle, \
+         for [k = 1:results] data using (column('h')):(rung_value(k, 1)) \
+             with points linetype style_of(k) pointtype 2 pointsize 0.6 notitle, \
+         for [k = 1:results] keyentry with linespoints linetype style_of(k) linewidth 1 \
+             title result_name(k).(finding(k) eq '' ? '' : ': '.finding(k)) at screen key_x(-0.2), key_y(k), \
+         for [k = 1:saw_floor] keyentry with points linecolor rgb ink pointtype 2 pointsize 0.6 \
+             title 'at the rounding floor, not fitted' at screen key_x(-0.2), key_y(key_rows)
+}
+unset output

@@ -1,0 +1,16 @@
+
+# ---- The results on this figure, numbered from 1
+results = |backend|
+result_of_row(unused) = sum [i = 1:results] (strcol('backend') eq backend[i] ? i : 0)
+metric(k, name) = value(sprintf('metric%d_%s', k, name))
+has_metric(k, name) = exists(sprintf('metric%d_%s', k, name))
+result_name(k) = (backend[k] eq 'opencl' ? 'OpenCL' : backend[k]) . \
+                 (verdict[k] eq 'pass' ? '' : ' ('.verdict[k].')')
+
+# The key lies above the axes, where it can cover nothing.
+left = 0.58
+right = 0.12
+bottom = 0.4
+key_x(inches) = from_left(left + 0.33 + inches)
+key_y(row) = from_top(0.11 + row * line_height)
+key_depth(rows) = 0.25 + rows * line_height

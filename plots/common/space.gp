@@ -1,0 +1,125 @@
+
+# ---- The region: the particles with the box, or else with the obstacles
+if (low[1] > high[1]) { unused = include(0., 0., 0., 1.) }
+middle(a) = (low[a] + high[a]) / 2
+center(s, a) = sphere_center[3 * s - 3 + a]
+normal(p, a) = plane_normal[3 * p - 3 + a] / sqrt(sum [j = 1:3] plane_normal[3 * p - 3 + j]**2)
+foot(p, a) = middle(a) - normal(p, a) * (sum [m = 1:3] normal(p, m) * (middle(m) - plane_point[3 * p - 3 + m]))
+array frame_low[3]
+array frame_high[3]
+if (has_box) {
+    do for [a = 1:3] { unused = reach(a, box_origin[a] + box_size[a] / 2, box_size[a] / 2) }
+} else {
+    do for [s = 1:spheres] { unused = include(center(s, 1), center(s, 2), center(s, 3), sphere_radius[s]) }
+    # A plane's own point, if near, tends to be the place of interest, such as the tip of a wedge.
+    do for [p = 1:planes] {
+        near = (sum [a = 1:3] (plane_point[3 * p - 3 + a] - middle(a))**2) < 4 * (sum [a = 1:3] (high[a] - low[a])**2)
+        anchor(a) = near ? plane_point[3 * p - 3 + a] : foot(p, a)
+        unused = include(anchor(1), anchor(2), anchor(3), 0)
+    }
+}
+do for [a = 1:3] {
+    frame_low[a] = has_box ? box_origin[a] : low[a]
+    frame_high[a] = has_box ? box_origin[a] + box_size[a] : high[a]
+}
+u_low = u_of(low[1], 0, high[3]);       u_high = u_of(high[1], 0, low[3])
+v_low = v_of(high[1], low[2], high[3]); v_high = v_of(low[1], high[2], low[3])
+extent = greater(u_high - u_low, v_high - v_low)
+if (extent <= 1e-9 * greater(1, abs(u_low) + abs(v_low))) { extent = greater(1, 1e-3 * (abs(u_low) + abs(v_low))) }
+
+# The margin also keeps a flat or a thin scene from collapsing to a line.
+margin = (dimension == 3 ? 0.11 : 0.04) * extent
+u_pad = greater(margin, (extent / 3 - (u_high - u_low)) / 2)
+v_pad = greater(margin, (extent / 5 - (v_high - v_low)) / 2)
+u_low = u_low - u_pad; u_high = u_high + u_pad
+v_low = v_low - v_pad; v_high = v_high + v_pad
+aspect = (u_high - u_low) / (v_high - v_low)
+set xrange [u_low:u_high]
+set yrange [v_low:v_high]
+unset grid
+unset key
+set border linecolor rgb faint linewidth 0.5
+set tics out nomirror scale 0.4 textcolor rgb ink font ',7'
+if (dimension == 3) { unset border; unset xtics; unset ytics }
+
+# ---- The box: walls are solid and seams dashed. In 3D, an edge is solid if a wall ends there.
+corner(c, a) = c & (1 << (a - 1)) ? frame_high[a] : frame_low[a]
+corner_u(c) = u_of(corner(c, 1), corner(c, 2), corner(c, 3))
+corner_v(c) = v_of(corner(c, 1), corner(c, 2), corner(c, 3))
+do for [a = 1:(has_box || dimension == 3 ? dimension : 0)] {
+    on_wall = has_box && (sum [b = 1:dimension] (b != a && !has_seam(b))) > 0
+    do for [c = 0:(1 << dimension) - 1] {
+        far = c | (1 << (a - 1))
+        # The three edges at corner 0 are behind everything.
+        hidden = dimension == 3 && c == 0
+        if (far != c) {
+            eval 'set arrow from corner_u(c), corner_v(c) to corner_u(far), corner_v(far) nohead ' . \
+                 (hidden || !has_box ? 'back linewidth 0.5 linecolor rgb faint' : 'front linewidth 0.9 linecolor rgb ink') . \
+                 (on_wall ? '' : has_box ? ' dashtype (4, 4)' : ' dashtype (3, 5)')
+        }
+    }
+}
+if (dimension == 3) {
+    axis_label(a) = sprintf('{/:Italic %s} ', axis_name(a)).gprintf('[%.3g, ', frame_low[a]).gprintf('%.3g]', frame_high[a])
+    edge_angle(from, to) = atan2(corner_v(to) - corner_v(from), corner_u(to) - corner_u(from)) * 180 / pi
+    set label axis_label(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 - margin / 2 \
+        center rotate by edge_angle(4, 5) font ',7'
+    set label axis_label(2) at corner_u(4) - margin / 2, (corner_v(4) + corner_v(6)) / 2 center rotate by 90 font ',7'
+    set label axis_label(3) at (corner_u(5) + corner_u(1)) / 2 + margin / 2, (corner_v(5) + corner_v(1)) / 2 - margin / 3 \
+        center rotate by edge_angle(5, 1) font ',7'
+}
+seams = (has_seam(1) ? ', x' : '').(has_seam(2) ? ', y' : '').(has_seam(3) ? ', z' : '')
+space_note = !has_box ? (planes + spheres > 0 ? 'no box' : 'free space') : seams eq '' ? 'walls' : 'periodic in'.seams[2:]
+
+# ---- Obstacles. In 2D a plane's solid side is shaded; in 3D a square patch stands for the plane.
+solid = '#DCDCDC'
+pair(u, v) = sprintf('%.15g, %.15g', u, v)
+clearance(p, u, v) = normal(p, 1) * (u - plane_point[3 * p - 2]) + normal(p, 2) * (v - plane_point[3 * p - 1])
+view_u(c) = c % 4 == 0 || c % 4 == 3 ? u_low : u_high
+view_v(c) = c % 4 < 2 ? v_low : v_high
+do for [p = 1:(dimension == 2 ? planes : 0)] {
+    # Walk round the picture's edge, and keep what lies behind the plane.
+    outline = ''
+    surface = ''
+    do for [c = 0:3] {
+        here = clearance(p, view_u(c), view_v(c))
+        next = clearance(p, view_u(c + 1), view_v(c + 1))
+        if (here < 0) { outline = outline.' to '.pair(view_u(c), view_v(c)) }
+        if ((here < 0) != (next < 0)) {
+            share = here / (here - next)
+            crossing = ' to '.pair(view_u(c) + share * (view_u(c + 1) - view_u(c)), \
+                                   view_v(c) + share * (view_v(c + 1) - view_v(c)))
+            outline = outline.crossing
+            surface = surface.crossing
+        }
+    }
+    if (surface ne '') {
+        eval 'set object polygon from'.outline[4:].' to '.word(outline, 2).word(outline, 3) . \
+             ' back noclip fillcolor rgb solid fillstyle solid noborder'
+        eval 'set arrow from'.surface[4:].' nohead back linewidth 0.9 linecolor rgb ink'
+    }
+}
+array along[3]
+array across[3]
+patch(p, i, j, a) = foot(p, a) + 0.3 * extent * (i * along[a] + j * across[a])
+patch_corner(p, i, j) = pair(u_of(patch(p, i, j, 1), patch(p, i, j, 2), patch(p, i, j, 3)), \
+                             v_of(patch(p, i, j, 1), patch(p, i, j, 2), patch(p, i, j, 3)))
+do for [p = 1:(dimension == 3 ? planes : 0)] {
+    flat = sqrt(normal(p, 1)**2 + normal(p, 2)**2)
+    along[1] = flat > 1e-6 ? -normal(p, 2) / flat : 1.
+    along[2] = flat > 1e-6 ? normal(p, 1) / flat : 0.
+    along[3] = 0.
+    do for [a = 1:3] {
+        b = a % 3 + 1
+        c = b % 3 + 1
+        across[a] = normal(p, b) * along[c] - normal(p, c) * along[b]
+    }
+    eval sprintf('set object polygon from %s to %s to %s to %s to %s ', patch_corner(p, -1, -1), \
+                 patch_corner(p, 1, -1), patch_corner(p, 1, 1), patch_corner(p, -1, 1), patch_corner(p, -1, -1)) . \
+         'back noclip fillcolor rgb solid fillstyle transparent solid 0.6 border rgb faint linewidth 0.5'
+}
+do for [s = 1:spheres] {
+    eval 'set object circle at u_of(center(s, 1), center(s, 2), center(s, 3)), ' . \
+         'v_of(center(s, 1), center(s, 2), center(s, 3)) size sphere_radius[s] back clip linewidth 0.9 ' . \
+         'fillcolor rgb solid fillstyle '.(sphere_hollow[s] ? 'empty' : 'solid').' border rgb ink'
+}

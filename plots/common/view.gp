@@ -1,0 +1,16 @@
+
+# ---- The view: (u, v) on the page and w toward the reader. 3D is a parallel projection with y up.
+azimuth = dimension == 3 ? 28 * pi / 180 : 0
+elevation = dimension == 3 ? 20 * pi / 180 : 0
+cos_a = cos(azimuth); sin_a = sin(azimuth); cos_e = cos(elevation); sin_e = sin(elevation)
+u_of(x, y, z) = x * cos_a - z * sin_a
+v_of(x, y, z) = y * cos_e - (x * sin_a + z * cos_a) * sin_e
+w_of(x, y, z) = y * sin_e + (x * sin_a + z * cos_a) * cos_e
+axis_name(a) = 'xyz'[a:a]
+has_seam(a) = has_box && a <= dimension && strstrt(periodic, axis_name(a)) > 0
+
+# include() grows the region that the picture has to show.
+array low[3] = [1e300, 1e300, 1e300]
+array high[3] = [-1e300, -1e300, -1e300]
+reach(a, c, r) = (c - r < low[a] ? (low[a] = c - r) : 0, c + r > high[a] ? (high[a] = c + r) : 0)
+include(x, y, z, r) = (reach(1, x, r), reach(2, y, r), reach(3, z, r))

@@ -1,0 +1,5 @@
+load 'common/style.gp'
+
+# ---- Drift of the total momentum
+set ylabel 'relative momentum drift'
+load 'common/log_history.gp'

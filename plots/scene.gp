@@ -1,0 +1,132 @@
+load 'common/style.gp'
+load 'common/view.gp'
+
+# ---- Read the table once. Each snapshot's time becomes a panel; the other rows are points of trails.
+stats data using (column('snapshot')) nooutput
+rows = int(STATS_records)
+array T[rows]; array X[rows]; array Y[rows]; array Z[rows]; array R[rows]; array S[rows]; array P[rows]
+most_panels = 4
+array panel_time[most_panels]
+panels = 0
+followed = 0
+top_speed = 0.
+panel_at(t) = (known = sum [q = 1:panels] (panel_time[q] == t ? q : 0), \
+               known > 0 ? known : panels < most_panels ? (panels = panels + 1, panel_time[panels] = t, panels) : -1)
+count_followed(t) = (followed == 0 ? (trail_start = t) : 0, followed = followed + (t == trail_start), 0)
+read_row(i) = (T[i] = column('time'), X[i] = column('x'), Y[i] = column('y'), Z[i] = column('z'), \
+    R[i] = column('radius') > 0 ? column('radius') : 0., S[i] = column('fixed') > 0 ? -1. : column('speed'), \
+    P[i] = column('snapshot') > 0 ? panel_at(T[i]) : count_followed(T[i]), \
+    finite(X[i] + Y[i] + Z[i]) ? include(X[i], Y[i], Z[i], R[i]) : 0, \
+    P[i] > 0 && finite(S[i]) && S[i] > top_speed ? (top_speed = S[i]) : 0)
+stats data using (read_row(int($0) + 1), 0) nooutput
+eval from_arrays
+if (panels == 0) { panels = 1; panel_time[1] = T[rows] }
+load 'common/space.gp'
+
+# ---- Trails come first, in the table's order; then each panel's particles, from the back to the front
+layers = dimension == 3 ? 256 : 1
+w_low = w_of(low[1], low[2], low[3])
+w_span = greater(w_of(high[1], high[2], high[3]) - w_low, 1e-300)
+layer(w) = finite(w) ? int((layers - 1) * (w - w_low) / w_span) : 0
+buckets = 2 + panels * layers
+array bucket[rows]
+unused = sum [i = 1:rows] (bucket[i] = P[i] == 0 ? 1 : P[i] < 0 ? buckets : \
+                           2 + (P[i] - 1) * layers + (layers > 1 ? layer(w_of(X[i], Y[i], Z[i])) : 0))
+load 'common/sort.gp'
+last_of(panel) = ends[1 + panel * layers]
+U(i) = u_of(X[i], Y[i], Z[i])
+V(i) = v_of(X[i], Y[i], Z[i])
+
+# A trail's step comes from the same particle's row one time earlier, unless it crossed a seam in between.
+earlier(n) = order[greater(1, int(n) - followed)]
+jumps(a, step) = has_seam(a) && abs(step) > box_size[a] / 2
+is_step(i, j, panel) = P[i] == 0 && T[j] < T[i] && T[i] <= panel_time[panel] && \
+                       !jumps(1, X[i] - X[j]) && !jumps(2, Y[i] - Y[j]) && !jumps(3, Z[i] - Z[j])
+
+# ---- Panels, in inches, with one scale on both axes
+columns = panels == 1 || aspect > 2.2 ? 1 : aspect < 0.55 ? panels : 2
+panel_rows = (panels + columns - 1) / columns
+left = dimension == 3 ? 0.05 : 0.45
+gap = dimension == 3 ? 0.02 : 0.14
+top = 0.2
+caption = 0.17
+below = dimension == 3 ? 0.42 : 0.72
+panel_width = lesser((width - left - 0.1 - (columns - 1) * gap) / columns, 2.8 * aspect)
+panel_height = panel_width / aspect
+left = left + (width - left - 0.1 - columns * panel_width - (columns - 1) * gap) / 2
+height = top + panel_rows * (caption + panel_height + 0.03) + below
+inch = (u_high - u_low) / panel_width
+if (dimension == 2) {
+    set xtics round_step(0.24 * inch) offset 0, 0.4
+    set ytics round_step(0.22 * inch) offset 0.6, 0
+}
+
+# ---- Discs have their true radius, except that a point particle gets one that can be seen
+crowd = last_of(1) - last_of(0)
+dot = inch * (crowd > 500 ? 0.008 : 0.02)
+radius(i) = R[i] > 0 ? greater(R[i], 0.003 * inch) : dot
+if (top_speed == 0) { top_speed = 1. }
+
+# Colors are looked up here and not by gnuplot, so that gray discs can keep their place in depth.
+levels = 64
+array fill[levels + 1]
+array rim[levels + 1]
+channel(a, b, share, shift) = int(((a >> shift) & 255) * (1 - share) + ((b >> shift) & 255) * share) << shift
+blend(a, b, share) = channel(a, b, share, 16) + channel(a, b, share, 8) + channel(a, b, share, 0)
+do for [n = 1:levels] {
+    at = (n - 0.5) / levels * (|shades| - 1)
+    fill[n] = blend(shades[int(at) + 1], shades[int(at) + 2], at - int(at))
+    rim[n] = blend(fill[n], n < levels / 4 ? 0xFFFFFF : 0x000000, 0.45)
+}
+fill[levels + 1] = 0xB4B4B4
+rim[levels + 1] = 0x555555
+level(i) = S[i] < 0 ? levels + 1 : S[i] < top_speed ? int(levels * S[i] / top_speed) + 1 : levels
+
+# A mark of size 1 has a radius of 3 points on the cairo terminals. Marks are true arcs, where gnuplot's
+# circles are polygons that take ten times the time and space. A disc with a rim is two marks.
+mark_size(r) = r / inch * 72 / 3
+rim_width = 0.003 * inch
+marks = radius(order[last_of(1) > 0 ? last_of(1) : 1]) > 4 * rim_width ? 2 : 1
+is_fill(n) = int(n) % marks == marks - 1
+disc(panel, n) = order[lesser(last_of(panel - 1) + int(n) / marks + 1, rows)]
+
+set cbrange [0:top_speed]
+set cbtics round_step(top_speed / 5) offset 0, 0.6
+set cblabel 'speed' offset 0, 1.1
+set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
+
+do for [format in formats] {
+    eval open(format)
+    set multiplot
+    eval heading
+    set label 102 (model eq '' ? '' : model.', ').space_note at screen 1 - from_left(0.05), from_top(0.09) \
+        right noenhanced font ',7' textcolor rgb faint
+    do for [panel = 1:panels] {
+        x0 = left + (panel - 1) % columns * (panel_width + gap)
+        y0 = top + caption + (panel - 1) / columns * (caption + panel_height + 0.03)
+        set margins at screen from_left(x0), at screen from_left(x0 + panel_width), \
+                    at screen from_top(y0 + panel_height), at screen from_top(y0)
+        set label 103 sprintf('{/:Italic t} = %.3g', panel_time[panel]) \
+            at screen from_left(x0 + panel_width / 2), from_top(y0 - 0.07) center
+        at_left = dimension == 2 && (panel - 1) % columns == 0
+        at_bottom = dimension == 2 && panel + columns > panels
+        set format x (at_bottom ? '%h' : '')
+        set format y (at_left ? '%h' : '')
+        set xlabel (at_bottom ? '{/:Italic x}' : '') offset 0, 1
+        set ylabel (at_left ? '{/:Italic y}' : '') offset 0.3, 0
+        array steps[greater(last_of(0), 1)]
+        array discs[greater(marks * (last_of(panel) - last_of(panel - 1)), 1)]
+        plot steps using (i = order[$0 + 1], j = earlier($0 + 1), is_step(i, j, panel) ? U(j) : NaN):(V(j)): \
+                 (U(i) - U(j)):(V(i) - V(j)) with vectors nohead linecolor rgb faint linewidth 0.5, \
+             discs using (i = disc(panel, $0), U(i)):(V(i)): \
+                 (mark_size(radius(i) - (marks == 2 && is_fill($0) ? rim_width : 0))): \
+                 (is_fill($0) ? fill[level(i)] : rim[level(i)]) \
+                 with points pointtype 7 pointsize variable linewidth 0.01 linecolor rgb variable, \
+             for [once = 1:(panel == 1)] discs every ::0::0 using (u_low):(v_low):(0) \
+                 with points pointtype -1 linecolor palette
+        unset label 101
+        unset label 102
+    }
+    unset multiplot
+}
+unset output
