@@ -1,7 +1,5 @@
 #include "formats/counted_rows.h"
 
-#include <string.h>
-
 RowLayout row_layout_empty(void)
 {
     RowLayout layout = {0};
@@ -41,8 +39,7 @@ Status read_counted_rows(ParticleReader *reader, const RowLayout *layout, size_t
     TRY(line_reader_next_content(lines, &found, error));
     if (found) {
         const char *next = skip_blanks(lines->line.data);
-        const bool one_word = !*skip_blanks(next + strcspn(next, " \t"));
-        if (!one_word && !starts_with(next, "ITEM:"))
+        if (count_words(next) > 1 && !starts_with(next, "ITEM:"))
             return FAIL_ON_LINE(
                 error, lines,
                 "expected a new frame after the %zu particles that line %ld announces, not '%s'", count,

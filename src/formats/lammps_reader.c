@@ -40,11 +40,6 @@ static Status next_values(ParticleReader *reader, const char *what, size_t count
     return STATUS_OK;
 }
 
-static Status refuse_triclinic(const ParticleReader *reader, Error *error)
-{
-    return FAIL_ON_LINE(error, &reader->lines, "the box is triclinic; only boxes with right angles are read");
-}
-
 // Old dumps have no flags. They get the default of LAMMPS, which is periodic.
 static Status read_boundary_flags(const ParticleReader *reader, size_t first, Box *box, Error *error)
 {
@@ -61,26 +56,43 @@ static Status read_boundary_flags(const ParticleReader *reader, size_t first, Bo
     return STATUS_OK;
 }
 
+typedef enum { BOUNDS_PLAIN, BOUNDS_WITH_TILTS, BOUNDS_AS_VECTORS } BoundsForm;
+
+// The line is "lower upper", "lower upper tilt", or an edge vector and the origin's component.
+static Status read_axis(ParticleReader *reader, BoundsForm form, int axis, Box *box, Error *error)
+{
+    const bool as_vector = form == BOUNDS_AS_VECTORS;
+    const size_t count = as_vector ? 4 : form == BOUNDS_WITH_TILTS ? 3 : 2;
+    double numbers[4] = {0};
+    TRY(next_values(reader, "the box bounds", count, error));
+    for (size_t k = 0; k < count; k++)
+        TRY(value_read_real(&reader->values, "a box bound", reader->words.items[k], &numbers[k], error));
+    if (as_vector ? numbers[(axis + 1) % 3] != 0 || numbers[(axis + 2) % 3] != 0 : numbers[2] != 0)
+        return FAIL_ON_LINE(error, &reader->lines,
+                            "the box is triclinic; its edges must lie along x, y and z");
+    const double size = as_vector ? numbers[axis] : numbers[1] - numbers[0];
+    if (!isfinite(size) || size < 0 || (size == 0 && axis < 2))
+        return FAIL_ON_LINE(error, &reader->lines, "the box must have a positive, finite length along %c",
+                            AXIS_NAMES[axis]);
+    box->origin.e[axis] = numbers[as_vector ? 3 : 0];
+    box->size.e[axis] = size;
+    return STATUS_OK;
+}
+
 static Status read_bounds(ParticleReader *reader, Box *box, Error *error)
 {
-    if (IS_ITEM(&reader->words, "BOX", "BOUNDS", "abc"))
-        return refuse_triclinic(reader, error);
-    const bool has_tilts = IS_ITEM(&reader->words, "BOX", "BOUNDS", "xy", "xz", "yz");
-    TRY(read_boundary_flags(reader, has_tilts ? 6 : 3, box, error));
-    for (int axis = 0; axis < 3; axis++) {
-        double numbers[3] = {0}; // lower, upper, tilt
-        const size_t count = has_tilts ? 3 : 2;
-        TRY(next_values(reader, "the box bounds", count, error));
-        for (size_t k = 0; k < count; k++)
-            TRY(value_read_real(&reader->values, "a box bound", reader->words.items[k], &numbers[k], error));
-        if (numbers[2] != 0)
-            return refuse_triclinic(reader, error);
-        box->origin.e[axis] = numbers[0];
-        box->size.e[axis] = numbers[1] - numbers[0];
-        if (!isfinite(box->size.e[axis]) || box->size.e[axis] < 0 || (box->size.e[axis] == 0 && axis < 2))
-            return FAIL_ON_LINE(error, &reader->lines, "the box must have a positive, finite length along %c",
-                                AXIS_NAMES[axis]);
+    BoundsForm form = BOUNDS_PLAIN;
+    size_t first_flag = 3;
+    if (IS_ITEM(&reader->words, "BOX", "BOUNDS", "xy", "xz", "yz")) {
+        form = BOUNDS_WITH_TILTS;
+        first_flag = 6;
+    } else if (IS_ITEM(&reader->words, "BOX", "BOUNDS", "abc", "origin")) {
+        form = BOUNDS_AS_VECTORS;
+        first_flag = 5;
     }
+    TRY(read_boundary_flags(reader, first_flag, box, error));
+    for (int axis = 0; axis < 3; axis++)
+        TRY(read_axis(reader, form, axis, box, error));
     box->bounded = true;
     return STATUS_OK;
 }

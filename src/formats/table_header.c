@@ -18,7 +18,7 @@ typedef struct {
 // How well a line serves as the header.
 typedef struct {
     char delimiter;
-    size_t known; // wanted columns that it names
+    size_t known, cells; // wanted columns that it names, and all its cells
     bool complete, numeric;
 } Fit;
 
@@ -64,7 +64,7 @@ static Status fit_line(Search *search, const char *line, Fit *best, Error *error
     bool numeric = false;
     for (const char *delimiter = ",;\t| "; *delimiter; delimiter++) {
         TRY(split_names(search, line, *delimiter, error));
-        Fit fit = {.delimiter = *delimiter, .complete = true};
+        Fit fit = {.delimiter = *delimiter, .cells = search->cells.count, .complete = true};
         for (size_t k = 0; k < search->column_count; k++) {
             const bool named = find_place(&search->cells, search->columns[k].name, 0) != NO_PLACE;
             fit.known += named;
@@ -92,13 +92,18 @@ static Status choose_line(Search *search, LineReader *lines, TableHeader *header
         if (!found)
             break;
         const char *line = lines->line.data;
-        if (is_empty_row(line) || (chosen->complete && is_comment(line) && !is_comment(header->text.data)))
+        if (is_empty_row(line))
             continue;
+        if (chosen->complete && is_comment(line) && !is_comment(header->text.data)) {
+            line_reader_repeat(lines);
+            break;
+        }
         passed += passed < MAX_TITLE_LINES;
         Fit fit;
         TRY(fit_line(search, line, &fit, error));
         // Among comments, a remark that mentions the columns must not displace the header.
-        const bool displaces = fit.complete && (!is_comment(line) || !is_better(*chosen, fit));
+        const bool as_good = fit.known >= chosen->known && fit.cells <= chosen->cells;
+        const bool displaces = fit.complete && (!is_comment(line) || as_good);
         if (displaces || is_better(fit, *chosen) || !header->line || (fit.numeric && !chosen->known)) {
             *chosen = fit;
             header->line = lines->number;

@@ -11,6 +11,7 @@ enum { MAX_LINES_IN_A_CELL = 50 };
 struct TableReader {
     LineReader *lines, own_lines;
     const TableColumn *columns;
+    size_t column_count;
     TableHeader header;
     ValueReader values;
     long line;
@@ -21,6 +22,7 @@ struct TableReader {
 static Status start(TableReader **table, size_t column_count, Status status, Error *error)
 {
     TableReader *self = *table;
+    self->column_count = column_count;
     if (status == STATUS_OK)
         status = table_header_find(&self->header, self->lines, self->columns, column_count, error);
     if (status != STATUS_OK) {
@@ -109,16 +111,42 @@ static Status check_width(const TableReader *table, Error *error)
                    count == 1 ? "" : "s", header->line, header->named_width, hint);
 }
 
+// A row that starts with '#' may be data whose first cell is #N/A or a label, and must not vanish unseen.
+static Status check_comment(TableReader *table, char *text, Error *error)
+{
+    if (is_blank(text[1]) || text[1] == '#')
+        return STATUS_OK;
+    bool open_quote;
+    TRY(words_split_cells(&table->cells, text, table->header.delimiter, &open_quote, error));
+    if (table->cells.count < table->header.named_width)
+        return STATUS_OK;
+    bool first_is_wanted = false, has_numbers = false;
+    for (size_t k = 0; k < table->column_count; k++) {
+        first_is_wanted |= table->header.places[k] == 0;
+        has_numbers |= looks_like_number(table_reader_cell(table, k));
+    }
+    const char *first = table->cells.items[0];
+    if (!has_numbers || (first_is_wanted && looks_like_number(first + 1)))
+        return STATUS_OK;
+    return FAIL_ON_LINE(
+        error, table->lines,
+        "the row starts with '%s'; put a space after the '#' of a comment, and quotes around a label",
+        excerpt(first).text);
+}
+
 Status table_reader_next(TableReader *table, bool *found, Error *error)
 {
     for (;;) {
-        TRY(line_reader_next_content(table->lines, found, error));
+        TRY(line_reader_next(table->lines, found, error));
         if (!*found)
             return value_reader_confirm(&table->values, error);
+        char *line = table->lines->line.data, *start = line + strspn(line, " \t");
         // Files joined end to end repeat their header.
-        const char *line = table->lines->line.data;
-        if (!is_empty_row(line) && strcmp(line, table->header.text.data) != 0)
+        if (is_empty_row(line) || strcmp(line, table->header.text.data) == 0)
+            continue;
+        if (*start != '#')
             break;
+        TRY(check_comment(table, start, error));
     }
     table->line = table->lines->number;
     TRY(split_row(table, error));

@@ -127,7 +127,7 @@ Status value_read_whole(ValueReader *values, const char *name, const char *text,
         *value = strtoll(text, NULL, 10);
         fits = errno != ERANGE;
     } else {
-        double real;
+        double real = 0;
         TRY(value_read_real(values, name, text, &real, error));
         if (real < 0 || real != floor(real))
             return FAIL_ON_LINE(error, values->lines, "%s is '%s', which is %s", name, excerpt(text).text,

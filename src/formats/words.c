@@ -27,6 +27,14 @@ Status words_split(Words *words, char *line, Error *error)
     }
 }
 
+size_t count_words(const char *text)
+{
+    size_t count = 0;
+    for (text = skip_blanks(text); *text; text = skip_blanks(text + strcspn(text, " \t")))
+        count++;
+    return count;
+}
+
 static bool ends_cell(char c, char delimiter)
 {
     return c == '\0' || c == delimiter || (delimiter == ' ' && c == '\t');

@@ -31,6 +31,8 @@ static inline const char *skip_blanks(const char *text)
     return text;
 }
 
+size_t count_words(const char *text);
+
 typedef struct {
     char text[64];
 } Excerpt;

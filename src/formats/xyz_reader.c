@@ -2,6 +2,7 @@
 #include "formats/counted_rows.h"
 #include "formats/xyz_comment.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -76,16 +77,14 @@ static Status read_properties(const LineReader *lines, char *text, XyzLayout *la
 // A plain row is a species and three coordinates. The first row shows whether the species is left out.
 static Status find_plain_layout(ParticleReader *reader, size_t count, RowLayout *layout, Error *error)
 {
-    int words = 0;
     bool found = false;
     if (count > 0)
         TRY(line_reader_next_content(&reader->lines, &found, error));
     const char *line = found ? skip_blanks(reader->lines.line.data) : "";
-    for (const char *word = line; *word; word = skip_blanks(word + strcspn(word, " \t")))
-        words++;
+
     if (found)
         line_reader_repeat(&reader->lines);
-    const int first = words == 3 && strchr("0123456789+-.", *line) ? 0 : 1;
+    const int first = count_words(line) == 3 && strchr("0123456789+-.", *line) ? 0 : 1;
     for (int axis = 0; axis < 3; axis++)
         layout->places[FIELD_X + axis] = first + axis;
     layout->width = (size_t)first + 3;
@@ -99,9 +98,7 @@ static Status split_list(ParticleReader *reader, const char *key, char *text, si
     for (char *c = text; *c; c++)
         if (strchr("[]", *c) || (*c == ',' && (is_blank(c[1]) || c[1] == '[')))
             *c = ' ';
-    size_t words = 0;
-    for (const char *word = skip_blanks(text); *word; word = skip_blanks(word + strcspn(word, " \t")))
-        words++;
+    const size_t words = count_words(text);
     for (char *comma = text; words < count && (comma = strchr(comma, ','));)
         *comma = ' ';
     TRY(words_split(&reader->words, text, error));
@@ -150,7 +147,9 @@ static Status read_periodicity(ParticleReader *reader, char *text, Box *box, Err
 
 static Status read_box(ParticleReader *reader, const XyzComment *comment, Box *box, Error *error)
 {
-    if (comment->lattice)
+    // Free text may say "lattice=fcc".
+    if (comment->lattice &&
+        (count_words(comment->lattice) != 1 || !isalpha((unsigned char)*comment->lattice)))
         TRY(read_lattice(reader, comment->lattice, &box->size, error));
     if (vec_is_zero(box->size))
         return STATUS_OK;
