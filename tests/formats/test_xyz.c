@@ -1,0 +1,103 @@
+#include "formats/reading.h"
+
+#define CUBE "Lattice=\"8 0 0 0 8 0 0 0 8\""
+
+TEST(plain_frames_have_free_comments_and_no_box)
+{
+    ParticleReader *reader = open_path(scratch_file(
+        "input",
+        " 2\n\nO 1 2 3 extra\n8 4 5 6\n\n1\n i = 3, time = 1.5, it's \"lattice=fcc lattice=fcc\n7 8 9\n\n"));
+    Snapshot s = {0};
+    assert_true(next_frame(reader, &s) && !s.box.bounded && s.box.dimension == 3 && !s.has_time);
+    assert_vec(s.particles.x[1], 4, 5, 6);
+    assert_true(next_frame(reader, &s) && s.line == 6 && s.time == 1.5 && !s.box.bounded);
+    assert_vec(s.particles.x[0], 7, 8, 9);
+    assert_false(next_frame(reader, &s));
+    particle_reader_close(reader);
+    particles_free(&s.particles);
+}
+
+TEST(the_box_comes_from_the_comment)
+{
+    static const struct {
+        const char *comment;
+        bool periodic[3];
+    } CASES[] = {
+        {CUBE, {true, true, true}},
+        {CUBE " pbc=\"T F T\"", {true, false, true}},
+        {"PBC=F " CUBE, {false, false, false}},
+        {"pbc = [True, False, False] lattice=[[8,0,0],[0,8,0],[0,0,8]]", {true, false, false}},
+        {"Lattice='8,0 0,0 0,0 0,0 8,0 0,0 0,0 0,0 8,0' pbc={0 1 1}", {false, true, true}},
+        {"Lattice=\"8 0 0 4.9e-16 8 0 4.9e-16 4.9e-16 8\"", {true, true, true}},
+        {CUBE " note=\"was \\\" pbc=F\" flag", {true, true, true}},
+    };
+    for (size_t k = 0; k < COUNT_OF(CASES); k++) {
+        char content[200];
+        FORMAT(content, "1\n%s Origin=\"-1 -2 -3\"\nH 9 4 4\n", CASES[k].comment);
+        Snapshot s = read_first(content);
+        assert_true(s.box.bounded);
+        assert_vec(s.box.size, 8, 8, 8);
+        assert_vec(s.box.origin, -1, -2, -3);
+        assert_memory_equal(s.box.periodic, CASES[k].periodic, sizeof s.box.periodic);
+        assert_vec(s.particles.x[0], 9, 4, 4);
+        particles_free(&s.particles);
+    }
+}
+
+TEST(properties_place_the_columns)
+{
+    Snapshot s = read_first(
+        "2\nProperties=tag:S:1:charge:R:2:id:I:1:pos:R:3:masses:R:1:momenta:R:3:move_mask:L:1 step=7\n"
+        "\"a b\" 0 0 9 1 2 3 4 4 8 12 F\nc 0 0 5 0 0 0 1 0 0 0 T\n");
+    assert_true(s.has_velocity && s.has_step && s.step == 7 && s.particles.id[1] == 9);
+    assert_vec(s.particles.x[1], 1, 2, 3);
+    assert_vec(s.particles.v[1], 1, 2, 3);
+    assert_true(!s.particles.fixed[0] && s.particles.fixed[1]);
+    particles_free(&s.particles);
+}
+
+TEST(momenta_without_masses_give_no_velocity)
+{
+    Snapshot s = read_first("1\nProperties=species:S:1:pos:R:3:momenta:R:3\nAr 1 2 3 4 5 6\n");
+    assert_true(!s.has_velocity && vec_is_zero(s.particles.v[0]));
+    particles_free(&s.particles);
+}
+
+TEST(bad_input_names_the_line_and_the_cause)
+{
+    static const Refusal REFUSALS[] = {
+        {"1\nLattice=\"8 0 0 0 8 0 0 0.08.0\"\nH 0 0 0\n", "input:2: Lattice has 8 values, not 9"},
+        {"1\nLattice=\"8 0 0 0 8 0 0 0 0.08.0\"\nH 0 0 0\n", "input:2: Lattice is '0.08.0'"},
+        {"1\nLattice=\"8 0 0 1 8 0 0 0 8\"\nH 0 0 0\n", "input:2: the Lattice is triclinic"},
+        {"1\nLattice=\"8 0 0 0 -8 0 0 0 8\"\nH 0 0 0\n", "positive length along y"},
+        {"1\nLattice=\"8 0 0 0 8 0 0 0 0\"\nH 0 0 1\n", "input:3: z is 1, but must be 0 in a 2D frame"},
+        {"1\nLattice=\"8 0 0 0 8 0 0 0 8\nH 0 0 0\n", "input:2: the quote or bracket after 'Lattice='"},
+        {"1\n" CUBE " pbc=\"T T\"\nH 0 0 0\n", "input:2: pbc has 2 values, not 3"},
+        {"1\n" CUBE " pbc=\"T T maybe\"\nH 0 0 0\n", "input:2: pbc is 'maybe'"},
+        {"1\nProperties=species:S:1\nH\n", "input:2: Properties has no 'pos'"},
+        {"1\nProperties=pos:R\n0 0 0\n", "input:2: Properties must be name:type:count"},
+        {"1\nProperties=pos:R:3:a:R:99999999999\n0 0 0\n", "is not at 'a'"},
+        {"1\nProperties=pos:R:4\n0 0 0 0\n", "input:2: Properties gives 'pos' 4 columns"},
+        {"1\nProperties=pos:R:3\n0 0 0 0\n", "input:3: the row has 4 values"},
+        {"1\n\nH 0 0\n", "input:3: the row has 3 values"},
+        {"1\n", "input:1: the file ends after a count line"},
+        {"999999999\n\nH 0 0 0\n", "input:3: the file ends after 1 of the 999999999 particles"},
+        {"99999999999\n\n", "input:1: the particle count 99999999999 is over the limit"},
+        {"-2\n\n", "input:1: the particle count is '-2', which is negative"},
+        {"1\n\nH 0 0 0\nH 1 1 1\n", "input:4: expected a new frame after the 1 particles"},
+        {"1\n\nH 0 0 0\n1\n\nH 0 nan 0\n", "input:6: y is 'nan'"},
+    };
+    assert_refusals(REFUSALS, COUNT_OF(REFUSALS));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plain_frames_have_free_comments_and_no_box),
+        cmocka_unit_test(the_box_comes_from_the_comment),
+        cmocka_unit_test(properties_place_the_columns),
+        cmocka_unit_test(momenta_without_masses_give_no_velocity),
+        cmocka_unit_test(bad_input_names_the_line_and_the_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
