@@ -6,8 +6,9 @@ load 'common/log_range.gp'
 first_time = 1e300
 last_time = -1e300
 has_drift = 0
-stats data using (first_time = lesser(first_time, column('time')), last_time = greater(last_time, column('time')), \
-                  has_drift = has_drift || finite(column('drift')), 0) nooutput
+stats data using (first_time = lesser(first_time, column('time')), \
+                  last_time = greater(last_time, column('time')), \
+                  has_drift = has_drift || finite(cell('drift')), 0) nooutput
 span = last_time > first_time ? last_time - first_time : 1.
 set xrange [first_time - 0.03 * span:last_time + 0.03 * span]
 set xtics round_step(span / 6)
@@ -22,38 +23,40 @@ do for [format in formats] {
     set multiplot
     eval heading
     eval forget_seen
-    stats [*:*][*:*] data using (see(column('position')), see(column('velocity')), see(1.), 0) nooutput
+    stats [*:*][*:*] data using (see(cell('position')), see(cell('velocity')), see(1.), 0) nooutput
     most_tics = 6
 load 'common/log_axis.gp'
     set tmargin at screen from_top(key_depth(results))
-    set bmargin at screen (bottom + lower_panel + 0.1 * has_drift) / height
+    set bmargin at screen (bottom + lower_panel + 0.16 * has_drift) / height
     set ylabel 'one-step error / rounding bound'
     set xlabel (has_drift ? '' : 'time') offset 0, 0.4
-    set format x (has_drift ? '' : '% h')
+    set format x (has_drift ? '' : '%h')
     set arrow 1 from graph 0, first 1 to graph 1, first 1 nohead linecolor rgb ink linewidth 1
-    plot for [k = 1:results] data using (column('time')):(of_result(k, column('position'))) \
+    plot for [k = 1:results] data using (column('time')):(of_result(k, cell('position'))) \
              with points linetype style_of(k) pointtype 3 + 2 * style_of(k) pointsize 0.3 linewidth 0.7 \
              title result_name(k).': position' at screen key_x(-0.2), key_y(k), \
-         for [k = 1:results] data using (column('time')):(of_result(k, column('velocity'))) \
+         for [k = 1:results] data using (column('time')):(of_result(k, cell('velocity'))) \
              with points linetype style_of(k) pointtype 2 + 2 * style_of(k) pointsize 0.42 linewidth 0.7 \
              title 'velocity' at screen key_x(1.3), key_y(k), \
-         keyentry with lines linecolor rgb ink linewidth 1 title 'limit' at screen key_x(2.15), key_y(1)
+         keyentry with lines linecolor rgb ink linewidth 1 dashtype solid \
+             title 'limit' at screen key_x(2.15), key_y(1)
     unset arrow 1
-    unset label 101
+    unset for [tag = 101:102] label tag
     unset logscale y
     if (has_drift) {
         eval forget_seen
-        stats [*:*][*:*] data using (finite(column('drift')) ? see(column('drift')) : 0, 0) nooutput
+        stats [*:*][*:*] data using (finite(cell('drift')) ? see(cell('drift')) : 0, 0) nooutput
         most_tics = 4
 load 'common/log_axis.gp'
         set tmargin at screen (bottom + lower_panel) / height
         set bmargin at screen bottom / height
         set ylabel 'trajectory drift'
         set xlabel 'time'
-        set format x '% h'
-        plot for [k = 1:results] data using (column('time')):(column('drift') > 0 ? of_result(k, column('drift')) : NaN) \
+        set format x '%h'
+        plot for [k = 1:results] data \
+                 using (column('time')):(cell('drift') > 0 ? of_result(k, cell('drift')) : NaN) \
                  with lines linetype style_of(k) notitle, \
-             for [k = 1:results] data using (column('time')):(column('drift') == 0 ? of_result(k, 0) : NaN) \
+             for [k = 1:results] data using (column('time')):(cell('drift') == 0 ? of_result(k, 0) : NaN) \
                  with points linetype style_of(k) pointtype 3 + 2 * style_of(k) pointsize 0.3 notitle
         unset logscale y
     }

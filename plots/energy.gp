@@ -1,13 +1,16 @@
 load 'common/style.gp'
 load 'common/history_samples.gp'
 
-# ---- Energy gained. A loss is negative, so the axis is linear, in a power of ten that keeps its labels short.
+# ---- Energy gained. A loss is negative, so the axis is linear. A power of ten keeps its labels short.
 least = 0.
 most = 0.
 saw_nonfinite = 0
 see(v) = finite(v) ? (least = lesser(least, v), most = greater(most, v)) : 0
 do for [i = 1:|times|] {
-    if (in_use(i)) { unused = see(values[i]) + see(limits[i]); saw_nonfinite = saw_nonfinite || !finite(values[i]) }
+    if (in_use(i)) {
+        unused = see(values[i]) + see(limits[i])
+        saw_nonfinite = saw_nonfinite || !finite(values[i])
+    }
 }
 if (most == least) { least = -1.; most = 1. }
 power = floor(log10(most - least))

@@ -3,8 +3,8 @@ load 'common/view.gp'
 load 'common/log_range.gp'
 
 # ---- Where the error lives: large marks for the particles over the limit, dots for the others
-stats data using (see(column('error')), finite(column('x') + column('y') + column('z')) ? \
-                  include(column('x'), column('y'), column('z'), 0) : 0, 0) nooutput
+see_place(x, y, z) = finite(x + y + z) ? include(x, y, z, 0) : 0
+stats data using (see(cell('error')), see_place(cell('x'), cell('y'), cell('z')), 0) nooutput
 crowd = STATS_records
 load 'common/space.gp'
 
@@ -33,23 +33,23 @@ set for [power = 1:decades] cbtics add ((power % (decades / 6 + 1) ? '' : sprint
 set cblabel 'error / limit' offset 0, 0.9
 set colorbox horizontal user origin 0.25, 0.36 / height size 0.5, 0.06 / height
 
+note = check.' on '.backend[1]
 eval heading
-set label 102 check.' on '.backend[1] at screen 1 - from_left(0.05), from_top(0.09) right noenhanced font ',7' \
-    textcolor rgb faint
 set key Left reverse samplen 1 font ',7'
 mark = crowd > 2000 ? 0.2 : crowd > 400 ? 0.35 : 0.5
-U(shown) = shown ? u_of(column('x'), column('y'), column('z')) : NaN
-V(row) = v_of(column('x'), column('y'), column('z'))
+U(shown) = shown ? u_of(cell('x'), cell('y'), cell('z')) : NaN
+V(row) = v_of(cell('x'), cell('y'), cell('z'))
 over(e) = finite(e) && e > 1
 do for [format in formats] {
     eval open(format)
-    plot data using (U(column('error') <= 1)):(V($0)) with points pointtype 7 pointsize 0.3 * mark \
+    plot data using (U(cell('error') <= 1)):(V($0)) with points pointtype 7 pointsize 0.3 * mark \
              linecolor rgb '#999999' title 'within the limit' at screen from_left(0.45), from_top(0.27), \
-         data using (U(over(column('error')))):(V($0)):(over(column('error')) ? log10(column('error')) : 0) \
+         data using (U(over(cell('error')))):(V($0)):(over(cell('error')) ? log10(cell('error')) : 0) \
              with points pointtype 7 pointsize mark linecolor palette notitle, \
-         data using (U(over(column('error')))):(V($0)) with points pointtype 6 pointsize mark linewidth 0.4 \
+         data using (U(over(cell('error')))):(V($0)) with points pointtype 6 pointsize mark linewidth 0.4 \
              linecolor rgb ink title 'over the limit' at screen from_left(1.45), from_top(0.27), \
-         for [once = 1:saw_nonfinite] data using (U(!finite(column('error')))):(V($0)) \
-             with points linetype 2 pointtype 2 pointsize 0.6 title 'NaN or ∞' at screen from_left(2.4), from_top(0.27)
+         for [once = 1:saw_nonfinite] data using (U(!finite(cell('error')))):(V($0)) \
+             with points linetype 2 pointtype 2 pointsize 0.6 \
+             title 'NaN or ∞' at screen from_left(2.4), from_top(0.27)
 }
 unset output

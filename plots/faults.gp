@@ -14,15 +14,15 @@ missed_color = 0xDDDDDD
 escaped_color = '#D55E00'
 
 # Sizes in inches. The figure grows with the matrix and its names.
-cell_width = 0.17
+cell_width = 0.15
 cell_height = 0.125
-letter = 0.05
+letter = 0.047
 longest_fault = 0
 longest_check = 0
 do for [f = 1:faults] { if (strlen(fault[f]) > longest_fault) { longest_fault = strlen(fault[f]) } }
 do for [c = 1:checks] { if (strlen(check[c]) > longest_check) { longest_check = strlen(check[c]) } }
-left = 0.15 + letter * longest_fault
-right = 0.3
+left = 0.1 + letter * longest_fault
+right = 0.32
 top = 0.2 + letter * longest_check
 bottom = 0.3
 if (left + checks * cell_width + right > width) { width = left + checks * cell_width + right }
@@ -38,11 +38,11 @@ set xrange [0.5:checks + 0.5]
 set yrange [faults + 0.5:0.5]
 set key samplen 1 font ',7'
 do for [c = 1:checks] { set label check[c] at c, 0.1 rotate by 90 left noenhanced font ',7' }
-set label 'caught by' at checks + 1.3, 0.1 rotate by 90 left font ',7' textcolor rgb faint
+set label 'caught by' at checks + 1.5, 0.1 rotate by 90 left font ',7' textcolor rgb faint
 do for [f = 1:faults] {
     color = catches[f] ? ink : escaped_color
     set label fault[f] at 0.3, f right noenhanced font ',7' textcolor rgb color
-    set label (catches[f] ? sprintf('%d', catches[f]) : 'none') at checks + 1.3, f center font ',7' \
+    set label (catches[f] ? sprintf('%d', catches[f]) : 'none') at checks + 1.5, f center font ',7' \
         textcolor rgb color
 }
 

@@ -11,10 +11,12 @@ panels = 0
 followed = 0
 top_speed = 0.
 panel_at(t) = (known = sum [q = 1:panels] (panel_time[q] == t ? q : 0), \
-               known > 0 ? known : panels < most_panels ? (panels = panels + 1, panel_time[panels] = t, panels) : -1)
+               known > 0 ? known : \
+               panels < most_panels ? (panels = panels + 1, panel_time[panels] = t, panels) : -1)
 count_followed(t) = (followed == 0 ? (trail_start = t) : 0, followed = followed + (t == trail_start), 0)
-read_row(i) = (T[i] = column('time'), X[i] = column('x'), Y[i] = column('y'), Z[i] = column('z'), \
-    R[i] = column('radius') > 0 ? column('radius') : 0., S[i] = column('fixed') > 0 ? -1. : column('speed'), \
+read_row(i) = (T[i] = column('time'), X[i] = cell('x'), Y[i] = cell('y'), Z[i] = cell('z'), \
+    R[i] = finite(cell('radius')) ? cell('radius') : 0., \
+    S[i] = column('fixed') > 0 ? -1. : cell('speed'), \
     P[i] = column('snapshot') > 0 ? panel_at(T[i]) : count_followed(T[i]), \
     finite(X[i] + Y[i] + Z[i]) ? include(X[i], Y[i], Z[i], R[i]) : 0, \
     P[i] > 0 && finite(S[i]) && S[i] > top_speed ? (top_speed = S[i]) : 0)
@@ -94,13 +96,12 @@ set cbrange [0:top_speed]
 set cbtics round_step(top_speed / 5) offset 0, 0.6
 set cblabel 'speed' offset 0, 1.1
 set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
+note = (model eq '' ? '' : model.', ').space_note
 
 do for [format in formats] {
     eval open(format)
     set multiplot
     eval heading
-    set label 102 (model eq '' ? '' : model.', ').space_note at screen 1 - from_left(0.05), from_top(0.09) \
-        right noenhanced font ',7' textcolor rgb faint
     do for [panel = 1:panels] {
         x0 = left + (panel - 1) % columns * (panel_width + gap)
         y0 = top + caption + (panel - 1) / columns * (caption + panel_height + 0.03)
@@ -114,8 +115,10 @@ do for [format in formats] {
         set format y (at_left ? '%h' : '')
         set xlabel (at_bottom ? '{/:Italic x}' : '') offset 0, 1
         set ylabel (at_left ? '{/:Italic y}' : '') offset 0.3, 0
+        # These arrays only count: a row's number finds its particle.
         array steps[greater(last_of(0), 1)]
         array discs[greater(marks * (last_of(panel) - last_of(panel - 1)), 1)]
+        # The last part draws nothing, and makes gnuplot show the color bar.
         plot steps using (i = order[$0 + 1], j = earlier($0 + 1), is_step(i, j, panel) ? U(j) : NaN):(V(j)): \
                  (U(i) - U(j)):(V(i) - V(j)) with vectors nohead linecolor rgb faint linewidth 0.5, \
              discs using (i = disc(panel, $0), U(i)):(V(i)): \
@@ -124,8 +127,7 @@ do for [format in formats] {
                  with points pointtype 7 pointsize variable linewidth 0.01 linecolor rgb variable, \
              for [once = 1:(panel == 1)] discs every ::0::0 using (u_low):(v_low):(0) \
                  with points pointtype -1 linecolor palette
-        unset label 101
-        unset label 102
+        unset for [tag = 101:102] label tag
     }
     unset multiplot
 }

@@ -15,9 +15,10 @@ eval heading
 of_result(k, slot) = (int(slot) - 1) / windows + 1 == k && in_use(int(slot))
 do for [format in formats] {
     eval open(format)
-    plot for [k = 1:results] times using 2:(of_result(k, $1) && finite(limits[$1]) ? place(limits[$1]) : NaN) \
+    plot for [k = 1:results] times \
+             using (times[$1]):(of_result(k, $1) && finite(limits[$1]) ? place(limits[$1]) : NaN) \
              with lines linetype style_of(k) linewidth 1 title 'its limit' at screen key_x(1.3), key_y(k), \
-         for [k = 1:results] times using 2:(of_result(k, $1) ? place(values[$1]) : NaN) \
+         for [k = 1:results] times using (times[$1]):(of_result(k, $1) ? place(values[$1]) : NaN) \
              with points linetype style_of(k) linewidth 0.8 pointsize (style_of(k) == 1 ? 0.28 : 0.42) \
              title result_name(k) at screen key_x(0), key_y(k)
 }

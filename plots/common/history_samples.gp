@@ -17,6 +17,7 @@ badness_of(v, limit) = !finite(v) ? 1e308 : limit > 0 ? v / limit : v
 keep(slot, t, v, limit) = badness_of(v, limit) > badness[slot] ? \
     (badness[slot] = badness_of(v, limit), times[slot] = t, values[slot] = v, limits[slot] = limit) : 0
 next_slot(k) = (seen[k] = seen[k] + 1, (k - 1) * windows + (seen[k] - 1) * shown(k) / samples[k] + 1)
-stats data using (keep(next_slot(result_of_row($0)), column('time'), column('value'), column('limit')), 0) nooutput
+stats data using (keep(next_slot(result_of_row($0)), column('time'), cell('value'), cell('limit')), 0) \
+    nooutput
 in_use(slot) = finite(times[slot])
 eval from_arrays

@@ -7,7 +7,9 @@ array mean_log_h[results]
 array mean_log_y[results]
 array finest[results]
 array coarsest[results]
-do for [k = 1:results] { fitted[k] = 0; mean_log_h[k] = 0; mean_log_y[k] = 0; finest[k] = 1e300; coarsest[k] = 0 }
+do for [k = 1:results] {
+    fitted[k] = 0; mean_log_h[k] = 0; mean_log_y[k] = 0; finest[k] = 1e300; coarsest[k] = 0
+}
 h_least = 1e300
 h_most = 0
 saw_floor = 0
@@ -20,11 +22,11 @@ fit_rung(k, h, y) = (fitted[k] = fitted[k] + 1, \
 see_rung(k, h, y, at_floor) = (see(y), h_least = lesser(h_least, h), h_most = greater(h_most, h), \
     dyadic = dyadic && abs(log2(h) - floor(log2(h) + 0.5)) < 1e-9, saw_floor = saw_floor || at_floor, \
     !at_floor && finite(y) && y > 0 ? fit_rung(k, h, y) : 0)
-stats data using (see_rung(result_of_row($0), column('h'), column(quantity), column('floor') > 0), 0) nooutput
+stats data using (see_rung(result_of_row($0), column('h'), cell(quantity), column('floor') > 0), 0) nooutput
 has_fit(k) = has_metric(k, 'order') && fitted[k] >= 2
 fit_line(k, h) = exp(mean_log_y[k] + metric(k, 'order') * (log(h) - mean_log_h[k]))
 
-# ---- A triangle with the expected slope, below all the fitted lines
+# ---- A triangle with the expected slope, below the rungs near it
 slope = 1.
 has_guide = 0
 do for [k = 1:results] {
@@ -37,7 +39,7 @@ if (has_guide && slope > 0) {
     y_left = 1e300
     clear_of(h, y) = finite(y) && y > 0 && h > h_left / 2.1 && h < h_right * 2.1 ? \
                      (y_left = lesser(y_left, y * (h_left / h)**slope)) : 0
-    stats data using (clear_of(column('h'), column(quantity)), 0) nooutput
+    stats data using (clear_of(column('h'), cell(quantity)), 0) nooutput
     if (y_left < 1e300) {
         y_left = y_left / greater(1.6, (most / least)**0.08)
         y_right = y_left * (h_right / h_left)**slope
@@ -56,31 +58,38 @@ set logscale x
 margin = greater(1.2, (h_most / h_least)**0.06)
 set xrange [h_least / margin:h_most * margin]
 rungs = int(floor(log2(h_most / h_least) + 0.5))
+step_name(h) = dyadic ? sprintf('2^{%s}', signed(int(floor(log2(h) + 0.5)))) : sprintf('%.3g', h)
 set xtics ('' h_most 1)
 do for [rung = 0:rungs] {
     h = h_most / 2.**rung
     if (rung % (rungs / (dyadic ? 10 : 6) + 1) != 0) { set xtics add ('' h 1) } \
-    else { set xtics add ((dyadic ? sprintf('2^{%s}', signed(int(floor(log2(h) + 0.5)))) : sprintf('%.3g', h)) h) }
+    else { set xtics add (step_name(h) h) }
 }
 set xlabel 'time step {/:Italic h}' offset 0, 0.4
 
+# An outcome other than 'converging' needs the room of the third decimal.
+printed(k, name) = gprintf(outcome[k] eq 'converging' ? '%.3f' : '%.2f', metric(k, name))
 interval(k) = has_metric(k, 'order_low') && has_metric(k, 'order_high') ? \
-              gprintf(' [%.2f, ', metric(k, 'order_low')).gprintf('%.2f]', metric(k, 'order_high')) : ''
-finding(k) = (has_metric(k, 'order') ? gprintf('order %.2f', metric(k, 'order')).interval(k) : '') . \
+              ' ['.printed(k, 'order_low').', '.printed(k, 'order_high').']' : ''
+finding(k) = (has_metric(k, 'order') ? 'order '.printed(k, 'order').interval(k) : '') . \
              (outcome[k] eq 'converging' || outcome[k] eq '' ? '' : \
               (has_metric(k, 'order') ? ', ' : '').outcome[k])
-fitted_value(k, h) = result_of_row(0) == k && has_fit(k) && h >= finest[k] && h <= coarsest[k] ? fit_line(k, h) : NaN
-rung_value(k, at_floor) = result_of_row(0) == k && (column('floor') > 0) == at_floor ? place(column(quantity)) : NaN
+fitted_value(k, h) = result_of_row(0) == k && has_fit(k) && h >= finest[k] && h <= coarsest[k] ? \
+    fit_line(k, h) : NaN
+rung_value(k, at_floor) = result_of_row(0) == k && (column('floor') > 0) == at_floor ? \
+    place(cell(quantity)) : NaN
 
 key_rows = results + saw_floor
 set margins at screen from_left(left), at screen 1 - from_left(right), \
             at screen bottom / height, at screen from_top(key_depth(key_rows))
+note = (sum [k = 1:results] (interval(k) ne '')) > 0 ? 'fitted order [95% interval]' : ''
 eval heading
 do for [format in formats] {
     eval open(format)
     plot for [k = 1:results] data using (column('h')):(fitted_value(k, column('h'))) \
              with lines linetype style_of(k) linewidth 1 notitle, \
-         for [k = 1:results] data using (column('h')):(rung_value(k, 0)) with points linetype style_of(k) notitle, \
+         for [k = 1:results] data using (column('h')):(rung_value(k, 0)) \
+             with points linetype style_of(k) notitle, \
          for [k = 1:results] data using (column('h')):(rung_value(k, 1)) \
              with points linetype style_of(k) pointtype 2 pointsize 0.6 notitle, \
          for [k = 1:results] keyentry with linespoints linetype style_of(k) linewidth 1 \

@@ -9,7 +9,7 @@ nonfinite_row = 10.**(highest + row_gap)
 place(v) = !finite(v) ? nonfinite_row : v <= 0 ? zero_row : v
 set logscale y
 set yrange [10.**(lowest - 1.6 * row_gap * saw_zero):10.**(highest + 1.6 * row_gap * saw_nonfinite)]
-set ytics ('' 10.**lowest 1)
+set ytics ('' (most > 0 ? 10.**lowest : zero_row) 1)
 do for [power = lowest:highest] {
     if (most > 0) {
         if (power % stride == 0) { set ytics add (sprintf('10^{%s}', signed(power)) 10.**power) } \

@@ -4,7 +4,8 @@ if (low[1] > high[1]) { unused = include(0., 0., 0., 1.) }
 middle(a) = (low[a] + high[a]) / 2
 center(s, a) = sphere_center[3 * s - 3 + a]
 normal(p, a) = plane_normal[3 * p - 3 + a] / sqrt(sum [j = 1:3] plane_normal[3 * p - 3 + j]**2)
-foot(p, a) = middle(a) - normal(p, a) * (sum [m = 1:3] normal(p, m) * (middle(m) - plane_point[3 * p - 3 + m]))
+foot(p, a) = middle(a) - normal(p, a) * \
+    (sum [m = 1:3] normal(p, m) * (middle(m) - plane_point[3 * p - 3 + m]))
 array frame_low[3]
 array frame_high[3]
 if (has_box) {
@@ -13,7 +14,8 @@ if (has_box) {
     do for [s = 1:spheres] { unused = include(center(s, 1), center(s, 2), center(s, 3), sphere_radius[s]) }
     # A plane's own point, if near, tends to be the place of interest, such as the tip of a wedge.
     do for [p = 1:planes] {
-        near = (sum [a = 1:3] (plane_point[3 * p - 3 + a] - middle(a))**2) < 4 * (sum [a = 1:3] (high[a] - low[a])**2)
+        near = (sum [a = 1:3] (plane_point[3 * p - 3 + a] - middle(a))**2) < \
+            4 * (sum [a = 1:3] (high[a] - low[a])**2)
         anchor(a) = near ? plane_point[3 * p - 3 + a] : foot(p, a)
         unused = include(anchor(1), anchor(2), anchor(3), 0)
     }
@@ -25,7 +27,9 @@ do for [a = 1:3] {
 u_low = u_of(low[1], 0, high[3]);       u_high = u_of(high[1], 0, low[3])
 v_low = v_of(high[1], low[2], high[3]); v_high = v_of(low[1], high[2], low[3])
 extent = greater(u_high - u_low, v_high - v_low)
-if (extent <= 1e-9 * greater(1, abs(u_low) + abs(v_low))) { extent = greater(1, 1e-3 * (abs(u_low) + abs(v_low))) }
+if (extent <= 1e-9 * greater(1, abs(u_low) + abs(v_low))) {
+    extent = greater(1, 1e-3 * (abs(u_low) + abs(v_low)))
+}
 
 # The margin also keeps a flat or a thin scene from collapsing to a line.
 margin = (dimension == 3 ? 0.11 : 0.04) * extent
@@ -54,22 +58,27 @@ do for [a = 1:(has_box || dimension == 3 ? dimension : 0)] {
         hidden = dimension == 3 && c == 0
         if (far != c) {
             eval 'set arrow from corner_u(c), corner_v(c) to corner_u(far), corner_v(far) nohead ' . \
-                 (hidden || !has_box ? 'back linewidth 0.5 linecolor rgb faint' : 'front linewidth 0.9 linecolor rgb ink') . \
+                 (hidden || !has_box ? 'back linewidth 0.5 linecolor rgb faint' : \
+                                       'front linewidth 0.9 linecolor rgb ink') . \
                  (on_wall ? '' : has_box ? ' dashtype (4, 4)' : ' dashtype (3, 5)')
         }
     }
 }
 if (dimension == 3) {
-    axis_label(a) = sprintf('{/:Italic %s} ', axis_name(a)).gprintf('[%.3g, ', frame_low[a]).gprintf('%.3g]', frame_high[a])
+    axis_label(a) = sprintf('{/:Italic %s} ', axis_name(a)). \
+        gprintf('[%.3g, ', frame_low[a]).gprintf('%.3g]', frame_high[a])
     edge_angle(from, to) = atan2(corner_v(to) - corner_v(from), corner_u(to) - corner_u(from)) * 180 / pi
     set label axis_label(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 - margin / 2 \
         center rotate by edge_angle(4, 5) font ',7'
-    set label axis_label(2) at corner_u(4) - margin / 2, (corner_v(4) + corner_v(6)) / 2 center rotate by 90 font ',7'
-    set label axis_label(3) at (corner_u(5) + corner_u(1)) / 2 + margin / 2, (corner_v(5) + corner_v(1)) / 2 - margin / 3 \
+    set label axis_label(2) at corner_u(4) - margin / 2, (corner_v(4) + corner_v(6)) / 2 \
+        center rotate by 90 font ',7'
+    set label axis_label(3) at (corner_u(5) + corner_u(1)) / 2 + margin / 2, \
+        (corner_v(5) + corner_v(1)) / 2 - margin / 3 \
         center rotate by edge_angle(5, 1) font ',7'
 }
 seams = (has_seam(1) ? ', x' : '').(has_seam(2) ? ', y' : '').(has_seam(3) ? ', z' : '')
-space_note = !has_box ? (planes + spheres > 0 ? 'no box' : 'free space') : seams eq '' ? 'walls' : 'periodic in'.seams[2:]
+space_note = !has_box ? (planes + spheres > 0 ? 'no box' : 'free space') : \
+    seams eq '' ? 'walls' : 'periodic in'.seams[2:]
 
 # ---- Obstacles. In 2D a plane's solid side is shaded; in 3D a square patch stands for the plane.
 solid = '#DCDCDC'
@@ -115,7 +124,8 @@ do for [p = 1:(dimension == 3 ? planes : 0)] {
         across[a] = normal(p, b) * along[c] - normal(p, c) * along[b]
     }
     eval sprintf('set object polygon from %s to %s to %s to %s to %s ', patch_corner(p, -1, -1), \
-                 patch_corner(p, 1, -1), patch_corner(p, 1, 1), patch_corner(p, -1, 1), patch_corner(p, -1, -1)) . \
+                 patch_corner(p, 1, -1), patch_corner(p, 1, 1), patch_corner(p, -1, 1), \
+                 patch_corner(p, -1, -1)) . \
          'back noclip fillcolor rgb solid fillstyle transparent solid 0.6 border rgb faint linewidth 0.5'
 }
 do for [s = 1:spheres] {

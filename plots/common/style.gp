@@ -24,22 +24,30 @@ set encoding utf8
 set minussign
 set border linewidth 0.7
 set tics scale 0.6, 0.3
-set xtics offset 0, 0.2
+set xtics offset 0, 0.1
 set ytics offset 0.4, 0
 set grid linetype 1 linecolor rgb '#E4E4E4' linewidth 0.5 dashtype solid
 set key Left reverse samplen 2.5
 
 data = figure.'.csv'
+set datafile commentschars ''
 set datafile separator comma
 set datafile columnheaders
-from_arrays = 'set datafile separator whitespace; set datafile nocolumnheaders'   # undoes these two
+
+# An empty cell is NaN. Read with column() alone, it would make gnuplot 6 drop the whole row.
+cell(name) = strcol(name) eq '' ? NaN : column(name)
+
+# An array is plotted as plain lines, so a script that plots one runs this first.
+from_arrays = 'set datafile separator whitespace; set datafile nocolumnheaders'
 
 # Both terminals get one canvas, so that both pictures have one layout. pbdcheck sets `unfinished`, and
 # renames a picture once it is whole.
 if (!exists('unfinished')) { unfinished = '' }
-pdf_terminal(w, h) = sprintf('pdfcairo size %gin, %gin font "%s" fontscale 0.75', w, h, font)
-png_terminal(w, h) = sprintf('pngcairo size %d, %d font "%s" fontscale %g linewidth %g pointscale %g dashlength %g', \
-                             int(w * dpi), int(h * dpi), font, dpi / 96., dpi / 144., dpi / 72., dpi / 72.)
+pdf_terminal(w, h) = sprintf('pdfcairo size %gin, %gin font "%s" fontscale 0.75 dashlength 2', w, h, font)
+png_terminal(w, h) = \
+    sprintf('pngcairo size %d, %d font "%s" fontscale %g linewidth %g pointscale %g dashlength %g', \
+            int(w * dpi), int(h * dpi), font, dpi / 96., dpi / 144., dpi / 72., dpi / 72.)
+# For eval: starts the picture in one format.
 open(format) = sprintf('set terminal %s; set output "%s.%s%s"', \
     format eq 'png' ? png_terminal(width, height) : pdf_terminal(width, height), figure, format, unfinished)
 
@@ -47,7 +55,12 @@ open(format) = sprintf('set terminal %s; set output "%s.%s%s"', \
 from_left(inches) = inches / width
 from_top(inches) = 1 - inches / height
 line_height = 0.14
-heading = "set label 101 experiment at screen from_left(0.05), from_top(0.09) noenhanced font typeface.':Bold,8'"
+
+# For eval: the top line, with the experiment's name and a note if there is room for one.
+heading = "set label 101 experiment at screen from_left(0.05), from_top(0.09) noenhanced " . \
+          "font typeface.':Bold,8'; set label 102 (strlen(experiment.note) < 18 * width ? note : '') " . \
+          "at screen 1 - from_left(0.05), from_top(0.09) right noenhanced font ',7' textcolor rgb faint"
+note = ''
 
 finite(v) = v == v && abs(v) < 1e300
 lesser(a, b) = a < b ? a : b

@@ -75,14 +75,14 @@ void write_csv_field(FILE *stream, const char *text)
     double number;
     const char first = text[strspn(text, " \t\r\n")];
     const bool formula = first && strchr("=+-@", first) && !number_parse(text, &number);
-    const bool quoted = formula || strpbrk(text, ",\"\n");
+    const bool quoted = formula || strpbrk(text, ",\"");
     fputs(formula ? "\"'" : quoted ? "\"" : "", stream);
     while (*text) {
         const Character character = take_character(&text);
         if (character.code == '"')
             fputs("\"\"", stream);
         else if (character.code == '\n')
-            fputc('\n', stream);
+            fputc(' ', stream);
         else
             write_printable(stream, character);
     }
@@ -112,7 +112,7 @@ size_t character_count(const char *text)
 
 void append_gnuplot_string(Text *script, const char *text)
 {
-    enum { LONGEST = 48 };
+    enum { LONGEST = 52 };
     text_printf(script, "'");
     for (size_t count = 0; *text && count < LONGEST; count++) {
         const Character character = take_character(&text);

@@ -11,7 +11,7 @@ void utf8_repair(char *string);
 // For an attribute or the content of an element.
 void write_xml_text(FILE *stream, const char *text);
 
-// Quoted where needed, and marked with a leading ' where a spreadsheet would see a formula.
+// On one line, quoted where needed, and with a leading ' where a spreadsheet would see a formula.
 void write_csv_field(FILE *stream, const char *text);
 
 // Control characters become '?', except that a line break becomes `line_break`.

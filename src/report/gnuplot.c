@@ -13,11 +13,9 @@ static const double TIMEOUT_SECONDS = 120;
 
 Status gnuplot_probe(Error *error)
 {
-    const char *const arguments[] = {
-        "gnuplot", "--default-settings", "-e",
-        "set print '-'; print GPVAL_VERSION >= 5.4 && strstrt(GPVAL_TERMINALS, 'pdfcairo') > 0 && "
-        "strstrt(GPVAL_TERMINALS, 'pngcairo') > 0",
-        NULL};
+    const char *question = "set print '-'; has(name) = strstrt(GPVAL_TERMINALS, name) > 0; "
+                           "print GPVAL_VERSION >= 5.4 && has('pdfcairo') && has('pngcairo')";
+    const char *const arguments[] = {"gnuplot", "--default-settings", "-e", question, NULL};
     const ProcessRequest request = {.arguments = arguments, .timeout = TIMEOUT_SECONDS};
     ProcessOutcome outcome;
     if (process_run(&request, &outcome, error) != STATUS_OK) {
