@@ -1,0 +1,272 @@
+// These run the real gnuplot.
+#include "report/samples.h"
+
+#include "base/assets.h"
+#include "base/process.h"
+#include "report/fault_matrix.h"
+#include "report/figures.h"
+
+#include <glob.h>
+
+typedef struct {
+    const char *kind;
+    const char *columns[10];
+} Kind;
+
+static const Kind KINDS[] = {
+    {"convergence", {"h", "error", "order", "floor"}},
+    {"overlap", {"h", "overlap", "order", "floor"}},
+    {"momentum", {"time", "value", "limit"}},
+    {"invariance", {"time", "value", "limit"}},
+    {"containment", {"time", "value", "limit"}},
+    {"energy", {"time", "value", "limit"}},
+    {"agreement", {"time", "position", "velocity", "drift"}},
+    {"error-map", {"id", "x", "y", "z", "error"}},
+    {"scene", {"time", "id", "x", "y", "z", "radius", "speed", "fixed", "snapshot"}},
+};
+
+// The columns that place a row are always sound. The others hold `value`, scaled by the row.
+static double sample_cell(const char *column, size_t row, double value)
+{
+    static const char *const PLACES[] = {"id", "x", "y", "z", NULL};
+    if (strcmp(column, "h") == 0)
+        return ldexp(1, -(int)row - 4);
+    if (strcmp(column, "time") == 0 || word_index(column, PLACES) >= 0)
+        return (double)row;
+    if (strcmp(column, "snapshot") == 0)
+        return row % 2 == 0;
+    if (strcmp(column, "floor") == 0 || strcmp(column, "fixed") == 0)
+        return row == 4;
+    return ldexp(value, -(int)row);
+}
+
+static void fill_table(Table *table, const Kind *kind, size_t rows, double value)
+{
+    table_start(table, kind->kind, kind->columns);
+    for (size_t row = 0; row < rows; row++) {
+        double cells[COUNT_OF(kind->columns)];
+        for (size_t column = 0; column < table->width; column++)
+            cells[column] = sample_cell(kind->columns[column], row, value);
+        table_add_row(table, cells);
+    }
+}
+
+// One figure of each kind.
+static void add_every_kind(Report *report, const char *name, const char *definition, size_t rows,
+                           double value)
+{
+    Error error;
+    ExperimentRecord record = {.definition = json_loads(definition, 0, NULL)};
+    assert_non_null(record.definition);
+    FORMAT(record.name, "%s", name);
+    for (const Kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
+        if (strcmp(kind->kind, "scene") == 0) {
+            fill_table(&record.scene, kind, rows, value);
+            continue;
+        }
+        const bool is_map = strcmp(kind->kind, "error-map") == 0;
+        for (int backend = is_map; backend < 2; backend++) {
+            Result result = sample_result(name, kind->kind, backend ? "opencl" : "reference", VERDICT_PASS);
+            fill_table(is_map ? &result.error_map : &result.series, kind, rows, value);
+            result_set_metric(&result, "order", value > 0 ? 1 : NAN);
+            add_result(report, result);
+        }
+    }
+    assert_ok(report_add_experiment(report, &record, &error), &error);
+}
+
+static size_t count_files(const char *pattern)
+{
+    glob_t found = {0};
+    const size_t count = glob(scratch_path(pattern), 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    globfree(&found);
+    return count;
+}
+
+static void draw(const char *scratch_name, size_t expected)
+{
+    Error error;
+    size_t drawn;
+    assert_ok(figures_draw(scratch_path(scratch_name), &drawn, &error), &error);
+    assert_int_equal(drawn, expected);
+}
+
+// Runs a script as a user would, then `command`, and returns what that prints.
+static const char *run_by_hand(const char *scratch_name, const char *script, const char *command)
+{
+    Error error;
+    const char *const arguments[] = {"gnuplot", "-d", script, "-e", "set print '-'", "-e", command, NULL};
+    const ProcessRequest request = {
+        .arguments = arguments, .folder = scratch_path(scratch_name), .timeout = 60};
+    ProcessOutcome outcome;
+    assert_ok(process_run(&request, &outcome, &error), &error);
+    assert_string_equal(text_string(&outcome.diagnostics), "");
+    assert_int_equal(outcome.exit_status, 0);
+    const char *printed = read_whole(scratch_file("printed", text_string(&outcome.output)));
+    process_outcome_free(&outcome);
+    return printed;
+}
+
+TEST(every_built_in_script_is_tested_here)
+{
+    size_t scripts = 0;
+    for (const Asset *asset = ASSETS; asset->path; asset++)
+        scripts += starts_with(asset->path, "plots/") && !starts_with(asset->path, "plots/common/");
+    // The fault matrix has a test of its own.
+    assert_int_equal(scripts, COUNT_OF(KINDS) + 1);
+}
+
+TEST(every_kind_draws_ordinary_and_degenerate_data)
+{
+#define OBSTACLES                                                                   \
+    "\"parameters\": {\"planes\": [{\"point\": [0, 1, 0], \"normal\": [1, 2, 0]}]," \
+    "\"spheres\": [{\"center\": [2, 2, 0], \"radius\": 3, \"hollow\": true}]}"
+    Report report = {0};
+    add_every_kind(&report, "plain", "{\"box\": {\"size\": [8, 6], \"periodic\": \"x\"}," OBSTACLES "}", 6,
+                   2);
+    add_every_kind(&report, "zero", "{\"dimension\": 3," OBSTACLES "}", 6, 0);
+    add_every_kind(&report, "nan", "{\"dimension\": 3, \"box\": {\"size\": [8, 6, 7]}}", 6, NAN);
+    add_every_kind(&report, "infinite", "{}", 3, INFINITY);
+    add_every_kind(&report, "one-row", "{}", 1, 1e-300);
+    const size_t figures = report.experiment_count * COUNT_OF(KINDS);
+    save_and_free(&report, "kinds");
+    draw("kinds", figures);
+    assert_int_equal(count_files("kinds/*/*.png"), figures);
+    assert_int_equal(count_files("kinds/*/*.pdf"), figures);
+    assert_int_equal(count_files("kinds/*/*.part"), 0);
+    assert_true(starts_with(scratch_text("kinds/zero/scene.png"), "\211PNG"));
+    assert_true(starts_with(scratch_text("kinds/zero/scene.pdf"), "%PDF"));
+}
+
+TEST(a_script_runs_by_hand_and_its_fit_goes_through_the_rungs)
+{
+    save_one_ladder("hand", "slide", 2);
+    assert_string_equal(
+        run_by_hand("hand/slide", "convergence.gp", "print sprintf('%.6f', fit_line(1, 0.25))"),
+        "0.062500\n");
+    assert_true(scratch_exists("hand/slide/convergence.pdf"));
+    assert_true(scratch_exists("hand/slide/convergence.png"));
+}
+
+TEST(thinning_a_long_series_keeps_its_one_excess)
+{
+    static const char *const COLUMNS[] = {"time", "value", "limit", NULL};
+    Report report = {0};
+    Result result = sample_result("long", "momentum", "opencl", VERDICT_FAIL);
+    table_start(&result.series, "momentum", COLUMNS);
+    // At step 517 the limit dips below the value, which is smaller there than at any other step.
+    for (int step = 0; step < 1000; step++)
+        table_add_row(&result.series, (const double[]){step, step == 517 ? 2 : 3, step == 517 ? 1 : 4});
+    add_result(&report, result);
+    save_and_free(&report, "thin");
+    assert_string_equal(run_by_hand("thin/long", "momentum.gp",
+                                    "print int(sum [i = 1:|times|] (values[i] > limits[i] ? times[i] : 0))"),
+                        "517\n");
+}
+
+TEST(gnuplot_takes_awkward_names_as_text)
+{
+    Report report = {0};
+    for (size_t k = 0; k < COUNT_OF(AWKWARD_NAMES); k++)
+        add_result(&report, sample_ladder(AWKWARD_NAMES[k], "reference", 1));
+    save_and_free(&report, "it's `a` folder");
+    draw("it's `a` folder", COUNT_OF(AWKWARD_NAMES));
+    assert_string_equal(run_by_hand("it's `a` folder/touch-ran-2", "convergence.gp", "print experiment"),
+                        "\u2019`touch ran`\n");
+    assert_int_equal(count_files("it's `a` folder/*/ran"), 0);
+}
+
+TEST(the_fault_matrix_draws_without_a_report)
+{
+    Error error;
+    const char *const checks[] = {"momentum", "#energy"};
+    signed char caught[COUNT_OF(AWKWARD_NAMES)][2];
+    for (size_t k = 0; k < COUNT_OF(AWKWARD_NAMES); k++) {
+        caught[k][0] = (signed char)((int)(k % 3) - 1);
+        caught[k][1] = (signed char)(k % 2);
+    }
+    assert_ok(fault_matrix_save(scratch_path("matrix"), AWKWARD_NAMES, COUNT_OF(AWKWARD_NAMES), checks, 2,
+                                &caught[0][0], &error),
+              &error);
+    draw("matrix", 1);
+    assert_true(scratch_exists("matrix/faults.png"));
+    assert_contains(run_by_hand("matrix", "faults.gp", "print catches"), "[0,1,1,1,0,2,0,1,1,1,0,2,0,1,1]");
+    assert_false(scratch_exists("matrix/ran"));
+}
+
+TEST(a_broken_script_spoils_neither_the_others_nor_its_old_picture)
+{
+    Error error;
+    size_t drawn;
+    Report report = {0};
+    for (const char *name = "abcdef"; *name; name++)
+        add_result(&report, sample_ladder(name, "reference", 1));
+    save_and_free(&report, "broken");
+    scratch_file("broken/bcdef/convergence.png", "old");
+    append_to_scratch("broken/bcdef/convergence.gp", "plot no_such_variable\n");
+    append_to_scratch("broken/ef/convergence.gp", "exit gnuplot\n");
+    append_to_scratch("broken/f/convergence.gp", "set print 'edit-ran'\n");
+    assert_status(figures_draw(scratch_path("broken"), &drawn, &error), STATUS_CANNOT_RUN, &error);
+    assert_int_equal(drawn, 4);
+    assert_contains(error.message, "2 of 6 figures failed");
+    assert_contains(error.message, "bcdef/convergence.gp");
+    assert_contains(error.message, "no_such_variable");
+    assert_string_equal(scratch_text("broken/bcdef/convergence.png"), "old");
+    assert_true(scratch_exists("broken/cdef/convergence.png"));
+    assert_true(scratch_exists("broken/f/edit-ran"));
+    assert_int_equal(count_files("broken/*/*.part"), 0);
+}
+
+TEST(a_cut_picture_is_not_put_in_place)
+{
+    Error error;
+    size_t drawn;
+    save_one_ladder("cut", "slide", 1);
+    scratch_file("cut/slide/convergence.gp",
+                 "set print 'convergence.pdf'.unfinished\nprint '%PDF, and no more'\n");
+    assert_status(figures_draw(scratch_path("cut"), &drawn, &error), STATUS_CANNOT_RUN, &error);
+    assert_contains(error.message, "incomplete");
+    assert_int_equal(count_files("cut/slide/*.pdf*"), 0);
+}
+
+TEST(without_gnuplot_one_line_says_why)
+{
+    Error error;
+    size_t drawn;
+    save_one_ladder("bare", "slide", 1);
+    Text path = {0};
+    text_printf(&path, "%s", getenv("PATH"));
+    setenv("PATH", scratch_path("bare"), 1);
+    const Status status = figures_draw(scratch_path("bare"), &drawn, &error);
+    setenv("PATH", text_string(&path), 1);
+    text_free(&path);
+    assert_status(status, STATUS_UNSUPPORTED, &error);
+    assert_contains(error.message, "gnuplot");
+    assert_null(strchr(error.message, '\n'));
+    assert_int_equal(drawn, 0);
+}
+
+TEST(a_folder_without_results_is_bad_input)
+{
+    Error error;
+    size_t drawn;
+    assert_status(figures_draw(scratch_path("nothing"), &drawn, &error), STATUS_BAD_INPUT, &error);
+    assert_contains(error.message, "no saved results");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_built_in_script_is_tested_here),
+        cmocka_unit_test(every_kind_draws_ordinary_and_degenerate_data),
+        cmocka_unit_test(a_script_runs_by_hand_and_its_fit_goes_through_the_rungs),
+        cmocka_unit_test(thinning_a_long_series_keeps_its_one_excess),
+        cmocka_unit_test(gnuplot_takes_awkward_names_as_text),
+        cmocka_unit_test(the_fault_matrix_draws_without_a_report),
+        cmocka_unit_test(a_broken_script_spoils_neither_the_others_nor_its_old_picture),
+        cmocka_unit_test(a_cut_picture_is_not_put_in_place),
+        cmocka_unit_test(without_gnuplot_one_line_says_why),
+        cmocka_unit_test(a_folder_without_results_is_bad_input),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
