@@ -81,7 +81,7 @@ do for [n = 1:levels] {
     rim[n] = blend(fill[n], n < levels / 4 ? 0xFFFFFF : 0x000000, 0.45)
 }
 fill[levels + 1] = 0xB4B4B4
-rim[levels + 1] = 0x555555
+rim[levels + 1] = 0x000000
 level(i) = S[i] < 0 ? levels + 1 : S[i] < top_speed ? int(levels * S[i] / top_speed) + 1 : levels
 
 # A mark of size 1 has a radius of 3 points on the cairo terminals. Marks are true arcs, where gnuplot's

@@ -76,8 +76,7 @@ finding(k) = (has_metric(k, 'order') ? 'order '.printed(k, 'order').interval(k) 
               (has_metric(k, 'order') ? ', ' : '').outcome[k])
 fitted_value(k, h) = result_of_row(0) == k && has_fit(k) && h >= finest[k] && h <= coarsest[k] ? \
     fit_line(k, h) : NaN
-rung_value(k, at_floor) = result_of_row(0) == k && (column('floor') > 0) == at_floor ? \
-    place(cell(quantity)) : NaN
+rung_value(k) = result_of_row(0) == k ? place(cell(quantity)) : NaN
 
 key_rows = results + saw_floor
 set margins at screen from_left(left), at screen 1 - from_left(right), \
@@ -88,13 +87,13 @@ do for [format in formats] {
     eval open(format)
     plot for [k = 1:results] data using (column('h')):(fitted_value(k, column('h'))) \
              with lines linetype style_of(k) linewidth 1 notitle, \
-         for [k = 1:results] data using (column('h')):(rung_value(k, 0)) \
+         for [k = 1:results] data using (column('h')):(rung_value(k)) \
              with points linetype style_of(k) notitle, \
-         for [k = 1:results] data using (column('h')):(rung_value(k, 1)) \
-             with points linetype style_of(k) pointtype 2 pointsize 0.6 notitle, \
+         for [k = 1:results] data using (column('h')):(column('floor') > 0 ? rung_value(k) : NaN) \
+             with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 notitle, \
          for [k = 1:results] keyentry with linespoints linetype style_of(k) linewidth 1 \
              title result_name(k).(finding(k) eq '' ? '' : ': '.finding(k)) at screen key_x(-0.2), key_y(k), \
-         for [k = 1:saw_floor] keyentry with points linecolor rgb ink pointtype 2 pointsize 0.6 \
+         for [k = 1:saw_floor] keyentry with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 \
              title 'at the rounding floor, not fitted' at screen key_x(-0.2), key_y(key_rows)
 }
 unset output
