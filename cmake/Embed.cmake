@@ -1,7 +1,7 @@
 # Builds the kernels, experiments and plot scripts into the library. Included, this file defines the
 # build rule; run as a script, it is that rule's command.
 
-set(random123_headers philox.h array.h features/compilerfeatures.h features/openclfeatures.h)
+set(random123_headers philox.h array.h features/compilerfeatures.h features/openclfeatures.h features/sse.h)
 
 function(embed_assets output)
   file(GLOB_RECURSE assets CONFIGURE_DEPENDS kernels/* experiments/* plots/*)

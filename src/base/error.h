@@ -23,11 +23,12 @@ void error_set_at(Error *error, const char *file, long line, const char *format,
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 // These are macros so that static analysis sees which status they give.
-#define FAIL(error, status, ...) (error_set(error, __VA_ARGS__), (status))
+#define FAIL(error, status, ...) (error_set(error, __VA_ARGS__), (Status)(status))
 #define OUT_OF_MEMORY(error) FAIL(error, STATUS_CANNOT_RUN, "out of memory")
 
 // Bad input as "FILE:LINE: cause". Line 0 stands for the whole file.
-#define FAIL_AT(error, file, line, ...) (error_set_at(error, file, line, __VA_ARGS__), STATUS_BAD_INPUT)
+#define FAIL_AT(error, file, line, ...) \
+    (error_set_at(error, file, line, __VA_ARGS__), (Status)STATUS_BAD_INPUT)
 
 #define TRY(call)                \
     do {                         \

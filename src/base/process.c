@@ -7,11 +7,33 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { OUTPUT_KEPT = 1 << 20, DIAGNOSTICS_KEPT = 4096 };
+
+// Process-wide, as signals are. With more children than this at once, an interrupt misses the rest.
+static _Atomic pid_t running[256];
+
+static void swap_running(pid_t from, pid_t to)
+{
+    for (size_t k = 0; k < COUNT_OF(running); k++) {
+        pid_t expected = from;
+        if (atomic_compare_exchange_strong(&running[k], &expected, to))
+            return;
+    }
+}
+
+void process_kill_all(void)
+{
+    for (size_t k = 0; k < COUNT_OF(running); k++) {
+        const pid_t child = running[k];
+        if (child > 0)
+            kill(-child, SIGKILL);
+    }
+}
 
 // posix_spawn, because fork can hang once an OpenCL driver has started threads.
 static int spawn(const ProcessRequest *request, int output, int diagnostics, pid_t *child)
@@ -75,11 +97,13 @@ static void follow(pid_t child, int output, int diagnostics, double timeout, Pro
 {
     struct pollfd streams[2] = {{.fd = output, .events = POLLIN}, {.fd = diagnostics, .events = POLLIN}};
     const double start = seconds_now();
+    swap_running(0, child);
     while (!outcome->timed_out && !has_ended(child)) {
         read_streams(streams, streams[0].fd < 0 && streams[1].fd < 0 ? 1 : 20, outcome);
         outcome->timed_out = timeout > 0 && seconds_now() - start > timeout;
     }
     kill(-child, SIGKILL);
+    swap_running(child, 0);
     // Bounded, since a descendant that left the group may go on writing.
     for (int reads = 0; reads < 64 && read_streams(streams, 0, outcome); reads++)
         continue;

@@ -18,4 +18,9 @@ typedef struct {
 
 // Fails only if the program cannot be started. When it ends or times out, its process group is killed.
 Status process_run(const ProcessRequest *request, ProcessOutcome *outcome, Error *error);
+
+// Kills the programs that are running now, which an interrupt from the terminal does not reach. Safe in a
+// signal handler.
+void process_kill_all(void);
+
 void process_outcome_free(ProcessOutcome *outcome);

@@ -56,6 +56,13 @@ void result_set_metric(Result *result, const char *name, double value)
     result->metrics[k].value = value;
 }
 
+void result_drop_metric(Result *result, const char *name)
+{
+    const size_t k = metric_index(result, name);
+    if (k < result->metric_count)
+        result->metrics[k] = result->metrics[--result->metric_count];
+}
+
 double result_metric(const Result *result, const char *name)
 {
     const size_t k = metric_index(result, name);

@@ -45,6 +45,7 @@ typedef struct {
 
 // Sets a metric, replacing one of the same name.
 void result_set_metric(Result *result, const char *name, double value);
+void result_drop_metric(Result *result, const char *name);
 double result_metric(const Result *result, const char *name); // NaN if absent
 void result_conclude(Result *result, Verdict verdict, const char *format, ...) PRINTF_LIKE(3);
 void result_add_reason(Result *result, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,16 @@
+format: 1
+summary: the reverse response freezes a sliding ball
+quick: true
+model: bounce
+dimension: 2
+box: {size: [3, 1], periodic: x}
+particles:
+  list:
+    - {x: 0.5, y: 0, vx: 1}
+    - {x: 2.5, y: 0}
+parameters: {gravity: [0, -10], response: reverse}
+time: {end: 1, step: 2^-6}
+checks:
+  - convergence: {expect: fail, oracle: ballistic, from: 2^-6, to: 2^-10}
+  - agreement
+  - energy: {expect: fail}

@@ -1,0 +1,17 @@
+# The error limit is about an eighth above the scheme's own error constant.
+format: 1
+summary: two discs collide across the periodic seam, by Jacobi sweeps
+model: pbd
+dimension: 2
+box: {size: [8, 8]}
+particles:
+  list:
+    - {x: 6.75, y: 4.3, fx: 1.5}
+    - {x: 0.75, y: 4, fx: -0.5}
+parameters: {sweep: jacobi}
+time: {end: 2, step: 2^-6}
+checks:
+  - convergence: {oracle: sliding, from: 2^-6, to: 2^-12, order: 1, error: 2}
+  - momentum
+  - agreement
+  - translation

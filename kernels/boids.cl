@@ -1,0 +1,107 @@
+// Flocking. While steering, sorted_v.w holds 1/|v|.
+#include "Random123/philox.h"
+#include "boids_rules.h"
+#include "flight.cl"
+#include "sort.cl"
+
+typedef BoidsRules Rules;
+
+DEVICE void boids_bin(const System *s, const Rules *rules, uint i)
+{
+    s->v[i].w = inverse_length(square(s->v[i].xyz));
+    bin(s, i, s->x[i].xyz);
+}
+KERNEL_FOR(boids_bin)
+
+DEVICE float3 reynolds_steering(const System *s, const Rules *rules, uint i)
+{
+    float3 heading = (float3)(0.0F);
+    float3 toward = (float3)(0.0F);
+    float3 away = (float3)(0.0F);
+    FOR_EACH_CANDIDATE (j, walk, s, s->sorted_x[i].xyz, s->space.range) {
+        const float3 r = walk_separation(&walk, s->sorted_x[j].xyz);
+        const float r_squared = square(r);
+        if (r_squared < s->space.range * s->space.range && j != i) {
+            const float4 other = s->sorted_v[j];
+            const float per_r = inverse_length(r_squared);
+            heading += other.xyz * other.w;
+            toward -= r;
+            away += r * (per_r * per_r);
+        }
+    }
+    return rules->speed * (rules->alignment * unit(heading) + rules->cohesion * unit(toward) +
+                           rules->separation * unit(away));
+}
+
+DEVICE float3 cucker_smale_steering(const System *s, const Rules *rules, uint i)
+{
+    const float3 v = s->sorted_v[i].xyz;
+    const float per_range_squared = 1.0F / (s->space.range * s->space.range);
+    float3 sum = (float3)(0.0F);
+    FOR_EACH_CANDIDATE (j, walk, s, s->sorted_x[i].xyz, s->space.range) {
+        const float closeness = 1.0F - square(walk_separation(&walk, s->sorted_x[j].xyz)) * per_range_squared;
+        if (closeness > 0.0F)
+            sum += (closeness * closeness) * (s->sorted_v[j].xyz - v);
+    }
+    return rules->coupling * sum;
+}
+
+DEVICE float knot_slope(const Rules *rules, uint knot, uint axis)
+{
+    const philox2x32_ctr_t counter = {{knot, axis}};
+    const philox2x32_key_t key = {{rules->seed}};
+    return (float)(philox2x32(counter, key).v[0] >> 8) * 0x1p-23F - 1.0F;
+}
+
+DEVICE float noise(const Rules *rules, uint axis, float phase)
+{
+    const uint knot = convert_uint_sat(phase);
+    const float t = phase - (float)knot;
+    const float leaving = knot_slope(rules, knot, axis) * t;
+    const float arriving = knot_slope(rules, knot + 1, axis) * (t - 1.0F);
+    return 2.0F * (leaving + (arriving - leaving) * t * t * t * (10.0F + t * (6.0F * t - 15.0F)));
+}
+
+DEVICE float3 target_steering(const System *s, const Rules *rules, float3 x)
+{
+    float3 target = rules->target.xyz;
+    if (rules->target_wander != 0.0F) {
+        const float phase =
+            rules->start_phase + (float)(s->tick.step - 1) * (s->tick.h * rules->target_frequency);
+        const float depth = s->space.dimension == 3 ? noise(rules, 2, phase) : 0.0F;
+        target += rules->target_wander * (float3)(noise(rules, 0, phase), noise(rules, 1, phase), depth);
+    }
+    const float3 toward = minimum_image(s, target - x);
+    const bool near = square(toward) < rules->target_radius * rules->target_radius;
+    return near ? rules->speed * rules->target_weight * unit(toward) : (float3)(0.0F);
+}
+
+DEVICE void boids_steer(const System *s, const Rules *rules, uint i)
+{
+    float3 steering = rules->reynolds ? reynolds_steering(s, rules, i) : cucker_smale_steering(s, rules, i);
+    if (rules->target_weight != 0.0F)
+        steering += target_steering(s, rules, s->sorted_x[i].xyz);
+    float3 v = s->sorted_v[i].xyz + s->tick.h * steering;
+    if (rules->reynolds && square(v) > rules->speed * rules->speed)
+        v = rules->speed * unit(v);
+    else if (rules->reynolds && square(v) < rules->min_speed * rules->min_speed)
+        v = rules->min_speed * unit(v);
+    s->v[i] = (float4)(v, 0.0F);
+}
+KERNEL_FOR(boids_steer)
+
+DEVICE void boids_move(const System *s, const Rules *rules, uint i)
+{
+    fly(s, &rules->flight, i, s->sorted_x[i].xyz, s->v[i].xyz);
+}
+KERNEL_FOR(boids_move)
+
+DEVICE void team_step(System *s, const Rules *rules, Team *team)
+{
+    TEAM_STAGE(boids_bin, s, rules);
+    team_sort(s, team);
+    TEAM_STAGE(boids_steer, s, rules);
+    TEAM_STAGE(boids_move, s, rules);
+}
+
+#include "resident.cl"

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "flight_rules.h"
+
+typedef struct {
+    FlightRules flight;
+    Float4 target;
+    float speed, min_speed, alignment, cohesion, separation, coupling;
+    float target_weight, target_radius, target_wander, target_frequency, start_phase;
+    unsigned reynolds, seed;
+} BoidsRules;

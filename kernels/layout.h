@@ -1,0 +1,77 @@
+// The data that host and device exchange. It holds no arithmetic. Coordinates are relative to the box's
+// origin.
+#pragma once
+
+#ifdef __OPENCL_VERSION__
+typedef float4 Float4;
+typedef int4 Int4;
+#else
+#include <CL/cl_platform.h>
+typedef cl_float4 Float4;
+typedef cl_int4 Int4;
+#endif
+
+#define LARGEST_TEAM 256
+#define NOBODY 0xffffffffU
+
+typedef struct {
+    Float4 period, per_period;     // 0 on an axis that is not periodic
+    Float4 lower_wall, upper_wall; // infinite where there is no wall
+
+    // An axis with too many cells is folded onto a short table. Far cells then share an entry, and the
+    // distance test tells their particles apart.
+    Float4 cell_size, per_cell_size;
+    Float4 least_cell, greatest_cell; // the bounds of a search, which runs past a seam by up to a period
+    Int4 cells_per_period;            // 0 on an axis that is not periodic
+    Int4 entries, fold_mask;          // cell c has entry c & fold_mask
+    unsigned table_size;              // all entries and one more, padded to a multiple of 8
+
+    unsigned count, list_capacity, has_drive, boundary_count, dimension;
+    float range, longest_period;
+} Space;
+
+// What changes from launch to launch.
+typedef struct {
+    float h, per_h;
+    unsigned step;   // the first is 1
+    unsigned pass;   // an iteration or a round within the step
+    unsigned parity; // which half of `drive` and `id` is current
+    float skin;
+} Tick;
+
+// What a system reports without sending particles.
+typedef struct {
+    unsigned bad_step, bad_id; // the first non-finite value, or NOBODY
+    unsigned longest_list;     // that did not fit
+    unsigned busy_round, skin_exceeded;
+    unsigned parity; // where a resident run left it
+} Signals;
+
+// One launch's share of a resident run.
+typedef struct {
+    float h, per_h;
+    unsigned steps_done, last_step; // of this launch
+    unsigned every, final_step;     // frames fall on multiples of the one and on the other
+} Job;
+
+// The buffers of a system, in the order of every kernel's first arguments. Each is (type, name, items per
+// system).
+#define SYSTEM_BUFFERS(BUFFER, space)                                                                     \
+    BUFFER(Float4, x, (space).count)                                                                      \
+    BUFFER(Float4, v, (space).count)                                                                      \
+    BUFFER(Float4, sorted_x, (space).count)                                                               \
+    BUFFER(Float4, sorted_v, (space).count)                                                               \
+    BUFFER(Float4, drive, (space).has_drive ? 2 * (size_t)(space).count : 0) /* a particle's own force */ \
+    BUFFER(unsigned, id, 2 * (size_t)(space).count)                          /* its rank by id */         \
+    BUFFER(int, image, 3 * (size_t)(space).count)                            /* seam crossings, by id */  \
+    BUFFER(unsigned, entry, (space).count)                                                                \
+    BUFFER(unsigned, ticket, (space).count) /* its order of arrival at the entry */                       \
+    BUFFER(unsigned, arrivals, (space).count)                                                             \
+    BUFFER(unsigned, population, (space).table_size)                                                      \
+    BUFFER(unsigned, start, (space).table_size)                                                           \
+    BUFFER(unsigned, list, (size_t)(space).list_capacity *(space).count)                                  \
+    BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                              \
+    BUFFER(Float4, work, (space).list_capacity ? (space).count : 0)                                       \
+    BUFFER(Float4, boundaries,                                                                            \
+           2 * (size_t)(space).boundary_count) /* point and signed radius, then normal */                 \
+    BUFFER(Signals, signals, 1)

@@ -1,0 +1,171 @@
+// Position based fluids. Within the iterations, sorted_x holds the positions and sorted_v.w the multiplier;
+// x holds a copy of the positions with the multiplier's change in w, so that one load serves a neighbor.
+#include "pbf_pairs.cl"
+#include "sort.cl"
+
+// Moves a particle and keeps it within the walls. The velocity learns of both.
+DEVICE void correct(const System *s, float3 correction, float4 *x, float4 *v)
+{
+    const float3 moved = x->xyz + correction;
+    x->xyz = clamp_to_walls(s, moved, 0.0F);
+    v->xyz += (correction + (x->xyz - moved)) * s->tick.per_h;
+}
+
+DEVICE void pbf_predict(const System *s, const Rules *rules, uint i)
+{
+    float4 x = s->x[i];
+    float4 v = s->v[i];
+    v.xyz += s->tick.h * (rules->gravity.xyz + drive_of(s, i));
+    v.w = 0.0F;
+    x.xyz += s->tick.h * v.xyz;
+    correct(s, (float3)(0.0F), &x, &v);
+    x.xyz = wrap(s, i, x.xyz);
+    s->x[i] = x;
+    s->v[i] = v;
+    bin(s, i, x.xyz);
+}
+KERNEL_FOR(pbf_predict)
+
+DEVICE void pbf_list(const System *s, const Rules *rules, uint i)
+{
+    uint length = 0;
+    FOR_EACH_CANDIDATE (j, walk, s, s->sorted_x[i].xyz, rules->support) {
+        if (square(walk_separation(&walk, s->sorted_x[j].xyz)) < rules->support * rules->support && j != i) {
+            if (length < s->space.list_capacity)
+                *list_item(s, i, length) = j;
+            length++;
+        }
+    }
+    close_list(s, i, length);
+}
+KERNEL_FOR(pbf_list)
+
+DEVICE void pbf_multiplier(const System *s, const Rules *rules, uint i)
+{
+    const float3 x = s->sorted_x[i].xyz;
+    float weights = 1.0F; // the particle's own
+    float squares = 0.0F;
+    float3 gradients = (float3)(0.0F);
+    FOR_EACH_VIEW (view, s, rules, i, x) {
+        float3 seen = (float3)(0.0F);
+        for (uint k = 0; k < view.partners; k++) {
+            const Pair pair = seen_from(s, rules, &view, s->sorted_x[partner(s, &view, i, k)].xyz);
+            weights += pair.weight;
+            squares += square(pair.gradient);
+            seen += pair.gradient;
+        }
+        gradients += view.flip * seen;
+    }
+    float excess = weight_scale(s, rules) * weights - 1.0F;
+    if (rules->one_sided && excess < 0.0F)
+        excess = 0.0F;
+    const float slope = slope_scale(s, rules);
+    const float stiffness = slope * slope * (square(gradients) + squares);
+    float change;
+    if (rules->textbook) {
+        change = -excess / (stiffness + rules->epsilon);
+    } else {
+        const float softness = rules->compliance * s->tick.per_h * s->tick.per_h;
+        const float multiplier = s->sorted_v[i].w;
+        change = -(excess + softness * multiplier) / (stiffness + softness);
+        s->sorted_v[i].w = multiplier + change;
+    }
+    s->x[i] = (float4)(x, change);
+}
+KERNEL_FOR(pbf_multiplier)
+
+DEVICE float tensile_strength(const System *s, const Rules *rules)
+{
+    if (rules->textbook)
+        return rules->tensile;
+    return s->tick.pass == 0 ? rules->tensile * s->tick.h * s->tick.h : 0.0F;
+}
+
+DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
+{
+    float4 x = s->x[i];
+    const float tensile = tensile_strength(s, rules);
+    const float per_reference_weight = 1.0F / weight_shape(rules, 0.2F);
+    float3 sum = (float3)(0.0F);
+    FOR_EACH_VIEW (view, s, rules, i, x.xyz) {
+        float3 seen = (float3)(0.0F);
+        for (uint k = 0; k < view.partners; k++) {
+            const float4 other = s->x[partner(s, &view, i, k)];
+            const Pair pair = seen_from(s, rules, &view, other.xyz);
+            const float closeness = pair.weight * per_reference_weight;
+            const float repulsion = tensile * ((closeness * closeness) * (closeness * closeness));
+            seen += ((x.w + other.w) - repulsion) * pair.gradient;
+        }
+        sum += view.flip * seen;
+    }
+    float4 v = s->sorted_v[i];
+    correct(s, slope_scale(s, rules) * sum, &x, &v);
+    s->sorted_x[i] = x;
+    s->sorted_v[i] = v;
+}
+KERNEL_FOR(pbf_correct)
+
+// Leaves the vorticity in `work`, with its length in w.
+DEVICE void pbf_vorticity(const System *s, const Rules *rules, uint i)
+{
+    float3 curl = (float3)(0.0F);
+    FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz) {
+        for (uint k = 0; k < view.partners; k++) {
+            const uint j = partner(s, &view, i, k);
+            const float3 gradient = view.flip * seen_from(s, rules, &view, s->sorted_x[j].xyz).gradient;
+            curl += cross(gradient, view.flip * s->sorted_v[j].xyz - s->sorted_v[i].xyz);
+        }
+    }
+    curl *= slope_scale(s, rules);
+    s->work[i] = (float4)(curl, sqrt(square(curl)));
+}
+KERNEL_FOR(pbf_vorticity)
+
+// XSPH and vorticity confinement.
+DEVICE float3 velocity_change(const System *s, const Rules *rules, uint i)
+{
+    const bool confined = rules->vorticity != 0.0F;
+    const float4 curl = confined ? s->work[i] : (float4)(0.0F);
+    const float3 v = s->sorted_v[i].xyz;
+    float3 smoothing = (float3)(0.0F);
+    float3 toward_core = (float3)(0.0F);
+    FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz) {
+        for (uint k = 0; k < view.partners; k++) {
+            const uint j = partner(s, &view, i, k);
+            const Pair pair = seen_from(s, rules, &view, s->sorted_x[j].xyz);
+            smoothing += pair.weight * (view.flip * s->sorted_v[j].xyz - v);
+            if (confined)
+                toward_core += (s->work[j].w - curl.w) * (view.flip * pair.gradient);
+        }
+    }
+    const float blend = rules->textbook ? rules->viscosity : rules->viscosity * s->tick.h;
+    const float3 confinement = cross(unit(slope_scale(s, rules) * toward_core), curl.xyz);
+    return blend * weight_scale(s, rules) * smoothing + s->tick.h * rules->vorticity * confinement;
+}
+
+DEVICE void pbf_finish(const System *s, const Rules *rules, uint i)
+{
+    float4 v = s->sorted_v[i];
+    if (rules->viscosity != 0.0F || rules->vorticity != 0.0F)
+        v.xyz += velocity_change(s, rules, i);
+    if (square(v.xyz) > rules->max_speed * rules->max_speed)
+        v.xyz = rules->max_speed * unit(v.xyz);
+    end_step(s, i, s->sorted_x[i], v);
+}
+KERNEL_FOR(pbf_finish)
+
+DEVICE void team_step(System *s, const Rules *rules, Team *team)
+{
+    TEAM_STAGE(pbf_predict, s, rules);
+    team_sort(s, team);
+    TEAM_STAGE(pbf_list, s, rules);
+    for (s->tick.pass = 0; s->tick.pass < rules->iterations; s->tick.pass++) {
+        TEAM_STAGE(pbf_multiplier, s, rules);
+        TEAM_STAGE(pbf_correct, s, rules);
+    }
+    if (rules->vorticity != 0.0F)
+        TEAM_STAGE(pbf_vorticity, s, rules);
+    TEAM_STAGE(pbf_finish, s, rules);
+}
+
+#include "resident.cl"

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "layout.h"
+
+typedef struct {
+    Float4 gravity;
+    float support, volume_ratio; // H, and V / H^dimension
+    float compliance, epsilon, viscosity, tensile, vorticity, max_speed;
+    unsigned textbook, wendland, one_sided, mirror_walls, iterations;
+} PbfRules;

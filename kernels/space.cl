@@ -1,0 +1,53 @@
+// Seams and walls.
+#pragma once
+
+#include "system.cl"
+
+DEVICE float3 minimum_image(const System *s, float3 r)
+{
+    return r - s->space.period.xyz * rint(r * s->space.per_period.xyz);
+}
+
+DEVICE float wrap_axis(const System *s, uint i, int axis, float x, float period)
+{
+    if (period == 0.0F || (x >= 0.0F && x < period))
+        return x;
+    float inside = fmod(x, period);
+    if (inside < 0.0F)
+        inside += period;
+    if (inside >= period) // the sum was rounded onto the upper face
+        inside = 0.0F;
+    __global int *crossings = s->image + 3 * (size_t)id_of(s, i) + axis;
+    *crossings = add_sat(*crossings, convert_int_sat_rte((x - inside) / period));
+    return inside;
+}
+
+DEVICE float3 wrap(const System *s, uint i, float3 x)
+{
+    const float4 period = s->space.period;
+    x.x = wrap_axis(s, i, 0, x.x, period.x);
+    x.y = wrap_axis(s, i, 1, x.y, period.y);
+    x.z = wrap_axis(s, i, 2, x.z, period.z);
+    return x;
+}
+
+// Written with comparisons, because clamp() would hide a NaN.
+DEVICE float3 clamp_to_walls(const System *s, float3 x, float margin)
+{
+    const float3 lower = s->space.lower_wall.xyz + margin;
+    const float3 upper = s->space.upper_wall.xyz - margin;
+    x = x < lower ? lower : x;
+    return x > upper ? upper : x;
+}
+
+// Stores a particle's state at the end of a step, and reports the first that is not finite.
+DEVICE void end_step(const System *s, uint i, float4 x, float4 v)
+{
+    x.xyz = wrap(s, i, x.xyz);
+    s->x[i] = x;
+    s->v[i] = v;
+    if (all(isfinite(x.xyz) & isfinite(v.xyz)))
+        return;
+    if (atomic_min(&s->signals->bad_step, s->tick.step) >= s->tick.step)
+        atomic_min(&s->signals->bad_id, id_of(s, i));
+}

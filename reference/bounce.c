@@ -1,0 +1,29 @@
+// Free particles against boundaries, as in docs/models/bounce.md.
+#include "models/bounce.h"
+
+#include "reference/flight.h"
+#include "reference/simulation.h"
+
+static void start(Simulation *s)
+{
+    const BounceParameters *p = s->setup->parameters;
+    s->work = POOL_NEW(&s->pool, Boundaries, 1);
+    if (s->work)
+        boundaries_list(s->work, &s->setup->box, &p->obstacles);
+}
+
+static Status step(Simulation *s, Error *error)
+{
+    (void)error;
+    static const double LEAD[] = {
+        [INTEGRATOR_VERLET] = 0.5, [INTEGRATOR_SYMPLECTIC_EULER] = 1, [INTEGRATOR_EULER] = 0};
+    const BounceParameters *p = s->setup->parameters;
+    const Flight flight = {s->work, p->response, p->restitution, p->gravity, LEAD[p->integrator]};
+    FOR_EACH_PARTICLE (i, s) {
+        fly(&flight, s->setup->step, &s->x[i], &s->v[i]);
+        simulation_wrap(s, i);
+    }
+    return STATUS_OK;
+}
+
+const ReferenceModel bounce_reference = {start, step};

@@ -1,0 +1,93 @@
+// The terms of PBF's sums over neighbors, mirror particles included.
+#pragma once
+
+#include "models/pbf.h"
+#include "reference/cell_list.h"
+
+// Particle j as particle i sees it: itself, or its image in up to three walls.
+typedef struct {
+    size_t j;
+    Vec flip; // -1 on each mirrored axis, else 1
+    double W;
+    Vec G;
+} Partner;
+
+typedef struct {
+    const PbfParameters *p;
+    const Box *box;
+    const Vec *x;
+    size_t i, at;
+    Neighborhood neighbors;
+    unsigned near_walls, mirrored; // bits by axis
+    Vec wall;
+} PartnerWalk;
+
+// The dW/dr that gradients use.
+static inline double pbf_slope(const PbfParameters *p, int dimension, double r)
+{
+    const double H = p->support, q = r / H;
+    if (q >= 1)
+        return 0;
+    if (p->kernel == KERNEL_WENDLAND)
+        return pbf_weight(p, dimension, 0) * -20 * q * (1 - q) * (1 - q) * (1 - q) / H;
+    return -(dimension == 2 ? 30 / (M_PI * H * H * H) : 45 / (M_PI * H * H * H * H)) * (1 - q) * (1 - q);
+}
+
+// (W_ij / W(0.2 H))^4
+static inline double tensile_shape(const PbfParameters *p, int dimension, double W)
+{
+    const double ratio = W / pbf_weight(p, dimension, 0.2 * p->support);
+    return ratio * ratio * ratio * ratio;
+}
+
+static inline Vec flipped(Vec flip, Vec a)
+{
+    return vec(flip.e[0] * a.e[0], flip.e[1] * a.e[1], flip.e[2] * a.e[2]);
+}
+
+static inline PartnerWalk partner_walk(const Case *setup, const Vec *x, const Neighbors *neighbors, size_t i)
+{
+    const PbfParameters *p = setup->parameters;
+    const Box *box = &setup->box;
+    PartnerWalk walk = {.p = p, .box = box, .x = x, .i = i, .neighbors = neighbors->of[i]};
+    for (int axis = 0; axis < 3 && p->walls == WALLS_MIRROR; axis++) {
+        const double lower = box->origin.e[axis], upper = box_upper(box, axis);
+        walk.wall.e[axis] = x[i].e[axis] - lower < upper - x[i].e[axis] ? lower : upper;
+        if (box_has_walls(box, axis) && fabs(x[i].e[axis] - walk.wall.e[axis]) < p->support)
+            walk.near_walls |= 1U << axis;
+    }
+    return walk;
+}
+
+// First the neighbors; then, for each set of near walls, the images of the neighbors and of i itself.
+static inline bool partner_next(PartnerWalk *walk, Partner *partner)
+{
+    if (walk->at == walk->neighbors.count + (walk->mirrored != 0)) {
+        walk->mirrored = (walk->mirrored - walk->near_walls) & walk->near_walls;
+        walk->at = 0;
+        if (walk->mirrored == 0)
+            return false;
+    }
+    partner->j = walk->at < walk->neighbors.count ? walk->neighbors.j[walk->at] : walk->i;
+    walk->at++;
+    Vec x_j = walk->x[partner->j];
+    partner->flip = vec(1, 1, 1);
+    for (int axis = 0; axis < 3 && walk->mirrored; axis++) {
+        if (walk->mirrored & 1U << axis) {
+            x_j.e[axis] = 2 * walk->wall.e[axis] - x_j.e[axis];
+            partner->flip.e[axis] = -1;
+        }
+    }
+    const Vec r_ij = box_separation(walk->box, walk->x[walk->i], x_j);
+    const double r = vec_norm(r_ij);
+    partner->W = pbf_weight(walk->p, walk->box->dimension, r);
+    partner->G =
+        vec_scale(r > 0 ? walk->p->volume * pbf_slope(walk->p, walk->box->dimension, r) / r : 0, r_ij);
+    return true;
+}
+
+// Declares `partner` and runs the next statement for each one. `s` has a setup, positions x and neighbors.
+#define FOR_EACH_PARTNER(partner, s, i)                                            \
+    Partner partner;                                                               \
+    for (PartnerWalk walk_ = partner_walk((s)->setup, (s)->x, &(s)->neighbors, i); \
+         partner_next(&walk_, &(partner));)

@@ -1,0 +1,198 @@
+// Moreau's catching-up scheme: each Euler step is projected exactly onto the linearized constraints. It finds
+// its contacts by brute force and has no sweeps, so it shares nothing with the solvers but the problem.
+#include "base/number.h"
+#include "base/pool.h"
+#include "reference/oracles/complementarity.h"
+#include "reference/oracles/oracles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The linear algebra is dense.
+enum { MOST_PARTICLES = 400 };
+
+// gap + normal.(move of i - move of j) >= 0. For a wall, j is the particle count plus the wall's number.
+typedef struct {
+    size_t i, j;
+    Vec normal;
+    double gap;
+} Contact;
+
+typedef struct {
+    const Case *setup;
+    size_t count, partners;
+    Vec *x, *drift, *move;
+    double *mobility;  // by partner; 0 for walls and fixed particles
+    double *last_push; // by i and j, to start the next solve from
+    Contact *contacts;
+    size_t contact_count;
+    double rounding; // of a gap
+} Scheme;
+
+static void find_contacts(Scheme *s, double skin)
+{
+    const Box *box = &s->setup->box;
+    const double *radius = s->setup->particles.radius;
+    s->contact_count = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        for (size_t j = i + 1; j < s->count; j++) {
+            const Vec r = box_separation(box, s->x[i], s->x[j]);
+            const double touching = radius[i] + radius[j], near = touching + skin;
+            if (vec_dot(r, r) < near * near && s->mobility[i] + s->mobility[j] > 0)
+                s->contacts[s->contact_count++] = (Contact){i, j, vec_unit(r), vec_norm(r) - touching};
+        }
+        for (int wall = 0; wall < 6 && s->mobility[i] > 0; wall++) {
+            const int axis = wall / 2;
+            Contact contact = {.i = i, .j = s->count + (size_t)wall};
+            contact.normal.e[axis] = wall % 2 ? -1 : 1;
+            contact.gap =
+                (wall % 2 ? box_upper(box, axis) - s->x[i].e[axis] : s->x[i].e[axis] - box->origin.e[axis]) -
+                radius[i];
+            if (box_has_walls(box, axis) && contact.gap < skin)
+                s->contacts[s->contact_count++] = contact;
+        }
+    }
+}
+
+static double coupling(const Scheme *s, const Contact *a, const Contact *b)
+{
+    const double shared = s->mobility[a->i] * ((a->i == b->i) - (a->i == b->j)) +
+                          s->mobility[a->j] * ((a->j == b->j) - (a->j == b->i));
+    return shared == 0 ? 0 : shared * vec_dot(a->normal, b->normal);
+}
+
+static Status project(Scheme *s, double longest_drift, Error *error)
+{
+    const size_t size = s->contact_count;
+    Pool pool = {0};
+    double *A = POOL_NEW(&pool, double, size *size), *b = POOL_NEW(&pool, double, size),
+           *l = POOL_NEW(&pool, double, size);
+    for (size_t r = 0; r < size && !pool.failed; r++) {
+        const Contact *contact = &s->contacts[r];
+        for (size_t c = 0; c <= r; c++)
+            A[r * size + c] = A[c * size + r] = coupling(s, contact, &s->contacts[c]);
+        b[r] = contact->gap + vec_dot(contact->normal, vec_sub(s->drift[contact->i], s->drift[contact->j]));
+        l[r] = s->last_push[contact->i * s->partners + contact->j];
+    }
+    // A billionth of a step is far below the scheme's own error.
+    const Complementarity problem = {size, A, b, 1e-9 * longest_drift + s->rounding, l};
+    const Status status = pool.failed ? OUT_OF_MEMORY(error) : complementarity_solve(&problem, error);
+    memcpy(s->move, s->drift, s->partners * sizeof *s->move);
+    for (size_t r = 0; r < size && status == STATUS_OK; r++) {
+        const Contact *contact = &s->contacts[r];
+        s->last_push[contact->i * s->partners + contact->j] = l[r];
+        s->move[contact->i] = vec_step(s->move[contact->i], s->mobility[contact->i] * l[r], contact->normal);
+        s->move[contact->j] = vec_step(s->move[contact->j], -s->mobility[contact->j] * l[r], contact->normal);
+    }
+    pool_free(&pool);
+    return status;
+}
+
+static double longest(const Vec *a, size_t count)
+{
+    double length = 0;
+    for (size_t i = 0; i < count; i++)
+        length = worst_of(length, vec_norm(a[i]));
+    return length;
+}
+
+static Status take_step(Scheme *s, double h, Error *error)
+{
+    for (size_t i = 0; i < s->count; i++) {
+        const Vec force = s->setup->model->outer_force(s->setup, i, box_wrap(&s->setup->box, s->x[i], NULL));
+        s->drift[i] = vec_scale(s->mobility[i] > 0 ? h : 0, force);
+    }
+    const double longest_drift = longest(s->drift, s->count);
+    if (!isfinite(longest_drift))
+        return DECLINE(error, "its own run blew up");
+    // A pair beyond the skin cannot close unless someone moves half of it.
+    double moved = longest_drift, skin;
+    do {
+        skin = 3 * moved + s->rounding;
+        find_contacts(s, skin);
+        TRY(project(s, longest_drift, error));
+        moved = longest(s->move, s->count);
+    } while (2 * moved > skin);
+    for (size_t i = 0; i < s->count; i++)
+        s->x[i] = vec_add(s->x[i], s->move[i]);
+    return STATUS_OK;
+}
+
+static Status integrate(Scheme *s, long steps_per_frame, Trajectory *path, Error *error)
+{
+    const Particles *particles = &s->setup->particles;
+    for (size_t i = 0; i < s->count; i++) {
+        s->mobility[i] = particles->fixed[i] ? 0 : 1 / particles->mass[i];
+        s->rounding = fmax(s->rounding, 64 * ROUNDOFF_DOUBLE * (vec_largest(s->x[i]) + particles->radius[i]));
+    }
+    find_contacts(s, 0);
+    for (size_t k = 0; k < s->contact_count; k++)
+        if (s->contacts[k].gap < -s->rounding)
+            return DECLINE(error, "the start has overlaps, and how they part depends on the scheme");
+    const double h = case_duration(s->setup) / (double)(path->count - 1) / (double)steps_per_frame;
+    for (size_t k = 0; k < path->count; k++) {
+        for (long step = 0; step < steps_per_frame && k > 0; step++)
+            TRY(take_step(s, h, error));
+        memcpy(path->frames[k].x, s->x, s->count * sizeof(Vec));
+    }
+    return STATUS_OK;
+}
+
+// Positions stay unwrapped, so that runs can be extrapolated.
+static Status run_scheme(const Case *setup, long steps_per_frame, Trajectory *path, Error *error)
+{
+    const size_t n = setup->particles.count, partners = n + 6;
+    Pool pool = {0};
+    Scheme s = {.setup = setup, .count = n, .partners = partners};
+    s.x = pool_copy(&pool, setup->particles.x, n, sizeof(Vec));
+    s.drift = POOL_NEW(&pool, Vec, partners);
+    s.move = POOL_NEW(&pool, Vec, partners);
+    s.mobility = POOL_NEW(&pool, double, partners);
+    s.last_push = POOL_NEW(&pool, double, n *partners);
+    s.contacts = POOL_NEW(&pool, Contact, n * partners);
+    const Status status = pool.failed ? OUT_OF_MEMORY(error) : integrate(&s, steps_per_frame, path, error);
+    pool_free(&pool);
+    return status;
+}
+
+static void extrapolate(const Trajectory paths[3], Answer *answer)
+{
+    for (size_t k = 0; k < answer->trajectory.count; k++) {
+        Frame *frame = &answer->trajectory.frames[k];
+        const Vec *fine = paths[0].frames[k].x, *middle = paths[1].frames[k].x,
+                  *coarse = paths[2].frames[k].x;
+        for (size_t i = 0; i < frame->count; i++) {
+            frame->x[i] = vec_add(fine[i], vec_sub(fine[i], middle[i]));
+            const Vec rougher = vec_add(middle[i], vec_sub(middle[i], coarse[i]));
+            answer->uncertainty = worst_of(answer->uncertainty, vec_norm(vec_sub(frame->x[i], rougher)));
+        }
+    }
+}
+
+static Status solve(const Case *setup, const OracleRequest *request, Answer *answer, Error *error)
+{
+    if (setup->particles.count > MOST_PARTICLES)
+        return DECLINE(error, "it takes %d particles at most", MOST_PARTICLES);
+    const long coarsest = steps_per_interval(setup, request, 2 * request->resolution);
+    Trajectory paths[3];
+    Status statuses[3];
+    Error errors[3];
+#pragma omp parallel for schedule(dynamic)
+    for (int k = 0; k < 3; k++) {
+        statuses[k] = trajectory_copy(&paths[k], &answer->trajectory, &errors[k]);
+        if (statuses[k] == STATUS_OK)
+            statuses[k] = run_scheme(setup, coarsest << (2 - k), &paths[k], &errors[k]);
+    }
+    Status status = STATUS_OK;
+    for (int k = 0; k < 3 && status == STATUS_OK; k++)
+        if ((status = statuses[k]) != STATUS_OK)
+            *error = errors[k];
+    if (status == STATUS_OK)
+        extrapolate(paths, answer);
+    for (int k = 0; k < 3; k++)
+        trajectory_free(&paths[k]);
+    return status;
+}
+
+const Oracle moreau_oracle = {"pbd", "Moreau's catching-up scheme, Richardson-extrapolated",
+                              .numerical = true, .solve = solve};

@@ -1,0 +1,44 @@
+#include "reference/oracles/oracles.h"
+
+#define ALL_ORACLES(ORACLE)                                                                             \
+    ORACLE("sliding", sliding)                                                                          \
+    ORACLE("chain", chain) ORACLE("moreau", moreau) ORACLE("rk4", rk4) ORACLE("shear-wave", shear_wave) \
+        ORACLE("two-body", two_body) ORACLE("ballistic", ballistic)
+
+#define ADDRESS_OF(name, symbol) &symbol##_oracle,
+#define NAME_OF(name, symbol) name,
+
+const Oracle *const ORACLES[] = {ALL_ORACLES(ADDRESS_OF) NULL};
+const char *const ORACLE_NAMES[] = {ALL_ORACLES(NAME_OF) NULL};
+
+Status require_clear_of_walls(const Case *setup, const Answer *answer, bool count_radii, Error *error)
+{
+    const Box *box = &setup->box;
+    for (size_t k = 0; k < answer->trajectory.count; k++) {
+        const Frame *frame = &answer->trajectory.frames[k];
+        for (size_t i = 0; i < frame->count; i++) {
+            const double margin = count_radii ? setup->particles.radius[i] : 0;
+            for (int axis = 0; axis < 3; axis++) {
+                const double x = frame->x[i].e[axis];
+                if (box_has_walls(box, axis) &&
+                    (x - margin < box->origin.e[axis] || x + margin > box_upper(box, axis)))
+                    return DECLINE(error, "a particle reaches a wall at t = %g", frame->time);
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+long steps_per_interval(const Case *setup, const OracleRequest *request, double step)
+{
+    const double ratio = case_duration(setup) / (double)request->intervals / step;
+    return (long)fmax(1, fmin(ceil(ratio * (1 - PREMISE_TOLERANCE)), MAX_STEPS));
+}
+
+Status trajectory_copy(Trajectory *copy, const Trajectory *model, Error *error)
+{
+    *copy = (Trajectory){0};
+    for (size_t k = 0; k < model->count; k++)
+        TRY(trajectory_append(copy, &model->frames[k], error));
+    return STATUS_OK;
+}

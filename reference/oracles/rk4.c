@@ -1,0 +1,117 @@
+// The classical Runge-Kutta method on the ODE that compliant PBF tends to, with neighbors found at every
+// stage.
+#include "base/number.h"
+#include "base/pool.h"
+#include "reference/fluid_pairs.h"
+#include "reference/oracles/oracles.h"
+
+#include <string.h>
+
+typedef struct {
+    const Case *setup;
+    size_t count;
+    Vec *x, *v; // the stage's state
+    Vec *a, *x_sum, *v_sum;
+    double *C;
+    Neighbors neighbors;
+} Stage;
+
+static Status accelerate(Stage *s, Error *error)
+{
+    const PbfParameters *p = s->setup->parameters;
+    const int dimension = s->setup->box.dimension;
+    TRY(neighbors_find(&s->neighbors, &s->setup->box, s->x, s->count, p->support, error));
+    for (size_t i = 0; i < s->count; i++) {
+        double C = p->volume * pbf_weight(p, dimension, 0) - 1;
+        FOR_EACH_PARTNER (other, s, i)
+            C += p->volume * other.W;
+        s->C[i] = p->one_sided && C < 0 ? 0 : C;
+    }
+    for (size_t i = 0; i < s->count; i++) {
+        Vec a = s->setup->model->outer_force(s->setup, i, s->x[i]);
+        FOR_EACH_PARTNER (other, s, i) {
+            const double push =
+                (s->C[i] + s->C[other.j]) / p->compliance + p->tensile * tensile_shape(p, dimension, other.W);
+            a = vec_step(a, -push, other.G);
+            a = vec_step(a, p->viscosity * p->volume * other.W,
+                         vec_sub(flipped(other.flip, s->v[other.j]), s->v[i]));
+        }
+        s->a[i] = a;
+    }
+    return STATUS_OK;
+}
+
+static Status take_step(Stage *s, double h, Frame *state, Error *error)
+{
+    static const double WEIGHT[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}, REACH[] = {0, 0.5, 0.5, 1};
+    for (int stage = 0; stage < 4; stage++) {
+        for (size_t i = 0; i < s->count; i++) {
+            s->x[i] = box_wrap(&s->setup->box, vec_step(state->x[i], REACH[stage] * h, s->v[i]), NULL);
+            s->v[i] = vec_step(state->v[i], REACH[stage] * h, s->a[i]);
+        }
+        TRY(accelerate(s, error));
+        for (size_t i = 0; i < s->count; i++) {
+            s->x_sum[i] = vec_step(stage == 0 ? vec(0, 0, 0) : s->x_sum[i], WEIGHT[stage] * h, s->v[i]);
+            s->v_sum[i] = vec_step(stage == 0 ? vec(0, 0, 0) : s->v_sum[i], WEIGHT[stage] * h, s->a[i]);
+        }
+    }
+    for (size_t i = 0; i < s->count; i++) {
+        state->x[i] = vec_add(state->x[i], s->x_sum[i]);
+        state->v[i] = vec_add(state->v[i], s->v_sum[i]);
+        if (!vec_is_finite(state->x[i]))
+            return DECLINE(error, "its own run blew up; give a finer 'resolution'");
+    }
+    return STATUS_OK;
+}
+
+static Status integrate(const Case *setup, long steps_per_frame, Trajectory *path, Error *error)
+{
+    const size_t n = setup->particles.count;
+    const double h = case_duration(setup) / (double)(path->count - 1) / (double)steps_per_frame;
+    Pool pool = {0};
+    Stage s = {setup,
+               n,
+               POOL_NEW(&pool, Vec, n),
+               POOL_NEW(&pool, Vec, n),
+               POOL_NEW(&pool, Vec, n),
+               POOL_NEW(&pool, Vec, n),
+               POOL_NEW(&pool, Vec, n),
+               POOL_NEW(&pool, double, n),
+               {0}};
+    Status status = pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+    for (size_t k = 0; k < path->count && status == STATUS_OK; k++) {
+        Frame *frame = &path->frames[k];
+        memcpy(frame->x, k == 0 ? setup->particles.x : frame[-1].x, n * sizeof(Vec));
+        memcpy(frame->v, k == 0 ? setup->particles.v : frame[-1].v, n * sizeof(Vec));
+        for (long step = 0; step < steps_per_frame && k > 0 && status == STATUS_OK; step++)
+            status = take_step(&s, h, frame, error);
+    }
+    neighbors_free(&s.neighbors);
+    pool_free(&pool);
+    return status;
+}
+
+static Status solve(const Case *setup, const OracleRequest *request, Answer *answer, Error *error)
+{
+    const PbfParameters *p = setup->parameters;
+    if (p->form != FORM_COMPLIANT || p->vorticity != 0 || !isnan(p->max_speed))
+        return DECLINE(error, "it needs the compliant form, with no vorticity confinement or speed limit");
+    const long coarse_steps = steps_per_interval(setup, request, 2 * request->resolution);
+    Trajectory coarse;
+    Status status = trajectory_copy(&coarse, &answer->trajectory, error);
+    if (status == STATUS_OK)
+        status = integrate(setup, coarse_steps, &coarse, error);
+    if (status == STATUS_OK)
+        status = integrate(setup, 2 * coarse_steps, &answer->trajectory, error);
+    for (size_t k = 0; k < coarse.count && status == STATUS_OK; k++)
+        for (size_t i = 0; i < setup->particles.count; i++)
+            answer->uncertainty =
+                worst_of(answer->uncertainty,
+                         vec_norm(vec_sub(coarse.frames[k].x[i], answer->trajectory.frames[k].x[i])));
+    trajectory_free(&coarse);
+    TRY(status);
+    return require_clear_of_walls(setup, answer, false, error);
+}
+
+const Oracle rk4_oracle = {"pbf", "RK4 on the ODE that the compliant form tends to", .numerical = true,
+                           .has_velocity = true, .solve = solve};

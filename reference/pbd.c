@@ -1,0 +1,129 @@
+// First-order position-based dynamics, as in docs/models/pbd.md.
+#include "models/pbd.h"
+
+#include "reference/pair_order.h"
+#include "reference/simulation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    double contact_range, skin;
+    Vec *correction; // of the sweep under way
+    Vec *moved;      // during the step under way
+} Work;
+
+// A share of the contact range. A thinner skin means fewer candidate pairs, but more retries.
+#define THINNEST_SKIN 0.05
+
+static void start(Simulation *s)
+{
+    Work *work = s->work = POOL_NEW(&s->pool, Work, 1);
+    if (!work)
+        return;
+    work->contact_range = s->setup->model->laws(s->setup).range;
+    work->correction = POOL_NEW(&s->pool, Vec, s->count);
+    work->moved = POOL_NEW(&s->pool, Vec, s->count);
+}
+
+static double inverse_mass(const Particles *particles, size_t i)
+{
+    return particles->fixed[i] ? 0 : 1 / particles->mass[i];
+}
+
+// g n / (w_i + w_j), or 0 if the two do not overlap. Particle i moves by w_i times this, and j by -w_j times
+// it.
+static Vec projection(const Particles *particles, size_t i, size_t j, Vec r_ij)
+{
+    const double r = vec_norm(r_ij), g = particles->radius[i] + particles->radius[j] - r;
+    const double w = inverse_mass(particles, i) + inverse_mass(particles, j);
+    if (!(g > 0) || w == 0)
+        return vec(0, 0, 0);
+    const Vec n = r > 0 ? vec_scale(1 / r, r_ij) : vec(i < j ? -1 : 1, 0, 0);
+    return vec_scale(g / w, n);
+}
+
+static Status jacobi_sweep(Simulation *s, Error *error)
+{
+    const PbdParameters *p = s->setup->parameters;
+    const Particles *particles = &s->setup->particles;
+    Work *work = s->work;
+    TRY(simulation_find_neighbors(s, work->contact_range, error));
+    FOR_EACH_PARTICLE (i, s) {
+        Vec sum = vec(0, 0, 0);
+        FOR_EACH_NEIGHBOR (j, s->neighbors.of[i])
+            sum = vec_add(sum, projection(particles, i, j, box_separation(&s->setup->box, s->x[i], s->x[j])));
+        work->correction[i] = vec_scale(p->relaxation * inverse_mass(particles, i), sum);
+    }
+    return STATUS_OK;
+}
+
+// Projects the pairs in turn. Returns how far any particle got from where the sweep found it.
+static double project_in_order(Simulation *s, const PairOrder *order)
+{
+    const Particles *particles = &s->setup->particles;
+    Vec *correction = ((Work *)s->work)->correction;
+    memset(correction, 0, s->count * sizeof *correction);
+    double farthest_squared = 0;
+    for (size_t k = 0; k < order->count; k++) {
+        const size_t i = order->pairs[k].i, j = order->pairs[k].j;
+        const Vec r_ij =
+            box_separation(&s->setup->box, vec_add(s->x[i], correction[i]), vec_add(s->x[j], correction[j]));
+        const Vec push = projection(particles, i, j, r_ij);
+        correction[i] = vec_step(correction[i], inverse_mass(particles, i), push);
+        correction[j] = vec_step(correction[j], -inverse_mass(particles, j), push);
+        const double squared =
+            fmax(vec_dot(correction[i], correction[i]), vec_dot(correction[j], correction[j]));
+        farthest_squared = squared > farthest_squared ? squared : farthest_squared;
+    }
+    return sqrt(farthest_squared);
+}
+
+// A sweep over all pairs equals one over those within a skin of contact, if nobody moves half that skin.
+static Status sequential_sweep(Simulation *s, Error *error)
+{
+    Work *work = s->work;
+    PairOrder order = {0};
+    Status status = STATUS_OK;
+    for (bool exact = false; !exact && status == STATUS_OK;) {
+        const double skin = fmax(work->skin, THINNEST_SKIN * work->contact_range);
+        status = simulation_find_neighbors(s, work->contact_range + skin, error);
+        if (status == STATUS_OK)
+            status = pair_order_build(&order, &s->neighbors, s->count, s->setup->parameters, error);
+        const double farthest = status == STATUS_OK ? project_in_order(s, &order) : 0;
+        exact = !(2.01 * farthest > skin) || !isfinite(farthest);
+        work->skin = 3 * farthest;
+    }
+    free(order.pairs);
+    return status;
+}
+
+static Status step(Simulation *s, Error *error)
+{
+    const PbdParameters *p = s->setup->parameters;
+    const Particles *particles = &s->setup->particles;
+    const double h = s->setup->step;
+    Work *work = s->work;
+    FOR_EACH_PARTICLE (i, s) {
+        const Vec f =
+            vec_step(vec_add(particles->force[i], p->force), -p->attraction, vec_sub(s->x[i], p->center));
+        work->moved[i] = particles->fixed[i] ? vec(0, 0, 0) : vec_scale(h, f);
+        s->x[i] = vec_add(s->x[i], work->moved[i]);
+        simulation_wrap(s, i);
+    }
+    for (long sweep = 0; sweep < p->sweeps && s->count > 0; sweep++) {
+        TRY(p->sweep == SWEEP_JACOBI ? jacobi_sweep(s, error) : sequential_sweep(s, error));
+        FOR_EACH_PARTICLE (i, s) {
+            const Vec projected = vec_add(s->x[i], work->correction[i]);
+            if (!particles->fixed[i])
+                s->x[i] = clamp_to_walls(&s->setup->box, projected, particles->radius[i]);
+            work->moved[i] =
+                vec_add(work->moved[i], vec_add(work->correction[i], vec_sub(s->x[i], projected)));
+            s->v[i] = vec_scale(1 / h, work->moved[i]);
+            simulation_wrap(s, i);
+        }
+    }
+    return STATUS_OK;
+}
+
+const ReferenceModel pbd_reference = {start, step};

@@ -1,0 +1,112 @@
+#include "reference/reference.h"
+
+#include "base/number.h"
+#include "models/models.h"
+#include "reference/simulation.h"
+
+static const ReferenceModel *const REFERENCE_MODELS[] = {
+#define MODEL(name) &name##_reference,
+#include "models/models.def"
+#undef MODEL
+};
+
+static Status require_finite(const Simulation *s, long step, Error *error)
+{
+    size_t first = s->count;
+#pragma omp parallel for reduction(min : first) if (s->count > WORTH_THREADS)
+    for (size_t i = 0; i < s->count; i++)
+        if (i < first && !(vec_is_finite(s->x[i]) && vec_is_finite(s->v[i])))
+            first = i;
+    return first < s->count ? case_blew_up(s->setup, step, first, error) : STATUS_OK;
+}
+
+static Status simulate(Simulation *s, const ReferenceModel *model, const Run *run, Error *error)
+{
+    const Case *setup = &run->setup;
+    for (long step = 0;;) {
+        const Frame frame = {step, case_time(setup, step), s->count, s->x, s->v, s->image};
+        TRY(run->sink.receive(run->sink.context, &frame, error));
+        if (step == setup->steps)
+            return STATUS_OK;
+        for (const long next = next_frame_step(step, run->every, setup->steps); step < next; step++) {
+            s->time = case_time(setup, step);
+            TRY(model->step(s, error));
+            TRY(require_finite(s, step + 1, error));
+            progress_report(run->progress, "step", (double)step + 1, (double)setup->steps);
+        }
+    }
+}
+
+static Status run_case(Solver *self, const Run *run, Error *error)
+{
+    (void)self;
+    const Particles *particles = &run->setup.particles;
+    const ReferenceModel *model = REFERENCE_MODELS[model_index(run->setup.model)];
+    Simulation s = {.setup = &run->setup, .count = particles->count};
+    s.x = pool_copy(&s.pool, particles->x, s.count, sizeof(Vec));
+    s.v = pool_copy(&s.pool, particles->v, s.count, sizeof(Vec));
+    s.image = POOL_NEW(&s.pool, Image, s.count);
+    model->start(&s);
+    const Status status = s.pool.failed ? OUT_OF_MEMORY(error) : simulate(&s, model, run, error);
+    neighbors_free(&s.neighbors);
+    pool_free(&s.pool);
+    return status;
+}
+
+// Small systems get a thread each. Of several failures, the first run's is reported.
+static Status run_together(Solver *self, const Run *runs, size_t count, Error *error)
+{
+    Status status = STATUS_OK;
+    size_t first_failed = count;
+    // Backwards, because a ladder has its longest run last.
+#pragma omp parallel for schedule(dynamic) if (count > 0 && runs[0].setup.particles.count <= WORTH_THREADS)
+    for (size_t left = count; left > 0; left--) {
+        Error own_error;
+        const Status own = run_case(self, &runs[left - 1], &own_error);
+#pragma omp critical(solver_failure)
+        if (own != STATUS_OK && left - 1 < first_failed) {
+            first_failed = left - 1;
+            status = own;
+            *error = own_error;
+        }
+    }
+    return status;
+}
+
+static Status list_pairs(const Search *search, const Neighbors *neighbors, PairList *pairs, Error *error)
+{
+    const size_t count = search->particles->count;
+    const Vec *x = search->particles->x;
+    Pool pool = {0};
+    uint32_t *counts = POOL_NEW(&pool, uint32_t, count);
+    for (size_t i = 0; counts && i < count; i++)
+        counts[i] = (uint32_t)neighbors->of[i].count;
+    const Status status = counts ? pairs_create(pairs, counts, count, error) : OUT_OF_MEMORY(error);
+    pool_free(&pool);
+    TRY(status);
+    for (size_t i = 0; i < count; i++) {
+        Neighbor *next = pairs->neighbors + pairs->first[i];
+        FOR_EACH_NEIGHBOR (j, neighbors->of[i])
+            *next++ = (Neighbor){(uint32_t)j, box_distance(search->box, x[i], x[j])};
+    }
+    pairs_sort(pairs);
+    return STATUS_OK;
+}
+
+static Status find_pairs(Solver *self, const Search *search, PairList *pairs, Error *error)
+{
+    (void)self;
+    const Particles *particles = search->particles;
+    Neighbors neighbors = {0};
+    Status status =
+        neighbors_find(&neighbors, search->box, particles->x, particles->count, search->cutoff, error);
+    if (status == STATUS_OK)
+        status = list_pairs(search, &neighbors, pairs, error);
+    neighbors_free(&neighbors);
+    return status;
+}
+
+Solver reference_solver(void)
+{
+    return (Solver){"reference", ROUNDOFF_DOUBLE, run_case, run_together, find_pairs, NULL};
+}

@@ -1,0 +1,53 @@
+// The state of one reference run, and what a model adds to it.
+#pragma once
+
+#include "base/case.h"
+#include "base/pool.h"
+#include "reference/cell_list.h"
+
+typedef struct {
+    const Case *setup;
+    size_t count;
+    double time; // at the start of the step
+    Vec *x, *v;
+    Image *image;
+    Neighbors neighbors;
+    Pool pool;  // lasts for the run
+    void *work; // the model's own arrays
+} Simulation;
+
+typedef struct {
+    void (*start)(Simulation *s); // allocates s->work from s->pool
+    Status (*step)(Simulation *s, Error *error);
+} ReferenceModel;
+
+#define MODEL(name) extern const ReferenceModel name##_reference;
+#include "models/models.def"
+#undef MODEL
+
+// The particles are independent within such a loop, so any number of threads gives the same bits.
+#define FOR_EACH_PARTICLE(i, s)                                                                   \
+    _Pragma("omp parallel for schedule(static) if (s->count > WORTH_THREADS)") for (size_t i = 0; \
+                                                                                    (i) < (s)->count; (i)++)
+
+static inline void simulation_wrap(Simulation *s, size_t i)
+{
+    s->x[i] = box_wrap(&s->setup->box, s->x[i], &s->image[i]);
+}
+
+static inline Status simulation_find_neighbors(Simulation *s, double range, Error *error)
+{
+    return neighbors_find(&s->neighbors, &s->setup->box, s->x, s->count, range, error);
+}
+
+// The nearest point that is at least `margin` from every wall.
+static inline Vec clamp_to_walls(const Box *box, Vec x, double margin)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (!box_has_walls(box, axis))
+            continue;
+        const double lower = box->origin.e[axis] + margin, upper = box_upper(box, axis) - margin;
+        x.e[axis] = x.e[axis] < lower ? lower : x.e[axis] > upper ? upper : x.e[axis];
+    }
+    return x;
+}

@@ -1,0 +1,51 @@
+#include "base/case.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+Case case_with_step(const Case *setup, double step)
+{
+    Case view = *setup;
+    view.step = step;
+    view.steps = lround(case_duration(setup) / step);
+    return view;
+}
+
+Case case_from_frame(const Case *setup, const Frame *frame, long steps)
+{
+    Case view = *setup;
+    view.particles.x = frame->x;
+    view.particles.v = frame->v;
+    view.start = case_time(setup, frame->step);
+    view.steps = steps;
+    return view;
+}
+
+Status case_copy(Case *copy, const Case *source, Error *error)
+{
+    *copy = *source;
+    copy->parameters = NULL;
+    TRY(particles_copy(&copy->particles, &source->particles, error));
+    copy->parameters = malloc(source->model->parameters_size);
+    if (!copy->parameters) {
+        case_free(copy);
+        return OUT_OF_MEMORY(error);
+    }
+    memcpy(copy->parameters, source->parameters, source->model->parameters_size);
+    return STATUS_OK;
+}
+
+void case_free(Case *setup)
+{
+    particles_free(&setup->particles);
+    free(setup->parameters);
+    setup->parameters = NULL;
+}
+
+Status case_blew_up(const Case *setup, long step, size_t particle, Error *error)
+{
+    return FAIL(error, STATUS_BLEW_UP,
+                "the run blew up: particle %" PRId64 " is not finite at step %ld (h = %g)",
+                setup->particles.id[particle], step, setup->step);
+}

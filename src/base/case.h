@@ -1,0 +1,78 @@
+// A case is everything that determines one run. A model says what its parameters are and which laws it obeys.
+#pragma once
+
+#include "base/frame.h"
+#include "base/parameter.h"
+#include "base/particles.h"
+
+#define MAX_STEPS 1000000000
+
+typedef struct Model Model;
+
+typedef struct {
+    const Model *model;
+    Box box;
+    Particles particles; // sorted by id, and wrapped
+    void *parameters;    // the model's own struct
+    double start, step;
+    long steps;
+} Case;
+
+// What the checks may assume of a case. Each `no_` member is NULL if the law holds, else the reason why not.
+typedef struct {
+    double range;      // no pair further apart interacts; 0 if particles ignore each other
+    double extent;     // the largest coordinate among the parameters, which also takes part in rounding
+    bool first_order;  // forces set the velocity, which is then no part of the state
+    bool hard_spheres; // radii, masses and fixed particles count
+    bool velocity_from_positions; // position corrections, divided by h, enter the velocity
+    const struct Obstacles *obstacles;
+    const char *no_limit, *no_momentum, *no_translation, *no_tiling, *no_relabeling, *no_mirroring, *no_drift;
+} Laws;
+
+// What completing a case needs to know, and where it reports the parameter at fault.
+typedef struct {
+    double lattice_spacing; // of a built-in scene, or NaN
+    const char *culprit;
+} Completion;
+
+struct Model {
+    const char *name, *summary;
+    const Parameter *parameters;
+    size_t parameters_size;
+    // Fills in the defaults that depend on other values, and rejects what makes no sense.
+    Status (*complete)(Case *setup, Completion *completion, Error *error);
+    Laws (*laws)(const Case *setup);
+    // The force per unit mass from outside, on particle i at x.
+    Vec (*outer_force)(const Case *setup, size_t i, Vec x);
+};
+
+#define REJECT(completion, parameter, error, ...) \
+    ((completion)->culprit = (parameter), FAIL(error, STATUS_BAD_INPUT, __VA_ARGS__))
+
+static inline double case_time(const Case *setup, long step)
+{
+    return setup->start + (double)step * setup->step;
+}
+
+static inline double case_duration(const Case *setup)
+{
+    return (double)setup->steps * setup->step;
+}
+
+static inline Frame case_first_frame(const Case *setup)
+{
+    const Particles *particles = &setup->particles;
+    return (Frame){.time = setup->start, .count = particles->count, .x = particles->x, .v = particles->v};
+}
+
+// A view of the same case over the same time with another step. It shares its arrays: do not free it.
+Case case_with_step(const Case *setup, double step);
+
+// A view, likewise, that starts from `frame` and takes `steps` steps.
+Case case_from_frame(const Case *setup, const Frame *frame, long steps);
+
+Status case_copy(Case *copy, const Case *source, Error *error);
+void case_free(Case *setup);
+
+// Fills `error` and returns STATUS_BLEW_UP.
+Status case_blew_up(const Case *setup, long step, size_t particle, Error *error);

@@ -1,0 +1,47 @@
+// The one interface behind the reference, OpenCL and a user's solver. Its unit is a whole run, since another
+// program cannot be stepped and a GPU should not wait for the host.
+#pragma once
+
+#include "base/case.h"
+#include "base/pairs.h"
+
+// Told now and then how far some work has come. All zero, it is silent.
+typedef struct {
+    void (*report)(void *context, const char *activity, double done, double total);
+    void *context;
+} Progress;
+
+static inline void progress_report(const Progress *progress, const char *activity, double done, double total)
+{
+    if (progress && progress->report)
+        progress->report(progress->context, activity, done, total);
+}
+
+typedef struct {
+    Case setup; // a view
+    long every;
+    FrameSink sink;
+    const Progress *progress; // may be NULL
+} Run;
+
+typedef struct {
+    const Box *box;
+    const Particles *particles; // wrapped
+    double cutoff;
+} Search;
+
+typedef struct Solver Solver;
+
+// A solver declines what it cannot do with STATUS_UNSUPPORTED and the reason.
+struct Solver {
+    const char *name;
+    double roundoff; // the unit roundoff of its arithmetic
+    Status (*run)(Solver *self, const Run *run, Error *error);
+    // Optional: runs of one model and particle count, side by side. Sinks may be called from several threads.
+    Status (*run_together)(Solver *self, const Run *runs, size_t count, Error *error);
+    // On success the caller frees `pairs`, in which each particle's neighbors are sorted.
+    Status (*neighbors)(Solver *self, const Search *search, PairList *pairs, Error *error);
+    void (*destroy)(Solver *self);
+};
+
+Status solver_run_all(Solver *solver, const Run *runs, size_t count, Error *error);

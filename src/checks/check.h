@@ -1,0 +1,83 @@
+// A check judges one solver on one case. It knows no backend, returns numbers and a verdict, and never
+// prints.
+#pragma once
+
+#include "base/oracle.h"
+#include "base/result.h"
+#include "base/solver.h"
+
+// A solver's run of the case with every step a frame, made once for all the checks that read it.
+typedef struct {
+    bool made;
+    Trajectory trajectory;
+    Status status;
+    Error error;
+} Recording;
+
+enum { MAX_RUNGS = 32 };
+
+// What a check works out once for all solvers.
+typedef struct {
+    Answer answer;
+    bool has_reference_errors;
+    double reference_errors[2][MAX_RUNGS]; // of positions and of velocities
+} Memo;
+
+// The state from which one step, or one search, shows a failure.
+typedef struct {
+    Frame state; // owned; empty if there is none
+    double cutoff;
+} Witness;
+
+typedef struct {
+    const Case *setup;
+    Laws laws;
+    Solver *solver, *reference;
+    const void *options;
+    bool listed; // named by the experiment, not run by default
+    Recording *recording;
+    Memo *memo;
+    Witness *witness;
+} Trial;
+
+enum { EXPECT_PASS, EXPECT_FAIL };
+extern const char *const EXPECTATIONS[];
+
+// Every check's options start with these.
+typedef struct {
+    int expect;
+    bool seam;
+} CommonOptions;
+
+#define EXPECT_OPTION                                                                         \
+    {                                                                                         \
+        PARAMETER(CommonOptions, expect, CHOICE), "pass",                                     \
+            "with fail, the check passes only if it shows the fault", .choices = EXPECTATIONS \
+    }
+#define SEAM_OPTION                                                     \
+    {                                                                   \
+        PARAMETER(CommonOptions, seam, FLAG), "true",                   \
+            "in a periodic box, require crossings and cross-seam pairs" \
+    }
+
+typedef struct {
+    const char *name, *summary;
+    const Parameter *options;
+    size_t options_size;
+    // Optional: why the check means nothing for this case, or NULL.
+    const char *(*objection)(const Case *setup, const Laws *laws, bool listed);
+    // Optional: fills in the options that depend on the case, and rejects those that do not fit it.
+    Status (*complete)(const Case *setup, void *options, Error *error);
+    Status (*judge)(const Trial *trial, Result *result, Error *error);
+    bool compares_with_reference; // so it does not judge the reference itself
+    bool uses_ladder;             // so it cannot be cut down to one step
+    // Optional: turns the options into those that judge the witness alone.
+    void (*focus)(void *options, const Witness *witness);
+} Check;
+
+extern const Check convergence_check, overlap_check, momentum_check, agreement_check, neighbors_check,
+    translation_check, tiling_check, symmetry_check, containment_check, energy_check;
+
+// NULL-terminated, in the order in which they run by default.
+extern const Check *const CHECKS[];
+extern const char *const CHECK_NAMES[];

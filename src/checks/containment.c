@@ -1,0 +1,107 @@
+// No particle ends a step outside the box or inside an obstacle.
+#include "checks/gate.h"
+#include "checks/locate.h"
+#include "models/boundaries.h"
+
+// Placing a particle on a tilted or curved surface, and storing it, takes this many roundings.
+#define ROUNDINGS 8
+
+typedef struct {
+    const Trial *trial;
+    Result *result;
+    Boundaries boundaries;
+    Gate gate;
+    Whereabouts where;
+    double *ratios;
+    bool on_upper_face;
+} Patrol;
+
+// A float solver cannot be held to a face that a float cannot hold.
+static bool holds_faces_exactly(const Trial *trial, int axis)
+{
+    const Box *box = &trial->setup->box;
+    const double lengths[] = {box->origin.e[axis], box->size.e[axis], box_upper(box, axis)};
+    for (size_t k = 0; k < COUNT_OF(lengths) && trial->solver->roundoff >= ROUNDOFF_SINGLE; k++)
+        if (fabs(lengths[k]) > 0x1p127 || (double)(float)lengths[k] != lengths[k])
+            return false;
+    return true;
+}
+
+static Reading intrusion(Patrol *patrol, const Frame *frame, size_t i)
+{
+    const Trial *trial = patrol->trial;
+    const Box *box = &trial->setup->box;
+    const Particles *particles = &trial->setup->particles;
+    const Vec x = frame->x[i];
+    size_t nearest;
+    Reading reading = {0, ROUNDINGS * rounding_unit(trial->solver) * length_scale(box, &trial->laws, x),
+                       frame->step, i};
+    if (!trial->laws.hard_spheres || !particles->fixed[i])
+        reading.value = fmax(0, (trial->laws.hard_spheres ? particles->radius[i] : 0) -
+                                    boundaries_clearance(&patrol->boundaries, x, &nearest));
+    for (int axis = 0; axis < 3; axis++) {
+        if (!box->periodic[axis])
+            continue;
+        reading.value =
+            fmax(reading.value, fmax(box->origin.e[axis] - x.e[axis], x.e[axis] - box_upper(box, axis)));
+        if (x.e[axis] == box_upper(box, axis) && holds_faces_exactly(trial, axis)) {
+            reading.value = box->size.e[axis]; // from where wrapping should have put it
+            patrol->on_upper_face = patrol->on_upper_face || !patrol->gate.failed;
+        }
+    }
+    return reading;
+}
+
+static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
+{
+    Patrol *patrol = context;
+    if (!before)
+        return STATUS_OK;
+    Reading worst = {.step = frame->step};
+    for (size_t i = 0; i < frame->count; i++) {
+        const Reading reading = intrusion(patrol, frame, i);
+        patrol->ratios[i] = reading_ratio(reading);
+        worst = worse_reading(worst, reading);
+    }
+    history_add(patrol->result, patrol->trial->setup, worst);
+    if (!(worst.value <= worst.limit))
+        whereabouts_add(&patrol->where, patrol->trial, frame, patrol->ratios, patrol->result);
+    return gate_observe(&patrol->gate, worst) ? trial_keep_witness(patrol->trial, before, 0, error)
+                                              : STATUS_OK;
+}
+
+static Status judge(const Trial *trial, Result *result, Error *error)
+{
+    Pool pool = {0};
+    Patrol patrol = {
+        .trial = trial, .result = result, .ratios = POOL_NEW(&pool, double, trial->setup->particles.count)};
+    boundaries_list(&patrol.boundaries, &trial->setup->box, trial->laws.obstacles);
+    history_start(result, "containment");
+    const Status status =
+        patrol.ratios ? trial_visit_steps(trial, visit, &patrol, error) : OUT_OF_MEMORY(error);
+    pool_free(&pool);
+    TRY(gate_outranks(&patrol.gate, status));
+    gate_report(&patrol.gate, trial, "the depth beyond a boundary", result);
+    whereabouts_report(&patrol.where, result);
+    if (patrol.on_upper_face)
+        result_add_reason(result, ". Likely cause: wrapping rounds onto the upper face");
+    trial_conclude(trial, result, !patrol.gate.failed);
+    return STATUS_OK;
+}
+
+static const char *objection(const Case *setup, const Laws *laws, bool listed)
+{
+    (void)listed;
+    const bool has_obstacles =
+        laws->obstacles && laws->obstacles->plane_count + laws->obstacles->sphere_count > 0;
+    return setup->box.bounded || has_obstacles ? NULL : "there is no box and no obstacle";
+}
+
+static const Parameter OPTIONS[] = {EXPECT_OPTION, {0}};
+
+const Check containment_check = {"containment",
+                                 "no particle ends a step outside the box or inside an obstacle",
+                                 OPTIONS,
+                                 sizeof(CommonOptions),
+                                 .objection = objection,
+                                 .judge = judge};

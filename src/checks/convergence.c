@@ -1,0 +1,186 @@
+// The error over a ladder of steps, against an oracle or, as the weaker claim, against the next finer run.
+#include "checks/descent.h"
+#include "checks/ladder.h"
+#include "checks/run_error.h"
+
+#include <string.h>
+
+typedef struct {
+    LadderOptions ladder;
+    int oracle, norm;
+    double order, tolerance, error, resolution;
+    bool velocity;
+} Options;
+
+#define ROW(member, kind) PARAMETER(Options, member, kind)
+static const Parameter OPTIONS[] = {
+    LADDER_OPTIONS,
+    {ROW(oracle, CHOICE), NULL, "the answer to measure against (the next finer run if unset)",
+     .choices = ORACLE_NAMES},
+    {ROW(resolution, NUMBER), NULL, "a numerical oracle's own step (twice the finest if unset)", POSITIVE},
+    {ROW(order, NUMBER), NULL, "the expected order (any from 0.5 up if unset)", POSITIVE},
+    {ROW(tolerance, NUMBER), NULL, "on the order (0.05 with an oracle, else 0.2)", POSITIVE},
+    {ROW(error, NUMBER), NULL, "the error must stay under this times h^order", POSITIVE},
+    {ROW(norm, CHOICE), "max", "how the particles' errors are combined", .choices = NORM_NAMES},
+    {ROW(velocity, FLAG), "false", "gate the order of the velocities too"},
+    {0},
+};
+
+// An oracle's own uncertainty may be this share of the errors it measures, which moves an order by under
+// 0.02.
+#define ORACLE_SHARE 0.05
+
+static Status complete(const Case *setup, void *values, Error *error)
+{
+    Options *o = values;
+    const Oracle *oracle = o->oracle >= 0 ? ORACLES[o->oracle] : NULL;
+    if (oracle && strcmp(oracle->model, setup->model->name) != 0)
+        return FAIL(error, STATUS_BAD_INPUT, "the oracle '%s' is for the model %s", ORACLE_NAMES[o->oracle],
+                    oracle->model);
+    if (o->velocity && (oracle ? !oracle->has_velocity : setup->model->laws(setup).first_order))
+        return FAIL(error, STATUS_BAD_INPUT, "there are no velocities to converge to here");
+    TRY(ladder_complete(setup, &o->ladder, oracle ? 3 : 4, oracle && !oracle->numerical, error));
+    if (isnan(o->tolerance))
+        o->tolerance = oracle ? 0.05 : 0.2; // differences of runs carry the next term of the error twice
+    if (isnan(o->resolution) && oracle && oracle->numerical)
+        o->resolution = 2 * o->ladder.to;
+    return STATUS_OK;
+}
+
+static Status consult_oracle(const Trial *trial, Error *error)
+{
+    const Options *o = trial->options;
+    const Case *setup = trial->setup;
+    Answer *answer = &trial->memo->answer;
+    if (o->oracle < 0 || answer->trajectory.count > 0)
+        return STATUS_OK;
+    const OracleRequest request = {ladder_intervals(setup, &o->ladder), o->resolution};
+    Frame blank;
+    Status status = frame_create(&blank, setup->particles.count, error);
+    for (long k = 0; k <= request.intervals && status == STATUS_OK; k++) {
+        blank.time = setup->start + case_duration(setup) * ((double)k / (double)request.intervals);
+        status = trajectory_append(&answer->trajectory, &blank, error);
+    }
+    frame_free(&blank);
+    if (status == STATUS_OK)
+        status = ORACLES[o->oracle]->solve(setup, &request, answer, error);
+    if (status == STATUS_UNSUPPORTED)
+        error_prefix(error, "the oracle '%s' does not fit", ORACLE_NAMES[o->oracle]);
+    if (status != STATUS_OK)
+        trajectory_free(&answer->trajectory);
+    return status;
+}
+
+// The largest length that rounding acts on. With inertia, a velocity's rounding is carried along the whole
+// run.
+static double rounded_length(const Trial *trial, const Trajectory *run)
+{
+    double length = 0, speed = 0;
+    for (size_t k = 0; k < run->count; k++) {
+        length = fmax(length, frame_length_scale(&trial->setup->box, &trial->laws, &run->frames[k]));
+        for (size_t i = 0; i < run->frames[k].count && !trial->laws.first_order; i++)
+            speed = fmax(speed, vec_norm(run->frames[k].v[i]));
+    }
+    return length + speed * case_duration(trial->setup);
+}
+
+// Positions in descents[0], velocities in descents[1].
+static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Descent descents[2], Error *error)
+{
+    const Options *o = trial->options;
+    const Oracle *oracle = o->oracle >= 0 ? ORACLES[o->oracle] : NULL;
+    Status status = ladder_run(ladder, solver, trial->setup, &o->ladder, error);
+    if (status == STATUS_OK)
+        status = consult_oracle(trial, error);
+    const double length = status == STATUS_OK ? rounded_length(trial, &ladder->runs[0]) : 0;
+    for (int which = 0; which < 2 && status == STATUS_OK; which++) {
+        // A position error changes a velocity by at most the fastest rate that the coarsest step can follow.
+        const double scale = which == 1 || (oracle && oracle->observable) ? length / ladder->h[0] : length;
+        Descent *d = &descents[which];
+        *d = (Descent){.count = ladder->count - (oracle == NULL), .h = ladder->h, .length = scale};
+        const ErrorMeasure how = {trial->setup, o->norm, which == 1, oracle ? oracle->observable : NULL};
+        for (size_t k = 0; k < d->count && status == STATUS_OK; k++) {
+            const Trajectory *answer = oracle ? &trial->memo->answer.trajectory : &ladder->runs[k + 1];
+            status = run_error(&how, &ladder->runs[k], answer, &d->worst[k], error);
+            d->error[k] = d->worst[k].value;
+            // Each step can round a position twice the same way. Self-convergence also has the finer run's
+            // steps.
+            d->rounding[k] =
+                (2 * (double)ladder->steps[k] * (oracle ? 1 : 3) + 8) * rounding_unit(solver) * scale;
+        }
+    }
+    ladder_free(ladder);
+    if (status == STATUS_OK && solver == trial->reference) {
+        for (int which = 0; which < 2; which++)
+            memcpy(trial->memo->reference_errors[which], descents[which].error, sizeof descents[which].error);
+        trial->memo->has_reference_errors = true;
+    }
+    return status;
+}
+
+static Status require_sure_oracle(const Trial *trial, const Descent *d, size_t fitted, Result *result,
+                                  Error *error)
+{
+    const double uncertainty = trial->memo->answer.uncertainty;
+    result_set_metric(result, "oracle_uncertainty", uncertainty);
+    for (size_t k = 0; k < d->count; k++)
+        if (!(uncertainty <= (k < fitted ? ORACLE_SHARE * d->error[k] : d->rounding[k])))
+            return FAIL(error, STATUS_UNSUPPORTED,
+                        "the oracle differs from itself by %.2g at half its resolution, too much to judge an "
+                        "error of "
+                        "%.2g; the set-up may bifurcate, or need a finer 'resolution'",
+                        uncertainty, d->error[k]);
+    return STATUS_OK;
+}
+
+static Status judge(const Trial *trial, Result *result, Error *error)
+{
+    static const char *const COLUMNS[] = {"h", "error", "order", "floor", NULL};
+    const Options *o = trial->options;
+    Ladder ladder, in_double;
+    Descent descents[2], reference_descents[2];
+    TRY(measure(trial, trial->solver, &ladder, descents, error));
+    if (trial->solver->roundoff >= ROUNDOFF_SINGLE) {
+        if (!trial->memo->has_reference_errors)
+            TRY(measure(trial, trial->reference, &in_double, reference_descents, error));
+        for (int which = 0; which < 2; which++)
+            descents[which].in_double = trial->memo->reference_errors[which];
+    }
+    Demand demand = {o->order - o->tolerance, o->order + o->tolerance, o->order, o->error};
+    if (isnan(o->order))
+        demand = (Demand){0.5, (double)INFINITY, 1, o->error};
+    const DescentFinding finding = descent_judge(&descents[0], &demand, trial);
+    if (o->oracle >= 0 && ORACLES[o->oracle]->numerical)
+        TRY(require_sure_oracle(trial, &descents[0], finding.fitted, result, error));
+    descent_report(&descents[0], &demand, &finding, trial, "convergence", COLUMNS, result);
+    result_set_metric(result, "self_convergence", o->oracle < 0);
+    if (!isnan(o->order))
+        result_set_metric(result, "expected_order", o->order);
+    if (o->velocity && result->verdict == VERDICT_PASS && o->ladder.common.expect == EXPECT_PASS) {
+        demand.constant = (double)NAN;
+        const DescentFinding velocity = descent_judge(&descents[1], &demand, trial);
+        result_set_metric(result, "velocity_order", velocity.fit.order);
+        result_add_reason(result, ". The velocity: %s", velocity.text);
+        result->verdict = velocity.verdict == VERDICT_FAIL ? VERDICT_FAIL : VERDICT_PASS;
+    }
+    if (o->oracle >= 0) {
+        result_add_reason(result, ". Measured against the oracle '%s'", ORACLE_NAMES[o->oracle]);
+        return STATUS_OK;
+    }
+    result_add_reason(result,
+                      ". This is self-convergence, the weaker claim: runs can settle on a wrong answer");
+    const size_t used = strlen(result->measured);
+    format_into(result->measured + used, sizeof result->measured - used, " (self)");
+    return STATUS_OK;
+}
+
+static const char *objection(const Case *setup, const Laws *laws, bool listed)
+{
+    (void)setup;
+    return listed ? NULL : laws->no_limit;
+}
+
+const Check convergence_check = {"convergence", "the error falls with h, at the expected order",
+                                 OPTIONS,       sizeof(Options),
+                                 objection,     complete,
+                                 judge,         .uses_ladder = true};

@@ -1,0 +1,144 @@
+#include "checks/descent.h"
+
+#include <string.h>
+
+// A float error this far from the double one is touched by rounding. Less moves a fitted order by under 0.02.
+#define TOUCHED 0.05
+
+// To call a solver exact, its coarsest rung's rounding must be this small against the lengths involved.
+#define RESOLVED 1e-3
+
+enum { FEWEST_FITTED = 3 };
+
+// How many rungs come before those whose errors are all within their rounding.
+static size_t rungs_above(const double *error, const double *rounding, double factor, size_t count)
+{
+    while (count > 0 && error[count - 1] <= factor * rounding[count - 1])
+        count--;
+    return count;
+}
+
+// Rounding excuses a departure from the reference only if it stays within its bound on every rung. Sets
+// *exact if what follows the fitted rungs is rounding about an error of 0.
+static size_t rungs_to_fit(const Descent *d, bool *exact)
+{
+    const size_t own = rungs_above(d->error, d->rounding, 1, d->count);
+    *exact = own < d->count;
+    if (!d->in_double)
+        return own;
+    size_t untouched = d->count;
+    for (size_t k = d->count; k > 0; k--) {
+        const double departure = fabs(d->error[k - 1] - d->in_double[k - 1]);
+        if (!(departure <= d->rounding[k - 1])) {
+            *exact = own == 0;
+            return own == 0 ? 0 : d->count;
+        }
+        if (departure > TOUCHED * d->in_double[k - 1])
+            untouched = k - 1;
+    }
+    const size_t in_double =
+        rungs_above(d->in_double, d->rounding, 64 * ROUNDOFF_DOUBLE / ROUNDOFF_SINGLE, d->count);
+    *exact = in_double < FEWEST_FITTED && in_double < d->count;
+    return untouched < in_double ? untouched : in_double;
+}
+
+static void describe_gate(const Demand *demand, char *text, size_t size)
+{
+    if (isinf(demand->highest))
+        format_into(text, size, "order >= %.3g", demand->lowest);
+    else
+        format_into(text, size, "%.3g to %.3g", demand->lowest, demand->highest);
+}
+
+static void judge_fit(const Descent *d, const Demand *demand, const Trial *trial, DescentFinding *finding)
+{
+    // A run can hit the answer exactly on one rung; the logarithm then takes the rounding instead.
+    double error[MAX_RUNGS];
+    for (size_t k = 0; k < finding->fitted; k++) {
+        error[k] = d->error[k] > 0 ? d->error[k] : d->rounding[k];
+        finding->constant = fmax(finding->constant, d->error[k] / pow(d->h[k], demand->nominal));
+    }
+    const OrderFit fit = finding->fit = order_fit(d->h, error, finding->fitted);
+    const bool converging = fit.outcome == OUTCOME_CONVERGING;
+    finding->outcome = converging && finding->fitted < d->count ? OUTCOME_FLOOR : fit.outcome;
+    const bool in_gate = converging && fit.order >= demand->lowest && fit.order <= demand->highest;
+    finding->verdict = in_gate && !(finding->constant > demand->constant) ? VERDICT_PASS : VERDICT_FAIL;
+    Text text = {0};
+    text_printf(&text, "%s with order %.3f (95%%: %.3f to %.3f) over %zu rungs", OUTCOME_NAMES[fit.outcome],
+                fit.order, fit.low, fit.high, finding->fitted);
+    if (finding->fitted < d->count)
+        text_printf(&text, ", then at the rounding floor from h = %s",
+                    number_step(d->h[finding->fitted]).text);
+    if (finding->verdict == VERDICT_FAIL) {
+        const size_t last = finding->fitted - 1;
+        char gate[48];
+        describe_gate(demand, gate, sizeof gate);
+        if (in_gate)
+            text_printf(&text, ", but it reaches %.3g h^%g, over the limit of %.3g", finding->constant,
+                        demand->nominal, demand->constant);
+        else
+            text_printf(&text, "; the limit is a falling error with %s%s",
+                        isinf(demand->highest) ? "" : "order ", gate);
+        text_printf(&text, ". At h = %s it is %.3g, most of all for particle %" PRId64 " at step %ld",
+                    number_step(d->h[last]).text, d->error[last], trial_id(trial, d->worst[last].particle),
+                    d->worst[last].step);
+    }
+    FORMAT(finding->text, "%s", text_string(&text));
+    text_free(&text);
+}
+
+DescentFinding descent_judge(const Descent *d, const Demand *demand, const Trial *trial)
+{
+    bool exact;
+    DescentFinding finding = {.fit = {(double)NAN, (double)NAN, (double)NAN, OUTCOME_STALLED}};
+    finding.fitted = rungs_to_fit(d, &exact);
+    if (finding.fitted >= FEWEST_FITTED) {
+        judge_fit(d, demand, trial, &finding);
+    } else if (exact && d->rounding[finding.fitted] <= RESOLVED * d->length) {
+        finding.outcome = OUTCOME_EXACT;
+        finding.verdict = VERDICT_PASS;
+        FORMAT(finding.text, "exact: within rounding from h = %s on", number_step(d->h[finding.fitted]).text);
+    } else {
+        finding.outcome = OUTCOME_FLOOR;
+        finding.verdict = VERDICT_SKIP;
+        FORMAT(finding.text,
+               "fewer than %d rungs are above the rounding floor; start the ladder at a coarser step",
+               FEWEST_FITTED);
+    }
+    return finding;
+}
+
+void descent_report(const Descent *d, const Demand *demand, const DescentFinding *finding, const Trial *trial,
+                    const char *kind, const char *const *columns, Result *result)
+{
+    table_start(&result->series, kind, columns);
+    double largest = 0;
+    for (size_t k = 0; k < d->count; k++) {
+        const bool has_order = k > 0 && d->error[k] > 0 && d->error[k - 1] > 0;
+        table_add_row(&result->series, (double[]){d->h[k], d->error[k],
+                                                  has_order ? local_order(d->h, d->error, k) : (double)NAN,
+                                                  k >= finding->fitted});
+        largest = worst_of(largest, d->error[k]);
+    }
+    FORMAT(result->outcome, "%s", OUTCOME_NAMES[finding->outcome]);
+    result_set_metric(result, "finest_error", d->error[d->count - 1]);
+    result_set_metric(result, "rungs_fitted", (double)finding->fitted);
+    if (finding->fitted >= FEWEST_FITTED) {
+        result_set_metric(result, "order", finding->fit.order);
+        result_set_metric(result, "order_low", finding->fit.low);
+        result_set_metric(result, "order_high", finding->fit.high);
+        result_set_metric(result, "error_constant", finding->constant);
+        FORMAT(result->measured, "order %.3f, %s", finding->fit.order, result->outcome);
+        describe_gate(demand, result->limit, sizeof result->limit);
+    } else {
+        FORMAT(result->measured, "%.2g, %s", largest, result->outcome);
+        FORMAT(result->limit, "rounding");
+    }
+    result_conclude(result, finding->verdict, "%s", finding->text);
+    if (finding->verdict == VERDICT_SKIP)
+        return;
+    // Converging at another order is not the failure to converge that an experiment may expect.
+    const bool converges = finding->fit.outcome == OUTCOME_CONVERGING || finding->outcome == OUTCOME_EXACT;
+    const bool fault_expected = ((const CommonOptions *)trial->options)->expect == EXPECT_FAIL;
+    trial_conclude(trial, result, fault_expected ? converges : finding->verdict == VERDICT_PASS);
+}

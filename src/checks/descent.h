@@ -1,0 +1,38 @@
+// Judges how errors fall along a ladder, and tells rounding from a fault.
+#pragma once
+
+#include "checks/gate.h"
+#include "checks/order.h"
+
+typedef struct {
+    size_t count;
+    const double *h;
+    double error[MAX_RUNGS];
+    double rounding[MAX_RUNGS]; // the most that rounding can add to each error
+    Reading worst[MAX_RUNGS];   // where on each rung the error is largest
+    // For a float solver, the errors of the reference, which show where rounding starts to matter. Else NULL.
+    const double *in_double;
+    double length; // the scale that `rounding` is small against, or not
+} Descent;
+
+typedef struct {
+    double lowest, highest; // the order's gate
+    double nominal;         // the order that `constant` goes with
+    double constant;        // errors stay under constant * h^nominal; NaN for no such limit
+} Demand;
+
+typedef struct {
+    OrderFit fit;
+    Outcome outcome;
+    size_t fitted; // the rungs above the rounding floor
+    double constant;
+    Verdict verdict;
+    char text[512];
+} DescentFinding;
+
+DescentFinding descent_judge(const Descent *descent, const Demand *demand, const Trial *trial);
+
+// Fills in the result, with a table of this kind and these columns: h, the error, the local order, the floor
+// flag.
+void descent_report(const Descent *descent, const Demand *demand, const DescentFinding *finding,
+                    const Trial *trial, const char *kind, const char *const *columns, Result *result);

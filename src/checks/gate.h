@@ -1,0 +1,46 @@
+// Holds a value under its limit at every step, and remembers where it first was not.
+#pragma once
+
+#include "checks/trial.h"
+
+typedef struct {
+    double value, limit;
+    long step;
+    size_t particle;
+} Reading;
+
+typedef struct {
+    Reading worst, first_bad;
+    bool failed;
+} Gate;
+
+// 0 over 0 is 0; NaN stays.
+static inline double reading_ratio(Reading reading)
+{
+    return reading.value == 0 ? 0 : reading.value / reading.limit;
+}
+
+// The one that is nearer to its limit, or further past it.
+static inline Reading worse_reading(Reading a, Reading b)
+{
+    return b.limit == 0 && b.value == 0                   ? a
+           : a.limit == 0 && a.value == 0                 ? b
+           : is_worse(reading_ratio(b), reading_ratio(a)) ? b
+                                                          : a;
+}
+
+// True if this is the first reading over its limit.
+bool gate_observe(Gate *gate, Reading reading);
+
+// Starts a table of time, value and limit.
+void history_start(Result *result, const char *kind);
+void history_add(Result *result, const Case *setup, Reading reading);
+
+// Fills in the numbers and the reason, which speaks of `what`.
+void gate_report(const Gate *gate, const Trial *trial, const char *what, Result *result);
+
+// A run that blew up after the gate had failed is best explained by that failure.
+static inline Status gate_outranks(const Gate *gate, Status status)
+{
+    return status == STATUS_BLEW_UP && gate->failed ? STATUS_OK : status;
+}

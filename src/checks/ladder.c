@@ -1,0 +1,92 @@
+#include "checks/ladder.h"
+
+// Particle states kept per rung when every step is a frame.
+#define MOST_STATES 4e6
+
+// A default ladder starts up to 16 times coarser than the experiment, to stay above float's rounding floor.
+enum {
+    FEWEST_DEFAULT_STEPS = 128,
+    MOST_COARSENINGS = 4,
+    DEFAULT_HALVINGS = 5,
+    FEWEST_FRAMES = 8,
+    MOST_FRAMES = 256
+};
+
+static double default_coarsest(const Case *setup)
+{
+    long factor = 1;
+    while (factor < 1 << MOST_COARSENINGS && setup->steps % (2 * factor) == 0 &&
+           setup->steps / (2 * factor) >= FEWEST_DEFAULT_STEPS)
+        factor *= 2;
+    return setup->step * (double)factor;
+}
+
+static long default_intervals(long steps)
+{
+    for (long intervals = FEWEST_FRAMES; intervals <= MOST_FRAMES; intervals++)
+        if (steps % intervals == 0)
+            return intervals;
+    return steps < FEWEST_FRAMES ? steps : 1;
+}
+
+static size_t rung_count(const LadderOptions *options)
+{
+    return (size_t)lround(log2(options->from / options->to)) + 1;
+}
+
+Status ladder_complete(const Case *setup, LadderOptions *options, size_t fewest_rungs, bool each_step,
+                       Error *error)
+{
+    const double duration = case_duration(setup);
+    const bool has_finest = !isnan(options->to);
+    if (isnan(options->from))
+        options->from = has_finest ? ldexp(options->to, DEFAULT_HALVINGS) : default_coarsest(setup);
+    if (!has_finest)
+        options->to = ldexp(options->from, -DEFAULT_HALVINGS);
+    const long steps = whole_ratio(duration, options->from), ratio = whole_ratio(options->from, options->to);
+    if (steps == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "the run of %g is no whole number of steps of %g", duration,
+                    options->from);
+    if (ratio < 1L << (fewest_rungs - 1) || (ratio & (ratio - 1)) != 0)
+        return FAIL(error, STATUS_BAD_INPUT, "'to' must be 'from' halved %zu times or more",
+                    fewest_rungs - 1);
+    if (has_finest && (double)steps * (double)ratio > MAX_STEPS)
+        return FAIL(error, STATUS_BAD_INPUT, "the finest rung has more than the limit of %d steps",
+                    MAX_STEPS);
+    const double states = (double)steps * (double)ratio * (double)(setup->particles.count + 2);
+    if (isnan(options->every) && !(each_step && states <= MOST_STATES))
+        options->every = duration / (double)default_intervals(steps);
+    if (!isnan(options->every) &&
+        (whole_ratio(options->every, options->from) == 0 || whole_ratio(duration, options->every) == 0))
+        return FAIL(error, STATUS_BAD_INPUT, "'every' must be a multiple of 'from' that divides the run");
+    return STATUS_OK;
+}
+
+long ladder_intervals(const Case *setup, const LadderOptions *options)
+{
+    return lround(case_duration(setup) / (isnan(options->every) ? options->to : options->every));
+}
+
+Status ladder_run(Ladder *ladder, Solver *solver, const Case *setup, const LadderOptions *options,
+                  Error *error)
+{
+    *ladder = (Ladder){.count = rung_count(options)};
+    Run runs[MAX_RUNGS];
+    FiniteGuard guards[MAX_RUNGS];
+    for (size_t k = 0; k < ladder->count; k++) {
+        const double h = ladder->h[k] = ldexp(options->from, -(int)k);
+        guards[k] = (FiniteGuard){&runs[k].setup, trajectory_sink(&ladder->runs[k])};
+        runs[k] = (Run){case_with_step(setup, h), isnan(options->every) ? 1 : lround(options->every / h),
+                        finite_guard(&guards[k]), NULL};
+        ladder->steps[k] = runs[k].setup.steps;
+        if (ladder->steps[k] > MAX_STEPS)
+            return FAIL(error, STATUS_UNSUPPORTED, "the ladder would pass the limit of %d steps", MAX_STEPS);
+    }
+    return solver_run_all(solver, runs, ladder->count, error);
+}
+
+void ladder_free(Ladder *ladder)
+{
+    for (size_t k = 0; k < ladder->count; k++)
+        trajectory_free(&ladder->runs[k]);
+}

@@ -1,0 +1,39 @@
+// Runs of one case over halving time steps.
+#pragma once
+
+#include "checks/trial.h"
+
+typedef struct {
+    CommonOptions common;
+    double from, to, every;
+} LadderOptions;
+
+#define LADDER_OPTIONS                                                                                       \
+    EXPECT_OPTION,                                                                                           \
+        {PARAMETER(LadderOptions, from, NUMBER), NULL, "the coarsest step (near the experiment's if unset)", \
+         POSITIVE},                                                                                          \
+        {PARAMETER(LadderOptions, to, NUMBER), NULL,                                                         \
+         "the finest step, reached by halving (from/32 if unset)", POSITIVE},                                \
+    {                                                                                                        \
+        PARAMETER(LadderOptions, every, NUMBER), NULL, "the time between frames", POSITIVE                   \
+    }
+
+// Fills in and validates the steps. `every` stays unset, for every step, only if `each_step` and memory
+// allow.
+Status ladder_complete(const Case *setup, LadderOptions *options, size_t fewest_rungs, bool each_step,
+                       Error *error);
+
+typedef struct {
+    size_t count;
+    double h[MAX_RUNGS];
+    long steps[MAX_RUNGS];
+    Trajectory runs[MAX_RUNGS];
+} Ladder;
+
+// Free the ladder even if this fails.
+Status ladder_run(Ladder *ladder, Solver *solver, const Case *setup, const LadderOptions *options,
+                  Error *error);
+void ladder_free(Ladder *ladder);
+
+// The number of frames after the first, on the finest rung.
+long ladder_intervals(const Case *setup, const LadderOptions *options);

@@ -1,0 +1,89 @@
+#include "checks/locate.h"
+
+#include "models/boundaries.h"
+
+enum { MOST_MAP_ROWS = 4000 };
+
+// Iterations spread an error to the neighbors, weakened. Only errors within this factor of the worst locate
+// it.
+#define CLEARLY_WRONG 0.25
+
+static void add_sample(Whereabouts *where, const Trial *trial, const Boundaries *obstacles, Vec x, Vec v)
+{
+    const Box *box = &trial->setup->box;
+    // A face acts on whatever interacts across it, and on what has just passed or hit it.
+    const double travel = fmin(2 * trial->setup->step * vec_norm(v), vec_largest(box->size) / 16);
+    const double near = trial->laws.range + travel + 1e-3 * length_scale(box, &trial->laws, x);
+    size_t seams = 0, walls = 0, nearest;
+    for (int axis = 0; axis < box->dimension && box->bounded; axis++) {
+        if (fmin(x.e[axis] - box->origin.e[axis], box_upper(box, axis) - x.e[axis]) > near)
+            continue;
+        (box->periodic[axis] ? where->seam_axes : where->wall_axes)[axis]++;
+        *(box->periodic[axis] ? &seams : &walls) += 1;
+    }
+    where->samples++;
+    where->at_seam += seams > 0;
+    where->at_wall += walls > 0;
+    where->at_corner += seams + walls > 1;
+    where->at_obstacle +=
+        boundaries_clearance(obstacles, x, &nearest) < near + trial->setup->step * vec_norm(v);
+}
+
+void whereabouts_add(Whereabouts *where, const Trial *trial, const Frame *frame, const double *ratios,
+                     Result *result)
+{
+    static const char *const COLUMNS[] = {"id", "x", "y", "z", "error", NULL};
+    const bool first = !result->error_map.kind;
+    if (first)
+        table_start(&result->error_map, "error-map", COLUMNS);
+    const Box open = {.dimension = trial->setup->box.dimension};
+    Boundaries obstacles;
+    boundaries_list(&obstacles, &open, trial->laws.obstacles);
+    double worst = 0;
+    for (size_t i = 0; i < frame->count; i++)
+        worst = fmax(worst, ratios[i]);
+    // The first frame also gives the backdrop of particles that were right.
+    const size_t backdrop_stride = 2 * frame->count / MOST_MAP_ROWS + 1;
+    for (size_t i = 0; i < frame->count; i++) {
+        const bool wrong = !(ratios[i] <= 1);
+        const double *x = frame->x[i].e;
+        if (wrong ? result->error_map.rows < MOST_MAP_ROWS : first && i % backdrop_stride == 0)
+            table_add_row(&result->error_map,
+                          (double[]){(double)trial_id(trial, i), x[0], x[1], x[2], fmin(ratios[i], 1e30)});
+        if (wrong && !(ratios[i] < CLEARLY_WRONG * worst))
+            add_sample(where, trial, &obstacles, frame->x[i], frame->v[i]);
+    }
+}
+
+// The axes that every sample is near, or if there are none, those that any is.
+static void add_axes(const Whereabouts *where, const size_t *first, const size_t *second, Result *result)
+{
+    Text axes = {0};
+    for (size_t needed = where->samples; axes.length == 0 && needed > 0; needed = needed > 1 ? 1 : 0)
+        for (int axis = 0; axis < 3; axis++)
+            if (first[axis] + (second ? second[axis] : 0) >= needed)
+                text_printf(&axes, "%s%c", axes.length ? ", " : "", AXIS_NAMES[axis]);
+    result_add_reason(result, " (%s %s)", axes.length > 1 ? "axes" : "axis", text_string(&axes));
+    text_free(&axes);
+}
+
+void whereabouts_report(const Whereabouts *where, Result *result)
+{
+    if (where->samples == 0)
+        return;
+    result_add_reason(result, ". The error lives ");
+    if (where->at_obstacle == where->samples) {
+        result_add_reason(result, "at an obstacle");
+    } else if (where->at_corner == where->samples) {
+        result_add_reason(result, "at a corner");
+        add_axes(where, where->seam_axes, where->wall_axes, result);
+    } else if (where->at_wall == where->samples) {
+        result_add_reason(result, "at a wall");
+        add_axes(where, where->wall_axes, NULL, result);
+    } else if (where->at_seam == where->samples) {
+        result_add_reason(result, "at a periodic face");
+        add_axes(where, where->seam_axes, NULL, result);
+    } else {
+        result_add_reason(result, "in the bulk");
+    }
+}

@@ -1,0 +1,17 @@
+// Says where in the box an error lives.
+#pragma once
+
+#include "checks/trial.h"
+
+// Counts of the particles that were clearly wrong, by where they were.
+typedef struct {
+    size_t samples, at_seam, at_corner, at_wall, at_obstacle;
+    size_t seam_axes[3], wall_axes[3];
+} Whereabouts;
+
+// Adds one frame. `ratios` is each particle's error over its limit. The result's error map grows with it.
+void whereabouts_add(Whereabouts *where, const Trial *trial, const Frame *frame, const double *ratios,
+                     Result *result);
+
+// Appends the finding to the reason.
+void whereabouts_report(const Whereabouts *where, Result *result);

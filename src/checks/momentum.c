@@ -1,0 +1,143 @@
+// On the axes without walls, only outer forces change the total momentum. In a first-order model they set it.
+#include "checks/locate.h"
+#include "checks/one_step.h"
+#include "checks/seam.h"
+
+// Of the velocity scale. Pair terms cancel exactly, which leaves the rounding of each particle's sums.
+#define DOUBLE_LIMIT 1e-13
+#define SINGLE_LIMIT 2e-6
+
+typedef struct {
+    const Trial *trial;
+    Result *result;
+    double total_mass, speed_scale;
+    Vec initial; // mean velocity
+    Gate gate;
+    SeamCount seam;
+    Whereabouts where;
+} Ledger;
+
+static double mass_of(const Trial *trial, size_t i)
+{
+    return trial->laws.hard_spheres ? trial->setup->particles.mass[i] : 1;
+}
+
+typedef struct {
+    Vec velocity, force;
+    double speed, force_size; // root mean squares
+} Means;
+
+// Summed in long double, so that a million terms add no error of their own.
+static Means means_of(const Ledger *ledger, const Frame *before, const Frame *frame)
+{
+    const Case *setup = ledger->trial->setup;
+    long double velocity[3] = {0}, force[3] = {0};
+    Means means = {0};
+    for (size_t i = 0; i < frame->count; i++) {
+        const double share = mass_of(ledger->trial, i) / ledger->total_mass;
+        const Vec f = setup->model->outer_force(setup, i, before->x[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            velocity[axis] += (long double)(share * frame->v[i].e[axis]);
+            force[axis] += (long double)(share * f.e[axis]);
+        }
+        means.speed += share * vec_dot(frame->v[i], frame->v[i]);
+        means.force_size += share * vec_dot(f, f);
+    }
+    means.velocity = vec((double)velocity[0], (double)velocity[1], (double)velocity[2]);
+    means.force = vec((double)force[0], (double)force[1], (double)force[2]);
+    means.speed = sqrt(means.speed);
+    means.force_size = sqrt(means.force_size);
+    return means;
+}
+
+static double limit_at(const Ledger *ledger, const Frame *frame, const Means *means)
+{
+    const Trial *trial = ledger->trial;
+    const double u = trial->solver->roundoff, steps = (double)frame->step;
+    const double limit = u < ROUNDOFF_SINGLE ? DOUBLE_LIMIT : SINGLE_LIMIT;
+    // A correct solver may take v from a displacement, which costs a few roundings of L/h.
+    if (trial->laws.first_order)
+        return limit + 4 * u * frame_length_scale(&trial->setup->box, &trial->laws, frame) /
+                           trial->setup->step / ledger->speed_scale;
+    // Adding the same h f again and again can round the same way each time. Other roundings walk at random.
+    const double piled_up = means->force_size > 0 ? steps : 4 * sqrt(steps / (double)frame->count);
+    return fmax(limit, piled_up * u);
+}
+
+// The total has no culprit of its own, so this names the particle that strayed most from the reference's
+// step.
+static Status blame(Ledger *ledger, const Frame *before, const Frame *frame, Error *error)
+{
+    const Trial *trial = ledger->trial;
+    const StepStandard standard = {trial->setup, &trial->laws, trial->reference, rounding_unit(trial->solver),
+                                   false};
+    StepFinding finding;
+    const Status status = judge_step(&standard, before, frame, &finding, error);
+    if (status == STATUS_OK) {
+        ledger->gate.first_bad.particle = step_finding_worst(&finding).particle;
+        whereabouts_add(&ledger->where, trial, frame, finding.ratios, ledger->result);
+    }
+    step_finding_free(&finding);
+    TRY(status);
+    return trial_keep_witness(trial, before, 0, error);
+}
+
+static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
+{
+    Ledger *ledger = context;
+    const Case *setup = ledger->trial->setup;
+    const bool first_order = ledger->trial->laws.first_order;
+    TRY(seam_count_step(&ledger->seam, ledger->trial, setup, before, frame, error));
+    const Means means = means_of(ledger, before ? before : frame, frame);
+    if (!before) {
+        ledger->initial = means.velocity;
+        ledger->speed_scale = first_order ? 0 : means.speed;
+        return STATUS_OK;
+    }
+    const double elapsed = (double)frame->step * setup->step;
+    Vec excess =
+        vec_sub(means.velocity, first_order ? means.force : vec_step(ledger->initial, elapsed, means.force));
+    for (int axis = 0; axis < 3; axis++)
+        if (box_has_walls(&setup->box, axis))
+            excess.e[axis] = 0;
+    ledger->speed_scale =
+        fmax(ledger->speed_scale, fmax(means.speed, means.force_size * (first_order ? 1 : setup->step)));
+    if (ledger->speed_scale == 0)
+        return STATUS_OK;
+    const Reading reading = {vec_norm(excess) / ledger->speed_scale, limit_at(ledger, frame, &means),
+                             frame->step, 0};
+    history_add(ledger->result, setup, reading);
+    return gate_observe(&ledger->gate, reading) ? blame(ledger, before, frame, error) : STATUS_OK;
+}
+
+static Status judge(const Trial *trial, Result *result, Error *error)
+{
+    Ledger ledger = {.trial = trial, .result = result};
+    for (size_t i = 0; i < trial->setup->particles.count; i++)
+        ledger.total_mass += mass_of(trial, i);
+    history_start(result, "momentum");
+    TRY(gate_outranks(&ledger.gate, trial_visit_steps(trial, visit, &ledger, error)));
+    gate_report(&ledger.gate, trial, "the relative error of the total momentum", result);
+    whereabouts_report(&ledger.where, result);
+    trial_conclude(trial, result, !ledger.gate.failed);
+    seam_require_traffic(&ledger.seam, trial, result);
+    if (ledger.speed_scale == 0 && result->verdict == VERDICT_PASS)
+        result_conclude(result, VERDICT_SKIP, "nothing moves");
+    return STATUS_OK;
+}
+
+static const char *objection(const Case *setup, const Laws *laws, bool listed)
+{
+    (void)listed;
+    return setup->box.bounded && !box_has_seam(&setup->box) ? "walls take up momentum on every axis"
+                                                            : laws->no_momentum;
+}
+
+static const Parameter OPTIONS[] = {EXPECT_OPTION, SEAM_OPTION, {0}};
+
+const Check momentum_check = {"momentum",
+                              "only outer forces change the total momentum, at every step",
+                              OPTIONS,
+                              sizeof(CommonOptions),
+                              .objection = objection,
+                              .judge = judge};

@@ -1,0 +1,229 @@
+// A particle passes within the plain rounding bound. If one does not, the reference repeats the step from
+// states nudged by rounding-sized noise. That shows how far the step itself amplifies rounding, and which
+// branches rounding can flip, with no knowledge of the model.
+#include "checks/one_step.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+// Position, wrap and the sums of a step each round a few times, and OpenCL allows 3 ulp in sqrt and division.
+#define ROUNDINGS_PER_STEP 8
+
+// The nudge per coordinate, in uL: a pair this near the cutoff is undecided.
+#define NUDGE 4
+
+// A branch that rounding flips is taken by about every third probe or more, so this many do not miss it.
+enum { PROBES = 64 };
+
+// In plain bounds. Outcomes further apart than this are different branches, not amplified rounding.
+#define BRANCH_GAP 8
+
+typedef struct {
+    double x, v;
+} Bounds;
+
+// What the probes showed about one particle. Distances are in plain bounds.
+typedef struct {
+    Bounds bound;
+    double error, spread, nearest_probe;
+    Vec other_x, other_v; // the first outcome on another branch
+    bool has_other, scattered;
+} Tally;
+
+typedef struct {
+    const StepStandard *standard;
+    const Frame *before, *after;
+    StepFinding *finding;
+    Tally *tallies;
+    Frame nudged, outcome;
+} Hearing;
+
+static Status keep_frame(void *target, const Frame *frame, Error *error)
+{
+    (void)error;
+    frame_assign(target, frame);
+    return STATUS_OK;
+}
+
+static Status reference_step(const StepStandard *standard, const Frame *state, double clock_error,
+                             Frame *outcome, Error *error)
+{
+    Run run = {case_from_frame(standard->setup, state, 1), 0, {keep_frame, outcome}, NULL};
+    run.setup.start *= 1 + clock_error;
+    const Status status = standard->reference->run(standard->reference, &run, error);
+    if (status == STATUS_BLEW_UP)
+        error_prefix(error, "from the solver's state at step %ld, in the reference", state->step);
+    return status;
+}
+
+static Bounds plain_bounds(const Hearing *hearing, size_t i)
+{
+    const StepStandard *standard = hearing->standard;
+    const Case *setup = standard->setup;
+    const Frame *expected = &hearing->finding->expected;
+    const double h = setup->step, rounding = ROUNDINGS_PER_STEP * standard->unit;
+    const double before_speed = standard->laws->first_order ? 0 : vec_norm(hearing->before->v[i]);
+    const double speed = fmax(before_speed, vec_norm(expected->v[i]));
+    const double L = fmax(h * speed, fmax(length_scale(&setup->box, standard->laws, hearing->before->x[i]),
+                                          length_scale(&setup->box, standard->laws, expected->x[i])));
+    const double kick = h * vec_norm(setup->model->outer_force(setup, i, hearing->before->x[i]));
+    return (Bounds){rounding * L,
+                    rounding * (speed + kick + (standard->laws->velocity_from_positions ? L / h : 0))};
+}
+
+static double in_bounds(double distance, double bound)
+{
+    return distance == 0 ? 0 : distance / bound;
+}
+
+static double apart(const Hearing *hearing, size_t i, Vec x, Vec v, Vec other_x, Vec other_v)
+{
+    const Bounds bound = hearing->tallies[i].bound;
+    return worst_of(in_bounds(box_distance(&hearing->standard->setup->box, x, other_x), bound.x),
+                    in_bounds(vec_norm(vec_sub(v, other_v)), bound.v));
+}
+
+// Equal positions get equal noise, so that a tie stays one.
+static Random noise_for(const Hearing *hearing, size_t i, int probe)
+{
+    uint64_t words[3];
+    memcpy(words, hearing->before->x[i].e, sizeof words);
+    const uint64_t place =
+        words[0] * 3 + words[1] * UINT64_C(0x9e3779b97f4a7c15) + words[2] * UINT64_C(0xc2b2ae3d27d4eb4f);
+    return (Random){hearing->standard->any_tie_break ? i : place, (uint64_t)probe << 32};
+}
+
+static void nudge(Hearing *hearing, int probe)
+{
+    const StepStandard *standard = hearing->standard;
+    const Box *box = &standard->setup->box;
+    const Frame *before = hearing->before;
+    for (size_t i = 0; i < before->count; i++) {
+        Random random = noise_for(hearing, i, probe);
+        const double size = NUDGE * standard->unit, L = length_scale(box, standard->laws, before->x[i]);
+        hearing->nudged.x[i] =
+            box_wrap(box, vec_step(before->x[i], size * L, random_in_cube(&random, box->dimension)), NULL);
+        hearing->nudged.v[i] =
+            vec_step(before->v[i], size * vec_norm(before->v[i]), random_in_cube(&random, box->dimension));
+    }
+}
+
+static void tally_probe(Hearing *hearing, size_t i)
+{
+    const Frame *expected = &hearing->finding->expected;
+    Tally *tally = &hearing->tallies[i];
+    // Less the nudge itself, which the plain bound already covers.
+    const Vec x = vec_sub(hearing->outcome.x[i], vec_sub(hearing->nudged.x[i], hearing->before->x[i]));
+    const Vec v = hearing->outcome.v[i];
+    const double deviation = apart(hearing, i, x, v, expected->x[i], expected->v[i]);
+    tally->spread = fmax(tally->spread, deviation);
+    tally->nearest_probe =
+        fmin(tally->nearest_probe, apart(hearing, i, x, v, hearing->after->x[i], hearing->after->v[i]));
+    if (deviation <= BRANCH_GAP)
+        return;
+    if (!tally->has_other) {
+        tally->has_other = true;
+        tally->other_x = x;
+        tally->other_v = v;
+    }
+    // A deviation of a few gaps may be the tail of a wide cloud, not a branch.
+    tally->scattered = tally->scattered || deviation < 4 * BRANCH_GAP ||
+                       apart(hearing, i, x, v, tally->other_x, tally->other_v) > BRANCH_GAP;
+}
+
+// The particle's error over what it is allowed.
+static double ratio_of(const Tally *tally)
+{
+    if (tally->error <= 1)
+        return tally->error;
+    if (!tally->has_other)
+        return tally->error / (1 + tally->spread);
+    if (!tally->scattered) // two clean branches: either, but nothing between them
+        return fmin(tally->error, tally->nearest_probe) / BRANCH_GAP;
+    return tally->error / (1 + 2 * tally->spread);
+}
+
+static bool is_settled(const Hearing *hearing)
+{
+    for (size_t i = 0; i < hearing->before->count; i++)
+        if (!(ratio_of(&hearing->tallies[i]) <= 1))
+            return false;
+    return true;
+}
+
+static void summarize(const Hearing *hearing)
+{
+    StepFinding *finding = hearing->finding;
+    const Frame *after = hearing->after;
+    for (size_t i = 0; i < after->count; i++) {
+        const Tally *tally = &hearing->tallies[i];
+        finding->ratios[i] = ratio_of(tally);
+        finding->undecided += tally->error > 1 && tally->has_other && finding->ratios[i] <= 1;
+        const double allowance =
+            tally->error > 1 && isfinite(tally->error) ? tally->error / fmax(finding->ratios[i], 1e-9) : 1;
+        const double x_error =
+            box_distance(&hearing->standard->setup->box, after->x[i], finding->expected.x[i]);
+        const double v_error = vec_norm(vec_sub(after->v[i], finding->expected.v[i]));
+        const bool excused = isinf(tally->error) && finding->ratios[i] <= 1;
+        finding->position =
+            worse_reading(finding->position, (Reading){x_error, allowance * tally->bound.x, after->step, i});
+        finding->velocity =
+            worse_reading(finding->velocity,
+                          (Reading){v_error, excused ? v_error : allowance * tally->bound.v, after->step, i});
+    }
+}
+
+static Status hear(Hearing *hearing, Error *error)
+{
+    const StepStandard *standard = hearing->standard;
+    const Frame *before = hearing->before, *after = hearing->after;
+    Frame *expected = &hearing->finding->expected;
+    frame_assign(&hearing->nudged, before);
+    for (size_t i = 0; i < before->count; i++)
+        hearing->nudged.x[i] = box_wrap(&standard->setup->box, before->x[i], NULL);
+    TRY(reference_step(standard, &hearing->nudged, 0, expected, error));
+    for (size_t i = 0; i < before->count; i++) {
+        Tally *tally = &hearing->tallies[i];
+        tally->bound = plain_bounds(hearing, i);
+        tally->error = tally->nearest_probe =
+            apart(hearing, i, after->x[i], after->v[i], expected->x[i], expected->v[i]);
+    }
+    for (int probe = 0; probe < PROBES && !is_settled(hearing); probe++) {
+        nudge(hearing, probe);
+        TRY(reference_step(standard, &hearing->nudged, (probe % 5 - 2) * standard->unit, &hearing->outcome,
+                           error));
+        for (size_t i = 0; i < before->count; i++)
+            tally_probe(hearing, i);
+    }
+    summarize(hearing);
+    return STATUS_OK;
+}
+
+static Frame pool_frame(Pool *pool, size_t count)
+{
+    return (Frame){.count = count, .x = POOL_NEW(pool, Vec, count), .v = POOL_NEW(pool, Vec, count)};
+}
+
+Status judge_step(const StepStandard *standard, const Frame *before, const Frame *after, StepFinding *finding,
+                  Error *error)
+{
+    const size_t count = before->count;
+    *finding = (StepFinding){.position.step = after->step, .velocity.step = after->step};
+    Pool *pool = &finding->pool;
+    finding->ratios = POOL_NEW(pool, double, count);
+    finding->expected = pool_frame(pool, count);
+    Hearing hearing = {standard,
+                       before,
+                       after,
+                       finding,
+                       POOL_NEW(pool, Tally, count),
+                       pool_frame(pool, count),
+                       pool_frame(pool, count)};
+    return pool->failed ? OUT_OF_MEMORY(error) : hear(&hearing, error);
+}
+
+void step_finding_free(StepFinding *finding)
+{
+    pool_free(&finding->pool);
+}

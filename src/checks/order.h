@@ -1,0 +1,26 @@
+// The order of convergence of errors over falling step sizes.
+#pragma once
+
+#include <stddef.h>
+
+typedef enum {
+    OUTCOME_CONVERGING,
+    OUTCOME_EXACT,
+    OUTCOME_STALLED,
+    OUTCOME_DIVERGING,
+    OUTCOME_OSCILLATING,
+    OUTCOME_FLOOR
+} Outcome;
+extern const char *const OUTCOME_NAMES[];
+
+typedef struct {
+    double order, low,
+        high;        // the slope of log error on log h, and its 95% interval; NaN without enough rungs
+    Outcome outcome; // converging, stalled, diverging or oscillating
+} OrderFit;
+
+// The signed order between rungs k - 1 and k.
+double local_order(const double *h, const double *error, size_t k);
+
+// Needs 2 to 64 rungs, coarsest first, with positive errors.
+OrderFit order_fit(const double *h, const double *error, size_t count);

@@ -1,0 +1,25 @@
+// Holds a solver's neighbor pairs against brute force.
+#pragma once
+
+#include "checks/trial.h"
+
+typedef struct {
+    size_t pairs, seam_pairs, undecided; // directed, among the particles audited
+    size_t missing, extra, repeated, misplaced;
+    // Of the missing pairs:
+    size_t missing_at_seam, missing_with_first, missing_on_upper_face;
+    char first_fault[256];
+    size_t first_particle;
+} PairAudit;
+
+// Adds to `audit`, and sets faults[i] to the number of particle i's wrong pairs. A large system is sampled.
+void pairs_audit(PairAudit *audit, const Trial *trial, const Search *search, const PairList *pairs,
+                 double *faults);
+
+static inline size_t audit_faults(const PairAudit *audit)
+{
+    return audit->missing + audit->extra + audit->repeated + audit->misplaced;
+}
+
+// The fault that the pattern of wrong pairs points at, or NULL.
+const char *audit_likely_cause(const PairAudit *audit);

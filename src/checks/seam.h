@@ -1,0 +1,19 @@
+// Evidence that a run put its periodic faces to the test.
+#pragma once
+
+#include "checks/trial.h"
+
+typedef struct {
+    double crossings, pairs;
+} SeamCount;
+
+// Whether the shortest way from a to b leads through a seam. Both are wrapped.
+bool spans_seam(const Box *box, Vec a, Vec b);
+
+// Counts one step's crossings, and on some steps the interacting pairs across a seam. `before` may be NULL.
+Status seam_count_step(SeamCount *count, const Trial *trial, const Case *setup, const Frame *before,
+                       const Frame *frame, Error *error);
+
+// Reports the counts. A pass that never met the seam becomes a failure, or a skip if nobody asked for the
+// check.
+void seam_require_traffic(const SeamCount *count, const Trial *trial, Result *result);

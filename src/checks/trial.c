@@ -1,0 +1,103 @@
+#include "checks/trial.h"
+
+// A longer run is made again for each check, not kept: this many particle states take 200 MB.
+#define MOST_STATES_RECORDED 4e6
+
+double length_scale(const Box *box, const Laws *laws, Vec x)
+{
+    const double faces = fmax(vec_largest(box->origin), vec_largest(vec_add(box->origin, box->size)));
+    const double own = box->bounded ? vec_largest(x) : vec_largest(x) + laws->range;
+    return fmax(fmax(faces, vec_largest(box->size)), fmax(own, laws->extent));
+}
+
+double frame_length_scale(const Box *box, const Laws *laws, const Frame *frame)
+{
+    double farthest = 0;
+    for (size_t i = 0; i < frame->count; i++)
+        farthest = fmax(farthest, vec_largest(frame->x[i]));
+    return length_scale(box, laws, vec(farthest, 0, 0));
+}
+
+static Status receive_if_finite(void *context, const Frame *frame, Error *error)
+{
+    const FiniteGuard *guard = context;
+    for (size_t i = 0; i < frame->count; i++)
+        if (!vec_is_finite(frame->x[i]) || !vec_is_finite(frame->v[i]))
+            return case_blew_up(guard->setup, frame->step, i, error);
+    return guard->next.receive(guard->next.context, frame, error);
+}
+
+FrameSink finite_guard(FiniteGuard *guard)
+{
+    return (FrameSink){receive_if_finite, guard};
+}
+
+Status trial_run(const Trial *trial, const Case *setup, long every, FrameSink sink, Error *error)
+{
+    FiniteGuard guard = {setup, sink};
+    return trial->solver->run(trial->solver, &(Run){*setup, every, finite_guard(&guard), NULL}, error);
+}
+
+typedef struct {
+    StepVisitor visit;
+    void *context;
+    Frame before;
+} LiveVisit;
+
+static Status visit_live(void *context, const Frame *frame, Error *error)
+{
+    LiveVisit *live = context;
+    TRY(live->visit(live->context, frame->step > 0 ? &live->before : NULL, frame, error));
+    frame_assign(&live->before, frame);
+    return STATUS_OK;
+}
+
+Status trial_visit_steps(const Trial *trial, StepVisitor visit, void *context, Error *error)
+{
+    const Case *setup = trial->setup;
+    if ((double)(setup->particles.count + 2) * (double)setup->steps > MOST_STATES_RECORDED) {
+        LiveVisit live = {visit, context, {0}};
+        TRY(frame_create(&live.before, setup->particles.count, error));
+        const Status status = trial_run(trial, setup, 1, (FrameSink){visit_live, &live}, error);
+        frame_free(&live.before);
+        return status;
+    }
+    Recording *recording = trial->recording;
+    if (!recording->made)
+        recording->status =
+            trial_run(trial, setup, 1, trajectory_sink(&recording->trajectory), &recording->error);
+    recording->made = true;
+    const Frame *frames = recording->trajectory.frames;
+    for (size_t k = 0; k < recording->trajectory.count; k++)
+        TRY(visit(context, k > 0 ? &frames[k - 1] : NULL, &frames[k], error));
+    if (recording->status != STATUS_OK)
+        *error = recording->error;
+    return recording->status;
+}
+
+void trial_conclude(const Trial *trial, Result *result, bool held)
+{
+    const bool fault_expected = ((const CommonOptions *)trial->options)->expect == EXPECT_FAIL;
+    result->verdict = held != fault_expected ? VERDICT_PASS : VERDICT_FAIL;
+    if (!fault_expected)
+        return;
+    Error reason;
+    error_set(&reason, "%s", result->reason);
+    result_conclude(result, result->verdict, "%s: %s",
+                    held ? "the expected fault did not show" : "as expected", reason.message);
+    FORMAT(result->limit, "must fail");
+    result_drop_metric(result, "ratio");
+    result->failed_step = 0;
+    table_free(&result->error_map);
+    frame_free(&trial->witness->state);
+}
+
+Status trial_keep_witness(const Trial *trial, const Frame *state, double cutoff, Error *error)
+{
+    if (trial->witness->state.x)
+        return STATUS_OK;
+    TRY(frame_create(&trial->witness->state, state->count, error));
+    frame_assign(&trial->witness->state, state);
+    trial->witness->cutoff = cutoff;
+    return STATUS_OK;
+}

@@ -1,0 +1,44 @@
+// What checks do with a trial: run its solver, size its rounding, and give its verdict.
+#pragma once
+
+#include "base/number.h"
+#include "base/text.h"
+#include "checks/check.h"
+
+#include <inttypes.h>
+
+// The u in every rounding bound. Doubles get 64 roundoffs, which is what printing 15 digits can lose: a
+// solver may do that, and no fault hides below it.
+static inline double rounding_unit(const Solver *solver)
+{
+    return solver->roundoff < ROUNDOFF_SINGLE ? 64 * solver->roundoff : solver->roundoff;
+}
+
+// The L in every rounding bound: the largest length that takes part in computing a position near x.
+double length_scale(const Box *box, const Laws *laws, Vec x);
+double frame_length_scale(const Box *box, const Laws *laws, const Frame *frame);
+
+// Passes frames on, but ends the run as blown up at the first value that is not finite.
+typedef struct {
+    const Case *setup;
+    FrameSink next;
+} FiniteGuard;
+FrameSink finite_guard(FiniteGuard *guard);
+
+// Runs any case on the trial's solver, through a guard.
+Status trial_run(const Trial *trial, const Case *setup, long every, FrameSink sink, Error *error);
+
+// Hands each step of the trial's own case to `visit`, with the frame before it. That is NULL at step 0.
+typedef Status (*StepVisitor)(void *context, const Frame *before, const Frame *frame, Error *error);
+Status trial_visit_steps(const Trial *trial, StepVisitor visit, void *context, Error *error);
+
+// Gives the verdict for a law that held or did not, minding `expect`. The reason must be written already.
+void trial_conclude(const Trial *trial, Result *result, bool held);
+
+// Keeps a copy of the state, unless there is a witness already.
+Status trial_keep_witness(const Trial *trial, const Frame *state, double cutoff, Error *error);
+
+static inline int64_t trial_id(const Trial *trial, size_t i)
+{
+    return i < trial->setup->particles.count ? trial->setup->particles.id[i] : -1;
+}

@@ -1,0 +1,67 @@
+#include "harness/compare.h"
+
+#include "base/number.h"
+#include "cli/cli.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { ROWS_SHOWN = 10 };
+
+static int present(const Arguments *arguments, const FileComparison *comparison)
+{
+    double fastest = 0;
+    printf("%12s  %12s  %12s  %12s\n", "particle", "distance", "at step", "velocity");
+    for (size_t k = 0; k < comparison->count; k++) {
+        const Difference *row = &comparison->particles[k];
+        fastest = worst_of(fastest, row->speed);
+        if (k >= ROWS_SHOWN)
+            continue;
+        printf("%12" PRId64 "  %12.6g  %12ld", row->id, row->distance, row->frame);
+        printf(isnan(row->speed) ? "\n" : "  %12.6g\n", row->speed);
+    }
+    printf("\n%zu particles in %zu frames", comparison->count, comparison->frames);
+    if (comparison->unmatched_frames > 0)
+        printf("; %zu frames between them are in one file only", comparison->unmatched_frames);
+    printf("\n");
+    if (*comparison->mismatch.message) {
+        printf("fail: the files are not of the same run\n");
+        notice(comparison->mismatch.message);
+        return EXIT_CHECK_FAILED;
+    }
+    Error error;
+    const bool judges_velocity = !isnan(arguments->velocity_tolerance);
+    if (comparison->count == 0 || (judges_velocity && isnan(fastest)))
+        return conclude(FAIL(&error, STATUS_CANNOT_RUN, "nothing was checked: a file has no %s",
+                             comparison->count ? "velocities" : "particles"),
+                        &error);
+    const double farthest = comparison->particles[0].distance;
+    const bool passed =
+        farthest <= arguments->tolerance && (!judges_velocity || fastest <= arguments->velocity_tolerance);
+    printf("%s: the largest distance is %.6g, with a tolerance of %g", passed ? "pass" : "fail", farthest,
+           arguments->tolerance);
+    if (judges_velocity)
+        printf("; the largest velocity difference is %.6g, with a tolerance of %g", fastest,
+               arguments->velocity_tolerance);
+    printf("\n");
+    return passed ? EXIT_PASSED : EXIT_CHECK_FAILED;
+}
+
+static int compare(const Arguments *arguments)
+{
+    Error error;
+    Box box = {.dimension = 3};
+    FileComparison comparison = {0};
+    Status status = apply_box_options(arguments, &box, &error);
+    if (status == STATUS_OK)
+        status = compare_files(arguments->operands[0], arguments->operands[1],
+                               arguments->box || arguments->periodic ? &box : NULL, &comparison, &error);
+    const int exit_status = status == STATUS_OK ? present(arguments, &comparison) : conclude(status, &error);
+    free(comparison.particles);
+    return exit_status;
+}
+
+const Command compare_command = {
+    "compare", "A B",  "Compares two trajectories by id and minimum image, worst particle first.", 2, 2,
+    "xptv",    compare};

@@ -1,0 +1,84 @@
+#include "harness/faults.h"
+
+#include "base/files.h"
+#include "cli/cli.h"
+#include "cli/terminal.h"
+#include "report/escape.h"
+#include "report/fault_matrix.h"
+
+#include <string.h>
+
+static void print_row(const Fault *fault, const FaultOutcome *outcome, const signed char *caught,
+                      size_t check_count)
+{
+    write_terminal_text(stdout, fault->name, " ");
+    printf("%*s", (int)fmax(1, 34 - (double)character_count(fault->name)), "");
+    if (outcome->status != STATUS_OK) {
+        printf("error   ");
+        write_terminal_text(stdout, outcome->error.message, "\n    ");
+    } else {
+        printf(outcome->caught ? "caught " : "MISSED");
+    }
+    for (size_t k = 0; k < check_count; k++)
+        if (caught[k] == 1)
+            printf(" %s", CHECK_NAMES[k]);
+    if (outcome->caught && fault->suggests)
+        printf(outcome->suggested ? " (cause named)" : " (CAUSE NOT NAMED)");
+    printf("\n");
+}
+
+static int present(const Arguments *arguments, const char *folder, const FaultList *list, FaultMatrix *matrix)
+{
+    size_t caught = 0, errors = 0, unnamed = 0;
+    const char **names = POOL_NEW(&matrix->pool, const char *, list->count);
+    Error error;
+    if (!names)
+        return conclude(OUT_OF_MEMORY(&error), &error);
+    for (size_t k = 0; k < list->count; k++) {
+        const FaultOutcome *outcome = &matrix->outcomes[k];
+        names[k] = list->faults[k].name;
+        print_row(&list->faults[k], outcome, matrix->caught + k * matrix->check_count, matrix->check_count);
+        errors += outcome->status != STATUS_OK;
+        caught += outcome->status == STATUS_OK && outcome->caught;
+        unnamed += outcome->status == STATUS_OK && list->faults[k].suggests && !outcome->suggested;
+    }
+    printf("\n%zu of %zu faults caught, %zu could not be tried\n", caught, list->count, errors);
+    const int saved = conclude(fault_matrix_save(folder, names, list->count, CHECK_NAMES, matrix->check_count,
+                                                 matrix->caught, &error),
+                               &error);
+    if (saved == EXIT_PASSED && !arguments->no_figures && draw_figures(folder, &error) != STATUS_OK)
+        notice(error.message);
+    return caught + errors < list->count || unnamed > 0 ? EXIT_CHECK_FAILED
+           : errors > 0                                 ? EXIT_CANNOT_RUN
+                                                        : saved;
+}
+
+static int faults(const Arguments *arguments)
+{
+    const char *folder = arguments->out ? arguments->out : "results";
+    Error error;
+    FaultList list;
+    FaultMatrix matrix = {0};
+    ProgressLine line;
+    const Progress progress = progress_line_start(&line);
+    Status status = faults_load(&list, arguments->operands, arguments->operand_count, &error);
+    if (status == STATUS_OK)
+        status = make_folders(folder, &error);
+    if (status == STATUS_OK)
+        status = faults_run(&list, &arguments->backends, &progress, &matrix, &error);
+    progress_line_clear(&line);
+    const int exit_status =
+        status == STATUS_OK ? present(arguments, folder, &list, &matrix) : conclude(status, &error);
+    pool_free(&matrix.pool);
+    faults_free(&list);
+    return exit_status;
+}
+
+const Command faults_command = {
+    "faults",
+    "[FAULT...]",
+    "Plants known bugs in the kernels, one at a time, and shows which checks catch each.",
+    0,
+    SIZE_MAX,
+    "Odkn",
+    faults};

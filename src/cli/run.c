@@ -1,0 +1,67 @@
+#include "cli/cli.h"
+#include "cli/terminal.h"
+#include "formats/trajectory_writer.h"
+#include "harness/suite.h"
+
+typedef struct {
+    TrajectoryWriter *writer;
+    const Box *box;
+    Frame unwrapped; // empty unless positions are to be unwrapped
+} Output;
+
+static Status write_frame(void *context, const Frame *frame, Error *error)
+{
+    Output *output = context;
+    if (!output->unwrapped.x)
+        return trajectory_writer_add(output->writer, frame, error);
+    if (!frame->image)
+        return FAIL(error, STATUS_CANNOT_RUN, "--unwrapped needs a solver that counts crossings");
+    frame_assign(&output->unwrapped, frame);
+    for (size_t i = 0; i < frame->count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            output->unwrapped.x[i].e[axis] += frame->image[i].periods[axis] * output->box->size.e[axis];
+    return trajectory_writer_add(output->writer, &output->unwrapped, error);
+}
+
+static Status simulate(const Arguments *arguments, const Case *setup, Error *error)
+{
+    Output output = {.box = &setup->box};
+    Backends backends = {0};
+    ProgressLine line;
+    const Progress progress = progress_line_start(&line);
+    Status status =
+        trajectory_writer_open(arguments->out, &setup->box, &setup->particles, &output.writer, error);
+    if (status == STATUS_OK && arguments->unwrapped)
+        status = frame_create(&output.unwrapped, setup->particles.count, error);
+    if (status == STATUS_OK)
+        status = backends_open(&backends, &arguments->backends, false, error);
+    if (status == STATUS_OK) {
+        Solver *solver = backends_solver(&backends);
+        status =
+            solver->run(solver, &(Run){*setup, arguments->every, {write_frame, &output}, &progress}, error);
+    }
+    progress_line_clear(&line);
+    backends_close(&backends);
+    frame_free(&output.unwrapped);
+    return trajectory_writer_close(output.writer, status, error);
+}
+
+static int run(const Arguments *arguments)
+{
+    Error error;
+    if (!arguments->out)
+        return conclude(FAIL(&error, STATUS_BAD_INPUT, "run needs -o FILE"), &error);
+    Suite suite;
+    Status status = suite_load(&suite, arguments->operands, 1, &arguments->overrides, &error);
+    if (status == STATUS_OK && suite.count != 1)
+        status = FAIL_AT(&error, arguments->operands[0], 0, "run takes one experiment, and these are %zu",
+                         suite.count);
+    if (status == STATUS_OK)
+        status = simulate(arguments, &suite.studies[0].experiment.setup, &error);
+    suite_free(&suite);
+    return conclude(status, &error);
+}
+
+const Command run_command = {
+    "run", "EXPERIMENT -o FILE", "Simulates one experiment and writes its trajectory.", 1, 1, "oeubdkSTsr",
+    run};

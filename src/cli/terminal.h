@@ -1,0 +1,26 @@
+// Messages, progress and exit statuses.
+#pragma once
+
+#include "base/solver.h"
+
+#include <stdio.h>
+
+// Prints the message unless the status is STATUS_OK, and returns the exit status that goes with it.
+int conclude(Status status, const Error *error);
+
+// One line on stderr, after "pbdcheck: ".
+void notice(const char *message);
+
+bool wants_color(FILE *stream);
+
+typedef struct {
+    double started, last_shown;
+    bool on_terminal, line_is_open;
+} ProgressLine;
+
+// On a terminal, one line that rewrites itself; in a log, a line now and then. Short work shows nothing.
+Progress progress_line_start(ProgressLine *line);
+void progress_line_clear(ProgressLine *line);
+
+// Draws a folder's figures and says how many there are.
+Status draw_figures(const char *folder, Error *error);

@@ -1,0 +1,77 @@
+#include "experiment/definition.h"
+
+#include "base/files.h"
+#include "base/number.h"
+#include "experiment/experiment.h"
+#include "experiment/settings.h"
+
+#include <string.h>
+
+static json_t *box_to_json(const Box *box)
+{
+    char axes[4] = "";
+    for (int axis = 0; axis < 3; axis++)
+        if (box->periodic[axis])
+            axes[strlen(axes)] = AXIS_NAMES[axis];
+    return json_pack("{s:o, s:o, s:s}", "size", vector_to_json(box->size, box->dimension), "origin",
+                     vector_to_json(box->origin, box->dimension), "periodic", *axes ? axes : "none");
+}
+
+json_t *definition_of(const Case *setup, json_t *particles, json_t *checks)
+{
+    const Box *box = &setup->box;
+    // Without a box of its own, an experiment would take its particle file's.
+    json_t *free_space = json_object_get(particles, "file") ? json_string("none") : NULL;
+    if (box->bounded)
+        json_decref(free_space);
+    return json_pack("{s:i, s:s, s:i, s:o*, s:o, s:o, s:{s:f, s:f, s:f}, s:o}", "format", EXPERIMENT_FORMAT,
+                     "model", setup->model->name, "dimension", box->dimension, "box",
+                     box->bounded ? box_to_json(box) : free_space, "particles", particles, "parameters",
+                     settings_to_json(setup->model->parameters, setup->parameters, box->dimension), "time",
+                     "start", setup->start, "end", case_time(setup, setup->steps), "step", setup->step,
+                     "checks", checks);
+}
+
+// Flow style, with each map of a list on its own line. JSON's strings are YAML's too.
+static void write_value(FILE *stream, json_t *value)
+{
+    const char *key, *separator = "";
+    json_t *item;
+    size_t index;
+    if (json_is_real(value)) {
+        fputs(number_exact(json_real_value(value)).text, stream);
+    } else if (json_is_array(value)) {
+        fputc('[', stream);
+        json_array_foreach (value, index, item) {
+            fprintf(stream, "%s%s", index ? "," : "", json_is_object(item) ? "\n  " : index ? " " : "");
+            write_value(stream, item);
+        }
+        fputc(']', stream);
+    } else if (json_is_object(value)) {
+        fputc('{', stream);
+        json_object_foreach (value, key, item) {
+            if (json_is_null(item))
+                continue;
+            fprintf(stream, "%s%s: ", separator, key);
+            write_value(stream, item);
+            separator = ", ";
+        }
+        fputc('}', stream);
+    } else {
+        json_dumpf(value, stream, JSON_ENCODE_ANY);
+    }
+}
+
+Status definition_write(const json_t *definition, const char *path, Error *error)
+{
+    OutputFile file;
+    TRY(output_open(&file, path, error));
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)definition, key, value) {
+        fprintf(file.stream, "%s: ", key);
+        write_value(file.stream, value);
+        fputc('\n', file.stream);
+    }
+    return output_close(&file, STATUS_OK, error);
+}

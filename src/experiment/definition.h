@@ -1,0 +1,12 @@
+// A case written back as an experiment, with every default filled in.
+#pragma once
+
+#include "base/case.h"
+
+#include <jansson.h>
+
+// Takes over `particles` and `checks`. NULL for want of memory.
+json_t *definition_of(const Case *setup, json_t *particles, json_t *checks);
+
+// As YAML that experiment_load reads back to the same bits.
+Status definition_write(const json_t *definition, const char *path, Error *error);

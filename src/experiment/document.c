@@ -1,0 +1,230 @@
+#include "experiment/document.h"
+
+#include "base/files.h"
+
+#include <string.h>
+#include <yaml.h>
+
+typedef struct {
+    yaml_parser_t parser;
+    Pool *pool;
+    const char *file, *text;
+    size_t nodes, anchor_count;
+    const char *anchor_names[MAX_ANCHORS];
+    const Node *anchors[MAX_ANCHORS];
+    Error *error;
+} Reader;
+
+void node_append(Node *parent, Node *child)
+{
+    child->next = NULL;
+    *(parent->last ? &parent->last->next : &parent->first) = child;
+    parent->last = child;
+    parent->count++;
+}
+
+static const Node *find_key(const Node *map, const char *key)
+{
+    FOR_EACH_CHILD (child, map)
+        if (child->key && strcmp(child->key, key) == 0)
+            return child;
+    return NULL;
+}
+
+const Node *node_get(const Node *map, const char *key)
+{
+    const Node *value = map ? find_key(map, key) : NULL;
+    return value && value->kind != NODE_NULL ? value : NULL;
+}
+
+Status node_locate(const Node *node, Status status, Error *error)
+{
+    return status == STATUS_BAD_INPUT ? FAIL_NODE(error, node, "%s", error->message) : status;
+}
+
+Status node_require_keys(const Node *map, const char *what, const char *const *keys, Error *error)
+{
+    if (map->kind != NODE_MAP && map->kind != NODE_NULL)
+        return FAIL_NODE(error, map, "expected 'name: value' pairs here, each a %s", what);
+    FOR_EACH_CHILD (child, map) {
+        if (word_index(child->key, keys) < 0) {
+            describe_unknown(error, what, child->key, keys);
+            return node_locate(child, STATUS_BAD_INPUT, error);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status next_event(Reader *reader, yaml_event_t *event)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    if (yaml_parser_parse(&reader->parser, event))
+        return STATUS_OK;
+    if (parser->error == YAML_MEMORY_ERROR)
+        return OUT_OF_MEMORY(reader->error);
+    long line = (long)parser->problem_mark.line + 1;
+    for (size_t k = 0; parser->error == YAML_READER_ERROR && k < parser->problem_offset; k++)
+        line += reader->text[k] == '\n';
+    const bool is_tab = parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t';
+    if (is_tab)
+        return FAIL_AT(reader->error, reader->file, line, "not YAML: indent with spaces, not tabs");
+    if (parser->context)
+        return FAIL_AT(reader->error, reader->file, line, "not YAML: %s, %s from line %zu", parser->problem,
+                       parser->context, parser->context_mark.line + 1);
+    return FAIL_AT(reader->error, reader->file, line, "not YAML: %s", parser->problem);
+}
+
+static Status new_node(Reader *reader, long line, int depth, Node **node)
+{
+    if (depth > MAX_DOCUMENT_DEPTH)
+        return FAIL_AT(reader->error, reader->file, line, "nesting is deeper than the limit of %d",
+                       MAX_DOCUMENT_DEPTH);
+    if (++reader->nodes > MAX_DOCUMENT_NODES)
+        return FAIL_AT(reader->error, reader->file, line,
+                       "more than the limit of %d values, aliases written out", MAX_DOCUMENT_NODES);
+    *node = POOL_NEW(reader->pool, Node, 1);
+    if (!*node)
+        return OUT_OF_MEMORY(reader->error);
+    **node = (Node){.file = reader->file, .line = line};
+    return STATUS_OK;
+}
+
+// An alias is a copy, so that --set changes one place only.
+static Status copy_node(Reader *reader, const Node *source, long line, int depth, Node **copy)
+{
+    TRY(new_node(reader, line, depth, copy));
+    (*copy)->kind = source->kind;
+    (*copy)->text = source->text;
+    FOR_EACH_CHILD (child, source) {
+        Node *child_copy;
+        TRY(copy_node(reader, child, line, depth + 1, &child_copy));
+        child_copy->key = child->key;
+        node_append(*copy, child_copy);
+    }
+    return STATUS_OK;
+}
+
+static Status read_node(Reader *reader, int depth, Node **node);
+
+static Status read_children(Reader *reader, int depth, Node *parent)
+{
+    for (;;) {
+        Node *child, *key = NULL;
+        TRY(read_node(reader, depth + 1, &child));
+        if (!child)
+            return STATUS_OK;
+        if (parent->kind == NODE_MAP) {
+            key = child;
+            if (!key->text)
+                return FAIL_NODE(reader->error, key, "a key must be plain text");
+            const Node *earlier = find_key(parent, key->text);
+            if (earlier)
+                return FAIL_NODE(reader->error, key, "the key '%.80s' is repeated from line %ld", key->text,
+                                 earlier->line);
+            if (parent->count == MAX_KEYS)
+                return FAIL_NODE(reader->error, key, "more than the limit of %d keys in one place", MAX_KEYS);
+            TRY(read_node(reader, depth + 1, &child));
+            if (!child)
+                return FAIL_NODE(reader->error, key, "the key '%.80s' has no value", key->text);
+            child->key = key->text;
+            child->line = key->line;
+        }
+        node_append(parent, child);
+    }
+}
+
+static Status read_scalar(Reader *reader, const yaml_event_t *event, Node *node)
+{
+    static const char *const NULLS[] = {"", "~", "null", "Null", "NULL", NULL};
+    const char *text = (const char *)event->data.scalar.value;
+    if (strlen(text) != event->data.scalar.length)
+        return FAIL_NODE(reader->error, node, "text must not hold a NUL character");
+    node->text = pool_copy(reader->pool, text, event->data.scalar.length + 1, 1);
+    node->kind = event->data.scalar.plain_implicit && word_index(text, NULLS) >= 0 ? NODE_NULL : NODE_TEXT;
+    return node->text ? STATUS_OK : OUT_OF_MEMORY(reader->error);
+}
+
+static Status remember_anchor(Reader *reader, const yaml_char_t *name, const Node *node)
+{
+    if (!name)
+        return STATUS_OK;
+    if (reader->anchor_count == MAX_ANCHORS)
+        return FAIL_NODE(reader->error, node, "more than the limit of %d anchors", MAX_ANCHORS);
+    reader->anchor_names[reader->anchor_count] = pool_printf(reader->pool, "%s", (const char *)name);
+    reader->anchors[reader->anchor_count++] = node;
+    return reader->pool->failed ? OUT_OF_MEMORY(reader->error) : STATUS_OK;
+}
+
+static Status build_node(Reader *reader, const yaml_event_t *event, int depth, Node **node)
+{
+    const long line = (long)event->start_mark.line + 1;
+    switch (event->type) {
+    case YAML_ALIAS_EVENT:
+        for (size_t k = reader->anchor_count; k > 0; k--)
+            if (strcmp(reader->anchor_names[k - 1], (const char *)event->data.alias.anchor) == 0)
+                return copy_node(reader, reader->anchors[k - 1], line, depth, node);
+        return FAIL_AT(reader->error, reader->file, line, "the alias '%.80s' has no anchor before it",
+                       (const char *)event->data.alias.anchor);
+    case YAML_SCALAR_EVENT:
+        TRY(new_node(reader, line, depth, node));
+        TRY(read_scalar(reader, event, *node));
+        return remember_anchor(reader, event->data.scalar.anchor, *node);
+    case YAML_SEQUENCE_START_EVENT:
+    case YAML_MAPPING_START_EVENT: {
+        const bool is_map = event->type == YAML_MAPPING_START_EVENT;
+        TRY(new_node(reader, line, depth, node));
+        (*node)->kind = is_map ? NODE_MAP : NODE_LIST;
+        TRY(read_children(reader, depth, *node));
+        return remember_anchor(
+            reader, is_map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor, *node);
+    }
+    case YAML_STREAM_START_EVENT:
+    case YAML_DOCUMENT_START_EVENT:
+    case YAML_DOCUMENT_END_EVENT:
+        return read_node(reader, depth, node);
+    default:
+        return STATUS_OK;
+    }
+}
+
+// Leaves *node NULL at the end of a list, a map or the file.
+static Status read_node(Reader *reader, int depth, Node **node)
+{
+    yaml_event_t event;
+    *node = NULL;
+    TRY(next_event(reader, &event));
+    const Status status = build_node(reader, &event, depth, node);
+    yaml_event_delete(&event);
+    return status;
+}
+
+Status document_parse(Pool *pool, const char *file, const char *text, size_t length, Node **root,
+                      Error *error)
+{
+    Reader reader = {.pool = pool, .file = file, .text = text, .error = error};
+    if (!yaml_parser_initialize(&reader.parser))
+        return OUT_OF_MEMORY(error);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, length);
+    Node *second = NULL;
+    Status status = read_node(&reader, 0, root);
+    if (status == STATUS_OK && !*root)
+        status = FAIL_AT(error, file, 1, "the file is empty");
+    if (status == STATUS_OK)
+        status = read_node(&reader, 0, &second);
+    if (status == STATUS_OK && second && second->kind != NODE_NULL)
+        status = FAIL_NODE(error, second, "a file holds one document, but a second starts here");
+    yaml_parser_delete(&reader.parser);
+    return status;
+}
+
+Status document_load(Pool *pool, const char *path, const char *text, Node **root, Error *error)
+{
+    if (text)
+        return document_parse(pool, path, text, strlen(text), root, error);
+    Text content = {0};
+    Status status = file_read(path, MAX_DOCUMENT_BYTES, &content, error);
+    if (status == STATUS_OK)
+        status = document_parse(pool, path, text_string(&content), content.length, root, error);
+    text_free(&content);
+    return status;
+}

@@ -1,0 +1,136 @@
+#include "experiment/experiment.h"
+
+#include "base/files.h"
+#include "base/number.h"
+#include "experiment/initial_state.h"
+#include "experiment/override.h"
+#include "experiment/settings.h"
+#include "models/models.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Status require(const Node *root, const char *key, const Node **node, Error *error)
+{
+    *node = node_get(root, key);
+    return *node ? STATUS_OK : FAIL_NODE(error, root, "'%s' is missing", key);
+}
+
+static Status read_text(const Node *root, const char *key, const char **text, Error *error)
+{
+    const Node *node = node_get(root, key);
+    if (node && node->kind != NODE_TEXT)
+        return FAIL_NODE(error, node, "%s must be text", key);
+    if (node && *node->text)
+        *text = node->text;
+    return STATUS_OK;
+}
+
+static Status read_heading(Experiment *experiment, Error *error)
+{
+    static const char *const KEYS[] = {"format", "name",      "summary",    "quick", "model",  "dimension",
+                                       "box",    "particles", "parameters", "time",  "checks", NULL};
+    const Node *root = experiment->root, *node = node_get(root, "format");
+    long format = EXPERIMENT_FORMAT;
+    if (node)
+        TRY(node_read_integer(node, POSITIVE, 1e9, &format, error));
+    if (node && format > EXPERIMENT_FORMAT)
+        return FAIL_NODE(error, node, "format %ld needs a newer pbdcheck; this one reads format %d", format,
+                         EXPERIMENT_FORMAT);
+    TRY(node_require_keys(root, "key", KEYS, error));
+    TRY(read_text(root, "name", &experiment->name, error));
+    TRY(read_text(root, "summary", &experiment->summary, error));
+    if ((node = node_get(root, "quick")))
+        TRY(node_read_flag(node, &experiment->quick, error));
+    int model;
+    TRY(require(root, "model", &node, error));
+    TRY(node_read_choice(node, "model", MODEL_NAMES, &model, error));
+    experiment->setup.model = MODELS[model];
+    experiment->checks = node_get(root, "checks");
+    return STATUS_OK;
+}
+
+typedef struct {
+    double start, end, step;
+} Times;
+
+static Status read_time(const Node *root, Case *setup, Error *error)
+{
+    static const Parameter TIMES[] = {
+        {PARAMETER(Times, start, NUMBER), "0", "the clock at step 0", NOT_NEGATIVE},
+        {PARAMETER(Times, end, NUMBER), NULL, "when the run ends", POSITIVE, .required = true},
+        {PARAMETER(Times, step, NUMBER), NULL, "the time step h", POSITIVE, .required = true},
+        {0},
+    };
+    const Node *node;
+    Times times;
+    TRY(require(root, "time", &node, error));
+    TRY(settings_read(&(SettingsForm){TIMES, 0, "key", NULL}, node, &times, error));
+    const double steps = round((times.end - times.start) / times.step);
+    node = node_get(node, "step");
+    if (steps > MAX_STEPS)
+        return FAIL_NODE(error, node, "%.4g steps are more than the limit of %d", steps, MAX_STEPS);
+    // The end, the start and the step were each rounded when they were read.
+    if (steps < 1 || fabs(times.start + steps * times.step - times.end) > 8 * ROUNDOFF_DOUBLE * times.end)
+        return FAIL_NODE(error, node, "the run must be a whole number of steps, but %g / %g is %.10g",
+                         times.end - times.start, times.step, (times.end - times.start) / times.step);
+    setup->start = times.start;
+    setup->step = times.step;
+    setup->steps = (long)steps;
+    return STATUS_OK;
+}
+
+static Status read_parameters(Experiment *experiment, double lattice_spacing, Error *error)
+{
+    Case *setup = &experiment->setup;
+    const Node *map = node_get(experiment->root, "parameters");
+    const Node absent = {.file = experiment->root->file, .line = node_get(experiment->root, "model")->line};
+    setup->parameters = calloc(1, setup->model->parameters_size);
+    if (!setup->parameters)
+        return OUT_OF_MEMORY(error);
+    const SettingsForm form = {setup->model->parameters, setup->box.dimension, "parameter", NULL};
+    TRY(settings_read(&form, map ? map : &absent, setup->parameters, error));
+    Completion completion = {lattice_spacing, ""};
+    const Status status = setup->model->complete(setup, &completion, error);
+    const Node *culprit = node_get(map, completion.culprit);
+    return node_locate(culprit ? culprit : map ? map : &absent, status, error);
+}
+
+static Status read_tree(Experiment *experiment, const char *text, const Overrides *overrides, Error *error)
+{
+    Node *root;
+    TRY(document_load(&experiment->pool, experiment->path, text, &root, error));
+    if (root->kind != NODE_MAP)
+        return FAIL_NODE(error, root,
+                         "an experiment is a map with keys such as 'model', 'particles' and 'time'");
+    for (size_t k = 0; k < overrides->assignment_count; k++)
+        TRY(override_apply(&experiment->pool, root, overrides->assignments[k], error));
+    experiment->root = root;
+    return STATUS_OK;
+}
+
+Status experiment_load(Experiment *experiment, const char *path, const char *text, const Overrides *overrides,
+                       Error *error)
+{
+    *experiment = (Experiment){.summary = ""};
+    const char *base = path_basename(path), *dot = strrchr(base, '.');
+    experiment->path = pool_printf(&experiment->pool, "%s", path);
+    experiment->name = pool_printf(&experiment->pool, "%.*s",
+                                   (int)(dot && dot > base ? (size_t)(dot - base) : strlen(base)), base);
+    if (experiment->pool.failed)
+        return OUT_OF_MEMORY(error);
+    TRY(read_tree(experiment, text, overrides, error));
+    TRY(read_heading(experiment, error));
+    TRY(read_time(experiment->root, &experiment->setup, error));
+    double lattice_spacing = (double)NAN;
+    TRY(initial_state_read(experiment, overrides, &lattice_spacing, error));
+    return read_parameters(experiment, lattice_spacing, error);
+}
+
+void experiment_free(Experiment *experiment)
+{
+    case_free(&experiment->setup);
+    json_decref(experiment->particles);
+    pool_free(&experiment->pool);
+    *experiment = (Experiment){0};
+}

@@ -1,0 +1,171 @@
+#include "experiment/initial_state.h"
+
+#include "base/files.h"
+#include "experiment/particle_list.h"
+#include "experiment/settings.h"
+#include "formats/particle_file.h"
+#include "scenes/scene.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+Status flatten_to_2d(Box *box, const Particles *particles, Error *error)
+{
+    for (size_t i = 0; i < particles->count; i++)
+        if (particles->x[i].e[2] != 0 || particles->v[i].e[2] != 0 || particles->force[i].e[2] != 0)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "the space is 2D, but particle %" PRId64 " has a z component", particles->id[i]);
+    box->dimension = 2;
+    box->origin.e[2] = box->size.e[2] = 0;
+    box->periodic[2] = false;
+    return STATUS_OK;
+}
+
+// The first of: `dimension`, the box's size, the particles' own.
+static Status read_dimension(const Node *root, int *dimension, Error *error)
+{
+    const Node *given = node_get(root, "dimension"), *size = node_get(node_get(root, "box"), "size");
+    long value = size && size->kind == NODE_LIST && size->count == 3 ? 3 : size ? 2 : *dimension;
+    if (given)
+        TRY(node_read_integer(given, ANY_VALUE, 1e9, &value, error));
+    if (given && value != 2 && value != 3)
+        return FAIL_NODE(error, given, "dimension must be 2 or 3, not %ld", value);
+    *dimension = (int)value;
+    return STATUS_OK;
+}
+
+// "xy", or a list of letters, or a flag per axis.
+static Status read_periodic(const Node *node, Box *box, Error *error)
+{
+    char axes[64] = "";
+    bool flag;
+    if (node->kind == NODE_TEXT)
+        FORMAT(axes, "%s",
+               node_read_flag(node, &flag, error) != STATUS_OK ? node->text
+               : flag                                          ? "all"
+                                                               : "none");
+    size_t axis = 0;
+    FOR_EACH_CHILD (item, node) {
+        const bool is_flag = node_read_flag(item, &flag, error) == STATUS_OK;
+        if (node->kind != NODE_LIST || item->kind != NODE_TEXT ||
+            (is_flag && node->count != (size_t)box->dimension) || axis == 3)
+            return FAIL_NODE(error, node, "periodic takes axes such as 'xy', 'none', or one flag per axis");
+        if (!is_flag || flag)
+            axes[strlen(axes)] = *(is_flag ? &AXIS_NAMES[axis] : strlen(item->text) == 1 ? item->text : "?");
+        axis++;
+    }
+    return node_locate(node, box_set_periodic(box, node->kind == NODE_LIST && !*axes ? "none" : axes, error),
+                       error);
+}
+
+// `box` comes in as the particle file's. A size replaces it; the other keys amend it.
+static Status read_box(const Node *node, Box *box, Error *error)
+{
+    static const char *const KEYS[] = {"size", "origin", "periodic", NULL};
+    if (!node)
+        return STATUS_OK;
+    if (node->kind == NODE_TEXT && strcmp(node->text, "none") == 0) {
+        *box = (Box){.dimension = box->dimension};
+        return STATUS_OK;
+    }
+    TRY(node_require_keys(node, "box key", KEYS, error));
+    const Node *size = node_get(node, "size"), *origin = node_get(node, "origin"),
+               *periodic = node_get(node, "periodic");
+    if (!size && !box->bounded)
+        return FAIL_NODE(error, node, "the box needs a 'size'");
+    if (size) {
+        *box = (Box){.dimension = box->dimension, .bounded = true};
+        TRY(node_read_vector(size, POSITIVE, box->dimension, &box->size, error));
+        TRY(box_set_periodic(box, "all", error));
+    }
+    if (origin)
+        TRY(node_read_vector(origin, ANY_VALUE, box->dimension, &box->origin, error));
+    for (int axis = 0; axis < box->dimension; axis++)
+        if (!isfinite(box_upper(box, axis)) || box_upper(box, axis) == box->origin.e[axis])
+            return FAIL_NODE(error, node, "a double cannot hold both faces of the box along %c",
+                             AXIS_NAMES[axis]);
+    return periodic ? read_periodic(periodic, box, error) : STATUS_OK;
+}
+
+static Status read_file(Experiment *experiment, const Node *file, Error *error)
+{
+    if (file->kind != NODE_TEXT)
+        return FAIL_NODE(error, file, "file must be a path");
+    // A path from the command line is relative to the current folder, as any other there.
+    const char *path =
+        file->line == 0 ? file->text : path_beside(&experiment->pool, experiment->path, file->text);
+    if (!path)
+        return OUT_OF_MEMORY(error);
+    Snapshot snapshot = {0};
+    const Status status = particle_file_read(path, &snapshot, error);
+    TRY(file_exists(path) ? status : node_locate(file, status, error));
+    experiment->setup.particles = snapshot.particles;
+    experiment->setup.box = snapshot.box;
+    experiment->particles = json_pack("{s:o}", "file", text_to_json(path));
+    return STATUS_OK;
+}
+
+static Status build_scene(Experiment *experiment, const Node *map, const Overrides *overrides,
+                          double *spacing, Error *error)
+{
+    const char *names[64] = {0};
+    for (size_t k = 0; SCENES[k]; k++)
+        names[k] = SCENES[k]->name;
+    int index;
+    TRY(node_read_choice(node_get(map, "scene"), "scene", names, &index, error));
+    const Scene *scene = SCENES[index];
+    Case *setup = &experiment->setup;
+    void *options = pool_alloc(&experiment->pool, 1, scene->options_size);
+    if (!options)
+        return OUT_OF_MEMORY(error);
+    TRY(settings_read(&(SettingsForm){scene->options, setup->box.dimension, "scene option", "scene"}, map,
+                      options, error));
+    for (const Parameter *option = scene->options; option->name && overrides->has_seed; option++)
+        if (strcmp(option->name, "seed") == 0)
+            *(long *)parameter_address(option, options) = overrides->seed;
+    Stage stage = {&setup->box, &setup->particles, (double)NAN};
+    TRY(node_locate(map, scene->build(options, &stage, error), error));
+    *spacing = stage.spacing;
+    experiment->particles = json_pack("{s:s}", "scene", scene->name);
+    json_object_update_new(experiment->particles,
+                           settings_to_json(scene->options, options, setup->box.dimension));
+    return STATUS_OK;
+}
+
+Status initial_state_read(Experiment *experiment, const Overrides *overrides, double *lattice_spacing,
+                          Error *error)
+{
+    static const char *const SOURCES[] = {"file", "scene", "list", NULL};
+    Case *setup = &experiment->setup;
+    const Node *root = experiment->root, *map = node_get(root, "particles");
+    const Node *file = node_get(map, "file"), *scene = node_get(map, "scene"), *list = node_get(map, "list");
+    if (map && !scene)
+        TRY(node_require_keys(map, "key", SOURCES, error));
+    if (!map || (file != NULL) + (scene != NULL) + (list != NULL) != 1)
+        return FAIL_NODE(error, map ? map : root,
+                         "'particles' needs exactly one of 'file', 'scene' and 'list'");
+    setup->box.dimension = 2;
+    if (file)
+        TRY(read_file(experiment, file, error));
+    if (list)
+        TRY(particle_list_read(list, &setup->particles, &setup->box.dimension, error));
+    int dimension = setup->box.dimension;
+    TRY(read_dimension(root, &dimension, error));
+    if (dimension == 2)
+        TRY(node_locate(map, flatten_to_2d(&setup->box, &setup->particles, error), error));
+    else if (setup->box.dimension == 2)
+        setup->box = (Box){.dimension = 3};
+    TRY(read_box(node_get(root, "box"), &setup->box, error));
+    if (scene)
+        TRY(build_scene(experiment, map, overrides, lattice_spacing, error));
+    for (size_t i = 0; i < setup->particles.count; i++) {
+        if (!vec_is_finite(setup->particles.x[i]) || !vec_is_finite(setup->particles.v[i]) ||
+            !vec_is_finite(setup->particles.force[i]))
+            return FAIL_NODE(error, map, "particle %zu is beyond the range of a double", i);
+        setup->particles.x[i] = box_wrap(&setup->box, setup->particles.x[i], NULL);
+    }
+    if (list)
+        experiment->particles =
+            json_pack("{s:o}", "list", particle_list_to_json(&setup->particles, dimension));
+    return experiment->particles ? STATUS_OK : OUT_OF_MEMORY(error);
+}

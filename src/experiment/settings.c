@@ -1,0 +1,189 @@
+#include "experiment/settings.h"
+
+#include "base/number.h"
+#include "base/text.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static const char *name_of(const Node *node)
+{
+    return node->key ? node->key : "the value";
+}
+
+static Status read_named_number(const Node *node, const char *name, ParameterRange range, double *value,
+                                Error *error)
+{
+    if (node->kind != NODE_TEXT)
+        return FAIL_NODE(error, node, "%s must be a number", name);
+    if (!number_parse(node->text, value))
+        return FAIL_NODE(error, node,
+                         "%s must be a finite number such as 0.5, 1e-3, 1/64 or 2^-10, not '%.60s'", name,
+                         node->text);
+    const char *demand = range == POSITIVE && *value <= 0                     ? "positive"
+                         : range == NOT_NEGATIVE && *value < 0                ? "0 or more"
+                         : range == FROM_0_TO_1 && (*value < 0 || *value > 1) ? "from 0 to 1"
+                                                                              : NULL;
+    return demand ? FAIL_NODE(error, node, "%s must be %s, not %.60s", name, demand, node->text) : STATUS_OK;
+}
+
+Status node_read_number(const Node *node, ParameterRange range, double *value, Error *error)
+{
+    return read_named_number(node, name_of(node), range, value, error);
+}
+
+Status node_read_integer(const Node *node, ParameterRange range, double largest, long *value, Error *error)
+{
+    double number;
+    TRY(node_read_number(node, range, &number, error));
+    if (number != floor(number) || fabs(number) > largest)
+        return FAIL_NODE(error, node, "%s must be a whole number up to %.0f, not %.60s", name_of(node),
+                         largest, node->text);
+    *value = (long)number;
+    return STATUS_OK;
+}
+
+Status node_read_flag(const Node *node, bool *value, Error *error)
+{
+    static const char *const WORDS[] = {"false", "true", "no", "yes", "0", "1", "off", "on"};
+    for (size_t k = 0; k < COUNT_OF(WORDS) && node->kind == NODE_TEXT; k++) {
+        if (strcasecmp(node->text, WORDS[k]) == 0) {
+            *value = k % 2;
+            return STATUS_OK;
+        }
+    }
+    return FAIL_NODE(error, node, "%s must be true or false", name_of(node));
+}
+
+Status node_read_choice(const Node *node, const char *what, const char *const *choices, int *value,
+                        Error *error)
+{
+    const char *word = node->kind == NODE_TEXT ? node->text : "";
+    *value = word_index(word, choices);
+    if (*value >= 0)
+        return STATUS_OK;
+    describe_unknown(error, what, word, choices);
+    return FAIL_NODE(error, node, "%s", error->message);
+}
+
+Status node_read_vector(const Node *node, ParameterRange range, int dimension, Vec *value, Error *error)
+{
+    if (node->kind != NODE_LIST || node->count != (size_t)dimension)
+        return FAIL_NODE(error, node, "%s must be a list of %d numbers, one per axis", name_of(node),
+                         dimension);
+    *value = vec(0, 0, 0);
+    double *next = value->e;
+    FOR_EACH_CHILD (component, node)
+        TRY(read_named_number(component, name_of(node), range, next++, error));
+    return STATUS_OK;
+}
+
+static Status read_list(const Parameter *list, const Node *node, int dimension, void *values, Error *error)
+{
+    if (node->kind != NODE_LIST || node->count > list->items->capacity)
+        return FAIL_NODE(error, node, "%s must be a list of %zu items at most", list->name,
+                         list->items->capacity);
+    const SettingsForm form = {list->items->fields, dimension, "key", NULL};
+    size_t *count = parameter_item_count(list, values);
+    FOR_EACH_CHILD (item, node)
+        TRY(settings_read(&form, item, parameter_item(list, values, (*count)++), error));
+    return STATUS_OK;
+}
+
+static Status read_value(const Parameter *parameter, const Node *node, int dimension, void *values,
+                         Error *error)
+{
+    void *address = parameter_address(parameter, values);
+    switch (parameter->type) {
+    case PARAMETER_NUMBER:
+        return node_read_number(node, parameter->range, address, error);
+    case PARAMETER_INTEGER:
+        return node_read_integer(node, parameter->range, UINT32_MAX, address, error);
+    case PARAMETER_FLAG:
+        return node_read_flag(node, address, error);
+    case PARAMETER_CHOICE:
+        return node_read_choice(node, parameter->name, parameter->choices, address, error);
+    case PARAMETER_VECTOR:
+    case PARAMETER_POINT:
+        return node_read_vector(node, parameter->range, dimension, address, error);
+    case PARAMETER_LIST:
+        break;
+    }
+    return read_list(parameter, node, dimension, values, error);
+}
+
+Status settings_read(const SettingsForm *form, const Node *map, void *values, Error *error)
+{
+    const char *keys[MAX_KEYS + 2] = {0};
+    size_t count = 0;
+    for (; form->table[count].name && count < MAX_KEYS; count++)
+        keys[count] = form->table[count].name;
+    keys[count] = form->extra_key;
+    TRY(node_require_keys(map, form->what, keys, error));
+    parameters_set_defaults(form->table, values, form->dimension);
+    for (const Parameter *parameter = form->table; parameter->name; parameter++) {
+        const Node *node = node_get(map, parameter->name);
+        if (node)
+            TRY(read_value(parameter, node, form->dimension, values, error));
+        else if (parameter->required)
+            return FAIL_NODE(error, map, "the %s '%s' is missing: %s", form->what, parameter->name,
+                             parameter->meaning);
+    }
+    return STATUS_OK;
+}
+
+json_t *vector_to_json(Vec value, int dimension)
+{
+    json_t *array = json_array();
+    for (int axis = 0; axis < dimension; axis++)
+        json_array_append_new(array, json_real(value.e[axis]));
+    return array;
+}
+
+json_t *text_to_json(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    Text ascii = {0};
+    for (const char *c = text; *c; c++)
+        text_append(&ascii, (unsigned char)*c < 0x80 ? c : "?", 1);
+    string = json_string(text_string(&ascii));
+    text_free(&ascii);
+    return string;
+}
+
+static json_t *value_to_json(const Parameter *parameter, const void *values, int dimension)
+{
+    const void *address = parameter_address(parameter, values);
+    if (!parameter_is_set(parameter, values))
+        return json_null();
+    switch (parameter->type) {
+    case PARAMETER_NUMBER:
+        return json_real(*(const double *)address);
+    case PARAMETER_INTEGER:
+        return json_integer(*(const long *)address);
+    case PARAMETER_FLAG:
+        return json_boolean(*(const bool *)address);
+    case PARAMETER_CHOICE:
+        return json_string(parameter->choices[*(const int *)address]);
+    case PARAMETER_VECTOR:
+    case PARAMETER_POINT:
+        return vector_to_json(*(const Vec *)address, dimension);
+    case PARAMETER_LIST:
+        break;
+    }
+    json_t *array = json_array();
+    for (size_t k = 0; k < *parameter_item_count(parameter, values); k++)
+        json_array_append_new(array, settings_to_json(parameter->items->fields,
+                                                      parameter_item(parameter, values, k), dimension));
+    return array;
+}
+
+json_t *settings_to_json(const Parameter *table, const void *values, int dimension)
+{
+    json_t *object = json_object();
+    for (const Parameter *parameter = table; parameter->name; parameter++)
+        json_object_set_new(object, parameter->name, value_to_json(parameter, values, dimension));
+    return object;
+}

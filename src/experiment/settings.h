@@ -1,0 +1,32 @@
+// Between a table of parameters and YAML or JSON.
+#pragma once
+
+#include "base/parameter.h"
+#include "experiment/document.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const Parameter *table;
+    int dimension;
+    const char *what;      // as in "unknown WHAT 'x'"
+    const char *extra_key; // allowed in the map, and left to the caller; may be NULL
+} SettingsForm;
+
+// Fills `values` with the defaults and then from `map`. A missing value is reported at `map`, which may be
+// null.
+Status settings_read(const SettingsForm *form, const Node *map, void *values, Error *error);
+
+Status node_read_number(const Node *node, ParameterRange range, double *value, Error *error);
+Status node_read_integer(const Node *node, ParameterRange range, double largest, long *value, Error *error);
+Status node_read_flag(const Node *node, bool *value, Error *error);
+Status node_read_choice(const Node *node, const char *what, const char *const *choices, int *value,
+                        Error *error);
+Status node_read_vector(const Node *node, ParameterRange range, int dimension, Vec *value, Error *error);
+
+// An object with every value, null where unset. NULL for want of memory.
+json_t *settings_to_json(const Parameter *table, const void *values, int dimension);
+json_t *vector_to_json(Vec value, int dimension);
+
+// Takes any bytes: those that are not UTF-8 become '?'.
+json_t *text_to_json(const char *text);

@@ -1,0 +1,105 @@
+#include "harness/backends.h"
+
+#include "experiment/settings.h"
+#include "harness/external.h"
+#include "opencl/opencl.h"
+#include "reference/reference.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { BACKEND_REFERENCE, BACKEND_OPENCL, BACKEND_EXTERNAL };
+
+static bool is_named(const Solver *solver, const char *name)
+{
+    return solver && strcmp(solver->name, name) == 0;
+}
+
+static Status read_choice(const BackendChoice *choice, int *only, Error *error)
+{
+    static const char *const NAMES[] = {"reference", "opencl", "external", NULL};
+    *only = choice->backend ? word_index(choice->backend, NAMES) : -1;
+    if (choice->backend && *only < 0) {
+        describe_unknown(error, "backend", choice->backend, NAMES);
+        return STATUS_BAD_INPUT;
+    }
+    const bool opencl_options = choice->device || choice->kernels.folder;
+    if (choice->solver_command && (opencl_options || (*only >= 0 && *only != BACKEND_EXTERNAL)))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--solver does not go with --device, --kernels or another --backend");
+    if (*only == BACKEND_EXTERNAL && !choice->solver_command)
+        return FAIL(error, STATUS_BAD_INPUT, "--backend external needs --solver 'COMMAND'");
+    if (*only == BACKEND_REFERENCE && opencl_options)
+        return FAIL(error, STATUS_BAD_INPUT, "--device and --kernels do not go with --backend reference");
+    return STATUS_OK;
+}
+
+Status backends_open(Backends *backends, const BackendChoice *choice, bool both, Error *error)
+{
+    *backends = (Backends){.reference = reference_solver()};
+    int only;
+    TRY(read_choice(choice, &only, error));
+    backends->judges_reference = only <= BACKEND_REFERENCE;
+    backends->other_asked_for =
+        only == BACKEND_OPENCL || choice->solver_command || choice->device || choice->kernels.folder;
+    if (choice->solver_command)
+        return external_solver_create(choice->solver_command, choice->timeout, &backends->other, error);
+    if (!backends->other_asked_for && (!both || only == BACKEND_REFERENCE))
+        return STATUS_OK;
+    const Status status = opencl_solver_create(choice->device, &choice->kernels, &backends->other, error);
+    if (status != STATUS_UNSUPPORTED)
+        return status;
+    backends->other_is_missing = true;
+    backends->why_missing = *error;
+    return backends->other_asked_for ? STATUS_CANNOT_RUN : STATUS_OK;
+}
+
+void backends_close(Backends *backends)
+{
+    if (backends->other)
+        backends->other->destroy(backends->other);
+    backends->other = NULL;
+}
+
+Status backends_prepare(const Backends *backends, const Case *setup, Error *error)
+{
+    return is_named(backends->other, "opencl") ? opencl_prepare(backends->other, setup, error) : STATUS_OK;
+}
+
+Status backends_describe(const Backends *backends, const BackendChoice *choice, json_t *provenance,
+                         Error *error)
+{
+    if (choice->solver_command)
+        json_object_set_new(provenance, "solver", text_to_json(choice->solver_command));
+    if (!is_named(backends->other, "opencl"))
+        return STATUS_OK;
+    const Context *context = opencl_context(backends->other);
+    uint64_t hash;
+    TRY(source_hash(&context->source, &hash, error));
+    json_object_set_new(provenance, "device", text_to_json(context->device.name));
+    json_object_set_new(provenance, "platform", text_to_json(context->device.platform));
+    json_object_set_new(provenance, "driver", text_to_json(context->device.driver));
+    json_object_set_new(provenance, "build_options", json_string(context_build_options(context, "")));
+    json_object_set_new(provenance, "kernel_hash", json_sprintf("%016" PRIx64, hash));
+    if (choice->kernels.folder)
+        json_object_set_new(provenance, "kernels", text_to_json(choice->kernels.folder));
+    return STATUS_OK;
+}
+
+static void append_option(Text *command, const char *option, const char *value)
+{
+    if (!value)
+        return;
+    text_printf(command, " %s ", option);
+    text_append_shell_word(command, value);
+}
+
+void backend_append_options(Text *command, const BackendChoice *choice, const Solver *solver)
+{
+    append_option(command, "--backend", solver->name);
+    if (is_named(solver, "reference"))
+        return;
+    append_option(command, "--solver", choice->solver_command);
+    append_option(command, "--device", choice->device);
+    append_option(command, "--kernels", choice->kernels.folder);
+}

@@ -1,0 +1,42 @@
+// Which solvers a command uses. One never stands in for another that was asked for.
+#pragma once
+
+#include "base/solver.h"
+#include "opencl/source.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const char *backend, *device, *solver_command; // each NULL unless given
+    KernelSource kernels;
+    double timeout;
+} BackendChoice;
+
+typedef struct {
+    Solver reference;
+    Solver *other; // OpenCL or the user's; NULL if there is none
+    bool judges_reference;
+    bool other_asked_for, other_is_missing; // missing: nobody asked for OpenCL, and there is no driver
+    Error why_missing;
+} Backends;
+
+// With nothing asked for, `both` takes OpenCL as well as the reference. Close the backends even if this
+// fails.
+Status backends_open(Backends *backends, const BackendChoice *choice, bool both, Error *error);
+void backends_close(Backends *backends);
+
+// The one solver of a command that is not `verify`.
+static inline Solver *backends_solver(Backends *backends)
+{
+    return backends->other ? backends->other : &backends->reference;
+}
+
+// Compiles the kernels for a case, if the other solver is OpenCL.
+Status backends_prepare(const Backends *backends, const Case *setup, Error *error);
+
+// Adds the device, driver, build options and kernel hash, or the solver's command.
+Status backends_describe(const Backends *backends, const BackendChoice *choice, json_t *provenance,
+                         Error *error);
+
+// Appends the options that pick this solver again.
+void backend_append_options(Text *command, const BackendChoice *choice, const Solver *solver);

@@ -1,0 +1,15 @@
+// What a user's solver says it supports, and the case files that it is given.
+#pragma once
+
+#include "base/solver.h"
+
+#include <jansson.h>
+
+// Reads the output of `describe`. On success the caller owns *description.
+Status description_read(const char *text, json_t **description, double *roundoff, Error *error);
+
+// STATUS_UNSUPPORTED, with the reason, for what the description rules out. `setup` is NULL for a search.
+Status description_admits(const json_t *description, const Case *setup, int dimension, Error *error);
+
+Status case_file_write_run(const char *path, const Run *run, Error *error);
+Status case_file_write_search(const char *path, const Search *search, Error *error);

@@ -1,0 +1,89 @@
+#include "harness/faults.h"
+
+#include "models/models.h"
+
+#include <string.h>
+
+static Status require_clean_pass(Suite *suite, const FaultList *list, VerifyRequest request, Error *error)
+{
+    const char *models[MAX_FAULT_MODELS + 1] = {0};
+    size_t count = 0;
+    for (size_t m = 0; MODEL_NAMES[m]; m++)
+        for (size_t k = 0;
+             k < list->count && word_index(MODEL_NAMES[m], models) < 0 && count < MAX_FAULT_MODELS; k++)
+            if (word_index(MODEL_NAMES[m], list->faults[k].models) >= 0)
+                models[count++] = MODEL_NAMES[m];
+    request.models = models;
+    Report report;
+    Status status = verify_suite(suite, &request, &report, error);
+    for (size_t k = 0; k < report.result_count && status == STATUS_OK; k++) {
+        const Result *result = &report.results[k];
+        if (result->verdict == VERDICT_FAIL || result->verdict == VERDICT_ERROR)
+            status = FAIL(error, STATUS_CANNOT_RUN, "with no fault planted, %s does not pass %s: %s",
+                          result->experiment, result->check, result->reason);
+    }
+    report_free(&report);
+    return status;
+}
+
+static void score(const Fault *fault, const Report *report, signed char *caught, FaultOutcome *outcome)
+{
+    for (size_t k = 0; k < report->result_count; k++) {
+        const Result *result = &report->results[k];
+        signed char *cell = &caught[word_index(result->check, CHECK_NAMES)];
+        if (result->verdict == VERDICT_ERROR)
+            outcome->status = FAIL(&outcome->error, STATUS_CANNOT_RUN, "%s: %s: %s", result->experiment,
+                                   result->check, result->reason);
+        if (result->verdict == VERDICT_PASS && *cell < 0)
+            *cell = 0;
+        if (result->verdict != VERDICT_FAIL)
+            continue;
+        *cell = 1;
+        outcome->caught = true;
+        const char *cause = strstr(result->reason, "Likely cause");
+        outcome->suggested =
+            outcome->suggested || (fault->suggests && cause && strstr(cause, fault->suggests));
+    }
+}
+
+static void try_fault(Suite *suite, const Fault *fault, VerifyRequest request, signed char *caught,
+                      FaultOutcome *outcome)
+{
+    request.backends.kernels.edits = fault->edits;
+    request.backends.kernels.edit_count = fault->edit_count;
+    request.models = fault->models;
+    Report report;
+    outcome->status = verify_suite(suite, &request, &report, &outcome->error);
+    if (outcome->status == STATUS_OK)
+        score(fault, &report, caught, outcome);
+    report_free(&report);
+}
+
+Status faults_run(const FaultList *list, const BackendChoice *choice, const Progress *progress,
+                  FaultMatrix *matrix, Error *error)
+{
+    *matrix = (FaultMatrix){0};
+    while (CHECKS[matrix->check_count])
+        matrix->check_count++;
+    matrix->caught = POOL_NEW(&matrix->pool, signed char, list->count * matrix->check_count);
+    matrix->outcomes = POOL_NEW(&matrix->pool, FaultOutcome, list->count);
+    if (matrix->pool.failed)
+        return OUT_OF_MEMORY(error);
+    memset(matrix->caught, -1, list->count * matrix->check_count);
+    VerifyRequest request = {.backends = *choice};
+    request.backends.backend = "opencl";
+    Suite suite;
+    Status status = suite_load(&suite, NULL, 0, &(Overrides){0}, error);
+    progress_report(progress, "the clean kernels", 0, (double)list->count);
+    if (status == STATUS_OK)
+        status = require_clean_pass(&suite, list, request, error);
+    for (size_t k = 0; k < list->count && status == STATUS_OK; k++) {
+        signed char *row = matrix->caught + k * matrix->check_count;
+        progress_report(progress, list->faults[k].name, (double)k, (double)list->count);
+        try_fault(&suite, &list->faults[k], request, row, &matrix->outcomes[k]);
+        if (matrix->outcomes[k].status != STATUS_OK) // an error is never a catch
+            memset(row, -1, matrix->check_count);
+    }
+    suite_free(&suite);
+    return status;
+}

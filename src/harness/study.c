@@ -1,0 +1,124 @@
+#include "harness/study.h"
+
+#include "base/text.h"
+#include "experiment/definition.h"
+#include "experiment/settings.h"
+
+static Status plan_check(Study *study, const Check *check, const Node *options, bool listed, Error *error)
+{
+    Experiment *experiment = &study->experiment;
+    for (size_t k = 0; k < study->check_count; k++)
+        if (study->checks[k].check == check)
+            return FAIL_NODE(error, options, "the check '%s' is listed twice", check->name);
+    PlannedCheck *planned = &study->checks[study->check_count++];
+    *planned = (PlannedCheck){check, pool_alloc(&experiment->pool, 1, check->options_size), .listed = listed};
+    if (!planned->options)
+        return OUT_OF_MEMORY(error);
+    const SettingsForm form = {check->options, experiment->setup.box.dimension, "option", NULL};
+    TRY(settings_read(&form, options, planned->options, error));
+    return check->complete
+               ? node_locate(options, check->complete(&experiment->setup, planned->options, error), error)
+               : STATUS_OK;
+}
+
+// An item is a check's name, or a map from the name to its options.
+static Status plan_listed_check(Study *study, const Node *item, Error *error)
+{
+    const bool has_options = item->kind == NODE_MAP && item->count == 1;
+    if (!has_options && item->kind != NODE_TEXT)
+        return FAIL_NODE(error, item,
+                         "a check is a name, or 'name: {options}'; are its options indented under it?");
+    const Node name = {NODE_TEXT, item->file, item->line,
+                       .text = has_options ? item->first->key : item->text};
+    const Node none = {NODE_NULL, item->file, .line = item->line};
+    int index;
+    TRY(node_read_choice(&name, "check", CHECK_NAMES, &index, error));
+    return plan_check(study, CHECKS[index], has_options ? item->first : &none, true, error);
+}
+
+Status study_load(Study *study, const char *path, const char *text, const Overrides *overrides, Error *error)
+{
+    *study = (Study){0};
+    Experiment *experiment = &study->experiment;
+    TRY(experiment_load(experiment, path, text, overrides, error));
+    FORMAT(study->name, "%.100s", experiment->name);
+    size_t known = 0;
+    while (CHECKS[known])
+        known++;
+    study->checks = POOL_NEW(&experiment->pool, PlannedCheck, known);
+    if (!study->checks)
+        return OUT_OF_MEMORY(error);
+    if (!experiment->checks) {
+        const Node none = {NODE_NULL, .file = experiment->path};
+        for (size_t k = 0; k < known; k++)
+            TRY(plan_check(study, CHECKS[k], &none, false, error));
+        return STATUS_OK;
+    }
+    if (experiment->checks->kind != NODE_LIST)
+        return FAIL_NODE(error, experiment->checks, "checks must be a list, with a '- ' before each");
+    FOR_EACH_CHILD (item, experiment->checks)
+        TRY(plan_listed_check(study, item, error));
+    return STATUS_OK;
+}
+
+void study_free(Study *study)
+{
+    for (size_t k = 0; k < study->check_count; k++)
+        trajectory_free(&study->checks[k].memo.answer.trajectory);
+    experiment_free(&study->experiment);
+    *study = (Study){0};
+}
+
+json_t *check_to_json(const Check *check, const void *options, int dimension)
+{
+    return json_pack("{s:o}", check->name, settings_to_json(check->options, options, dimension));
+}
+
+json_t *study_definition(const Study *study)
+{
+    const Case *setup = &study->experiment.setup;
+    json_t *checks = json_array();
+    for (size_t k = 0; k < study->check_count; k++)
+        json_array_append_new(
+            checks, check_to_json(study->checks[k].check, study->checks[k].options, setup->box.dimension));
+    return definition_of(setup, json_incref(study->experiment.particles), checks);
+}
+
+void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference,
+                 Recording *recording, Witness *witness, Result *result)
+{
+    const Check *check = planned->check;
+    const Trial trial = {setup,
+                         setup->model->laws(setup),
+                         solver,
+                         reference,
+                         planned->options,
+                         planned->listed,
+                         recording,
+                         &planned->memo,
+                         witness};
+    *result = (Result){.verdict = VERDICT_ERROR};
+    Error error;
+    const char *objection = setup->particles.count == 0 ? "there are no particles"
+                            : check->objection ? check->objection(setup, &trial.laws, planned->listed)
+                                               : NULL;
+    Status status =
+        objection ? FAIL(&error, STATUS_UNSUPPORTED, "%s", objection) : check->judge(&trial, result, &error);
+    if (status == STATUS_OK && (result->series.failed || result->error_map.failed))
+        status = OUT_OF_MEMORY(&error);
+    if (status != STATUS_OK) {
+        result_free(result);
+        *result = (Result){0};
+        result_conclude(result,
+                        status == STATUS_BLEW_UP       ? VERDICT_FAIL
+                        : status == STATUS_UNSUPPORTED ? VERDICT_SKIP
+                                                       : VERDICT_ERROR,
+                        "%s", error.message);
+    }
+    if (status == STATUS_BLEW_UP) {
+        FORMAT(result->measured, "not finite");
+        FORMAT(result->limit, "finite");
+    }
+    FORMAT(result->check, "%s", check->name);
+    FORMAT(result->backend, "%s", solver->name);
+}

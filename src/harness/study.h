@@ -1,0 +1,33 @@
+// An experiment with its checks, read and validated.
+#pragma once
+
+#include "base/result.h"
+#include "checks/check.h"
+#include "experiment/experiment.h"
+
+typedef struct {
+    const Check *check;
+    void *options;
+    bool listed;
+    Memo memo;
+} PlannedCheck;
+
+typedef struct {
+    Experiment experiment;
+    char name[MAX_NAME]; // unique within a suite
+    PlannedCheck *checks;
+    size_t check_count;
+} Study;
+
+// As experiment_load. Free the study even if this fails.
+Status study_load(Study *study, const char *path, const char *text, const Overrides *overrides, Error *error);
+void study_free(Study *study);
+
+// {NAME: OPTIONS}, with every default filled in.
+json_t *check_to_json(const Check *check, const void *options, int dimension);
+json_t *study_definition(const Study *study);
+
+// Runs one check on one solver. Whatever goes wrong becomes the result's verdict. The caller frees the
+// witness's state, and the recording's trajectory once the solver is done with this case.
+void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference,
+                 Recording *recording, Witness *witness, Result *result);

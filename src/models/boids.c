@@ -1,0 +1,72 @@
+#include "models/boids.h"
+
+#include "models/models.h"
+
+static const char *const RULES[] = {"reynolds", "cucker-smale", NULL};
+
+#define ROW(member, kind) PARAMETER(BoidsParameters, member, kind)
+static const Parameter PARAMETERS[] = {
+    {ROW(rules, CHOICE), "reynolds", "how neighbors steer a boid", .choices = RULES},
+    {ROW(range, NUMBER), "1", "the neighbor radius H", POSITIVE},
+    {ROW(speed, NUMBER), "1", "the top speed V, which also scales the steering", POSITIVE},
+    {ROW(min_speed, NUMBER), NULL, "the lowest speed (0.2 V if unset)", NOT_NEGATIVE},
+    {ROW(alignment, NUMBER), "1.6", "the weight of heading as the neighbors do"},
+    {ROW(cohesion, NUMBER), "1.45", "the weight of heading for their center"},
+    {ROW(separation, NUMBER), "1.6", "the weight of avoiding near ones"},
+    {ROW(coupling, NUMBER), "1", "the strength of Cucker-Smale alignment"},
+    {ROW(response, CHOICE), "push-out", "what happens at a wall", .choices = RESPONSE_NAMES},
+    {ROW(restitution, NUMBER), "0.7", "the share of normal speed that a bounce keeps", FROM_0_TO_1},
+    {ROW(target, POINT), NULL, "where the target is, or wanders about", .extension = true},
+    {ROW(target_weight, NUMBER), "1", "attracts if positive, repels if negative", .extension = true},
+    {ROW(target_radius, NUMBER), NULL, "how far the target acts (everywhere if unset)", POSITIVE,
+     .extension = true},
+    {ROW(target_wander, NUMBER), "0", "the amplitude of its Perlin-noise path", NOT_NEGATIVE,
+     .extension = true},
+    {ROW(target_frequency, NUMBER), "1", "noise knots per unit of time", POSITIVE, .extension = true},
+    {ROW(seed, INTEGER), "1", "picks the noise path", NOT_NEGATIVE, .extension = true},
+    {0},
+};
+
+static Status complete(Case *setup, Completion *completion, Error *error)
+{
+    BoidsParameters *p = setup->parameters;
+    if (isnan(p->min_speed))
+        p->min_speed = 0.2 * p->speed;
+    if (p->min_speed > p->speed)
+        return REJECT(completion, "min_speed", error, "min_speed %g is above speed %g", p->min_speed,
+                      p->speed);
+    if (!boids_have_target(p) && (p->target_wander != 0 || p->target_weight != 1 || !isnan(p->target_radius)))
+        return REJECT(completion, "target", error, "the target's settings need 'target', its place");
+    if (p->target_wander != 0 && p->target_frequency * case_time(setup, setup->steps) >= 0x1p24)
+        return REJECT(completion, "target_frequency", error, "the target would pass 2^24 noise knots");
+    completion->culprit = "range";
+    return box_admits_range(&setup->box, p->range, "the range", error);
+}
+
+static Laws laws(const Case *setup)
+{
+    const BoidsParameters *p = setup->parameters;
+    Laws laws = {.range = p->range};
+    if (p->response == RESPONSE_REVERSE)
+        laws.no_momentum = laws.no_drift = "the reverse response also acts along a wall";
+    if (boids_have_target(p)) {
+        laws.extent = vec_largest(p->target) + p->target_wander;
+        laws.no_momentum = laws.no_drift = laws.no_tiling = "the target acts from one place";
+        if (p->target_wander != 0)
+            laws.no_mirroring = "the target's path differs from axis to axis";
+    }
+    if (p->rules == RULES_REYNOLDS)
+        laws.no_momentum = laws.no_drift = "Reynolds' rules keep no momentum and single out a frame of rest";
+    return laws;
+}
+
+static Vec outer_force(const Case *setup, size_t i, Vec x)
+{
+    (void)setup, (void)i, (void)x;
+    return vec(0, 0, 0);
+}
+
+const Model boids_model = {"boids",    "flocking by Reynolds' rules or Cucker-Smale",
+                           PARAMETERS, sizeof(BoidsParameters),
+                           complete,   laws,
+                           outer_force};

@@ -1,0 +1,82 @@
+#include "models/bounce.h"
+
+#include "models/models.h"
+
+static const char *const INTEGRATORS[] = {"verlet", "symplectic-euler", "euler", NULL};
+
+static const Parameter PLANE_FIELDS[] = {
+    {PARAMETER(Plane, point, POINT), NULL, "any point on the plane", .required = true},
+    {PARAMETER(Plane, normal, VECTOR), NULL, "points into the free side; any length", .required = true},
+    {0},
+};
+
+static const Parameter SPHERE_FIELDS[] = {
+    {PARAMETER(Sphere, center, POINT), NULL, "the center", .required = true},
+    {PARAMETER(Sphere, radius, NUMBER), NULL, "the radius", POSITIVE, .required = true},
+    {PARAMETER(Sphere, hollow, FLAG), "false", "keeps particles within, not without"},
+    {0},
+};
+
+#define OBSTACLE(member) offsetof(BounceParameters, obstacles.member)
+static const ParameterItems PLANES = {PLANE_FIELDS, sizeof(Plane), MAX_OBSTACLES, OBSTACLE(plane_count)};
+static const ParameterItems SPHERES = {SPHERE_FIELDS, sizeof(Sphere), MAX_OBSTACLES, OBSTACLE(sphere_count)};
+
+#define ROW(member, kind) PARAMETER(BounceParameters, member, kind)
+static const Parameter PARAMETERS[] = {
+    {ROW(response, CHOICE), "push-out", "what happens at a boundary", .choices = RESPONSE_NAMES},
+    {ROW(integrator, CHOICE), "verlet", "the scheme for free flight", .choices = INTEGRATORS},
+    {ROW(restitution, NUMBER), "0.7", "the share of normal speed that a bounce keeps", FROM_0_TO_1},
+    {ROW(gravity, VECTOR), "0", "the acceleration of every particle"},
+    {"planes", PARAMETER_LIST, OBSTACLE(planes), NULL, "tilted planes", .extension = true, .items = &PLANES},
+    {"spheres", PARAMETER_LIST, OBSTACLE(spheres), NULL, "spheres, or circles in 2D", .extension = true,
+     .items = &SPHERES},
+    {0},
+};
+
+static Status complete(Case *setup, Completion *completion, Error *error)
+{
+    const Obstacles *obstacles = &((const BounceParameters *)setup->parameters)->obstacles;
+    for (size_t k = 0; k < obstacles->plane_count; k++) {
+        const Vec normal = obstacles->planes[k].normal;
+        if (!isnormal(vec_norm(normal)))
+            return REJECT(completion, "planes", error, "plane %zu's normal has no direction", k + 1);
+        for (int axis = 0; axis < 3; axis++)
+            if (setup->box.periodic[axis] && normal.e[axis] != 0)
+                return REJECT(completion, "planes", error,
+                              "plane %zu must be parallel to the periodic axis %c", k + 1, AXIS_NAMES[axis]);
+    }
+    completion->culprit = "spheres";
+    for (size_t k = 0; k < obstacles->sphere_count; k++)
+        TRY(box_admits_range(&setup->box, obstacles->spheres[k].radius, "a sphere's radius", error));
+    return STATUS_OK;
+}
+
+static Laws laws(const Case *setup)
+{
+    const BounceParameters *p = setup->parameters;
+    const Obstacles *obstacles = &p->obstacles;
+    Laws laws = {.obstacles = obstacles};
+    for (size_t k = 0; k < obstacles->plane_count; k++)
+        laws.extent = fmax(laws.extent, vec_largest(obstacles->planes[k].point));
+    for (size_t k = 0; k < obstacles->sphere_count; k++)
+        laws.extent =
+            fmax(laws.extent, vec_largest(obstacles->spheres[k].center) + obstacles->spheres[k].radius);
+    if (obstacles->plane_count + obstacles->sphere_count > 0)
+        laws.no_momentum = laws.no_drift = "obstacles take up momentum";
+    if (obstacles->sphere_count > 0)
+        laws.no_tiling = "a larger box would need copies of the spheres";
+    if (p->response == RESPONSE_REVERSE)
+        laws.no_momentum = laws.no_drift = "the reverse response also acts along a wall";
+    return laws;
+}
+
+static Vec outer_force(const Case *setup, size_t i, Vec x)
+{
+    (void)i, (void)x;
+    return ((const BounceParameters *)setup->parameters)->gravity;
+}
+
+const Model bounce_model = {"bounce",   "free particles against walls, planes and spheres",
+                            PARAMETERS, sizeof(BounceParameters),
+                            complete,   laws,
+                            outer_force};

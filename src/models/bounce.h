@@ -1,0 +1,14 @@
+// Free particles against boundaries: the parameters. docs/models/bounce.md has the equations.
+#pragma once
+
+#include "base/case.h"
+#include "models/boundaries.h"
+
+enum { INTEGRATOR_VERLET, INTEGRATOR_SYMPLECTIC_EULER, INTEGRATOR_EULER };
+
+typedef struct {
+    int response, integrator;
+    double restitution;
+    Vec gravity;
+    Obstacles obstacles;
+} BounceParameters;

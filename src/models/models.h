@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/case.h"
+
+#define MODEL(name) extern const Model name##_model;
+#include "models/models.def"
+#undef MODEL
+
+// Both in the order of models.def, and NULL-terminated.
+extern const Model *const MODELS[];
+extern const char *const MODEL_NAMES[];
+
+size_t model_index(const Model *model);

@@ -1,0 +1,91 @@
+#include "models/pbf.h"
+
+#include "models/models.h"
+
+static const char *const FORMS[] = {"compliant", "textbook", NULL};
+static const char *const KERNELS[] = {"wendland", "poly6-spiky", NULL};
+static const char *const WALLS[] = {"clamp", "mirror", NULL};
+
+#define ROW(member, kind) PARAMETER(PbfParameters, member, kind)
+static const Parameter PARAMETERS[] = {
+    {ROW(form, CHOICE), "compliant", "how the multiplier is regularized", .choices = FORMS},
+    {ROW(kernel, CHOICE), "wendland", "the smoothing kernel", .choices = KERNELS},
+    {ROW(support, NUMBER), NULL, "the kernel's radius H", POSITIVE, .required = true},
+    {ROW(volume, NUMBER), NULL, "of one particle; a lattice scene gives the default", POSITIVE},
+    {ROW(iterations, INTEGER), "2", "Jacobi iterations per step", POSITIVE},
+    {ROW(compliance, NUMBER), NULL, "the inverse stiffness; the compliant form needs it", POSITIVE},
+    {ROW(epsilon, NUMBER), NULL, "added to the denominator; the textbook form needs it", POSITIVE},
+    {ROW(one_sided, FLAG), "false", "resist compression only"},
+    {ROW(gravity, VECTOR), "0", "added to every particle's own force"},
+    {ROW(viscosity, NUMBER), "0", "the XSPH coefficient", NOT_NEGATIVE},
+    {ROW(tensile, NUMBER), "0", "the strength of the tensile correction", NOT_NEGATIVE},
+    {ROW(vorticity, NUMBER), "0", "the strength of vorticity confinement", NOT_NEGATIVE},
+    {ROW(max_speed, NUMBER), NULL, "the speed limit", POSITIVE},
+    {ROW(walls, CHOICE), "clamp", "whether walls add density, by mirror particles", .choices = WALLS,
+     .extension = true},
+    {0},
+};
+
+// In lattice spacings. Beyond it each particle has over a million neighbors.
+#define WIDEST_SUPPORT 100
+
+static double lattice_volume(const PbfParameters *p, int dimension, double spacing)
+{
+    const int reach = (int)(p->support / spacing), depth = dimension == 3 ? reach : 0;
+    double sum = 0;
+    for (int c = -depth; c <= depth; c++)
+        for (int b = -reach; b <= reach; b++)
+            for (int a = -reach; a <= reach; a++)
+                sum += pbf_weight(p, dimension, spacing * vec_norm(vec(a, b, c)));
+    return 1 / sum;
+}
+
+static Status complete(Case *setup, Completion *completion, Error *error)
+{
+    PbfParameters *p = setup->parameters;
+    const Box *box = &setup->box;
+    if (p->form == FORM_COMPLIANT && isnan(p->compliance))
+        return REJECT(completion, "form", error, "the compliant form needs 'compliance'");
+    if (p->form == FORM_TEXTBOOK && isnan(p->epsilon))
+        return REJECT(completion, "form", error, "the textbook form needs 'epsilon'");
+    completion->culprit = "support";
+    TRY(box_admits_range(box, p->support, "the support", error));
+    for (int axis = 0; axis < 3; axis++)
+        if (p->walls == WALLS_MIRROR && box_has_walls(box, axis) && box->size.e[axis] < 2 * p->support)
+            return REJECT(completion, "walls", error,
+                          "mirror walls must be two supports apart, not %g (along %c)", box->size.e[axis],
+                          AXIS_NAMES[axis]);
+    if (!isnan(p->volume))
+        return STATUS_OK;
+    if (isnan(completion->lattice_spacing))
+        return REJECT(completion, "volume", error,
+                      "'volume' is needed unless the particles are a lattice scene");
+    if (p->support > WIDEST_SUPPORT * completion->lattice_spacing)
+        return REJECT(completion, "support", error, "the support is more than %d lattice spacings",
+                      WIDEST_SUPPORT);
+    p->volume = lattice_volume(p, box->dimension, completion->lattice_spacing);
+    return STATUS_OK;
+}
+
+static Laws laws(const Case *setup)
+{
+    const PbfParameters *p = setup->parameters;
+    Laws laws = {.range = p->support, .velocity_from_positions = true};
+    if (p->form == FORM_TEXTBOOK)
+        laws.no_limit = "textbook PBF has no useful limit as h -> 0";
+    if (p->vorticity != 0)
+        laws.no_momentum = "vorticity confinement does not conserve momentum";
+    if (!isnan(p->max_speed))
+        laws.no_momentum = laws.no_drift = "the speed limit singles out a frame of rest";
+    return laws;
+}
+
+static Vec outer_force(const Case *setup, size_t i, Vec x)
+{
+    (void)x;
+    const PbfParameters *p = setup->parameters;
+    return vec_add(p->gravity, setup->particles.force[i]);
+}
+
+const Model pbf_model = {
+    "pbf", "position based fluids", PARAMETERS, sizeof(PbfParameters), complete, laws, outer_force};

@@ -1,0 +1,31 @@
+// Position based fluids: the parameters. docs/models/pbf.md has the equations.
+#pragma once
+
+#include "base/case.h"
+
+enum { FORM_COMPLIANT, FORM_TEXTBOOK };
+enum { KERNEL_WENDLAND, KERNEL_POLY6_SPIKY };
+enum { WALLS_CLAMP, WALLS_MIRROR };
+
+typedef struct {
+    int form, kernel, walls;
+    long iterations;
+    bool one_sided;
+    double support, volume, compliance, epsilon, viscosity, tensile, vorticity, max_speed;
+    Vec gravity;
+} PbfParameters;
+
+// The smoothing kernel W at distance r. The default volume and the reference use it; the kernels have their
+// own.
+static inline double pbf_weight(const PbfParameters *p, int dimension, double r)
+{
+    const double H = p->support, q = r / H;
+    if (q >= 1)
+        return 0;
+    if (p->kernel == KERNEL_WENDLAND) {
+        const double s = dimension == 2 ? 7 / (M_PI * H * H) : 21 / (2 * M_PI * H * H * H);
+        return s * (1 - q) * (1 - q) * (1 - q) * (1 - q) * (1 + 4 * q);
+    }
+    const double s = dimension == 2 ? 4 / (M_PI * H * H) : 315 / (64 * M_PI * H * H * H);
+    return s * (1 - q * q) * (1 - q * q) * (1 - q * q);
+}

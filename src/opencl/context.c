@@ -1,0 +1,140 @@
+#include "opencl/context.h"
+
+#include "base/pool.h"
+
+#include <string.h>
+
+Status context_open(Context *context, const Device *device, const KernelSource *source, Error *error)
+{
+    memset(context, 0, sizeof *context);
+    context->device = *device;
+    context->source = *source;
+    context->group_size = device->is_gpu ? 128 : 64;
+    while (context->group_size > 1 && context->group_size > device->largest_group)
+        context->group_size /= 2;
+    TRY(source_validate(source, error));
+    cl_int code;
+    context->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        context->queue = clCreateCommandQueue(context->context, device->id, 0, &code);
+    if (code != CL_SUCCESS)
+        context_close(context);
+    return opencl_status(code, "opening the device", error);
+}
+
+void context_close(Context *context)
+{
+    for (size_t k = 0; k < context->kernel_count; k++)
+        clReleaseKernel(context->kernels[k].kernel);
+    for (size_t k = 0; k < context->program_count; k++)
+        if (context->programs[k].program)
+            clReleaseProgram(context->programs[k].program);
+    if (context->queue)
+        clReleaseCommandQueue(context->queue);
+    if (context->context)
+        clReleaseContext(context->context);
+    memset(context, 0, sizeof *context);
+}
+
+// No fast-math options: the checks' bounds assume the accuracy that OpenCL promises. On a CPU a resident
+// system gets one work-item, since the members of a group would only take turns.
+const char *context_build_options(const Context *context, const char *file)
+{
+    const bool solo = !context->device.is_gpu && strcmp(file, SEARCH_PROGRAM) != 0;
+    return solo ? "-cl-std=CL1.2 -w -DSOLO" : "-cl-std=CL1.2 -w";
+}
+
+static Status describe_build_failure(const Context *context, cl_program program, const char *file,
+                                     Error *error)
+{
+    Pool pool = {0};
+    size_t size = 0;
+    clGetProgramBuildInfo(program, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = POOL_NEW(&pool, char, size + 1);
+    if (log)
+        clGetProgramBuildInfo(program, context->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    error_set(error, "%s does not compile:\n%s", file, log ? log : "");
+    pool_free(&pool);
+    return context->source.folder && context->source.edit_count == 0 ? STATUS_BAD_INPUT : STATUS_CANNOT_RUN;
+}
+
+static Status compile(const Context *context, const char *file, cl_program *built, Error *error)
+{
+    Text text = {0};
+    Status status = source_assemble(&context->source, file, &text, error);
+    const char *string = text_string(&text);
+    cl_int code = CL_SUCCESS;
+    cl_program program =
+        status == STATUS_OK ? clCreateProgramWithSource(context->context, 1, &string, NULL, &code) : NULL;
+    text_free(&text);
+    TRY(status);
+    TRY(opencl_status(code, file, error));
+    code = clBuildProgram(program, 1, &context->device.id, context_build_options(context, file), NULL, NULL);
+    status = code == CL_BUILD_PROGRAM_FAILURE ? describe_build_failure(context, program, file, error)
+                                              : opencl_status(code, file, error);
+    if (status == STATUS_OK)
+        *built = program;
+    else
+        clReleaseProgram(program);
+    return status;
+}
+
+Status context_build(Context *context, const char *file, cl_program *program, Error *error)
+{
+    size_t k = 0;
+    while (k < context->program_count && strcmp(context->programs[k].file, file) != 0)
+        k++;
+    if (k == MAX_PROGRAMS)
+        return FAIL(error, STATUS_CANNOT_RUN, "too many OpenCL programs");
+    Program *entry = &context->programs[k];
+    if (k == context->program_count) {
+        context->program_count++;
+        entry->file = file;
+        entry->status = compile(context, file, &entry->program, &entry->failure);
+    }
+    *program = entry->program;
+    if (entry->status != STATUS_OK)
+        *error = entry->failure;
+    return entry->status;
+}
+
+Status context_kernel(Context *context, const char *file, const char *stage, Kernel **kernel, Error *error)
+{
+    for (size_t k = 0; k < context->kernel_count; k++) {
+        *kernel = &context->kernels[k];
+        if (strcmp((*kernel)->stage, stage) == 0 && strcmp((*kernel)->file, file) == 0)
+            return STATUS_OK;
+    }
+    if (context->kernel_count == MAX_KERNELS)
+        return FAIL(error, STATUS_CANNOT_RUN, "too many OpenCL kernels");
+    cl_program program;
+    TRY(context_build(context, file, &program, error));
+    char name[128];
+    FORMAT(name, "%s_kernel", stage);
+    cl_int code;
+    cl_kernel created = clCreateKernel(program, name, &code);
+    TRY(opencl_status(code, name, error));
+    *kernel = &context->kernels[context->kernel_count++];
+    **kernel = (Kernel){.file = file, .stage = stage, .kernel = created};
+    return STATUS_OK;
+}
+
+Status context_enqueue(Context *context, Kernel *kernel, size_t groups, size_t group_size, Error *error)
+{
+    if (groups == 0)
+        return STATUS_OK;
+    const size_t items = groups * group_size;
+    cl_event event = NULL;
+    cl_int code = clEnqueueNDRangeKernel(context->queue, kernel->kernel, 1, NULL, &items, &group_size, 0,
+                                         NULL, context->profiling ? &event : NULL);
+    if (event) {
+        cl_ulong start = 0, end = 0;
+        code = clWaitForEvents(1, &event);
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+        clReleaseEvent(event);
+        kernel->seconds += 1e-9 * (double)(end - start);
+        kernel->launches++;
+    }
+    return opencl_status(code, kernel->stage, error);
+}

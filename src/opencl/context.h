@@ -1,0 +1,53 @@
+// An open device, with the programs built for it so far.
+#pragma once
+
+#include "opencl/devices.h"
+#include "opencl/source.h"
+
+enum { MAX_PROGRAMS = 16, MAX_KERNELS = 64 };
+
+typedef struct {
+    const char *file;
+    cl_program program; // NULL if the build failed
+    Status status;
+    Error failure;
+} Program;
+
+typedef struct {
+    const char *file, *stage;
+    cl_kernel kernel;
+    unsigned long bound_to; // the binding whose buffers are its arguments
+    double seconds;         // spent in it while profiling
+    long launches;
+} Kernel;
+
+typedef struct {
+    Device device;
+    KernelSource source;
+    cl_context context;
+    cl_command_queue queue;
+    size_t group_size;
+    bool profiling; // launches then wait for their kernel
+    unsigned long bindings;
+    Program programs[MAX_PROGRAMS];
+    Kernel kernels[MAX_KERNELS];
+    size_t program_count, kernel_count;
+} Context;
+
+// The program that holds the sort and the search.
+#define SEARCH_PROGRAM "search.cl"
+
+// What `source` points to must outlive the context.
+Status context_open(Context *context, const Device *device, const KernelSource *source, Error *error);
+void context_close(Context *context);
+
+const char *context_build_options(const Context *context, const char *file);
+
+// Builds a program unless that was tried before. Kernels that do not compile are bad input if they are the
+// user's.
+Status context_build(Context *context, const char *file, cl_program *program, Error *error);
+
+// The kernel STAGE_kernel. Both names must outlive the context.
+Status context_kernel(Context *context, const char *file, const char *stage, Kernel **kernel, Error *error);
+
+Status context_enqueue(Context *context, Kernel *kernel, size_t groups, size_t group_size, Error *error);

@@ -1,0 +1,32 @@
+// Finding OpenCL devices.
+#pragma once
+
+#include "base/error.h"
+
+#include <CL/cl.h>
+#include <stdbool.h>
+
+typedef struct {
+    cl_device_id id;
+    char name[256], platform[256], driver[128], language[128];
+    bool is_gpu, is_cpu;
+    cl_ulong memory, largest_buffer;
+    size_t largest_group;
+} Device;
+
+enum { MAX_DEVICES = 64 };
+
+typedef struct {
+    Device items[MAX_DEVICES];
+    size_t count;
+} DeviceList;
+
+// With no driver or no device, this is STATUS_UNSUPPORTED.
+Status devices_list(DeviceList *list, Error *error);
+
+// `wanted` is "gpu", "cpu", an index or part of a name. NULL means a GPU if there is one, else the first
+// device.
+Status devices_choose(const char *wanted, Device *device, Error *error);
+
+// STATUS_OK for CL_SUCCESS; else says what was being done.
+Status opencl_status(cl_int code, const char *action, Error *error);

@@ -1,0 +1,65 @@
+#include "opencl/opencl.h"
+
+#include "base/number.h"
+#include "opencl/runs.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Solver solver;
+    Context context;
+} OpenclSolver;
+
+Context *opencl_context(Solver *solver)
+{
+    return &((OpenclSolver *)solver)->context;
+}
+
+static Status run_case(Solver *self, const Run *run, Error *error)
+{
+    return run_staged(opencl_context(self), run, error);
+}
+
+static Status run_together(Solver *self, const Run *runs, size_t count, Error *error)
+{
+    const size_t particles = count > 0 ? runs[0].setup.particles.count : 0;
+    if (particles > 0 && particles <= LARGEST_RESIDENT_SYSTEM)
+        return run_resident(opencl_context(self), runs, count, error);
+    for (size_t k = 0; k < count; k++)
+        TRY(run_case(self, &runs[k], error));
+    return STATUS_OK;
+}
+
+static Status find_pairs(Solver *self, const Search *search, PairList *pairs, Error *error)
+{
+    return search_on_device(opencl_context(self), search, pairs, error);
+}
+
+static void destroy(Solver *self)
+{
+    context_close(opencl_context(self));
+    free(self);
+}
+
+Status opencl_prepare(Solver *solver, const Case *setup, Error *error)
+{
+    cl_program program;
+    TRY(context_build(opencl_context(solver), SEARCH_PROGRAM, &program, error));
+    return context_build(opencl_context(solver), driver_of(setup)->program, &program, error);
+}
+
+Status opencl_solver_create(const char *device, const KernelSource *source, Solver **solver, Error *error)
+{
+    Device chosen;
+    TRY(devices_choose(device, &chosen, error));
+    OpenclSolver *created = malloc(sizeof *created);
+    if (!created)
+        return OUT_OF_MEMORY(error);
+    created->solver = (Solver){"opencl", ROUNDOFF_SINGLE, run_case, run_together, find_pairs, destroy};
+    const Status status = context_open(&created->context, &chosen, source, error);
+    if (status == STATUS_OK)
+        *solver = &created->solver;
+    else
+        free(created);
+    return status;
+}

@@ -1,0 +1,13 @@
+// The float kernels as a solver.
+#pragma once
+
+#include "base/solver.h"
+#include "opencl/context.h"
+
+// `device` is as for devices_choose. On success the caller destroys the solver.
+Status opencl_solver_create(const char *device, const KernelSource *source, Solver **solver, Error *error);
+
+Context *opencl_context(Solver *solver);
+
+// Compiles what a case needs, so that a mistake in the kernels shows before any work is done.
+Status opencl_prepare(Solver *solver, const Case *setup, Error *error);

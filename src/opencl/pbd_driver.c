@@ -1,0 +1,78 @@
+#include "kernels/pbd_rules.h"
+#include "models/pbd.h"
+#include "opencl/plans.h"
+
+static void plan_case(const Case *setup, Plan *plan)
+{
+    static const unsigned ORDERS[] = {[SWEEP_LEXICOGRAPHIC] = ORDER_LEXICOGRAPHIC,
+                                      [SWEEP_SHUFFLED] = ORDER_SHUFFLED,
+                                      [SWEEP_JACOBI] = ORDER_JACOBI};
+    const PbdParameters *p = setup->parameters;
+    const PbdRules rules = {.force = to_float4(p->force, 0),
+                            .center = point_to_float4(&setup->box, p->center, 0),
+                            .attraction = to_float(p->attraction),
+                            .relaxation = to_float(p->relaxation),
+                            .order = ORDERS[p->sweep],
+                            .sweeps = (unsigned)p->sweeps,
+                            .seed = (unsigned)p->seed};
+    SET_RULES(plan, rules);
+    plan->space = space_plan(&setup->box, &setup->particles, setup->model->laws(setup).range, 1);
+    plan->space.has_drive = any_own_force(&setup->particles);
+    plan->space.list_capacity = p->sweep == SWEEP_JACOBI ? 0 : FIRST_LIST_CAPACITY;
+}
+
+static void fourth_components(const Particles *particles, size_t i, double *radius, double *inverse_mass)
+{
+    *radius = particles->radius[i];
+    *inverse_mass = particles->fixed[i] ? 0 : 1 / particles->mass[i];
+}
+
+// Launches rounds in growing batches, until a batch ends with one in which no pair was ready.
+static Status run_rounds(Pipeline *pipeline, Signals *signals, Error *error)
+{
+    TRY(pipeline_signals(pipeline, signals, error));
+    signals->busy_round = signals->skin_exceeded = 0;
+    TRY(pipeline_write(pipeline, pipeline->buffers[BUFFER_signals], 0, sizeof *signals, signals, error));
+    for (unsigned batch = 1;; batch++) {
+        const unsigned rounds = batch < 16 ? 4 * batch : 64;
+        for (unsigned round = 1; round <= rounds; round++) {
+            pipeline->tick.pass = round == rounds ? batch : 0;
+            TRY(pipeline_stage(pipeline, "pbd_look_ahead", error));
+            TRY(pipeline_stage(pipeline, "pbd_round", error));
+        }
+        TRY(pipeline_stage(pipeline, "pbd_audit_skin", error));
+        TRY(pipeline_signals(pipeline, signals, error));
+        if (signals->busy_round != batch || signals->skin_exceeded)
+            return STATUS_OK;
+    }
+}
+
+static Status sequential_sweep(Pipeline *pipeline, Error *error)
+{
+    Tick *tick = &pipeline->tick;
+    tick->skin = fmaxf(SKIN_THINNING * tick->skin, THINNEST_SKIN * pipeline->plan.space.range);
+    for (;;) {
+        Signals signals;
+        TRY(pipeline_list_stage(pipeline, "pbd_queue", error));
+        TRY(run_rounds(pipeline, &signals, error));
+        if (!signals.skin_exceeded || !isnormal(tick->skin))
+            return pipeline_stage(pipeline, "pbd_commit", error);
+        tick->skin *= 2;
+    }
+}
+
+static Status step(Pipeline *pipeline, Error *error)
+{
+    PbdRules rules;
+    memcpy(&rules, pipeline->plan.rules, sizeof rules);
+    for (unsigned sweep = 0; sweep < rules.sweeps; sweep++) {
+        pipeline->tick.pass = sweep;
+        TRY(pipeline_stage(pipeline, "pbd_advance", error));
+        TRY(pipeline_sort(pipeline, error));
+        TRY(rules.order == ORDER_JACOBI ? pipeline_stage(pipeline, "pbd_jacobi", error)
+                                        : sequential_sweep(pipeline, error));
+    }
+    return STATUS_OK;
+}
+
+const Driver pbd_driver = {"pbd.cl", sizeof(PbdRules), plan_case, fourth_components, step};

@@ -1,0 +1,195 @@
+#include "opencl/pipeline.h"
+
+// Each work-group of the scan sums the totals of the tiles before its own, so tiles stay few.
+enum { MOST_TILES = 1024 };
+
+static void buffer_sizes(const Space *space, size_t sizes[BUFFER_COUNT])
+{
+#define BUFFER_SIZE(type, name, items) sizes[BUFFER_##name] = sizeof(type) * (items);
+    SYSTEM_BUFFERS(BUFFER_SIZE, *space)
+}
+
+size_t pipeline_bytes(const Space *space)
+{
+    size_t sizes[BUFFER_COUNT], total = 0;
+    buffer_sizes(space, sizes);
+    for (size_t k = 0; k < BUFFER_COUNT; k++)
+        total += sizes[k];
+    return total;
+}
+
+static Status require_room(const Pipeline *pipeline, size_t total, size_t largest, Error *error)
+{
+    const Device *device = &pipeline->context->device;
+    if (total <= device->memory && largest <= device->largest_buffer)
+        return STATUS_OK;
+    return FAIL(
+        error, STATUS_CANNOT_RUN,
+        "%u particles need %.3g GB of device memory, %.3g GB of it in one buffer; %s has %.3g GB and allows "
+        "%.3g GB in one",
+        pipeline->plan.space.count, 1e-9 * (double)total, 1e-9 * (double)largest, device->name,
+        1e-9 * (double)device->memory, 1e-9 * (double)device->largest_buffer);
+}
+
+Status pipeline_buffer(const Pipeline *pipeline, size_t bytes, cl_mem *buffer, Error *error)
+{
+    TRY(require_room(pipeline, pipeline->systems * pipeline_bytes(&pipeline->plan.space) + bytes, bytes,
+                     error));
+    cl_int code;
+    *buffer =
+        clCreateBuffer(pipeline->context->context, CL_MEM_READ_WRITE, bytes > 0 ? bytes : 1, NULL, &code);
+    return opencl_status(code, "making a buffer", error);
+}
+
+// Makes the buffers that are missing.
+static Status allocate(Pipeline *pipeline, Error *error)
+{
+    const Context *context = pipeline->context;
+    size_t sizes[BUFFER_COUNT], largest = 0;
+    buffer_sizes(&pipeline->plan.space, sizes);
+    for (size_t k = 0; k < BUFFER_COUNT; k++)
+        largest = sizes[k] > largest ? sizes[k] : largest;
+    TRY(require_room(pipeline, pipeline->systems * pipeline_bytes(&pipeline->plan.space),
+                     pipeline->systems * largest, error));
+    for (size_t k = 0; k < BUFFER_COUNT; k++) {
+        if (pipeline->buffers[k])
+            continue;
+        const size_t bytes = pipeline->systems * sizes[k];
+        const cl_uint zero = 0;
+        cl_int code;
+        pipeline->buffers[k] =
+            clCreateBuffer(context->context, CL_MEM_READ_WRITE, bytes > 0 ? bytes : 1, NULL, &code);
+        if (code == CL_SUCCESS && bytes > 0 && (k == BUFFER_population || k == BUFFER_image))
+            code = clEnqueueFillBuffer(context->queue, pipeline->buffers[k], &zero, sizeof zero, 0, bytes, 0,
+                                       NULL, NULL);
+        TRY(opencl_status(code, "making a buffer", error));
+    }
+    pipeline->binding = ++pipeline->context->bindings;
+    return STATUS_OK;
+}
+
+Status pipeline_open(Pipeline *pipeline, Context *context, const Driver *driver, const Plan *plan,
+                     size_t systems, Error *error)
+{
+    *pipeline = (Pipeline){.context = context, .driver = driver, .plan = *plan, .systems = systems};
+    TRY(allocate(pipeline, error));
+    return pipeline_buffer(pipeline, MOST_TILES * sizeof(cl_uint), &pipeline->tile_totals, error);
+}
+
+void pipeline_close(Pipeline *pipeline)
+{
+    clFinish(pipeline->context->queue);
+    for (size_t k = 0; k < BUFFER_COUNT; k++)
+        if (pipeline->buffers[k])
+            clReleaseMemObject(pipeline->buffers[k]);
+    if (pipeline->tile_totals)
+        clReleaseMemObject(pipeline->tile_totals);
+}
+
+Status pipeline_write(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, const void *data,
+                      Error *error)
+{
+    if (bytes == 0)
+        return STATUS_OK;
+    return opencl_status(
+        clEnqueueWriteBuffer(pipeline->context->queue, buffer, CL_TRUE, offset, bytes, data, 0, NULL, NULL),
+        "writing to the device", error);
+}
+
+Status pipeline_read(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, void *data,
+                     Error *error)
+{
+    if (bytes == 0)
+        return STATUS_OK;
+    return opencl_status(
+        clEnqueueReadBuffer(pipeline->context->queue, buffer, CL_TRUE, offset, bytes, data, 0, NULL, NULL),
+        "reading from the device", error);
+}
+
+Status pipeline_signals(const Pipeline *pipeline, Signals *signals, Error *error)
+{
+    return pipeline_read(pipeline, pipeline->buffers[BUFFER_signals], 0, pipeline->systems * sizeof *signals,
+                         signals, error);
+}
+
+static Status set_argument(const Kernel *kernel, cl_uint index, size_t size, const void *value, Error *error)
+{
+    return opencl_status(clSetKernelArg(kernel->kernel, index, size, value), kernel->stage, error);
+}
+
+Status kernel_set_buffer(const Kernel *kernel, cl_uint index, cl_mem buffer, Error *error)
+{
+    return set_argument(kernel, index, sizeof(cl_mem), &buffer, error);
+}
+
+Status pipeline_kernel(Pipeline *pipeline, const char *file, const char *stage, Kernel **kernel, Error *error)
+{
+    TRY(context_kernel(pipeline->context, file, stage, kernel, error));
+    if ((*kernel)->bound_to != pipeline->binding) {
+        for (cl_uint k = 0; k < BUFFER_COUNT; k++)
+            TRY(kernel_set_buffer(*kernel, k, pipeline->buffers[k], error));
+        TRY(set_argument(*kernel, ARGUMENT_SPACE, sizeof(Space), &pipeline->plan.space, error));
+        if (pipeline->driver && file == pipeline->driver->program)
+            TRY(set_argument(*kernel, ARGUMENT_OWN, pipeline->driver->rules_size, pipeline->plan.rules,
+                             error));
+        (*kernel)->bound_to = pipeline->binding;
+    }
+    return set_argument(*kernel, ARGUMENT_TICK, sizeof(Tick), &pipeline->tick, error);
+}
+
+Status pipeline_enqueue_particles(Pipeline *pipeline, Kernel *kernel, Error *error)
+{
+    const size_t size = pipeline->context->group_size;
+    return context_enqueue(pipeline->context, kernel, (pipeline->plan.space.count + size - 1) / size, size,
+                           error);
+}
+
+static Status launch(Pipeline *pipeline, const char *file, const char *stage, Error *error)
+{
+    Kernel *kernel;
+    TRY(pipeline_kernel(pipeline, file, stage, &kernel, error));
+    return pipeline_enqueue_particles(pipeline, kernel, error);
+}
+
+Status pipeline_stage(Pipeline *pipeline, const char *stage, Error *error)
+{
+    return launch(pipeline, pipeline->driver->program, stage, error);
+}
+
+Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error)
+{
+    Space *space = &pipeline->plan.space;
+    for (;;) {
+        Signals signals;
+        TRY(pipeline_stage(pipeline, stage, error));
+        TRY(pipeline_signals(pipeline, &signals, error));
+        if (signals.longest_list <= space->list_capacity)
+            return STATUS_OK;
+        space->list_capacity = signals.longest_list + signals.longest_list / 8;
+        clReleaseMemObject(pipeline->buffers[BUFFER_list]);
+        pipeline->buffers[BUFFER_list] = NULL;
+        TRY(allocate(pipeline, error));
+    }
+}
+
+static Status launch_tiles(Pipeline *pipeline, const char *stage, size_t tiles, Error *error)
+{
+    Kernel *kernel;
+    TRY(pipeline_kernel(pipeline, SEARCH_PROGRAM, stage, &kernel, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN, pipeline->tile_totals, error));
+    return context_enqueue(pipeline->context, kernel, tiles, pipeline->context->group_size, error);
+}
+
+Status pipeline_sort(Pipeline *pipeline, Error *error)
+{
+    const size_t per_tile = 8 * pipeline->context->group_size;
+    size_t tiles = (pipeline->plan.space.table_size + per_tile - 1) / per_tile;
+    tiles = tiles < MOST_TILES ? tiles : MOST_TILES;
+    if (tiles > 1)
+        TRY(launch_tiles(pipeline, "sum_tiles", tiles, error));
+    TRY(launch_tiles(pipeline, "scan_tiles", tiles, error));
+    TRY(launch(pipeline, SEARCH_PROGRAM, "record_arrival", error));
+    TRY(launch(pipeline, SEARCH_PROGRAM, "move_to_sorted_place", error));
+    pipeline->tick.parity ^= 1;
+    return STATUS_OK;
+}

@@ -1,0 +1,80 @@
+// The buffers of one or more systems on the device, and the launching of stages over them.
+#pragma once
+
+#include "base/case.h"
+#include "base/pool.h"
+#include "kernels/layout.h"
+#include "models/boundaries.h"
+#include "opencl/context.h"
+
+// What a model asks of the device for one case.
+typedef struct {
+    Space space;
+    Float4 rules[16]; // the model's Rules struct
+    Float4 boundaries[2 * MAX_BOUNDARIES];
+} Plan;
+
+typedef struct Pipeline Pipeline;
+
+typedef struct {
+    const char *program;
+    size_t rules_size;
+    void (*plan)(const Case *setup, Plan *plan);
+    // Optional: what x.w and v.w start as.
+    void (*fourth_components)(const Particles *particles, size_t i, double *of_x, double *of_v);
+    // Launches one step of a large system. team_step() in the program does the same for a small one.
+    Status (*step)(Pipeline *pipeline, Error *error);
+} Driver;
+
+#define MODEL(name) extern const Driver name##_driver;
+#include "models/models.def"
+#undef MODEL
+
+#define BUFFER_INDEX(type, name, items) BUFFER_##name,
+enum { SYSTEM_BUFFERS(BUFFER_INDEX, space) BUFFER_COUNT };
+
+// The kernels' arguments: the buffers, then these.
+enum { ARGUMENT_SPACE = BUFFER_COUNT, ARGUMENT_TICK, ARGUMENT_OWN };
+
+struct Pipeline {
+    Context *context;
+    const Driver *driver; // NULL for a search on its own
+    Plan plan;
+    Tick tick;
+    size_t systems;
+    cl_mem buffers[BUFFER_COUNT], tile_totals;
+    unsigned long binding;
+};
+
+size_t pipeline_bytes(const Space *space);
+
+// Refuses, with the amount needed, what does not fit the device. Close the pipeline even if this fails.
+Status pipeline_open(Pipeline *pipeline, Context *context, const Driver *driver, const Plan *plan,
+                     size_t systems, Error *error);
+void pipeline_close(Pipeline *pipeline);
+
+// A buffer that the caller releases; it has at least one byte.
+Status pipeline_buffer(const Pipeline *pipeline, size_t bytes, cl_mem *buffer, Error *error);
+
+// Both wait until the copy is done.
+Status pipeline_write(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, const void *data,
+                      Error *error);
+Status pipeline_read(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, void *data,
+                     Error *error);
+
+// A kernel with the system's arguments set, and the rules too if it is the model's.
+Status pipeline_kernel(Pipeline *pipeline, const char *file, const char *stage, Kernel **kernel,
+                       Error *error);
+Status kernel_set_buffer(const Kernel *kernel, cl_uint index, cl_mem buffer, Error *error);
+Status pipeline_enqueue_particles(Pipeline *pipeline, Kernel *kernel, Error *error);
+
+// Runs a stage of the model's program over all particles.
+Status pipeline_stage(Pipeline *pipeline, const char *stage, Error *error);
+
+// Runs a stage that fills the lists, and again with more room until they fit.
+Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error);
+
+// Sorts the particles that a stage has entered in the table.
+Status pipeline_sort(Pipeline *pipeline, Error *error);
+
+Status pipeline_signals(const Pipeline *pipeline, Signals *signals, Error *error);

@@ -1,0 +1,23 @@
+// Parts of a plan that several models share.
+#pragma once
+
+#include "kernels/flight_rules.h"
+#include "opencl/pipeline.h"
+#include "opencl/space.h"
+
+#include <string.h>
+
+#define SET_RULES(plan, value)                                               \
+    do {                                                                     \
+        _Static_assert(sizeof(value) <= sizeof((plan)->rules), "too large"); \
+        memcpy((plan)->rules, &(value), sizeof(value));                      \
+    } while (0)
+
+// Lists start with this many places, and grow.
+enum { FIRST_LIST_CAPACITY = 8 };
+
+bool any_own_force(const Particles *particles);
+
+// Enters the walls and obstacles in the plan, and returns the rules for flight without gravity.
+FlightRules plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles, int response,
+                            double restitution);

@@ -1,0 +1,182 @@
+#include "opencl/runs.h"
+#include "opencl/space.h"
+#include "opencl/transfer.h"
+
+#include <string.h>
+
+// Particle steps per launch and system. Launches stay short, since a display's GPU kills long ones.
+#define WORK_PER_LAUNCH (1L << 18)
+
+#define FRAME_BUFFER_BYTES ((size_t)32 << 20)
+#define ENSEMBLE_BYTES ((size_t)256 << 20)
+
+typedef struct {
+    Pipeline pipeline;
+    const Run *runs;
+    size_t count, frames_per_job;
+    cl_mem job_buffer, frame_buffer;
+    Job *jobs;
+    Signals *signals;
+    Float4 *floats;
+    Frame frame;
+    Pool pool;
+} Ensemble;
+
+static size_t frame_bytes(const Ensemble *ensemble)
+{
+    return 2 * ensemble->frame.count * sizeof(Float4);
+}
+
+// Gives each run its next share of steps. Returns the most frames that any will publish.
+static size_t assign_jobs(Ensemble *ensemble, bool *all_done)
+{
+    const long most_steps = WORK_PER_LAUNCH / (long)(ensemble->frame.count + 32);
+    size_t most_frames = 0;
+    *all_done = true;
+    for (size_t k = 0; k < ensemble->count; k++) {
+        Job *job = &ensemble->jobs[k];
+        const long done = job->last_step, final = job->final_step;
+        const long buffer_full = (done / job->every + (long)ensemble->frames_per_job) * job->every;
+        long last = done + most_steps < final ? done + most_steps : final;
+        last = last < buffer_full ? last : buffer_full;
+        job->steps_done = (unsigned)done;
+        job->last_step = (unsigned)last;
+        const size_t frames = (size_t)(last / job->every - done / job->every +
+                                       (last > done && last == final && last % job->every != 0));
+        most_frames = frames > most_frames ? frames : most_frames;
+        *all_done = *all_done && done == final;
+    }
+    return most_frames;
+}
+
+static Status launch(Ensemble *ensemble, cl_uint frames_per_job, Error *error)
+{
+    Pipeline *pipeline = &ensemble->pipeline;
+    Context *context = pipeline->context;
+    Kernel *kernel;
+    TRY(pipeline_write(pipeline, ensemble->job_buffer, 0, ensemble->count * sizeof(Job), ensemble->jobs,
+                       error));
+    TRY(pipeline_kernel(pipeline, pipeline->driver->program, "resident", &kernel, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 1, ensemble->job_buffer, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 2, ensemble->frame_buffer, error));
+    TRY(opencl_status(
+        clSetKernelArg(kernel->kernel, ARGUMENT_OWN + 3, sizeof frames_per_job, &frames_per_job),
+        kernel->stage, error));
+    size_t team = 1, allowed = 1;
+    clGetKernelWorkGroupInfo(kernel->kernel, context->device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof allowed,
+                             &allowed, NULL);
+    while (context->device.is_gpu && team < ensemble->frame.count && 2 * team <= allowed &&
+           2 * team <= LARGEST_TEAM)
+        team *= 2;
+    TRY(context_enqueue(context, kernel, ensemble->count, team, error));
+    TRY(pipeline_signals(pipeline, ensemble->signals, error));
+    return pipeline_read(pipeline, ensemble->frame_buffer, 0,
+                         ensemble->count * frames_per_job * frame_bytes(ensemble), ensemble->floats, error);
+}
+
+static Status deliver(Ensemble *ensemble, size_t k, const Float4 *floats, Error *error)
+{
+    const Run *run = &ensemble->runs[k];
+    const Job *job = &ensemble->jobs[k];
+    Frame *frame = &ensemble->frame;
+    for (frame->step = job->steps_done; frame->step < job->final_step; floats += 2 * frame->count) {
+        frame->step = next_frame_step(frame->step, job->every, job->final_step);
+        if (frame->step > job->last_step || frame->step >= ensemble->signals[k].bad_step)
+            break;
+        frame->time = case_time(&run->setup, frame->step);
+        frame_from_floats(floats, &run->setup.box, frame);
+        TRY(run->sink.receive(run->sink.context, frame, error));
+    }
+    return require_no_blow_up(&ensemble->signals[k], &run->setup, error);
+}
+
+static Status prepare(Ensemble *ensemble, Error *error)
+{
+    const Pipeline *pipeline = &ensemble->pipeline;
+    const size_t count = ensemble->count;
+    TRY(frame_create(&ensemble->frame, pipeline->plan.space.count, error));
+    ensemble->frames_per_job = FRAME_BUFFER_BYTES / (count * frame_bytes(ensemble)) + 1;
+    size_t most_frames = 1;
+    ensemble->jobs = POOL_NEW(&ensemble->pool, Job, count);
+    ensemble->signals = POOL_NEW(&ensemble->pool, Signals, count);
+    for (size_t k = 0; k < count && !ensemble->pool.failed; k++) {
+        const Run *run = &ensemble->runs[k];
+        const Case *setup = &run->setup;
+        const long every = run->every > 0 && run->every <= setup->steps ? run->every : setup->steps + 1;
+        const size_t frames = (size_t)(setup->steps / every + 1);
+        most_frames = frames > most_frames ? frames : most_frames;
+        ensemble->jobs[k] = (Job){to_float(setup->step), to_float(1 / setup->step), 0, 0,
+                                  (unsigned)every,       (unsigned)setup->steps};
+        TRY(upload_system(pipeline, k, &setup->box, &setup->particles, error));
+        first_frame_in_floats(setup, &ensemble->frame);
+        TRY(run->sink.receive(run->sink.context, &ensemble->frame, error));
+    }
+    if (most_frames < ensemble->frames_per_job)
+        ensemble->frames_per_job = most_frames;
+    ensemble->floats = pool_alloc(&ensemble->pool, count * ensemble->frames_per_job, frame_bytes(ensemble));
+    if (ensemble->pool.failed)
+        return OUT_OF_MEMORY(error);
+    TRY(pipeline_buffer(pipeline, count * sizeof(Job), &ensemble->job_buffer, error));
+    return pipeline_buffer(pipeline, count * ensemble->frames_per_job * frame_bytes(ensemble),
+                           &ensemble->frame_buffer, error);
+}
+
+static Status run_to_the_end(Ensemble *ensemble, Error *error)
+{
+    TRY(prepare(ensemble, error));
+    for (;;) {
+        bool all_done;
+        const size_t frames = assign_jobs(ensemble, &all_done);
+        if (all_done)
+            return STATUS_OK;
+        TRY(launch(ensemble, (cl_uint)frames, error));
+        for (size_t k = 0; k < ensemble->count; k++)
+            TRY(deliver(ensemble, k, ensemble->floats + k * frames * 2 * ensemble->frame.count, error));
+    }
+}
+
+static Status run_ensemble(Context *context, const Plan *plan, const Run *runs, size_t count, Error *error)
+{
+    Ensemble ensemble = {.runs = runs, .count = count};
+    Status status = pipeline_open(&ensemble.pipeline, context, driver_of(&runs[0].setup), plan, count, error);
+    if (status == STATUS_OK)
+        status = run_to_the_end(&ensemble, error);
+    pipeline_close(&ensemble.pipeline);
+    if (ensemble.job_buffer)
+        clReleaseMemObject(ensemble.job_buffer);
+    if (ensemble.frame_buffer)
+        clReleaseMemObject(ensemble.frame_buffer);
+    frame_free(&ensemble.frame);
+    pool_free(&ensemble.pool);
+    return status;
+}
+
+// No host can grow a resident list, so each has room for everyone.
+static Plan resident_plan(const Case *setup)
+{
+    Plan plan = plan_of(setup);
+    if (plan.space.list_capacity > 0)
+        plan.space.list_capacity = plan.space.count;
+    return plan;
+}
+
+static bool have_same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
+// Runs share a launch if they differ in nothing but their particles' state and their steps.
+Status run_resident(Context *context, const Run *runs, size_t count, Error *error)
+{
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const Plan plan = resident_plan(&runs[first].setup);
+        const size_t most = ENSEMBLE_BYTES / pipeline_bytes(&plan.space) + 1;
+        for (end = first + 1; end < count && end - first < most; end++) {
+            const Plan next = resident_plan(&runs[end].setup);
+            if (!have_same_bytes(&plan, &next, sizeof plan))
+                break;
+        }
+        TRY(run_ensemble(context, &plan, runs + first, end - first, error));
+    }
+    return STATUS_OK;
+}

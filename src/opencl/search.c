@@ -1,0 +1,121 @@
+// The neighbor search on its own, with the pairs brought to the host.
+#include "opencl/runs.h"
+#include "opencl/space.h"
+#include "opencl/transfer.h"
+
+#include <float.h>
+
+typedef struct {
+    cl_uint id;
+    cl_float distance;
+} DevicePair;
+
+typedef struct {
+    Pipeline pipeline;
+    cl_mem counts, first, pairs;
+    Pool pool;
+} DeviceSearch;
+
+static Status launch_pairs(DeviceSearch *search, unsigned pass, Error *error)
+{
+    Kernel *kernel;
+    search->pipeline.tick.pass = pass;
+    TRY(pipeline_kernel(&search->pipeline, SEARCH_PROGRAM, "pairs", &kernel, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN, search->counts, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 1, search->first, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 2, search->pairs, error));
+    return pipeline_enqueue_particles(&search->pipeline, kernel, error);
+}
+
+static Status count_pairs(DeviceSearch *search, PairList *pairs, Error *error)
+{
+    Pipeline *pipeline = &search->pipeline;
+    const size_t count = pipeline->plan.space.count;
+    uint32_t *counts = POOL_NEW(&search->pool, uint32_t, count);
+    if (!counts)
+        return OUT_OF_MEMORY(error);
+    TRY(pipeline_buffer(pipeline, count * sizeof *counts, &search->counts, error));
+    TRY(pipeline_write(pipeline, search->counts, 0, count * sizeof *counts, counts, error));
+    Kernel *kernel;
+    TRY(pipeline_kernel(pipeline, SEARCH_PROGRAM, "wrap_and_bin", &kernel, error));
+    TRY(pipeline_enqueue_particles(pipeline, kernel, error));
+    TRY(pipeline_sort(pipeline, error));
+    TRY(launch_pairs(search, 0, error));
+    TRY(pipeline_read(pipeline, search->counts, 0, count * sizeof *counts, counts, error));
+    return pairs_create(pairs, counts, count, error);
+}
+
+static Status fetch_pairs(DeviceSearch *search, double unit, PairList *pairs, Error *error)
+{
+    const Pipeline *pipeline = &search->pipeline;
+    const size_t count = pairs->particle_count, total = pairs->first[count];
+    cl_ulong *first = POOL_NEW(&search->pool, cl_ulong, count);
+    DevicePair *found = POOL_NEW(&search->pool, DevicePair, total);
+    if (search->pool.failed)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        first[i] = pairs->first[i];
+    TRY(pipeline_buffer(pipeline, count * sizeof *first, &search->first, error));
+    TRY(pipeline_buffer(pipeline, total * sizeof *found, &search->pairs, error));
+    TRY(pipeline_write(pipeline, search->first, 0, count * sizeof *first, first, error));
+    TRY(launch_pairs(search, 1, error));
+    TRY(pipeline_read(pipeline, search->pairs, 0, total * sizeof *found, found, error));
+    for (size_t k = 0; k < total; k++) {
+        if (found[k].id >= count)
+            return FAIL(error, STATUS_CANNOT_RUN, "the kernels returned a neighbor that does not exist");
+        pairs->neighbors[k] = (Neighbor){found[k].id, unit * (double)found[k].distance};
+    }
+    pairs_sort(pairs);
+    return STATUS_OK;
+}
+
+static Status search_in_units(Context *context, const Search *scaled, double unit, PairList *pairs,
+                              Error *error)
+{
+    const Plan plan = {.space = space_plan(scaled->box, scaled->particles, scaled->cutoff, 4)};
+    DeviceSearch search = {0};
+    Status status = pipeline_open(&search.pipeline, context, NULL, &plan, 1, error);
+    if (status == STATUS_OK)
+        status = upload_system(&search.pipeline, 0, scaled->box, scaled->particles, error);
+    if (status == STATUS_OK)
+        status = count_pairs(&search, pairs, error);
+    if (status == STATUS_OK)
+        status = fetch_pairs(&search, unit, pairs, error);
+    pipeline_close(&search.pipeline);
+    const cl_mem buffers[] = {search.counts, search.first, search.pairs};
+    for (size_t k = 0; k < COUNT_OF(buffers); k++)
+        if (buffers[k])
+            clReleaseMemObject(buffers[k]);
+    pool_free(&search.pool);
+    if (status != STATUS_OK)
+        pairs_free(pairs);
+    return status;
+}
+
+// Lengths are divided by a power of two near the cutoff. That is exact, and keeps squares within float's
+// range.
+Status search_on_device(Context *context, const Search *search, PairList *pairs, Error *error)
+{
+    *pairs = (PairList){0};
+    const double unit = exp2(floor(log2(search->cutoff)));
+    Pool pool = {0};
+    Box box = *search->box;
+    box.origin = vec_scale(1 / unit, box.origin);
+    box.size = vec_scale(1 / unit, box.size);
+    Particles particles = *search->particles;
+    particles.x = POOL_NEW(&pool, Vec, particles.count);
+    double farthest = vec_largest(box.size);
+    for (size_t i = 0; i < particles.count && particles.x; i++) {
+        particles.x[i] = vec_scale(1 / unit, search->particles->x[i]);
+        farthest = fmax(farthest, vec_largest(vec_sub(particles.x[i], box.origin)));
+    }
+    Status status = particles.x ? STATUS_OK : OUT_OF_MEMORY(error);
+    if (farthest > (double)FLT_MAX / 4)
+        status = FAIL(error, STATUS_UNSUPPORTED, "coordinates of %g cutoffs are beyond single precision",
+                      farthest);
+    if (status == STATUS_OK)
+        status =
+            search_in_units(context, &(Search){&box, &particles, search->cutoff / unit}, unit, pairs, error);
+    pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,26 @@
+// Kernel source as it is loaded: built in, overridden from a folder, or with a fault planted.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+// `find` must occur exactly once in the kernel file.
+typedef struct {
+    const char *file, *find, *replace;
+} SourceEdit;
+
+typedef struct {
+    const char *folder; // its files replace the built-in ones of the same name; may be NULL
+    const SourceEdit *edits;
+    size_t edit_count;
+} KernelSource;
+
+// Rejects a folder that overrides nothing and an edit that does not apply.
+Status source_validate(const KernelSource *source, Error *error);
+
+// One program with its includes written out. #line directives keep the compiler's messages on the real files.
+Status source_assemble(const KernelSource *source, const char *file, Text *program, Error *error);
+
+// FNV-1a over every kernel file as it is loaded.
+Status source_hash(const KernelSource *source, uint64_t *hash, Error *error);

@@ -1,0 +1,103 @@
+#include "opencl/space.h"
+
+#include "base/number.h"
+
+#include <float.h>
+
+// Cell coordinates stay within this, so that sums of them fit an int.
+#define FARTHEST_CELL 0x1p29
+
+// One search spans at most 4 cells, times the refinement, on a periodic axis. A folded table must hold that
+// span.
+#define SMALLEST_PERIODIC_FOLD 32
+
+float to_float(double value)
+{
+    return fabs(value) > (double)FLT_MAX ? (float)copysign((double)INFINITY, value) : (float)value;
+}
+
+Float4 to_float4(Vec a, double w)
+{
+    return (Float4){{to_float(a.e[0]), to_float(a.e[1]), to_float(a.e[2]), to_float(w)}};
+}
+
+typedef struct {
+    double cells; // across the box; 0 in free space
+    double entries;
+    bool folded;
+} AxisPlan;
+
+static AxisPlan plan_axis(const Box *box, const Particles *particles, int axis, double width)
+{
+    if (axis >= box->dimension)
+        return (AxisPlan){1, 1, false};
+    if (box->bounded) {
+        const double cells = fmax(1, fmin(floor(box->size.e[axis] / width), FARTHEST_CELL));
+        return (AxisPlan){cells, cells, false};
+    }
+    double least = (double)INFINITY, most = -least;
+    for (size_t i = 0; i < particles->count; i++) {
+        least = fmin(least, particles->x[i].e[axis]);
+        most = fmax(most, particles->x[i].e[axis]);
+    }
+    const double spanned = fmin(fmax((most - least) / width + 2, 4), FARTHEST_CELL);
+    return (AxisPlan){0, exp2(ceil(log2(spanned))), true};
+}
+
+// Halves the longest table axis until memory follows the particle count.
+static void fold_to_budget(AxisPlan axes[3], const Box *box, size_t count)
+{
+    const double floor = box_has_seam(box) ? pow(SMALLEST_PERIODIC_FOLD, 3) : 512;
+    const double budget = fmin(4 * (double)count + floor, 0x1p31);
+    while (axes[0].entries * axes[1].entries * axes[2].entries > budget) {
+        AxisPlan *longest = &axes[0];
+        for (int axis = 1; axis < 3; axis++)
+            if (axes[axis].entries > longest->entries)
+                longest = &axes[axis];
+        longest->entries = exp2(ceil(log2(longest->entries)) - 1);
+        longest->folded = true;
+    }
+}
+
+static void set_axis(Space *space, const Box *box, int axis, AxisPlan plan, double width)
+{
+    const bool periodic = box->periodic[axis], walled = box_has_walls(box, axis);
+    const double size = (double)to_float(box->size.e[axis]);
+    if (periodic) // a seam then always ends a run of entries
+        plan.cells = plan.entries * floor(plan.cells / plan.entries);
+    if (periodic || walled)
+        width = size / plan.cells;
+    space->period.s[axis] = periodic ? (float)size : 0;
+    space->per_period.s[axis] = periodic ? to_float(1 / size) : 0;
+    space->lower_wall.s[axis] = walled ? 0 : -INFINITY;
+    space->upper_wall.s[axis] = walled ? (float)size : INFINITY;
+    space->cell_size.s[axis] = to_float(width);
+    space->per_cell_size.s[axis] = to_float(1 / width);
+    space->least_cell.s[axis] = (float)(periodic ? -plan.cells : plan.cells > 0 ? 0 : -FARTHEST_CELL);
+    space->greatest_cell.s[axis] = (float)(periodic         ? 2 * plan.cells - 1
+                                           : plan.cells > 0 ? plan.cells - 1
+                                                            : FARTHEST_CELL);
+    space->cells_per_period.s[axis] = periodic ? (int)plan.cells : 0;
+    space->entries.s[axis] = (int)plan.entries;
+    space->fold_mask.s[axis] = plan.folded ? (int)plan.entries - 1 : -1;
+}
+
+Space space_plan(const Box *box, const Particles *particles, double range, int refinement)
+{
+    Space space = {
+        .count = (unsigned)particles->count, .dimension = (unsigned)box->dimension, .range = to_float(range)};
+    for (int axis = 0; axis < 3; axis++)
+        if (box->periodic[axis])
+            space.longest_period = fmaxf(space.longest_period, to_float(box->size.e[axis]));
+    // The kernels search a few roundings beyond the range; a cell covers that too.
+    const double cell = range > 0 ? range + 20 * ROUNDOFF_SINGLE * vec_largest(box->size) : (double)FLT_MAX;
+    const double widths[3] = {cell / refinement, cell, cell};
+    AxisPlan axes[3];
+    for (int axis = 0; axis < 3; axis++)
+        axes[axis] = plan_axis(box, particles, axis, widths[axis]);
+    fold_to_budget(axes, box, particles->count);
+    for (int axis = 0; axis < 3; axis++)
+        set_axis(&space, box, axis, axes[axis], widths[axis]);
+    space.table_size = (unsigned)(axes[0].entries * axes[1].entries * axes[2].entries) / 8 * 8 + 8;
+    return space;
+}

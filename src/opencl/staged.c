@@ -1,0 +1,89 @@
+#include "models/models.h"
+#include "opencl/runs.h"
+#include "opencl/space.h"
+#include "opencl/transfer.h"
+
+#include <string.h>
+
+// How often the host asks whether the run has blown up.
+enum { STEPS_PER_POLL = 128 };
+
+const Driver *driver_of(const Case *setup)
+{
+    static const Driver *const DRIVERS[] = {
+#define MODEL(name) &name##_driver,
+#include "models/models.def"
+#undef MODEL
+    };
+    return DRIVERS[model_index(setup->model)];
+}
+
+Plan plan_of(const Case *setup)
+{
+    Plan plan;
+    memset(&plan, 0, sizeof plan);
+    driver_of(setup)->plan(setup, &plan);
+    return plan;
+}
+
+Status require_no_blow_up(const Signals *signals, const Case *setup, Error *error)
+{
+    if (signals->bad_step == NOBODY)
+        return STATUS_OK;
+    return case_blew_up(setup, signals->bad_step,
+                        signals->bad_id < setup->particles.count ? signals->bad_id : 0, error);
+}
+
+Status staged_open(Pipeline *pipeline, Context *context, const Case *setup, Error *error)
+{
+    const Plan plan = plan_of(setup);
+    TRY(pipeline_open(pipeline, context, driver_of(setup), &plan, 1, error));
+    pipeline->tick = (Tick){.h = to_float(setup->step), .per_h = to_float(1 / setup->step)};
+    return upload_system(pipeline, 0, &setup->box, &setup->particles, error);
+}
+
+Status staged_advance(Pipeline *pipeline, const Run *run, long last_step, Error *error)
+{
+    while (pipeline->tick.step < last_step) {
+        pipeline->tick.step++;
+        TRY(pipeline->driver->step(pipeline, error));
+        if (pipeline->tick.step == last_step || pipeline->tick.step % STEPS_PER_POLL == 0) {
+            Signals signals;
+            TRY(pipeline_signals(pipeline, &signals, error));
+            TRY(require_no_blow_up(&signals, &run->setup, error));
+        }
+        progress_report(run->progress, "step", pipeline->tick.step, (double)run->setup.steps);
+    }
+    return STATUS_OK;
+}
+
+static Status deliver_frames(Pipeline *pipeline, const Run *run, Frame *frame, Image *image, Error *error)
+{
+    const Case *setup = &run->setup;
+    for (;;) {
+        frame->time = case_time(setup, frame->step);
+        TRY(download_frame(pipeline, &setup->box, frame, image, error));
+        TRY(run->sink.receive(run->sink.context, frame, error));
+        if (frame->step == setup->steps)
+            return STATUS_OK;
+        frame->step = next_frame_step(frame->step, run->every, setup->steps);
+        TRY(staged_advance(pipeline, run, frame->step, error));
+    }
+}
+
+Status run_staged(Context *context, const Run *run, Error *error)
+{
+    Pipeline pipeline;
+    Pool pool = {0};
+    Frame frame = {0};
+    Status status = staged_open(&pipeline, context, &run->setup, error);
+    Image *image = POOL_NEW(&pool, Image, run->setup.particles.count);
+    if (status == STATUS_OK)
+        status = image ? frame_create(&frame, run->setup.particles.count, error) : OUT_OF_MEMORY(error);
+    if (status == STATUS_OK)
+        status = deliver_frames(&pipeline, run, &frame, image, error);
+    pipeline_close(&pipeline);
+    frame_free(&frame);
+    pool_free(&pool);
+    return status;
+}

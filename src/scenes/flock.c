@@ -1,0 +1,33 @@
+#include "scenes/scene.h"
+
+typedef struct {
+    long side;
+    double speed;
+} Options;
+
+static const Parameter OPTIONS[] = {
+    {PARAMETER(Options, side, INTEGER), "6", "boids along each of x and y", POSITIVE},
+    {PARAMETER(Options, speed, NUMBER), "0.8", "boid i flies at this speed, at the angle sin i"},
+    {0},
+};
+
+static Status build(const void *options, Stage *stage, Error *error)
+{
+    const Options *o = options;
+    const Box *box = stage->box;
+    const double side = (double)o->side;
+    TRY(stage_require_box(stage, error));
+    TRY(stage_resize(stage, side * side, error));
+    for (size_t i = 0; i < stage->particles->count; i++) {
+        const double index = (double)i, angle = index * GOLDEN_ANGLE;
+        const double column = fmod(index, side) + 0.5 + 0.3 * cos(angle),
+                     row = floor(index / side) + 0.5 + 0.3 * sin(angle);
+        stage->particles->x[i] = vec_add(box->origin, vec(box->size.e[0] / side * column,
+                                                          box->size.e[1] / side * row, box->size.e[2] / 2));
+        stage->particles->v[i] = vec_scale(o->speed, vec(cos(sin(index)), sin(sin(index)), 0));
+    }
+    return STATUS_OK;
+}
+
+const Scene flock_scene = {"flock", "an uneven square of boids that head roughly along x", OPTIONS,
+                           sizeof(Options), build};

@@ -1,0 +1,73 @@
+// Unequal particles going every way: the scene that seam and wall bugs cannot hide from.
+#include "base/random.h"
+#include "scenes/scene.h"
+
+typedef struct {
+    long count, seed, fixed;
+    double speed, drive, radius, spread;
+} Options;
+
+#define ROW(member, kind) PARAMETER(Options, member, kind)
+static const Parameter OPTIONS[] = {
+    {ROW(count, INTEGER), "21", "the number of particles", POSITIVE},
+    {ROW(seed, INTEGER), "1", "picks places, directions, radii and masses", NOT_NEGATIVE},
+    {ROW(speed, NUMBER), "0", "the largest speed; the smallest is half of it", NOT_NEGATIVE},
+    {ROW(drive, NUMBER), "0", "the same for each particle's own force", NOT_NEGATIVE},
+    {ROW(radius, NUMBER), NULL, "the largest radius (the model's if unset)", POSITIVE},
+    {ROW(spread, NUMBER), "0", "radii go down by up to this share, and masses vary likewise", FROM_0_TO_1},
+    {ROW(fixed, INTEGER), "0", "how many of the last particles are fixed", NOT_NEGATIVE},
+    {0},
+};
+
+enum { PLACES_TRIED = 16, NEIGHBORS_AVOIDED = 256 };
+
+// The roomiest of some random places, which spreads particles evenly without a lattice.
+static Vec roomy_place(const Stage *stage, size_t placed, Random *random)
+{
+    const Box *box = stage->box;
+    Vec best = box->origin;
+    double most_room = -1;
+    for (int attempt = 0; attempt < (placed < NEIGHBORS_AVOIDED ? PLACES_TRIED : 1); attempt++) {
+        Vec x = box->origin;
+        for (int axis = 0; axis < box->dimension; axis++)
+            x.e[axis] += random_between(random, 0, box->size.e[axis]);
+        double room = (double)INFINITY;
+        for (size_t j = 0; j < placed && placed < NEIGHBORS_AVOIDED; j++)
+            room = fmin(room, box_distance(box, x, stage->particles->x[j]));
+        if (room > most_room) {
+            most_room = room;
+            best = x;
+        }
+    }
+    return best;
+}
+
+static Status build(const void *options, Stage *stage, Error *error)
+{
+    const Options *o = options;
+    const Box *box = stage->box;
+    Particles *particles = stage->particles;
+    TRY(stage_require_box(stage, error));
+    TRY(stage_resize(stage, (double)o->count, error));
+    const double volume = box->size.e[0] * box->size.e[1] * (box->dimension == 3 ? box->size.e[2] : 1);
+    stage->spacing = pow(volume / (double)o->count, 1.0 / box->dimension);
+    const Vec diagonal = vec_unit(vec(1, 0.9, box->dimension == 3 ? 1.1 : 0));
+    Random random = {.seed = (uint64_t)o->seed};
+    for (size_t i = 0; i < particles->count; i++) {
+        // The first two start a hair inside opposite corners, and head out through them.
+        const Vec outward = vec_scale(i == 0 ? 1 : -1, diagonal);
+        const Vec corner = vec_step(box->origin, i == 0 ? 1 : 0, box->size);
+        particles->x[i] =
+            i < 2 ? vec_step(corner, -1e-3 * stage->spacing, outward) : roomy_place(stage, i, &random);
+        const Vec heading = i < 2 ? outward : random_direction(&random, box->dimension);
+        particles->v[i] = vec_scale(o->speed * random_between(&random, 0.5, 1), heading);
+        particles->force[i] = vec_scale(o->drive * random_between(&random, 0.5, 1), heading);
+        particles->radius[i] = o->radius * (1 - o->spread * random_between(&random, 0, 1));
+        particles->mass[i] = exp(2 * o->spread * random_between(&random, -1, 1));
+        particles->fixed[i] = particles->count - i <= (size_t)o->fixed;
+    }
+    return STATUS_OK;
+}
+
+const Scene traffic_scene = {"traffic", "unequal particles going every way, two of them through the corners",
+                             OPTIONS, sizeof(Options), build};
