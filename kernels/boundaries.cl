@@ -37,9 +37,11 @@ DEVICE float4 smallest_gap(const System *s, float3 x)
 }
 
 // How far from a boundary a point near x can be by rounding alone.
-DEVICE float surface_slack(const FlightRules *rules, float3 x)
+DEVICE float surface_slack(const System *s, const FlightRules *rules, float3 x)
 {
-    return 4.0F * ROUNDOFF * fmax(rules->extent, largest(x));
+    const float fall =
+        s->tick.h * s->tick.h * largest(rules->gravity.xyz); // all there is, at a corner on the origin
+    return 4.0F * ROUNDOFF * fmax(fmax(rules->extent, fall), largest(x));
 }
 
 // Where some boundaries meet, seen from the point that is being moved: a flat, and at most one sphere.
@@ -55,26 +57,30 @@ DEVICE float3 along_flat(const Meeting *meeting, float3 a)
     return a - dot(a, meeting->second) * meeting->second;
 }
 
-DEVICE Meeting also_on(const System *s, Meeting meeting, uint boundary, float3 x)
+// The plane holds the points y with dot(xyz, y) + w = 0. A parallel one gives a foot that is far away or not
+// finite, and so is never chosen.
+DEVICE Meeting also_in_plane(Meeting meeting, float4 plane)
 {
-    const float radius = fabs(signed_radius(s, boundary));
-    float4 plane = gap_to(s, boundary, x); // holds the points y with dot(xyz, y) + w = 0
-    if (radius != 0.0F) {
-        const float4 own = (float4)(minimum_image(s, s->boundaries[2 * boundary].xyz - x), radius);
-        const float4 other = meeting.sphere;
-        if (other.w == 0.0F) {
-            meeting.sphere = own;
-            return meeting;
-        }
-        const float powers = (square(own.xyz) - own.w * own.w) - (square(other.xyz) - other.w * other.w);
-        plane = (float4)(own.xyz - other.xyz, -0.5F * powers);
-    }
-    // A parallel plane gives a foot that is far away or not finite, and so is never chosen.
     const float3 fresh = along_flat(&meeting, plane.xyz);
     meeting.foot -= fresh * ((dot(plane.xyz, meeting.foot) + plane.w) / square(fresh));
     meeting.second = meeting.first;
     meeting.first = unit(fresh);
     return meeting;
+}
+
+DEVICE Meeting also_on(const System *s, Meeting meeting, uint boundary, float3 x)
+{
+    const float radius = fabs(signed_radius(s, boundary));
+    if (radius == 0.0F)
+        return also_in_plane(meeting, gap_to(s, boundary, x));
+    const float4 own = (float4)(minimum_image(s, s->boundaries[2 * boundary].xyz - x), radius);
+    const float4 other = meeting.sphere;
+    if (other.w == 0.0F) {
+        meeting.sphere = own;
+        return meeting;
+    }
+    const float powers = (square(own.xyz) - own.w * own.w) - (square(other.xyz) - other.w * other.w);
+    return also_in_plane(meeting, (float4)(own.xyz - other.xyz, -0.5F * powers));
 }
 
 DEVICE float3 nearest_on(const Meeting *meeting)
@@ -85,6 +91,18 @@ DEVICE float3 nearest_on(const Meeting *meeting)
     const float3 center = meeting->foot + along_flat(meeting, sphere.xyz - meeting->foot);
     const float radius = sqrt(sphere.w * sphere.w - square(center - sphere.xyz));
     return center + radius * unit(meeting->foot - center);
+}
+
+// One Newton step onto the boundaries. Where they meet at a sharp angle, the closed form misses them by more
+// than rounding, and the point would be taken for one inside.
+DEVICE float3 polish(const System *s, Meeting tangents, uint a, uint b, uint c, float3 x)
+{
+    tangents = also_in_plane(tangents, gap_to(s, a, x));
+    if (b != a)
+        tangents = also_in_plane(tangents, gap_to(s, b, x));
+    if (c != b)
+        tangents = also_in_plane(tangents, gap_to(s, c, x));
+    return x + tangents.foot;
 }
 
 // Tries every set of up to three boundaries. A repeated index stands for a smaller set.
@@ -100,10 +118,10 @@ DEVICE float3 nearest_meeting_point(const System *s, float3 x, float slack, floa
             const uint end = b == a || s->space.dimension == 2 ? b + 1 : count;
             for (uint c = b; c < end && square(two.foot) < shortest; c++) {
                 const Meeting three = c == b ? two : also_on(s, two, c, x);
-                const float3 move = nearest_on(&three);
-                if (square(move) < shortest && smallest_gap(s, x + move).w >= -slack) {
-                    shortest = square(move);
-                    fallback = x + move;
+                const float3 y = polish(s, anywhere, a, b, c, x + nearest_on(&three));
+                if (square(y - x) < shortest && smallest_gap(s, y).w >= -slack) {
+                    shortest = square(y - x);
+                    fallback = y;
                 }
             }
         }
@@ -117,7 +135,7 @@ DEVICE float3 nearest_free_point(const System *s, const FlightRules *rules, floa
     if (deepest.w >= 0.0F)
         return x;
     const float3 straight_out = x - deepest.w * deepest.xyz;
-    const float slack = surface_slack(rules, x);
+    const float slack = surface_slack(s, rules, x);
     return smallest_gap(s, straight_out).w >= -slack ? straight_out
                                                      : nearest_meeting_point(s, x, slack, fallback);
 }

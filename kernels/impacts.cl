@@ -49,7 +49,7 @@ DEVICE float curvature(const System *s, uint boundary)
 DEVICE float3 start_sliding(const System *s, const FlightRules *rules, float time, float3 x, float3 *v,
                             Sliding *sliding)
 {
-    const float slack = surface_slack(rules, x);
+    const float slack = surface_slack(s, rules, x);
     const float patience = 0.5F * time * fmax(1.0F - rules->restitution, SHORTEST_HOP);
     float3 acceleration = rules->gravity.xyz;
     for (sliding->count = 0; sliding->count < s->space.dimension;) {
@@ -154,7 +154,7 @@ DEVICE void fly_through_impacts(const System *s, const FlightRules *rules, float
     for (int impact = 0; impact < MOST_IMPACTS; impact++) {
         Sliding sliding;
         const float3 bow = rules->lead * start_sliding(s, rules, left, *x, v, &sliding);
-        const float slack = surface_slack(rules, *x);
+        const float slack = surface_slack(s, rules, *x);
         float t = left;
         uint hit = NOBODY;
         for (uint boundary = 0; boundary < s->space.boundary_count; boundary++) {

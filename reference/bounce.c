@@ -7,9 +7,12 @@
 static void start(Simulation *s)
 {
     const BounceParameters *p = s->setup->parameters;
-    s->work = POOL_NEW(&s->pool, Boundaries, 1);
-    if (s->work)
-        boundaries_list(s->work, &s->setup->box, &p->obstacles);
+    Boundaries *all = s->work = POOL_NEW(&s->pool, Boundaries, 1);
+    if (!all)
+        return;
+    boundaries_list(all, &s->setup->box, &p->obstacles);
+    // Where boundaries meet at the origin, one step's fall is the only length that rounding goes with.
+    all->extent = fmax(all->extent, s->setup->step * s->setup->step * vec_norm(p->gravity));
 }
 
 static Status step(Simulation *s, Error *error)

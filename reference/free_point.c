@@ -5,10 +5,7 @@
 
 double surface_tolerance(const Boundaries *all, Vec x)
 {
-    double scale = vec_largest(x);
-    for (size_t k = 0; k < all->count; k++)
-        scale = fmax(scale, vec_largest(all->items[k].point) + fabs(all->items[k].radius));
-    return 8 * ROUNDOFF_DOUBLE * scale;
+    return 8 * ROUNDOFF_DOUBLE * fmax(all->extent, vec_largest(x));
 }
 
 // Where some boundaries meet: orthogonal planes n.y = offset, and at most one sphere. Coordinates are
@@ -19,6 +16,8 @@ typedef struct {
     int planes;
     Vec center;
     double radius; // 0 without a sphere
+    size_t members[3];
+    int member_count;
 } Meeting;
 
 static bool meet_plane(Meeting *meeting, Vec normal, double offset)
@@ -40,6 +39,7 @@ static bool meet_plane(Meeting *meeting, Vec normal, double offset)
 static bool meet_boundary(Meeting *meeting, const Boundaries *all, size_t index, Vec x)
 {
     const Boundary *boundary = &all->items[index];
+    meeting->members[meeting->member_count++] = index;
     if (boundary->radius == 0)
         return meet_plane(meeting, boundary->normal, -boundary_gap(all, index, x).distance);
     const Vec center = box_separation(all->box, boundary->point, x);
@@ -73,6 +73,17 @@ static Vec nearest_of_meeting(const Meeting *meeting)
     return vec_step(center, radius, vec_unit(vec_sub(foot, center)));
 }
 
+// At a sharp angle the closed form misses its boundaries by more than rounding. A Newton step mends that.
+static Vec refined(const Meeting *meeting, const Boundaries *all, Vec y)
+{
+    Meeting tangents = {0};
+    for (int k = 0; k < meeting->member_count; k++) {
+        const Gap gap = boundary_gap(all, meeting->members[k], y);
+        meet_plane(&tangents, gap.normal, -gap.distance);
+    }
+    return vec_add(y, nearest_of_meeting(&tangents));
+}
+
 typedef struct {
     const Boundaries *all;
     Vec x, best;
@@ -86,7 +97,8 @@ static void try_meetings(Quest *quest, const Meeting *so_far, size_t first, int 
         if (fabs(boundary_gap(quest->all, k, quest->x).distance) >= quest->best_distance ||
             !meet_boundary(&meeting, quest->all, k, quest->x))
             continue;
-        const Vec move = nearest_of_meeting(&meeting), y = vec_add(quest->x, move);
+        const Vec y = refined(&meeting, quest->all, vec_add(quest->x, nearest_of_meeting(&meeting)));
+        const Vec move = vec_sub(y, quest->x);
         size_t nearest;
         if (vec_norm(move) < quest->best_distance &&
             boundaries_clearance(quest->all, y, &nearest) >= -quest->tolerance) {

@@ -25,6 +25,7 @@ typedef struct {
     bool first_order;  // forces set the velocity, which is then no part of the state
     bool hard_spheres; // radii, masses and fixed particles count
     bool velocity_from_positions; // position corrections, divided by h, enter the velocity
+    bool follows_impacts;         // bounces are found within a step
     const struct Obstacles *obstacles;
     const char *no_limit, *no_momentum, *no_translation, *no_tiling, *no_relabeling, *no_mirroring, *no_drift;
 } Laws;

@@ -27,15 +27,16 @@ static bool holds_faces_exactly(const Trial *trial, int axis)
     return true;
 }
 
-static Reading intrusion(Patrol *patrol, const Frame *frame, size_t i)
+static Reading intrusion(Patrol *patrol, const Frame *before, const Frame *frame, size_t i)
 {
     const Trial *trial = patrol->trial;
     const Box *box = &trial->setup->box;
     const Particles *particles = &trial->setup->particles;
     const Vec x = frame->x[i];
     size_t nearest;
-    Reading reading = {0, ROUNDINGS * rounding_unit(trial->solver) * length_scale(box, &trial->laws, x),
-                       frame->step, i};
+    const double L = fmax(length_scale(box, &trial->laws, x),
+                          vec_largest(before->x[i]) + trial->setup->step * vec_norm(before->v[i]));
+    Reading reading = {0, ROUNDINGS * rounding_unit(trial->solver) * L, frame->step, i};
     if (!trial->laws.hard_spheres || !particles->fixed[i])
         reading.value = fmax(0, (trial->laws.hard_spheres ? particles->radius[i] : 0) -
                                     boundaries_clearance(&patrol->boundaries, x, &nearest));
@@ -59,7 +60,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
         return STATUS_OK;
     Reading worst = {.step = frame->step};
     for (size_t i = 0; i < frame->count; i++) {
-        const Reading reading = intrusion(patrol, frame, i);
+        const Reading reading = intrusion(patrol, before, frame, i);
         patrol->ratios[i] = reading_ratio(reading);
         worst = worse_reading(worst, reading);
     }

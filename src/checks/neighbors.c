@@ -120,7 +120,7 @@ static void report(const Survey *survey, Result *result)
             result_add_reason(result, ". Likely cause: %s", audit_likely_cause(audit));
     }
     trial_conclude(survey->trial, result, faults == 0);
-    if (faults == 0 && audit->pairs <= audit->undecided)
+    if (faults == 0 && audit->clear_pairs == 0)
         result_conclude(result, VERDICT_SKIP, "no pair is clearly within the cutoff");
 }
 

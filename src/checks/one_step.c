@@ -4,6 +4,7 @@
 #include "checks/one_step.h"
 
 #include "base/random.h"
+#include "models/boundaries.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@
 
 // The nudge per coordinate, in uL: a pair this near the cutoff is undecided.
 #define NUDGE 4
+#define SETTING_NUDGE 2 // for parameters, which are rounded when read and again when used
 
 // A branch that rounding flips is taken by about every third probe or more, so this many do not miss it.
 enum { PROBES = 64 };
@@ -37,6 +39,7 @@ typedef struct {
     StepFinding *finding;
     Tally *tallies;
     Frame nudged, outcome;
+    void *nudged_parameters;
 } Hearing;
 
 static Status keep_frame(void *target, const Frame *frame, Error *error)
@@ -46,15 +49,28 @@ static Status keep_frame(void *target, const Frame *frame, Error *error)
     return STATUS_OK;
 }
 
-static Status reference_step(const StepStandard *standard, const Frame *state, double clock_error,
+static Status reference_step(const StepStandard *standard, const Case *setup, const Frame *state,
                              Frame *outcome, Error *error)
 {
-    Run run = {case_from_frame(standard->setup, state, 1), 0, {keep_frame, outcome}, NULL};
-    run.setup.start *= 1 + clock_error;
+    const Run run = {case_from_frame(setup, state, 1), 0, {keep_frame, outcome}, NULL};
     const Status status = standard->reference->run(standard->reference, &run, error);
     if (status == STATUS_BLEW_UP)
         error_prefix(error, "from the solver's state at step %ld, in the reference", state->step);
     return status;
+}
+
+// Between two boundaries, a solver that follows every impact goes on until the hops are as low as its
+// rounding. Its velocity is then uncertain by the speed of such a hop.
+static double collapse_speed(const StepStandard *standard, Vec x, double reach, double gravity, double height)
+{
+    if (!standard->laws->follows_impacts)
+        return 0;
+    Boundaries all;
+    boundaries_list(&all, &standard->setup->box, standard->laws->obstacles);
+    size_t near = 0;
+    for (size_t k = 0; k < all.count; k++)
+        near += boundary_gap(&all, k, x).distance < reach;
+    return near >= 2 ? sqrt(2 * gravity * height) : 0;
 }
 
 static Bounds plain_bounds(const Hearing *hearing, size_t i)
@@ -68,8 +84,11 @@ static Bounds plain_bounds(const Hearing *hearing, size_t i)
     const double L = fmax(h * speed, fmax(length_scale(&setup->box, standard->laws, hearing->before->x[i]),
                                           length_scale(&setup->box, standard->laws, expected->x[i])));
     const double kick = h * vec_norm(setup->model->outer_force(setup, i, hearing->before->x[i]));
-    return (Bounds){rounding * L,
-                    rounding * (speed + kick + (standard->laws->velocity_from_positions ? L / h : 0))};
+    const double collapse =
+        collapse_speed(standard, expected->x[i], h * (speed + kick), kick / h, rounding * L);
+    return (Bounds){rounding * L + h * collapse,
+                    rounding * (speed + kick + (standard->laws->velocity_from_positions ? L / h : 0)) +
+                        collapse};
 }
 
 static double in_bounds(double distance, double bound)
@@ -107,6 +126,38 @@ static void nudge(Hearing *hearing, int probe)
         hearing->nudged.v[i] =
             vec_step(before->v[i], size * vec_norm(before->v[i]), random_in_cube(&random, box->dimension));
     }
+}
+
+typedef struct {
+    const StepStandard *standard;
+    Random *random;
+} Shaker;
+
+static Vec shake(const void *context, Vec a, bool is_point)
+{
+    const Shaker *shaker = context;
+    const StepStandard *standard = shaker->standard;
+    const Box *box = &standard->setup->box;
+    const Vec noise =
+        vec_scale(SETTING_NUDGE * standard->unit, random_in_cube(shaker->random, box->dimension));
+    for (int axis = 0; axis < 3; axis++)
+        a.e[axis] += noise.e[axis] * (is_point ? length_scale(box, standard->laws, a) : a.e[axis]);
+    return a;
+}
+
+// A solver also rounds the obstacles, the target and the clock. Where boundaries meet at a sharp angle, that
+// counts.
+static Case nudge_setting(const Hearing *hearing, int probe)
+{
+    const Case *setup = hearing->standard->setup;
+    Random random = {.seed = (uint64_t)probe};
+    Case setting = *setup;
+    setting.parameters = memcpy(hearing->nudged_parameters, setup->parameters, setup->model->parameters_size);
+    parameters_map_vectors(setup->model->parameters, setting.parameters, shake,
+                           &(Shaker){hearing->standard, &random});
+    setting.start +=
+        SETTING_NUDGE * hearing->standard->unit * hearing->before->time * random_between(&random, -1, 1);
+    return setting;
 }
 
 static void tally_probe(Hearing *hearing, size_t i)
@@ -182,7 +233,7 @@ static Status hear(Hearing *hearing, Error *error)
     frame_assign(&hearing->nudged, before);
     for (size_t i = 0; i < before->count; i++)
         hearing->nudged.x[i] = box_wrap(&standard->setup->box, before->x[i], NULL);
-    TRY(reference_step(standard, &hearing->nudged, 0, expected, error));
+    TRY(reference_step(standard, standard->setup, &hearing->nudged, expected, error));
     for (size_t i = 0; i < before->count; i++) {
         Tally *tally = &hearing->tallies[i];
         tally->bound = plain_bounds(hearing, i);
@@ -191,8 +242,8 @@ static Status hear(Hearing *hearing, Error *error)
     }
     for (int probe = 0; probe < PROBES && !is_settled(hearing); probe++) {
         nudge(hearing, probe);
-        TRY(reference_step(standard, &hearing->nudged, (probe % 5 - 2) * standard->unit, &hearing->outcome,
-                           error));
+        const Case setting = nudge_setting(hearing, probe);
+        TRY(reference_step(standard, &setting, &hearing->nudged, &hearing->outcome, error));
         for (size_t i = 0; i < before->count; i++)
             tally_probe(hearing, i);
     }
@@ -219,7 +270,8 @@ Status judge_step(const StepStandard *standard, const Frame *before, const Frame
                        finding,
                        POOL_NEW(pool, Tally, count),
                        pool_frame(pool, count),
-                       pool_frame(pool, count)};
+                       pool_frame(pool, count),
+                       pool_alloc(pool, 1, standard->setup->model->parameters_size)};
     return pool->failed ? OUT_OF_MEMORY(error) : hear(&hearing, error);
 }
 

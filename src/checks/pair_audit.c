@@ -72,6 +72,7 @@ static void audit_pair(const Auditor *auditor, size_t i, size_t j, const Neighbo
     const bool inside = i != j && r < search->cutoff;
     audit->undecided += undecided;
     audit->pairs += inside;
+    audit->clear_pairs += inside && !undecided;
     audit->seam_pairs += inside && spans_seam(search->box, a, b);
     if (times > 1) {
         record(auditor, &audit->repeated, i, j, r, "lists more than once");

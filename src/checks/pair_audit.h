@@ -4,7 +4,7 @@
 #include "checks/trial.h"
 
 typedef struct {
-    size_t pairs, seam_pairs, undecided; // directed, among the particles audited
+    size_t pairs, clear_pairs, seam_pairs, undecided; // directed, among the particles audited
     size_t missing, extra, repeated, misplaced;
     // Of the missing pairs:
     size_t missing_at_seam, missing_with_first, missing_on_upper_face;

@@ -55,12 +55,11 @@ static Laws laws(const Case *setup)
 {
     const BounceParameters *p = setup->parameters;
     const Obstacles *obstacles = &p->obstacles;
-    Laws laws = {.obstacles = obstacles};
-    for (size_t k = 0; k < obstacles->plane_count; k++)
-        laws.extent = fmax(laws.extent, vec_largest(obstacles->planes[k].point));
-    for (size_t k = 0; k < obstacles->sphere_count; k++)
-        laws.extent =
-            fmax(laws.extent, vec_largest(obstacles->spheres[k].center) + obstacles->spheres[k].radius);
+    Boundaries all;
+    boundaries_list(&all, &setup->box, obstacles);
+    Laws laws = {.extent = fmax(all.extent, setup->step * setup->step * vec_norm(p->gravity)),
+                 .follows_impacts = p->response == RESPONSE_EXACT,
+                 .obstacles = obstacles};
     if (obstacles->plane_count + obstacles->sphere_count > 0)
         laws.no_momentum = laws.no_drift = "obstacles take up momentum";
     if (obstacles->sphere_count > 0)

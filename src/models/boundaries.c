@@ -25,6 +25,9 @@ void boundaries_list(Boundaries *all, const Box *box, const Obstacles *obstacles
         all->items[all->count++] =
             (Boundary){.point = sphere->center, .radius = sphere->hollow ? -sphere->radius : sphere->radius};
     }
+    all->extent = 0;
+    for (size_t k = 0; k < all->count; k++)
+        all->extent = fmax(all->extent, vec_largest(all->items[k].point) + fabs(all->items[k].radius));
 }
 
 Gap boundary_gap(const Boundaries *all, size_t index, Vec x)

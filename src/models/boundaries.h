@@ -36,6 +36,7 @@ typedef struct {
     const Box *box;
     Boundary items[MAX_BOUNDARIES];
     size_t count;
+    double extent; // the largest coordinate of any
 } Boundaries;
 
 // In the order that responses follow: lower and upper wall of each axis, planes, spheres. `obstacles` may be
