@@ -1,0 +1,254 @@
+#!/usr/bin/env python3
+"""A plain O(n^2) solver of pbd, pbf, boids and neighbors, in 2D and 3D, for pbdcheck to judge:
+
+    pbdcheck verify --solver 'python3 examples/solver.py'
+
+docs/your-solver.md describes the protocol. Every vector has three components, and z is 0 in 2D.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+DESCRIPTION = {
+    "models": ["pbd", "pbf", "boids", "neighbors"],
+    "dimensions": [2, 3],
+    "precision": "double",
+    "supports": {"sweep": ["lexicographic", "jacobi"], "response": ["push-out"]},
+}
+
+Vec = list[float]
+ZERO: Vec = [0.0, 0.0, 0.0]
+
+
+def add(a: Vec, b: Vec, factor: float = 1.0) -> Vec:
+    return [a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]]
+
+
+def scale(a: Vec, factor: float) -> Vec:
+    return [factor * a[0], factor * a[1], factor * a[2]]
+
+
+def cross(a: Vec, b: Vec) -> Vec:
+    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+
+
+def norm(a: Vec) -> float:
+    return math.hypot(*a)
+
+
+def unit(a: Vec) -> Vec:
+    length = norm(a)
+    return [c / length for c in a] if length > 0 else ZERO
+
+
+def total(terms: Iterable[tuple[Vec, float]]) -> Vec:
+    """The sum of vector * factor."""
+    x = y = z = 0.0
+    for (a, b, c), factor in terms:
+        x, y, z = x + factor * a, y + factor * b, z + factor * c
+    return [x, y, z]
+
+
+def limit_speed(v: Vec, lowest: float, highest: float) -> Vec:
+    speed = norm(v)
+    return v if lowest <= speed <= highest else scale(unit(v), min(max(speed, lowest), highest))
+
+
+class System:
+    """The particles and their space, as CASE.json gives them."""
+
+    def __init__(self, case: dict) -> None:
+        columns, box = case["particles"], case["box"]
+        self.parameters, self.h, self.dimension = case["parameters"], case["step"], case["dimension"]
+        self.ids, self.radius = columns["id"], columns["radius"]
+        self.weight = [0 if fixed else 1 / mass for fixed, mass in zip(columns["fixed"], columns["mass"])]
+        self.x, self.v, self.force = (
+            [list(row) for row in zip(*(columns[prefix + axis] for axis in "xyz"))] for prefix in ("", "v", "f")
+        )
+        self.seams: list[tuple[int, float, float]] = []  # axis, origin, side
+        self.walls: list[tuple[int, float, float]] = []
+        for axis in range(self.dimension if box else 0):
+            kind = self.seams if box["periodic"][axis] else self.walls
+            kind.append((axis, box["origin"][axis], box["size"][axis]))
+
+    def vector(self, name: str) -> Vec:
+        return (self.parameters[name] + [0.0])[:3]
+
+    def pairs(self) -> Iterator[tuple[int, int]]:
+        return combinations(range(len(self.x)), 2)
+
+    def separation(self, i: int, j: int) -> Vec:
+        """x_i - x_j by minimum image."""
+        a, b = self.x[i], self.x[j]
+        r = [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+        for axis, _, side in self.seams:
+            r[axis] = math.remainder(r[axis], side)
+        return r
+
+    def neighbors(self, cutoff: float) -> list[list[int]]:
+        near: list[list[int]] = [[] for _ in self.x]
+        for i, j in self.pairs():
+            if norm(self.separation(i, j)) < cutoff:
+                near[i].append(j)
+                near[j].append(i)
+        return near
+
+    def wrap(self) -> None:
+        for x in self.x:
+            for axis, origin, side in self.seams:
+                if not origin <= x[axis] < origin + side:
+                    x[axis] = origin + (x[axis] - origin) % side
+                if x[axis] >= origin + side:  # rounding can land on the upper face
+                    x[axis] = origin
+
+    def clamp(self, i: int, margin: float = 0.0) -> None:
+        for axis, origin, side in self.walls:
+            self.x[i][axis] = min(max(self.x[i][axis], origin + margin), origin + side - margin)
+
+
+def step_pbd(s: System) -> None:
+    p, x, w = s.parameters, s.x, s.weight
+    movable = [i for i in range(len(x)) if w[i] > 0]
+    start = [list(point) for point in x]
+    force, center = s.vector("force"), s.vector("center")
+    for i in movable:
+        x[i] = add(x[i], add(add(s.force[i], force), add(x[i], center, -1), -p["attraction"]), s.h)
+    for _ in range(p["sweeps"]):
+        # A Jacobi sweep writes to a copy, so that no pair sees the corrections of another.
+        moved, factor = (list(x), p["relaxation"]) if p["sweep"] == "jacobi" else (x, 1.0)
+        for i, j in s.pairs():
+            r = s.separation(i, j)
+            overlap = s.radius[i] + s.radius[j] - norm(r)
+            if overlap > 0 and w[i] + w[j] > 0:
+                normal = unit(r) if any(r) else [-1.0, 0.0, 0.0]
+                moved[i] = add(moved[i], normal, factor * overlap * w[i] / (w[i] + w[j]))
+                moved[j] = add(moved[j], normal, -factor * overlap * w[j] / (w[i] + w[j]))
+        x[:] = moved
+        for i in movable:
+            s.clamp(i, s.radius[i])
+    s.v = [scale(add(now, before, -1), 1 / s.h) for now, before in zip(x, start)]
+
+
+def kernel(s: System, r: float) -> tuple[float, float]:
+    """W and dW/dr."""
+    support, flat = s.parameters["support"], s.dimension == 2
+    q, base = min(r / support, 1.0), math.pi * support**s.dimension
+    if s.parameters["kernel"] == "wendland":
+        peak = (7 if flat else 21 / 2) / base
+        return peak * (1 - q) ** 4 * (1 + 4 * q), -20 * peak * q * (1 - q) ** 3 / support
+    peak, slope = (4 if flat else 315 / 64) / base, (30 if flat else 45) / (base * support)
+    return peak * (1 - q * q) ** 3, -slope * (1 - q) ** 2
+
+
+def kernel_terms(s: System, near: list[list[int]]) -> list[list[tuple[int, float, Vec]]]:
+    """For each particle i, (j, W_ij, G_ij) of every neighbor."""
+    terms: list[list[tuple[int, float, Vec]]] = [[] for _ in near]
+    for i, j in ((i, j) for i, others in enumerate(near) for j in others if i < j):
+        r = s.separation(i, j)
+        weight, slope = kernel(s, norm(r))
+        gradient = scale(unit(r), s.parameters["volume"] * slope)
+        terms[i].append((j, weight, gradient))
+        terms[j].append((i, weight, scale(gradient, -1)))
+    return terms
+
+
+def step_pbf(s: System) -> None:
+    p, x, v, h = s.parameters, s.x, s.v, s.h
+    compliant, volume, everyone = p["form"] == "compliant", p["volume"], range(len(x))
+    own_weight, tensile_weight = kernel(s, 0)[0], kernel(s, 0.2 * p["support"])[0]
+
+    def move(i: int, correction: Vec) -> None:
+        before, x[i] = x[i], add(x[i], correction)
+        s.clamp(i)
+        v[i] = add(v[i], add(x[i], before, -1), 1 / h)
+
+    for i in everyone:
+        v[i] = add(v[i], add(s.vector("gravity"), s.force[i]), h)
+        x[i] = add(x[i], v[i], h)
+        move(i, ZERO)
+    near = s.neighbors(p["support"])
+    multiplier = [0.0] * len(x)
+    for iteration in range(p["iterations"]):
+        terms, change = kernel_terms(s, near), []
+        for i in everyone:
+            error = volume * (own_weight + sum(w for _, w, _ in terms[i])) - 1
+            error = max(error, 0.0) if p["one_sided"] else error
+            stiffness = norm(total((g, 1) for _, _, g in terms[i])) ** 2 + sum(norm(g) ** 2 for _, _, g in terms[i])
+            a = p["compliance"] / h**2 if compliant else 0.0
+            change.append((-error - a * multiplier[i]) / (stiffness + (a if compliant else p["epsilon"])))
+            multiplier[i] += change[i]
+        k = p["tensile"] * (h**2 * (iteration == 0) if compliant else 1)
+        for i in everyone:
+            move(i, total((g, change[i] + change[j] - k * (w / tensile_weight) ** 4) for j, w, g in terms[i]))
+    terms = kernel_terms(s, near)
+    curl = [total((cross(g, add(v[j], v[i], -1)), 1) for j, _, g in terms[i]) for i in everyone]
+    viscosity = p["viscosity"] * (h if compliant else 1)
+    s.v = []
+    for i in everyone:
+        drag = total((add(v[j], v[i], -1), volume * w) for j, w, _ in terms[i])
+        toward_curl = unit(total((g, norm(curl[j]) - norm(curl[i])) for j, _, g in terms[i]))
+        velocity = add(add(v[i], drag, viscosity), cross(toward_curl, curl[i]), h * p["vorticity"])
+        s.v.append(limit_speed(velocity, 0.0, p["max_speed"] or math.inf))
+
+
+def steered_velocity(s: System, i: int, others: list[int]) -> Vec:
+    p, v = s.parameters, s.v
+    apart = [s.separation(i, j) for j in others]
+    if p["rules"] == "cucker-smale":
+        pull = total((add(v[j], v[i], -1), (1 - (norm(r) / p["range"]) ** 2) ** 2) for j, r in zip(others, apart))
+        return add(v[i], pull, s.h * p["coupling"])
+    rules = {
+        "alignment": total((unit(v[j]), 1) for j in others),
+        "cohesion": total((r, -1) for r in apart),
+        "separation": total((r, norm(r) ** -2) for r in apart if any(r)),
+    }
+    steering = total((unit(direction), p[rule]) for rule, direction in rules.items())
+    return limit_speed(add(v[i], steering, s.h * p["speed"]), p["min_speed"], p["speed"])
+
+
+def step_boids(s: System) -> None:
+    s.v = [list(steered_velocity(s, i, others)) for i, others in enumerate(s.neighbors(s.parameters["range"]))]
+    for i, v in enumerate(s.v):
+        s.x[i] = x = add(s.x[i], v, s.h)
+        for axis, origin, side in s.walls:
+            if (x[axis] < origin and v[axis] < 0) or (x[axis] > origin + side and v[axis] > 0):
+                v[axis] *= -s.parameters["restitution"]
+        s.clamp(i)
+
+
+def trajectory(case: dict) -> Iterator[tuple[object, ...]]:
+    s = System(case)
+    advance = {"pbd": step_pbd, "pbf": step_pbf, "boids": step_boids}[case["model"]]
+    yield "step", "time", "id", "x", "y", "z", "vx", "vy", "vz"
+    for step in range(case["steps"] + 1):
+        if step > 0:
+            advance(s)
+            s.wrap()
+        if step % case["every"] == 0 or step == case["steps"]:
+            yield from ((step, step * s.h, name, *x, *v) for name, x, v in zip(s.ids, s.x, s.v))
+
+
+def neighbor_pairs(case: dict) -> Iterator[tuple[object, ...]]:
+    s = System(case)
+    yield "i", "j"
+    yield from ((s.ids[i], s.ids[j]) for i, others in enumerate(s.neighbors(case["cutoff"])) for j in others)
+
+
+def main(arguments: list[str]) -> None:
+    if arguments == ["describe"]:
+        print(json.dumps(DESCRIPTION))
+    elif len(arguments) == 3 and arguments[0] in ("run", "neighbors"):
+        rows = trajectory if arguments[0] == "run" else neighbor_pairs
+        with open(arguments[1], encoding="utf-8") as case, open(arguments[2], "w", encoding="utf-8") as out:
+            out.writelines(",".join(map(str, row)) + "\n" for row in rows(json.load(case)))
+    else:
+        sys.exit("usage: solver.py describe | run CASE.json OUT.csv | neighbors CASE.json OUT.csv")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
