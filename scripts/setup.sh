@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it and by .ci/run: finds or installs packages, and builds.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+build_packages=(gcc libc6-dev make cmake pkg-config libgsl-dev libyaml-dev libjansson-dev librandom123-dev
+    ocl-icd-opencl-dev)
+# Without these the program still runs, with no OpenCL verdicts or no figures.
+runtime_packages=(pocl-opencl-icd gnuplot-nox)
+
+has_header() {
+    echo "#include <$1>" | ${CC:-cc} -E -x c -
+}
+
+has_opencl_driver() {
+    [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd'
+}
+
+# Looks for what a Debian package provides, so that a copy from anywhere else counts too.
+is_present() {
+    case $1 in
+    gcc) ${CC:-cc} --version ;;
+    libc6-dev) has_header stdio.h ;;
+    libgsl-dev) pkg-config --exists gsl ;;
+    libyaml-dev) pkg-config --exists yaml-0.1 ;;
+    libjansson-dev) pkg-config --exists jansson ;;
+    libcmocka-dev) pkg-config --exists cmocka ;;
+    librandom123-dev) has_header Random123/philox.h ;;
+    ocl-icd-opencl-dev) has_header CL/cl.h && [[ $(${CC:-cc} -print-file-name=libOpenCL.so) == /* ]] ;;
+    pocl-opencl-icd) has_opencl_driver ;;
+    gnuplot-nox) command -v gnuplot ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+missing_among() {
+    local package
+    for package in "$@"; do
+        is_present "$package" || printf '%s ' "$package"
+    done
+}
+
+apt_get() {
+    local as_root=()
+    [[ $(id -u) == 0 ]] || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q "$@" >&2
+}
+
+# Installs those of the packages that are missing, where it can. Never fails: `require` decides.
+install_missing() {
+    local missing
+    read -ra missing <<<"$(missing_among "$@")"
+    ((${#missing[@]} > 0)) || return 0
+    grep -Eqs '^ID(_LIKE)?=.*(debian|ubuntu)' /etc/os-release || return 0
+    echo "Installing ${missing[*]}" >&2
+    # One unreachable source fails the update, yet the others may hold all that is needed.
+    apt_get update || true
+    apt_get install -y --no-install-recommends "${missing[@]}" || true
+}
+
+require() {
+    local missing
+    missing=$(missing_among "$@")
+    [[ -n $missing ]] || return 0
+    echo "Please install these Debian packages, or your system's equivalents: ${missing% }" >&2
+    exit 3
+}
+
+recommend() {
+    local missing
+    missing=$(missing_among "$@")
+    [[ -z $missing ]] || echo "Going on without these Debian packages or their equivalents: ${missing% }" >&2
+}
+
+# build FOLDER TARGET [CMAKE OPTION...]. Writes to standard error: standard output is the program's.
+build() {
+    local folder=$root/$1 target=$2
+    shift 2
+    cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2 &&
+        cmake --build "$folder" --target "$target" --parallel "$jobs" >&2
+}
+
+build_program() {
+    install_missing "${build_packages[@]}" "${runtime_packages[@]}"
+    require "${build_packages[@]}"
+    recommend "${runtime_packages[@]}"
+    build build pbdcheck || exit 3
+}
+
+# step NAME COMMAND...: runs the command and prints how long it took. Ends the script if it fails.
+step() {
+    local name=$1 start=$SECONDS status=0
+    shift
+    echo "== $name"
+    "$@" || status=$?
+    if ((status != 0)); then
+        echo "== $name: FAILED with status $status after $((SECONDS - start)) s"
+        exit "$status"
+    fi
+    echo "== $name: $((SECONDS - start)) s"
+}
