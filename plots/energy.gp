@@ -24,4 +24,6 @@ step = round_step(extent / 6)
 set ytics floor(least / unit / step) * step, step, most / unit + 0.07 * extent
 if (saw_nonfinite) { set ytics add ('NaN' nonfinite_row) }
 set ylabel 'energy gained per unit mass'.(power == 0 ? '' : sprintf(' / 10^{%s}', signed(power)))
+# A ball that touches a boundary has a far higher limit, so each sample gets a dash of its own.
+limit_jumps = 1
 load 'common/history_plot.gp'

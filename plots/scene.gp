@@ -16,7 +16,7 @@ panel_at(t) = (known = sum [q = 1:panels] (panel_time[q] == t ? q : 0), \
 count_followed(t) = (followed == 0 ? (trail_start = t) : 0, followed = followed + (t == trail_start), 0)
 read_row(i) = (T[i] = column('time'), X[i] = cell('x'), Y[i] = cell('y'), Z[i] = cell('z'), \
     R[i] = finite(cell('radius')) ? cell('radius') : 0., \
-    S[i] = column('fixed') > 0 ? -1. : cell('speed'), \
+    S[i] = column('fixed') > 0 ? -1. : column('driven') > 0 ? -2. : cell('speed'), \
     P[i] = column('snapshot') > 0 ? panel_at(T[i]) : count_followed(T[i]), \
     finite(X[i] + Y[i] + Z[i]) ? include(X[i], Y[i], Z[i], R[i]) : 0, \
     P[i] > 0 && finite(S[i]) && S[i] > top_speed ? (top_speed = S[i]) : 0)
@@ -60,19 +60,19 @@ height = top + panel_rows * (caption + panel_height + 0.03) + below
 inch = (u_high - u_low) / panel_width
 if (dimension == 2) {
     set xtics round_step(0.24 * inch) offset 0, 0.4
-    set ytics round_step(0.22 * inch) offset 0.6, 0
+    set ytics round_step(inch * lesser(0.22, greater(0.12, panel_height / 4))) offset 0.6, 0
 }
 
 # ---- Discs have their true radius, except that a point particle gets one that can be seen
 crowd = last_of(1) - last_of(0)
 dot = inch * (crowd > 500 ? 0.008 : 0.02)
-radius(i) = R[i] > 0 ? greater(R[i], 0.003 * inch) : dot
+radius(i) = R[i] > 0 ? greater(R[i], inch * (crowd > 16 || model eq 'pbd' ? 0.003 : 0.022)) : dot
 if (top_speed == 0) { top_speed = 1. }
 
-# Colors are looked up here and not by gnuplot, so that gray discs can keep their place in depth.
+# Colors are looked up here and not by gnuplot, so that gray and red discs keep their place in depth.
 levels = 64
-array fill[levels + 1]
-array rim[levels + 1]
+array fill[levels + 2]
+array rim[levels + 2]
 channel(a, b, share, shift) = int(((a >> shift) & 255) * (1 - share) + ((b >> shift) & 255) * share) << shift
 blend(a, b, share) = channel(a, b, share, 16) + channel(a, b, share, 8) + channel(a, b, share, 0)
 do for [n = 1:levels] {
@@ -82,7 +82,9 @@ do for [n = 1:levels] {
 }
 fill[levels + 1] = 0xB4B4B4
 rim[levels + 1] = 0x000000
-level(i) = S[i] < 0 ? levels + 1 : S[i] < top_speed ? int(levels * S[i] / top_speed) + 1 : levels
+fill[levels + 2] = 0xF0642D
+rim[levels + 2] = 0x782000
+level(i) = S[i] < 0 ? levels - int(S[i]) : S[i] < top_speed ? int(levels * S[i] / top_speed) + 1 : levels
 
 # A mark of size 1 has a radius of 3 points on the cairo terminals. Marks are true arcs, where gnuplot's
 # circles are polygons that take ten times the time and space. A disc with a rim is two marks.
@@ -96,7 +98,7 @@ set cbrange [0:top_speed]
 set cbtics round_step(top_speed / 5) offset 0, 0.6
 set cblabel 'speed' offset 0, 1.1
 set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
-note = (model eq '' ? '' : model.', ').space_note
+note = (model eq '' ? '' : model.', ').space_note.((sum [i = 1:rows] (S[i] == -2)) > 0 ? '; red: own force' : '')
 
 do for [format in formats] {
     eval open(format)

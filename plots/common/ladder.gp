@@ -68,7 +68,8 @@ do for [rung = 0:rungs] {
 set xlabel 'time step {/:Italic h}' offset 0, 0.4
 
 # An outcome other than 'converging' needs the room of the third decimal.
-printed(k, name) = gprintf(outcome[k] eq 'converging' ? '%.3f' : '%.2f', metric(k, name))
+unsigned_zero(value) = abs(value) < 0.005 ? 0. : value
+printed(k, name) = gprintf(outcome[k] eq 'converging' ? '%.3f' : '%.2f', unsigned_zero(metric(k, name)))
 interval(k) = has_metric(k, 'order_low') && has_metric(k, 'order_high') ? \
               ' ['.printed(k, 'order_low').', '.printed(k, 'order_high').']' : ''
 finding(k) = (has_metric(k, 'order') ? 'order '.printed(k, 'order').interval(k) : '') . \

@@ -32,7 +32,7 @@ if (extent <= 1e-9 * greater(1, abs(u_low) + abs(v_low))) {
 }
 
 # The margin also keeps a flat or a thin scene from collapsing to a line.
-margin = (dimension == 3 ? 0.11 : 0.04) * extent
+margin = (dimension == 3 ? 0.13 : 0.04) * extent
 u_pad = greater(margin, (extent / 3 - (u_high - u_low)) / 2)
 v_pad = greater(margin, (extent / 5 - (v_high - v_low)) / 2)
 u_low = u_low - u_pad; u_high = u_high + u_pad
@@ -70,7 +70,7 @@ if (dimension == 3) {
     edge_angle(from, to) = atan2(corner_v(to) - corner_v(from), corner_u(to) - corner_u(from)) * 180 / pi
     set label axis_label(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 - margin / 2 \
         center rotate by edge_angle(4, 5) font ',7'
-    set label axis_label(2) at corner_u(4) - margin / 2, (corner_v(4) + corner_v(6)) / 2 \
+    set label axis_label(2) at corner_u(4) - 0.6 * margin, (corner_v(4) + corner_v(6)) / 2 \
         center rotate by 90 font ',7'
     set label axis_label(3) at (corner_u(5) + corner_u(1)) / 2 + margin / 2, \
         (corner_v(5) + corner_v(1)) / 2 - margin / 3 \
@@ -80,40 +80,57 @@ seams = (has_seam(1) ? ', x' : '').(has_seam(2) ? ', y' : '').(has_seam(3) ? ', 
 space_note = !has_box ? (planes + spheres > 0 ? 'no box' : 'free space') : \
     seams eq '' ? 'walls' : 'periodic in'.seams[2:]
 
-# ---- Obstacles. In 2D a plane's solid side is shaded; in 3D a square patch stands for the plane.
+# ---- Obstacles. In 2D the solid side is shaded. In 3D a plane is drawn as far as it bounds the free space.
 solid = '#DCDCDC'
 pair(u, v) = sprintf('%.15g, %.15g', u, v)
-clearance(p, u, v) = normal(p, 1) * (u - plane_point[3 * p - 2]) + normal(p, 2) * (v - plane_point[3 * p - 1])
+height_over(p, x, y, z) = normal(p, 1) * (x - plane_point[3 * p - 2]) + \
+    normal(p, 2) * (y - plane_point[3 * p - 1]) + normal(p, 3) * (z - plane_point[3 * p])
 view_u(c) = c % 4 == 0 || c % 4 == 3 ? u_low : u_high
 view_v(c) = c % 4 < 2 ? v_low : v_high
-do for [p = 1:(dimension == 2 ? planes : 0)] {
-    # Walk round the picture's edge, and keep what lies behind the plane.
-    outline = ''
-    surface = ''
-    do for [c = 0:3] {
-        here = clearance(p, view_u(c), view_v(c))
-        next = clearance(p, view_u(c + 1), view_v(c + 1))
-        if (here < 0) { outline = outline.' to '.pair(view_u(c), view_v(c)) }
-        if ((here < 0) != (next < 0)) {
-            share = here / (here - next)
-            crossing = ' to '.pair(view_u(c) + share * (view_u(c + 1) - view_u(c)), \
-                                   view_v(c) + share * (view_v(c + 1) - view_v(c)))
-            outline = outline.crossing
-            surface = surface.crossing
+sphere_at(s) = pair(u_of(center(s, 1), center(s, 2), center(s, 3)), v_of(center(s, 1), center(s, 2), center(s, 3)))
+
+# A hollow circle is a hole in a solid picture.
+bowls = dimension == 2 ? sum [s = 1:spheres] (sphere_hollow[s] != 0) : 0
+if (bowls == 1 && seams eq '') {
+    set object rectangle from graph 0, 0 to graph 1, 1 behind fillcolor rgb solid fillstyle solid noborder
+    do for [s = 1:spheres] {
+        if (sphere_hollow[s]) {
+            eval 'set object circle at '.sphere_at(s).' size sphere_radius[s] behind clip ' . \
+                 'fillcolor rgb "white" fillstyle solid noborder'
         }
     }
-    if (surface ne '') {
-        eval 'set object polygon from'.outline[4:].' to '.word(outline, 2).word(outline, 3) . \
-             ' back noclip fillcolor rgb solid fillstyle solid noborder'
-        eval 'set arrow from'.surface[4:].' nohead back linewidth 0.9 linecolor rgb ink'
+}
+
+# For eval: cuts the polygon `shape`, a list of coordinates, down to where keep(x, y, z) is not negative.
+vertices(list) = words(list) / 3
+vertex(n, a) = real(word(shape, 3 * (n % vertices(shape)) + a))
+between(n, share, a) = vertex(n, a) + share * (vertex(n + 1, a) - vertex(n, a))
+triple(x, y, z) = sprintf(' %.15e %.15e %.15e', x, y, z)
+point_on(n, share) = triple(between(n, share, 1), between(n, share, 2), between(n, share, 3))
+kept(n) = keep(vertex(n, 1), vertex(n, 2), vertex(n, 3))
+cut_edge(n) = (kept(n) >= 0 ? point_on(n, 0) : '') . \
+              ((kept(n) < 0) != (kept(n + 1) < 0) ? point_on(n, kept(n) / (kept(n) - kept(n + 1))) : '')
+cut_from(n) = n < vertices(shape) ? cut_edge(n).cut_from(n + 1) : ''
+cut = 'shape = cut_from(0)'
+seen(n) = pair(u_of(vertex(n, 1), vertex(n, 2), vertex(n, 3)), v_of(vertex(n, 1), vertex(n, 2), vertex(n, 3)))
+path_from(n) = seen(n).(n < vertices(shape) ? ' to '.path_from(n + 1) : '')
+
+do for [p = 1:(dimension == 2 ? planes : 0)] {
+    shape = ''
+    do for [c = 0:3] { shape = shape.triple(view_u(c), view_v(c), 0) }
+    keep(x, y, z) = -height_over(p, x, y, z)
+    eval cut
+    if (vertices(shape) >= 3) {
+        eval 'set object polygon from '.path_from(0).' back noclip fillcolor rgb solid fillstyle solid noborder'
     }
 }
+
+on_axis(a, x, y, z) = a == 1 ? x : a == 2 ? y : z
 array along[3]
 array across[3]
-patch(p, i, j, a) = foot(p, a) + 0.3 * extent * (i * along[a] + j * across[a])
-patch_corner(p, i, j) = pair(u_of(patch(p, i, j, 1), patch(p, i, j, 2), patch(p, i, j, 3)), \
-                             v_of(patch(p, i, j, 1), patch(p, i, j, 2), patch(p, i, j, 3)))
-do for [p = 1:(dimension == 3 ? planes : 0)] {
+patch(p, i, j, a) = foot(p, a) + 2 * extent * (i * along[a] + j * across[a])
+patch_corner(p, i, j) = triple(patch(p, i, j, 1), patch(p, i, j, 2), patch(p, i, j, 3))
+do for [p = 1:planes] {
     flat = sqrt(normal(p, 1)**2 + normal(p, 2)**2)
     along[1] = flat > 1e-6 ? -normal(p, 2) / flat : 1.
     along[2] = flat > 1e-6 ? normal(p, 1) / flat : 0.
@@ -123,13 +140,28 @@ do for [p = 1:(dimension == 3 ? planes : 0)] {
         c = b % 3 + 1
         across[a] = normal(p, b) * along[c] - normal(p, c) * along[b]
     }
-    eval sprintf('set object polygon from %s to %s to %s to %s to %s ', patch_corner(p, -1, -1), \
-                 patch_corner(p, 1, -1), patch_corner(p, 1, 1), patch_corner(p, -1, 1), \
-                 patch_corner(p, -1, -1)) . \
-         'back noclip fillcolor rgb solid fillstyle transparent solid 0.6 border rgb faint linewidth 0.5'
+    shape = patch_corner(p, -1, -1).patch_corner(p, 1, -1).patch_corner(p, 1, 1).patch_corner(p, -1, 1)
+    slack = 1e-9 * extent
+    do for [q = 1:planes] {
+        keep(x, y, z) = height_over(q, x, y, z) + slack
+        eval cut
+    }
+    do for [a = 1:dimension] {
+        keep(x, y, z) = on_axis(a, x, y, z) - (dimension == 3 ? frame_low[a] - slack : on_axis(a, u_low, v_low, 0))
+        eval cut
+        keep(x, y, z) = (dimension == 3 ? frame_high[a] + slack : on_axis(a, u_high, v_high, 0)) - \
+                        on_axis(a, x, y, z)
+        eval cut
+    }
+    # Seen edge on, in 2D, the patch is the surface line.
+    if (vertices(shape) >= 3) {
+        eval 'set object polygon from '.path_from(0).' back noclip fillcolor rgb solid ' . \
+             (dimension == 3 ? 'fillstyle transparent solid 0.5 border rgb faint linewidth 0.5' : \
+                               'fillstyle empty border rgb ink linewidth 0.9')
+    }
 }
 do for [s = 1:spheres] {
-    eval 'set object circle at u_of(center(s, 1), center(s, 2), center(s, 3)), ' . \
-         'v_of(center(s, 1), center(s, 2), center(s, 3)) size sphere_radius[s] back clip linewidth 0.9 ' . \
-         'fillcolor rgb solid fillstyle '.(sphere_hollow[s] ? 'empty' : 'solid').' border rgb ink'
+    eval 'set object circle at '.sphere_at(s).' size sphere_radius[s] back clip linewidth 0.9 ' . \
+         'fillcolor rgb '.(dimension == 3 ? '"#B4B4B4"' : 'solid').' fillstyle ' . \
+         (sphere_hollow[s] ? 'empty' : 'solid').' border rgb ink'
 }

@@ -6,6 +6,7 @@ typedef struct {
     Table *table;
     const Case *setup;
     double radius; // to draw; NaN for each particle's own
+    bool marks_driven;
     long panels_taken;
 } Camera;
 
@@ -18,7 +19,8 @@ static void add_rows(const Camera *camera, const Frame *frame, bool is_panel)
         table_add_row(camera->table,
                       (double[]){frame->time, (double)particles->id[i], x[0], x[1], x[2],
                                  hard ? particles->radius[i] : camera->radius, vec_norm(frame->v[i]),
-                                 hard && particles->fixed[i], is_panel});
+                                 hard && particles->fixed[i],
+                                 camera->marks_driven && !vec_is_zero(particles->force[i]), is_panel});
     }
 }
 
@@ -35,10 +37,19 @@ static Status receive(void *context, const Frame *frame, Error *error)
     return STATUS_OK;
 }
 
+// Such as a buoyant plume, which its speed alone does not show.
+static bool few_are_driven(const Particles *particles)
+{
+    size_t driven = 0;
+    for (size_t i = 0; i < particles->count; i++)
+        driven += !vec_is_zero(particles->force[i]);
+    return 2 * driven < particles->count;
+}
+
 void snapshots_take(Table *table, Solver *solver, const Case *setup)
 {
-    static const char *const COLUMNS[] = {"time",   "id",    "x",     "y",        "z",
-                                          "radius", "speed", "fixed", "snapshot", NULL};
+    static const char *const COLUMNS[] = {"time",  "id",    "x",      "y",        "z", "radius",
+                                          "speed", "fixed", "driven", "snapshot", NULL};
     if (setup->particles.count == 0)
         return;
     const Laws laws = setup->model->laws(setup);
@@ -46,7 +57,8 @@ void snapshots_take(Table *table, Solver *solver, const Case *setup)
     const double extent = fmax(vec_largest(setup->box.size), laws.extent);
     const double point = laws.range > 0 ? fmin(0.18 * laws.range, extent > 0 ? extent / 40 : laws.range / 20)
                                         : fmax(extent, 1) / 70;
-    Camera camera = {table, setup, laws.hard_spheres ? (double)NAN : point, 0};
+    Camera camera = {table, setup, laws.hard_spheres ? (double)NAN : point,
+                     !laws.hard_spheres && few_are_driven(&setup->particles), 0};
     const long parts = setup->particles.count <= MOST_PARTICLES_TRAILED ? TRAIL_POINTS : PANELS - 1;
     table_start(table, "scene", COLUMNS);
     Error ignored;

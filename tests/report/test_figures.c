@@ -10,7 +10,7 @@
 
 typedef struct {
     const char *kind;
-    const char *columns[10];
+    const char *columns[11];
 } Kind;
 
 static const Kind KINDS[] = {
@@ -22,7 +22,7 @@ static const Kind KINDS[] = {
     {"energy", {"time", "value", "limit"}},
     {"agreement", {"time", "position", "velocity", "drift"}},
     {"error-map", {"id", "x", "y", "z", "error"}},
-    {"scene", {"time", "id", "x", "y", "z", "radius", "speed", "fixed", "snapshot"}},
+    {"scene", {"time", "id", "x", "y", "z", "radius", "speed", "fixed", "driven", "snapshot"}},
 };
 
 // The columns that place a row are always sound. The others hold `value`, scaled by the row.
@@ -35,6 +35,8 @@ static double sample_cell(const char *column, size_t row, double value)
         return (double)row;
     if (strcmp(column, "snapshot") == 0)
         return row % 2 == 0;
+    if (strcmp(column, "driven") == 0)
+        return row == 2;
     if (strcmp(column, "floor") == 0 || strcmp(column, "fixed") == 0)
         return row == 4;
     return ldexp(value, -(int)row);
