@@ -97,13 +97,13 @@ disc(panel, n) = order[lesser(last_of(panel - 1) + int(n) / marks + 1, rows)]
 set cbrange [0:top_speed]
 set cbtics round_step(top_speed / 5) offset 0, 0.6
 set cblabel 'speed' offset 0, 1.1
-set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
 note = (model eq '' ? '' : model.', ').space_note.((sum [i = 1:rows] (S[i] == -2)) > 0 ? '; red: own force' : '')
 
 do for [format in formats] {
     eval open(format)
     set multiplot
     eval heading
+    set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
     do for [panel = 1:panels] {
         x0 = left + (panel - 1) % columns * (panel_width + gap)
         y0 = top + caption + (panel - 1) / columns * (caption + panel_height + 0.03)
@@ -130,6 +130,7 @@ do for [format in formats] {
              for [once = 1:(panel == 1)] discs every ::0::0 using (u_low):(v_low):(0) \
                  with points pointtype -1 linecolor palette
         unset for [tag = 101:102] label tag
+        unset colorbox
     }
     unset multiplot
 }
