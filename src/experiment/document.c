@@ -1,6 +1,7 @@
 #include "experiment/document.h"
 
 #include "base/files.h"
+#include "base/number.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -42,15 +43,29 @@ Status node_locate(const Node *node, Status status, Error *error)
     return status == STATUS_BAD_INPUT ? FAIL_NODE(error, node, "%s", error->message) : status;
 }
 
+// YAML takes some slips for keys, and then the nearest known key is no help.
+static const char *slip_behind(const Node *entry)
+{
+    double number;
+    if (entry->kind != NODE_NULL)
+        return NULL;
+    if (number_parse(entry->key, &number))
+        return "a comma ends a value here, so write decimals with a point";
+    return strpbrk(entry->key, ":=") ? "write 'name: value', with a space after the colon" : NULL;
+}
+
 Status node_require_keys(const Node *map, const char *what, const char *const *keys, Error *error)
 {
     if (map->kind != NODE_MAP && map->kind != NODE_NULL)
         return FAIL_NODE(error, map, "expected 'name: value' pairs here, each a %s", what);
     FOR_EACH_CHILD (child, map) {
-        if (word_index(child->key, keys) < 0) {
-            describe_unknown(error, what, child->key, keys);
-            return node_locate(child, STATUS_BAD_INPUT, error);
-        }
+        if (word_index(child->key, keys) >= 0)
+            continue;
+        const char *slip = slip_behind(child);
+        if (slip)
+            return FAIL_NODE(error, child, "unknown %s '%.80s': %s", what, child->key, slip);
+        describe_unknown(error, what, child->key, keys);
+        return node_locate(child, STATUS_BAD_INPUT, error);
     }
     return STATUS_OK;
 }
@@ -68,6 +83,9 @@ static Status next_event(Reader *reader, yaml_event_t *event)
     const bool is_tab = parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t';
     if (is_tab)
         return FAIL_AT(reader->error, reader->file, line, "not YAML: indent with spaces, not tabs");
+    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '`')
+        return FAIL_AT(reader->error, reader->file, line,
+                       "not YAML: remove the backticks, or put the text in quotes");
     if (parser->context)
         return FAIL_AT(reader->error, reader->file, line, "not YAML: %s, %s from line %zu", parser->problem,
                        parser->context, parser->context_mark.line + 1);
@@ -198,6 +216,19 @@ static Status read_node(Reader *reader, int depth, Node **node)
     return status;
 }
 
+// Text pasted from a web page has no-break spaces, which look like spaces and are letters to YAML.
+static void blank_no_break_spaces(Text *text)
+{
+    size_t kept = 0;
+    for (size_t k = 0; k < text->length; k++) {
+        const bool no_break = starts_with(text->data + k, "\302\240");
+        k += no_break;
+        text->data[kept++] = (char)(no_break ? ' ' : text->data[k]);
+    }
+    text->data[kept] = '\0';
+    text->length = kept;
+}
+
 Status document_parse(Pool *pool, const char *file, const char *text, size_t length, Node **root,
                       Error *error)
 {
@@ -223,6 +254,8 @@ Status document_load(Pool *pool, const char *path, const char *text, Node **root
         return document_parse(pool, path, text, strlen(text), root, error);
     Text content = {0};
     Status status = file_read(path, MAX_DOCUMENT_BYTES, &content, error);
+    if (status == STATUS_OK && strlen(content.data) == content.length) // UTF-16 has NUL bytes
+        blank_no_break_spaces(&content);
     if (status == STATUS_OK)
         status = document_parse(pool, path, text_string(&content), content.length, root, error);
     text_free(&content);

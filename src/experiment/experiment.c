@@ -28,8 +28,9 @@ static Status read_text(const Node *root, const char *key, const char **text, Er
 
 static Status read_heading(Experiment *experiment, Error *error)
 {
-    static const char *const KEYS[] = {"format", "name",      "summary",    "quick", "model",  "dimension",
-                                       "box",    "particles", "parameters", "time",  "checks", NULL};
+    static const char *const KEYS[] = {"format",    "name",          "summary",   "quick",      "model",
+                                       "dimension", "box",           "particles", "parameters", "time",
+                                       "checks",    "skip_unsuited", NULL};
     const Node *root = experiment->root, *node = node_get(root, "format");
     long format = EXPERIMENT_FORMAT;
     if (node)
@@ -47,6 +48,9 @@ static Status read_heading(Experiment *experiment, Error *error)
     TRY(node_read_choice(node, "model", MODEL_NAMES, &model, error));
     experiment->setup.model = MODELS[model];
     experiment->checks = node_get(root, "checks");
+    experiment->skip_unsuited = !experiment->checks;
+    if (experiment->checks && (node = node_get(root, "skip_unsuited")))
+        TRY(node_read_flag(node, &experiment->skip_unsuited, error));
     return STATUS_OK;
 }
 
@@ -66,6 +70,9 @@ static Status read_time(const Node *root, Case *setup, Error *error)
     Times times;
     TRY(require(root, "time", &node, error));
     TRY(settings_read(&(SettingsForm){TIMES, 0, "key", NULL}, node, &times, error));
+    if (times.end <= times.start)
+        return FAIL_NODE(error, node_get(node, "end"), "the end, %g, must come after the start, %g",
+                         times.end, times.start);
     const double steps = round((times.end - times.start) / times.step);
     node = node_get(node, "step");
     if (steps > MAX_STEPS)
@@ -80,6 +87,20 @@ static Status read_time(const Node *root, Case *setup, Error *error)
     return STATUS_OK;
 }
 
+// A default that follows from extreme values can underflow or overflow.
+static Status check_derived(const Case *setup, Error *error)
+{
+    for (const Parameter *parameter = setup->model->parameters; parameter->name; parameter++) {
+        if (parameter->type != PARAMETER_NUMBER)
+            continue;
+        const double value = *(const double *)parameter_address(parameter, setup->parameters);
+        if (isinf(value) || (parameter->range == POSITIVE && value <= 0))
+            return FAIL(error, STATUS_BAD_INPUT, "the other values make %s %g: are their units right?",
+                        parameter->name, value);
+    }
+    return STATUS_OK;
+}
+
 static Status read_parameters(Experiment *experiment, double lattice_spacing, Error *error)
 {
     Case *setup = &experiment->setup;
@@ -91,7 +112,9 @@ static Status read_parameters(Experiment *experiment, double lattice_spacing, Er
     const SettingsForm form = {setup->model->parameters, setup->box.dimension, "parameter", NULL};
     TRY(settings_read(&form, map ? map : &absent, setup->parameters, error));
     Completion completion = {lattice_spacing, ""};
-    const Status status = setup->model->complete(setup, &completion, error);
+    Status status = setup->model->complete(setup, &completion, error);
+    if (status == STATUS_OK)
+        status = check_derived(setup, error);
     const Node *culprit = node_get(map, completion.culprit);
     return node_locate(culprit ? culprit : map ? map : &absent, status, error);
 }

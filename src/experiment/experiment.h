@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const char *path, *name, *summary;
     bool quick;
+    bool skip_unsuited; // a check that does not suit the set-up is skipped, not failed
     Case setup;
     const Node *root, *checks; // checks is NULL if the file lists none
     json_t *particles;         // where they came from, with the defaults filled in

@@ -7,6 +7,7 @@
 #include "scenes/scene.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 Status flatten_to_2d(Box *box, const Particles *particles, Error *error)
@@ -101,7 +102,10 @@ static Status read_file(Experiment *experiment, const Node *file, Error *error)
     TRY(file_exists(path) ? status : node_locate(file, status, error));
     experiment->setup.particles = snapshot.particles;
     experiment->setup.box = snapshot.box;
-    experiment->particles = json_pack("{s:o}", "file", text_to_json(path));
+    // The stored definition must find the file from any folder.
+    char *absolute = realpath(path, NULL);
+    experiment->particles = json_pack("{s:o}", "file", text_to_json(absolute ? absolute : path));
+    free(absolute);
     return STATUS_OK;
 }
 
@@ -151,11 +155,16 @@ Status initial_state_read(Experiment *experiment, const Overrides *overrides, do
         TRY(particle_list_read(list, &setup->particles, &setup->box.dimension, error));
     int dimension = setup->box.dimension;
     TRY(read_dimension(root, &dimension, error));
+    const Node *box = node_get(root, "box");
+    const bool keeps_box = setup->box.bounded && !node_get(box, "size") && !(box && box->kind == NODE_TEXT);
+    if (dimension > setup->box.dimension && keeps_box)
+        return FAIL_NODE(error, map,
+                         "the space is 3D, but the file's box is 2D: give 'box' a size, or 'none'");
     if (dimension == 2)
         TRY(node_locate(map, flatten_to_2d(&setup->box, &setup->particles, error), error));
     else if (setup->box.dimension == 2)
         setup->box = (Box){.dimension = 3};
-    TRY(read_box(node_get(root, "box"), &setup->box, error));
+    TRY(read_box(box, &setup->box, error));
     if (scene)
         TRY(build_scene(experiment, map, overrides, lattice_spacing, error));
     for (size_t i = 0; i < setup->particles.count; i++) {

@@ -11,12 +11,27 @@ static const char *name_of(const Node *node)
     return node->key ? node->key : "the value";
 }
 
+// Also takes Fortran's 1.5d-3.
+static bool parse_number(const char *text, double *value)
+{
+    char respelled[64];
+    FORMAT(respelled, "%s", text);
+    char *letter = strpbrk(respelled, "dD");
+    if (!letter || strlen(text) >= sizeof respelled)
+        return number_parse(text, value);
+    *letter = 'e';
+    return number_parse(respelled, value);
+}
+
 static Status read_named_number(const Node *node, const char *name, ParameterRange range, double *value,
                                 Error *error)
 {
     if (node->kind != NODE_TEXT)
         return FAIL_NODE(error, node, "%s must be a number", name);
-    if (!number_parse(node->text, value))
+    if (strchr(node->text, ','))
+        return FAIL_NODE(error, node, "%s must be one number, with a decimal point and no comma, not '%.60s'",
+                         name, node->text);
+    if (!parse_number(node->text, value))
         return FAIL_NODE(error, node,
                          "%s must be a finite number such as 0.5, 1e-3, 1/64 or 2^-10, not '%.60s'", name,
                          node->text);

@@ -1,6 +1,7 @@
 #include "harness/study.h"
 
 #include "base/text.h"
+#include "checks/trial.h"
 #include "experiment/definition.h"
 #include "experiment/settings.h"
 
@@ -33,7 +34,8 @@ static Status plan_listed_check(Study *study, const Node *item, Error *error)
     const Node none = {NODE_NULL, item->file, .line = item->line};
     int index;
     TRY(node_read_choice(&name, "check", CHECK_NAMES, &index, error));
-    return plan_check(study, CHECKS[index], has_options ? item->first : &none, true, error);
+    return plan_check(study, CHECKS[index], has_options ? item->first : &none,
+                      !study->experiment.skip_unsuited, error);
 }
 
 Status study_load(Study *study, const char *path, const char *text, const Overrides *overrides, Error *error)
@@ -81,7 +83,22 @@ json_t *study_definition(const Study *study)
     for (size_t k = 0; k < study->check_count; k++)
         json_array_append_new(
             checks, check_to_json(study->checks[k].check, study->checks[k].options, setup->box.dimension));
-    return definition_of(setup, json_incref(study->experiment.particles), checks);
+    json_t *definition = definition_of(setup, json_incref(study->experiment.particles), checks);
+    // Written out, the default checks would count as asked for, and fail where they were skipped.
+    if (study->experiment.skip_unsuited)
+        json_object_set_new(definition, "skip_unsuited", json_true());
+    return definition;
+}
+
+// A run that blew up is replayed from its last finite state.
+static void keep_last_finite_state(const Trial *trial, Result *result)
+{
+    const Trajectory *run = &trial->recording->trajectory;
+    if (trial->recording->status != STATUS_BLEW_UP || run->count == 0)
+        return;
+    Error ignored; // without the state, the replay is only longer
+    trial_keep_witness(trial, &run->frames[run->count - 1], 0, &ignored);
+    result->failed_step = (long)run->count;
 }
 
 void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference,
@@ -118,6 +135,8 @@ void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solve
     if (status == STATUS_BLEW_UP) {
         FORMAT(result->measured, "not finite");
         FORMAT(result->limit, "finite");
+        if (!check->uses_ladder && !check->focus)
+            keep_last_finite_state(&trial, result);
     }
     FORMAT(result->check, "%s", check->name);
     FORMAT(result->backend, "%s", solver->name);
