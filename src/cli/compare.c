@@ -21,9 +21,11 @@ static int present(const Arguments *arguments, const FileComparison *comparison)
         printf("%12" PRId64 "  %12.6g  %12ld", row->id, row->distance, row->frame);
         printf(isnan(row->speed) ? "\n" : "  %12.6g\n", row->speed);
     }
-    printf("\n%zu particles in %zu frames", comparison->count, comparison->frames);
+    printf("\n%zu particle%s in %zu frame%s", comparison->count, comparison->count == 1 ? "" : "s",
+           comparison->frames, comparison->frames == 1 ? "" : "s");
     if (comparison->unmatched_frames > 0)
-        printf("; %zu frames between them are in one file only", comparison->unmatched_frames);
+        printf("; %zu frame%s in one file only", comparison->unmatched_frames,
+               comparison->unmatched_frames == 1 ? " is" : "s are");
     printf("\n");
     if (*comparison->mismatch.message) {
         printf("fail: the files are not of the same run\n");
@@ -53,10 +55,12 @@ static int compare(const Arguments *arguments)
     Error error;
     Box box = {.dimension = 3};
     FileComparison comparison = {0};
-    Status status = apply_box_options(arguments, &box, &error);
+    Status status = arguments->periodic && !arguments->box
+                        ? FAIL(&error, STATUS_BAD_INPUT, "compare takes --periodic only with --box")
+                        : apply_box_options(arguments, &box, &error);
     if (status == STATUS_OK)
-        status = compare_files(arguments->operands[0], arguments->operands[1],
-                               arguments->box || arguments->periodic ? &box : NULL, &comparison, &error);
+        status = compare_files(arguments->operands[0], arguments->operands[1], arguments->box ? &box : NULL,
+                               &comparison, &error);
     const int exit_status = status == STATUS_OK ? present(arguments, &comparison) : conclude(status, &error);
     free(comparison.particles);
     return exit_status;

@@ -9,6 +9,12 @@
 // Files from other programs may print their times with only 7 digits.
 #define SAME_TIME 1e-6
 
+// Where the step numbers agree, a clock that was summed in float or printed with 4 digits is still the same.
+#define SAME_TIME_AT_SAME_STEP 1e-3
+
+// A side printed with C's default of 6 digits is off by half of this at most.
+#define SAME_PERIOD 1e-5
+
 typedef struct {
     const char *path;
     ParticleReader *reader;
@@ -24,8 +30,11 @@ static Status advance(Side *side, Error *error)
 // Negative if a's frame is the earlier, positive if b's is.
 static int frame_order(const Snapshot *a, const Snapshot *b)
 {
+    const bool same_step = a->has_step && b->has_step && a->step == b->step;
     if (a->has_time && b->has_time)
-        return fabs(a->time - b->time) <= SAME_TIME * fabs(a->time) ? 0 : a->time < b->time ? -1 : 1;
+        return fabs(a->time - b->time) <= (same_step ? SAME_TIME_AT_SAME_STEP : SAME_TIME) * fabs(a->time) ? 0
+               : a->time < b->time ? -1
+                                   : 1;
     return a->has_step && b->has_step ? (a->step > b->step) - (a->step < b->step) : 0;
 }
 
@@ -48,6 +57,24 @@ static bool have_same_ids(const Side *a, const Side *b, FileComparison *comparis
         error_set_at(&comparison->mismatch, a->path, a->frame.line,
                      "this frame has other particles than the first");
     return as_before;
+}
+
+// Minimum image in one file's box would hide that the other wraps at another place.
+static bool have_same_periods(const Side *a, const Side *b, FileComparison *comparison)
+{
+    const Box *first = &a->frame.box, *second = &b->frame.box;
+    for (int axis = 0; axis < 3 && first->bounded && second->bounded; axis++) {
+        const double period = first->periodic[axis] ? first->size.e[axis] : 0,
+                     other = second->periodic[axis] ? second->size.e[axis] : 0;
+        if (axis < first->dimension && axis < second->dimension &&
+            fabs(period - other) > SAME_PERIOD * period) {
+            error_set_at(&comparison->mismatch, b->path, b->frame.line,
+                         "along %c, the box's period differs from that of %s; --box names the one to use",
+                         AXIS_NAMES[axis], a->path);
+            return false;
+        }
+    }
+    return true;
 }
 
 static Status compare_frames(const Side *a, const Side *b, const Box *given, FileComparison *comparison,
@@ -88,7 +115,7 @@ static Status compare_sides(Side *a, Side *b, const Box *box, FileComparison *co
                       (order < 0 ? a : b)->path);
             return STATUS_OK;
         }
-        if (order == 0 && !have_same_ids(a, b, comparison))
+        if (order == 0 && !(have_same_ids(a, b, comparison) && (box || have_same_periods(a, b, comparison))))
             return STATUS_OK;
         if (order == 0)
             TRY(compare_frames(a, b, box, comparison, error));
