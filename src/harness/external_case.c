@@ -40,12 +40,12 @@ Status description_read(const char *text, json_t **description, double *roundoff
     return STATUS_OK;
 }
 
-// Takes over `value`. 1 and 1.0 are the same.
+// Takes over `value`. 1 and 1.0 are the same, and a lone word or number is a list of one.
 static bool list_has(const json_t *list, json_t *value)
 {
     bool found = false;
-    for (size_t k = 0; k < json_array_size(list); k++) {
-        const json_t *item = json_array_get(list, k);
+    for (size_t k = 0; k < (json_is_array(list) ? json_array_size(list) : 1); k++) {
+        const json_t *item = json_is_array(list) ? json_array_get(list, k) : list;
         found = found || json_equal(item, value) ||
                 (json_is_number(item) && json_is_number(value) &&
                  json_number_value(item) == json_number_value(value));
@@ -60,7 +60,8 @@ static bool admits_parameter(const json_t *entry, const Parameter *parameter, co
                              const json_t *values)
 {
     const bool is_default = parameter_is_default(parameter, setup->parameters, setup->box.dimension);
-    if (json_array_size(entry) > 0 && parameter->type != PARAMETER_LIST)
+    const bool names_values = json_array_size(entry) > 0 || json_is_string(entry) || json_is_number(entry);
+    if (names_values && parameter->type != PARAMETER_LIST)
         return (is_default && parameter->extension) ||
                list_has(entry, json_incref(json_object_get(values, parameter->name)));
     return is_default || (entry ? !json_is_false(entry) : !parameter->extension);
