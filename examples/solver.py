@@ -106,9 +106,12 @@ class System:
                 if x[axis] >= origin + side:  # rounding can land on the upper face
                     x[axis] = origin
 
-    def clamp(self, i: int, margin: float = 0.0) -> None:
+    def clamp(self, i: int, margin: float = 0.0) -> Vec:
+        """Puts a particle back between the walls, and returns how far it moved."""
+        before = list(self.x[i])
         for axis, origin, side in self.walls:
             self.x[i][axis] = min(max(self.x[i][axis], origin + margin), origin + side - margin)
+        return add(self.x[i], before, -1)
 
 
 def step_pbd(s: System) -> None:
@@ -163,9 +166,9 @@ def step_pbf(s: System) -> None:
     own_weight, tensile_weight = kernel(s, 0)[0], kernel(s, 0.2 * p["support"])[0]
 
     def move(i: int, correction: Vec) -> None:
-        before, x[i] = x[i], add(x[i], correction)
-        s.clamp(i)
-        v[i] = add(v[i], add(x[i], before, -1), 1 / h)
+        # In float, a difference of positions would lose a small correction to rounding.
+        x[i] = add(x[i], correction)
+        v[i] = add(v[i], add(correction, s.clamp(i)), 1 / h)
 
     for i in everyone:
         v[i] = add(v[i], add(s.vector("gravity"), s.force[i]), h)

@@ -1,0 +1,58 @@
+// The example solver is written apart from the reference, so each vouches for the other.
+#include "support/program.h"
+
+#include <string.h>
+
+TEST(the_example_passes_the_quick_suite)
+{
+    assert_exit(
+        0,
+        "pbdcheck verify --backend external --no-figures --solver \"python3 '$PROJECT/examples/solver.py'\"");
+    const json_t *results = json_object_get(saved_report("results"), "results"), *result;
+    size_t k, passed = 0;
+    json_array_foreach (results, k, result) {
+        if (strcmp(text_at(result, "verdict"), "pass") == 0)
+            passed++;
+        else
+            assert_contains(text_at(result, "reason"), "the solver does not list");
+    }
+    assert_true(passed >= 80);
+}
+
+TEST(the_manuals_walk_through_leads_to_the_bug)
+{
+    const char *manual = read_whole(PROJECT_ROOT "/docs/your-solver.md");
+    assert_exit(0, "cp -r \"$PROJECT/examples\" .");
+    const char *printed = "";
+    size_t commands = 0;
+    for (const char *line = strstr(manual, "\n    $ "); line;
+         line = strstr(line + 1, "\n    $ "), commands++) {
+        const char *command = line + strlen("\n    $ ");
+        const int length = (int)strcspn(command, "\n");
+        const bool shows_a_failure = command[length + 5] != '$';
+        printed = assert_exit(shows_a_failure, "%.*s", length, command).out;
+    }
+    assert_int_equal(commands, 5);
+    assert_contains(printed, "2 particles in 2 frames");
+    const json_t *result = saved_result("results", "agreement", "external");
+    for (const char *const *part = (const char *[]){"The error lives at a periodic face (axis x)",
+                                                    "Likely cause: pairs across the seam are missed",
+                                                    "The replay has 2 particles and 1 step", NULL};
+         *part; part++) {
+        assert_contains(text_at(result, "reason"), *part);
+        assert_contains(manual, *part);
+    }
+    assert_contains(manual, text_at(result, "replay"));
+    assert_exit(0, "test -s results/crowd/agreement-external-map.png");
+    assert_exit(1, "%s --no-figures", text_at(result, "replay"));
+    assert_exit(0, "cp examples/solver.py mine.py && %s --no-figures", text_at(result, "replay"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_example_passes_the_quick_suite),
+        cmocka_unit_test(the_manuals_walk_through_leads_to_the_bug),
+    };
+    return cmocka_run_group_tests(tests, prepare_python, NULL);
+}
