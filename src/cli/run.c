@@ -3,6 +3,9 @@
 #include "formats/trajectory_writer.h"
 #include "harness/suite.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct {
     TrajectoryWriter *writer;
     const Box *box;
@@ -46,6 +49,15 @@ static Status simulate(const Arguments *arguments, const Case *setup, Error *err
     return trajectory_writer_close(output.writer, status, error);
 }
 
+static bool is_input_of(const Experiment *experiment, const char *path)
+{
+    const char *input = json_string_value(json_object_get(experiment->particles, "file"));
+    char *absolute = realpath(path, NULL);
+    const bool same = input && absolute && strcmp(input, absolute) == 0;
+    free(absolute);
+    return same;
+}
+
 static int run(const Arguments *arguments)
 {
     Error error;
@@ -56,6 +68,9 @@ static int run(const Arguments *arguments)
     if (status == STATUS_OK && suite.count != 1)
         status = FAIL_AT(&error, arguments->operands[0], 0, "run takes one experiment, and these are %zu",
                          suite.count);
+    if (status == STATUS_OK && is_input_of(&suite.studies[0].experiment, arguments->out))
+        status =
+            FAIL_AT(&error, arguments->out, 0, "the output would replace the experiment's particle file");
     if (status == STATUS_OK)
         status = simulate(arguments, &suite.studies[0].experiment.setup, &error);
     suite_free(&suite);

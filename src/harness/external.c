@@ -79,8 +79,6 @@ static Status finish_call(Call *call, Status status, Error *error)
 static Status exchange(External *external, Call *call, const Run *run, const Search *search, Error *error)
 {
     int *timeouts = &external->timeouts[run ? 0 : 1];
-    TRY(description_admits(external->description, run ? &run->setup : NULL,
-                           run ? run->setup.box.dimension : search->box->dimension, error));
     if (*timeouts >= MOST_TIMEOUTS)
         return FAIL(error, STATUS_CANNOT_RUN, "it timed out %d times in a row, and was not started again",
                     MOST_TIMEOUTS);
@@ -98,8 +96,10 @@ static Status exchange(External *external, Call *call, const Run *run, const Sea
 
 static Status run_case(Solver *self, const Run *run, Error *error)
 {
+    External *external = (External *)self;
+    TRY(description_admits(external->description, &run->setup, run->setup.box.dimension, error));
     Call call = {.verb = "run"};
-    Status status = exchange((External *)self, &call, run, NULL, error);
+    Status status = exchange(external, &call, run, NULL, error);
     if (status == STATUS_OK)
         status = output_read_frames(call.output_path, run, error);
     return finish_call(&call, status, error);
@@ -107,8 +107,10 @@ static Status run_case(Solver *self, const Run *run, Error *error)
 
 static Status find_pairs(Solver *self, const Search *search, PairList *pairs, Error *error)
 {
+    External *external = (External *)self;
+    TRY(description_admits(external->description, NULL, search->box->dimension, error));
     Call call = {.verb = "neighbors"};
-    Status status = exchange((External *)self, &call, NULL, search, error);
+    Status status = exchange(external, &call, NULL, search, error);
     if (status == STATUS_OK)
         status = output_read_pairs(call.output_path, search, pairs, error);
     return finish_call(&call, status, error);

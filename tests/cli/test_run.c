@@ -53,6 +53,7 @@ TEST(xyz_holds_the_same_doubles_as_csv_and_brings_its_box_along)
                                     "time: {end: 2.5, step: 0.5}\n");
     assert_exit(0, "pbdcheck run drift.yaml -o drift.xyz && pbdcheck run deep/again.yaml -o again.csv");
     assert_string_equal(read_whole(scratch_path("again.csv")), HEADER FIRST LAST);
+    assert_contains(assert_exit(2, "pbdcheck run deep/again.yaml -o drift.xyz").err, "would replace");
 }
 
 // x is (-2)^n. The velocity, 1.5 times as large, is finite for just as long.
