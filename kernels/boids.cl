@@ -1,4 +1,4 @@
-// Flocking. While steering, sorted_v.w holds 1/|v|.
+// Flocking.
 #include "Random123/philox.h"
 #include "boids_rules.h"
 #include "flight.cl"
@@ -8,25 +8,40 @@ typedef BoidsRules Rules;
 
 DEVICE void boids_bin(const System *s, const Rules *rules, uint i)
 {
-    s->v[i].w = inverse_length(square(s->v[i].xyz));
+
     bin(s, i, s->x[i].xyz);
 }
 KERNEL_FOR(boids_bin)
 
+DEVICE float3 add_weighted(float3 sum, float4 weight, float4 x, float4 y, float4 z)
+{
+    sum += weight.s0 * (float3)(x.s0, y.s0, z.s0);
+    sum += weight.s1 * (float3)(x.s1, y.s1, z.s1);
+    sum += weight.s2 * (float3)(x.s2, y.s2, z.s2);
+    return sum + weight.s3 * (float3)(x.s3, y.s3, z.s3);
+}
+
+// Nearly every second candidate is a neighbor, so weighting all by 0 or 1 is faster than picking those out.
 DEVICE float3 reynolds_steering(const System *s, const Rules *rules, uint i)
 {
     float3 heading = (float3)(0.0F);
     float3 toward = (float3)(0.0F);
     float3 away = (float3)(0.0F);
-    FOR_EACH_CANDIDATE (j, walk, s, s->sorted_x[i].xyz, s->space.range) {
-        const float3 r = walk_separation(&walk, s->sorted_x[j].xyz);
-        const float r_squared = square(r);
-        if (r_squared < s->space.range * s->space.range && j != i) {
-            const float4 other = s->sorted_v[j];
-            const float per_r = inverse_length(r_squared);
-            heading += other.xyz * other.w;
-            toward -= r;
-            away += r * (per_r * per_r);
+    FOR_EACH_RUN (walk, s, s->sorted_x[i].xyz, s->space.range) {
+#pragma unroll 1
+        for (uint index = walk.begin / 4; 4 * index < walk.end; index++) {
+            const float4 heading_x = plane(s, 3)[index];
+            const float4 heading_y = plane(s, 4)[index];
+            const float4 heading_z = plane(s, 5)[index];
+            const Separations r = four_separations(s, &walk, index);
+            const uint4 place = (4 * index - walk.begin) + (uint4)(0, 1, 2, 3); // wraps round before the run
+            const int4 near = (r.squared < s->space.range * s->space.range) &
+                              (place < walk.end - walk.begin) & (place != i - walk.begin);
+            const float4 weight = near ? (float4)(1.0F) : (float4)(0.0F);
+            const float4 per_r = weight * rsqrt(r.squared + FLT_MIN);
+            heading = add_weighted(heading, weight, heading_x, heading_y, heading_z);
+            toward = add_weighted(toward, -weight, r.x, r.y, r.z);
+            away = add_weighted(away, per_r * per_r, r.x, r.y, r.z);
         }
     }
     return rules->speed * (rules->alignment * unit(heading) + rules->cohesion * unit(toward) +
@@ -38,10 +53,9 @@ DEVICE float3 cucker_smale_steering(const System *s, const Rules *rules, uint i)
     const float3 v = s->sorted_v[i].xyz;
     const float per_range_squared = 1.0F / (s->space.range * s->space.range);
     float3 sum = (float3)(0.0F);
-    FOR_EACH_CANDIDATE (j, walk, s, s->sorted_x[i].xyz, s->space.range) {
+    FOR_EACH_NEIGHBOR (j, walk, s, i, s->space.range) {
         const float closeness = 1.0F - square(walk_separation(&walk, s->sorted_x[j].xyz)) * per_range_squared;
-        if (closeness > 0.0F)
-            sum += (closeness * closeness) * (s->sorted_v[j].xyz - v);
+        sum += (closeness * closeness) * (s->sorted_v[j].xyz - v);
     }
     return rules->coupling * sum;
 }

@@ -119,8 +119,11 @@ DEVICE float3 nearest_meeting_point(const System *s, float3 x, float slack, floa
             for (uint c = b; c < end && square(two.foot) < shortest; c++) {
                 const Meeting three = c == b ? two : also_on(s, two, c, x);
                 const float3 y = polish(s, anywhere, a, b, c, x + nearest_on(&three));
-                if (square(y - x) < shortest && smallest_gap(s, y).w >= -slack) {
-                    shortest = square(y - x);
+                // Distance alone cannot tell near points apart, and of those the one on fewer boundaries is
+                // right.
+                const float cost = sqrt(square(y - x)) + slack * (float)((b != a) + (c != b));
+                if (cost * cost < shortest && smallest_gap(s, y).w >= -slack) {
+                    shortest = cost * cost;
                     fallback = y;
                 }
             }

@@ -32,5 +32,5 @@ DEVICE void fly(const System *s, const FlightRules *rules, uint i, float3 x, flo
     }
     if (rules->on_hit != ON_HIT_FLIP)
         x = nearest_free_point(s, rules, x, before);
-    end_step(s, i, (float4)(x, 0.0F), (float4)(v, 0.0F));
+    end_step(s, i, x, v);
 }

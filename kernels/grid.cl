@@ -6,8 +6,8 @@
 // Never decreases as x grows, so a span of coordinates maps onto a span of cells. NaN gets a valid cell.
 DEVICE int3 cell_of(const System *s, float3 x)
 {
-    const float3 cell = floor(x * s->space.per_cell_size.xyz);
-    return convert_int3(fmin(fmax(cell, s->space.least_cell.xyz), s->space.greatest_cell.xyz));
+    const float3 cell = x * s->space.per_cell_size.xyz;
+    return convert_int3_rtn(fmin(fmax(cell, s->space.least_cell.xyz), s->space.greatest_cell.xyz));
 }
 
 // Enters a wrapped particle in the table.
@@ -23,96 +23,179 @@ DEVICE void bin(const System *s, uint i, float3 x)
     s->ticket[i] = atomic_inc(&s->population[entry]);
 }
 
+// One axis of a walk, across the rows.
+typedef struct {
+    int cell, last;
+    float from_edge; // from the point up to the cell's lower edge
+    float width;     // of a cell; 0 if the span was cut to the table, where an entry stands for several cells
+} Sweep;
+
 // Cells that follow each other along x are one run of sorted particles, up to a seam or a fold.
 typedef struct {
-    uint begin, end; // the run
-    float3 shift;    // of its periodic image
     float3 x;
-    float reach_squared;
-    int3 own, first, last, cell;
-    float3 trim; // 0 on an axis whose span was cut to the table, where an entry stands for several cells
-    uint row;
+    float3 shift;                    // of the run's periodic image
+    uint begin, end;                 // the run
+    float reach_squared, layer_left; // the second is less the distance to the layer of rows
+    Sweep layers, rows, first_rows;
+    int cell, last_cell; // along the row
+    uint layer, row;     // where their table entries start
 } Walk;
+
+DEVICE Sweep sweep_over(int first, int last, float x, float width, int entries, int per_period)
+{
+    const bool cut = per_period == 0 && last - first >= entries;
+    const Sweep sweep = {first, cut ? first + entries - 1 : last, cut ? 0.0F : (float)first * width - x,
+                         cut ? 0.0F : width};
+    return sweep;
+}
+
+DEVICE void sweep_on(Sweep *sweep)
+{
+    sweep->cell++;
+    sweep->from_edge += sweep->width;
+}
+
+// The outermost cells also hold whatever lies beyond the walls.
+DEVICE float distance_to_cell(const Sweep *sweep, float least, float greatest)
+{
+    const float below = sweep->cell > (int)least ? sweep->from_edge : 0.0F;
+    const float above = sweep->cell < (int)greatest ? -(sweep->from_edge + sweep->width) : 0.0F;
+    return fmax(fmax(below, above), 0.0F);
+}
+
+// The table coordinate of a cell that may lie beyond a seam, and the shift of that image.
+DEVICE int fold(int cell, int per_period, int mask, float period, float *shift)
+{
+    *shift = cell < 0 ? -period : cell >= per_period ? period : 0.0F;
+    return (cell < 0 ? cell + per_period : cell >= per_period ? cell - per_period : cell) & mask;
+}
 
 DEVICE Walk walk_begin(const System *s, float3 x, float range)
 {
-    Walk walk;
+    const Space *space = &s->space;
     // A few roundings further than the range, so that the distance test alone decides.
-    const float reach = range + 8.0F * ROUNDOFF * (range + largest(x) + s->space.longest_period);
+    const float reach = range + 12.0F * ROUNDOFF * (range + largest(x) + space->longest_period);
+    const int3 first = cell_of(s, x - reach);
+    const int3 last = cell_of(s, x + reach);
+    Walk walk;
     walk.x = x;
     walk.reach_squared = reach * reach;
-    walk.own = cell_of(s, x);
-    walk.first = cell_of(s, x - reach);
-    walk.last = cell_of(s, x + reach);
-    const int3 whole_table = walk.first + s->space.entries.xyz - 1;
-    const int3 cut = (s->space.cells_per_period.xyz == 0) & (walk.last > whole_table);
-    walk.last = cut ? whole_table : walk.last;
-    walk.trim = cut ? (float3)(0.0F) : (float3)(1.0F);
-    walk.cell = walk.first;
+    walk.first_rows =
+        sweep_over(first.y, last.y, x.y, space->cell_size.y, space->entries.y, space->cells_per_period.y);
+    walk.layers =
+        sweep_over(first.z, last.z, x.z, space->cell_size.z, space->entries.z, space->cells_per_period.z);
     return walk;
 }
 
-DEVICE float distance_to_cell(int cell, int own, float x, float size)
+DEVICE void walk_enter_layer(const System *s, Walk *walk)
 {
-    const float below = (float)cell * size - x;
-    const float above = x - (float)(cell + 1) * size;
-    return cell == own ? 0.0F : fmax(cell > own ? below : above, 0.0F);
+    const Space *space = &s->space;
+    const float dz = distance_to_cell(&walk->layers, space->least_cell.z, space->greatest_cell.z);
+    float shift;
+    walk->layer = space->entries.y * fold(walk->layers.cell, space->cells_per_period.z, space->fold_mask.z,
+                                          space->period.z, &shift);
+    walk->shift.z = shift;
+    walk->layer_left = walk->reach_squared - dz * dz;
+    walk->rows = walk->first_rows;
 }
 
-// Which period a cell lies in: -1, 0 or 1.
-DEVICE int periods_out(int cell, int per_period)
-{
-    return (cell >= per_period) - (cell < 0);
-}
-
-// Trims the row at the walk's y and z to the sphere.
+// Trims the row to the sphere.
 DEVICE void walk_enter_row(const System *s, Walk *walk)
 {
     const Space *space = &s->space;
-    const float dy =
-        walk->trim.y * distance_to_cell(walk->cell.y, walk->own.y, walk->x.y, space->cell_size.y);
-    const float dz =
-        walk->trim.z * distance_to_cell(walk->cell.z, walk->own.z, walk->x.z, space->cell_size.z);
-    const float left = walk->reach_squared - dy * dy - dz * dz;
+    const float dy = distance_to_cell(&walk->rows, space->least_cell.y, space->greatest_cell.y);
+    const float left = walk->layer_left - dy * dy;
     const float half_width = sqrt(fmax(left, 0.0F));
-    walk->cell.x = cell_of(s, walk->x - half_width).x;
-    walk->last.x = left > 0.0F ? cell_of(s, walk->x + half_width).x : walk->cell.x - 1;
+    walk->cell = cell_of(s, walk->x - half_width).x;
+    walk->last_cell = left > 0.0F ? cell_of(s, walk->x + half_width).x : walk->cell - 1;
     if (space->cells_per_period.x == 0)
-        walk->last.x = min(walk->last.x, walk->cell.x + space->entries.x - 1);
-
-    const int periods_y = periods_out(walk->cell.y, space->cells_per_period.y);
-    const int periods_z = periods_out(walk->cell.z, space->cells_per_period.z);
-    const uint y = (walk->cell.y - periods_y * space->cells_per_period.y) & space->fold_mask.y;
-    const uint z = (walk->cell.z - periods_z * space->cells_per_period.z) & space->fold_mask.z;
-    walk->shift.y = (float)periods_y * space->period.y;
-    walk->shift.z = (float)periods_z * space->period.z;
-    walk->row = (z * space->entries.y + y) * space->entries.x;
+        walk->last_cell = min(walk->last_cell, walk->cell + space->entries.x - 1);
+    float shift;
+    const uint row =
+        fold(walk->rows.cell, space->cells_per_period.y, space->fold_mask.y, space->period.y, &shift);
+    walk->shift.y = shift;
+    walk->row = (walk->layer + row) * space->entries.x;
 }
 
 DEVICE bool walk_next_run(const System *s, Walk *walk)
 {
     const Space *space = &s->space;
-    if (walk->cell.x > walk->last.x)
+    if (walk->cell > walk->last_cell)
         return false;
-    const int periods_x = periods_out(walk->cell.x, space->cells_per_period.x);
-    const int x = (walk->cell.x - periods_x * space->cells_per_period.x) & space->fold_mask.x;
-    const int cells = min(walk->last.x - walk->cell.x + 1, space->entries.x - x);
-    walk->shift.x = (float)periods_x * space->period.x;
+    float shift;
+    const int x = fold(walk->cell, space->cells_per_period.x, space->fold_mask.x, space->period.x, &shift);
+    const int cells = min(walk->last_cell - walk->cell + 1, space->entries.x - x);
+    walk->shift.x = shift;
     walk->begin = s->start[walk->row + x];
     walk->end = s->start[walk->row + x + cells];
-    walk->cell.x += cells;
+    walk->cell += cells;
     return true;
 }
 
-// Runs the next statement for each sorted particle j that may be within `range` of x, x's own included.
-#define FOR_EACH_CANDIDATE(j, walk, s, x, range)                                               \
-    for (Walk walk = walk_begin(s, x, range); (walk).cell.z <= (walk).last.z; (walk).cell.z++) \
-        for ((walk).cell.y = (walk).first.y; (walk).cell.y <= (walk).last.y; (walk).cell.y++)  \
-            for (walk_enter_row(s, &(walk)); walk_next_run(s, &(walk));)                       \
-                for (uint j = (walk).begin; (j) < (walk).end; (j)++)
+// Runs the next statement for each run of sorted particles that may be within `range` of x.
+#define FOR_EACH_RUN(walk, s, x, range)                                                                  \
+    for (Walk walk = walk_begin(s, x, range); (walk).layers.cell <= (walk).layers.last;                  \
+         sweep_on(&(walk).layers))                                                                       \
+        for (walk_enter_layer(s, &(walk)); (walk).rows.cell <= (walk).rows.last; sweep_on(&(walk).rows)) \
+            for (walk_enter_row(s, &(walk)); walk_next_run(s, &(walk));)
 
 // r_ij. In this order of operations r_ji is its exact opposite, so two particles agree on being neighbors.
 DEVICE float3 walk_separation(const Walk *walk, float3 other)
 {
     return (walk->x - other) - walk->shift;
 }
+
+// The same for the four sorted particles from 4 * index on. This is faster, but across a seam not quite
+// symmetric.
+typedef struct {
+    float4 x, y, z, squared;
+} Separations;
+
+DEVICE Separations four_separations(const System *s, const Walk *walk, uint index)
+{
+    const float3 image = walk->x - walk->shift;
+    Separations r;
+    r.x = image.x - plane(s, 0)[index];
+    r.y = image.y - plane(s, 1)[index];
+    r.z = image.z - plane(s, 2)[index];
+    r.squared = r.x * r.x + r.y * r.y + r.z * r.z;
+    return r;
+}
+
+// Marks which of the run's 32 particles from `base` on are i's neighbors. The highest bit stands for the
+// first.
+DEVICE uint mark_neighbors(const System *s, const Walk *walk, uint base, uint i, float range)
+{
+    const uint count = min(walk->end - base, 32U);
+    uint marks = 0;
+#pragma unroll 1 // runs are short, and unrolling only costs registers
+    for (uint k = 0; k < count; k += 4) {
+        // The sign bit says "nearer than the range", and a funnel shift takes it in.
+        const uint4 beyond = as_uint4(four_separations(s, walk, (base + k) / 4).squared - range * range);
+        marks = marks << 1 | beyond.x >> 31;
+        marks = marks << 1 | beyond.y >> 31;
+        marks = marks << 1 | beyond.z >> 31;
+        marks = marks << 1 | beyond.w >> 31;
+    }
+    marks <<= 32 - (count + 3) / 4 * 4;
+    const uint from_begin = 0xffffffffU >> (max(walk->begin, base) - base);
+    const uint before_end = 0xffffffffU << (32 - count);
+    const uint own = i - base < 32 ? 0x80000000U >> (i - base) : 0;
+    return marks & from_begin & before_end & ~own;
+}
+
+// Takes the first mark off, and gives its particle.
+DEVICE bool next_mark(uint *marks, uint base, uint *j)
+{
+    const uint place = clz(*marks);
+    *j = base + place;
+    *marks &= 0x7fffffffU >> place;
+    return place < 32;
+}
+
+// Runs the next statement for each sorted particle j within `range` of sorted particle i. Testing first and
+// visiting after keeps the work-items of a warp in step.
+#define FOR_EACH_NEIGHBOR(j, walk, s, i, range)                               \
+    FOR_EACH_RUN (walk, s, (s)->sorted_x[i].xyz, range)                       \
+        for (uint base = (walk).begin / 4 * 4; base < (walk).end; base += 32) \
+            for (uint marks = mark_neighbors(s, &(walk), base, i, range), j; next_mark(&marks, base, &(j));)

@@ -141,7 +141,9 @@ DEVICE float impact_time(float4 gap, float bending, float3 v, float3 bow, float 
     const float3 normal = gap.xyz * (1.0F + bending * height);
     float8 quartic = (float8)(0.0F);
     quartic.s0 = height * (1.0F + 0.5F * bending * height);
-    quartic.s1 = dot(normal, v);
+    // No bounce can remove a normal speed that is only rounding, so it counts as leaving.
+    const float grazing = 8.0F * ROUNDOFF * sqrt(square(v));
+    quartic.s1 = fabs(dot(normal, v)) < grazing ? grazing : dot(normal, v);
     quartic.s2 = dot(normal, bow) + 0.5F * bending * square(v);
     quartic.s3 = bending * dot(v, bow);
     quartic.s4 = 0.5F * bending * square(bow);

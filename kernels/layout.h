@@ -14,6 +14,9 @@ typedef cl_int4 Int4;
 #define LARGEST_TEAM 256
 #define NOBODY 0xffffffffU
 
+// In local memory, each buffer takes whole blocks of 32 bytes.
+#define LOCAL_BLOCKS(bytes) (((bytes) + 31) / 32)
+
 typedef struct {
     Float4 period, per_period;     // 0 on an axis that is not periodic
     Float4 lower_wall, upper_wall; // infinite where there is no wall
@@ -26,7 +29,12 @@ typedef struct {
     Int4 entries, fold_mask;          // cell c has entry c & fold_mask
     unsigned table_size;              // all entries and one more, padded to a multiple of 8
 
-    unsigned count, list_capacity, has_drive, boundary_count, dimension;
+    // A search reads the sorted positions from one plane per axis, four particles to a load. Three more
+    // planes hold the directions of the velocities, if a model asks for them.
+    unsigned plane_count, plane_size; // the size is in fours
+
+    unsigned list_capacity; // a multiple of 4
+    unsigned count, has_drive, first_order, boundary_count, dimension;
     float range, longest_period;
 } Space;
 
@@ -35,7 +43,8 @@ typedef struct {
     float h, per_h;
     unsigned step;   // the first is 1
     unsigned pass;   // an iteration or a round within the step
-    unsigned parity; // which half of `drive` and `id` is current
+    unsigned parity; // which half of `id` is current
+    unsigned ends_in_frame;
     float skin;
 } Tick;
 
@@ -56,22 +65,22 @@ typedef struct {
 
 // The buffers of a system, in the order of every kernel's first arguments. Each is (type, name, items per
 // system).
-#define SYSTEM_BUFFERS(BUFFER, space)                                                                     \
-    BUFFER(Float4, x, (space).count)                                                                      \
-    BUFFER(Float4, v, (space).count)                                                                      \
-    BUFFER(Float4, sorted_x, (space).count)                                                               \
-    BUFFER(Float4, sorted_v, (space).count)                                                               \
-    BUFFER(Float4, drive, (space).has_drive ? 2 * (size_t)(space).count : 0) /* a particle's own force */ \
-    BUFFER(unsigned, id, 2 * (size_t)(space).count)                          /* its rank by id */         \
-    BUFFER(int, image, 3 * (size_t)(space).count)                            /* seam crossings, by id */  \
-    BUFFER(unsigned, entry, (space).count)                                                                \
-    BUFFER(unsigned, ticket, (space).count) /* its order of arrival at the entry */                       \
-    BUFFER(unsigned, arrivals, (space).count)                                                             \
-    BUFFER(unsigned, population, (space).table_size)                                                      \
-    BUFFER(unsigned, start, (space).table_size)                                                           \
-    BUFFER(unsigned, list, (size_t)(space).list_capacity *(space).count)                                  \
-    BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                              \
-    BUFFER(Float4, work, (space).list_capacity ? (space).count : 0)                                       \
-    BUFFER(Float4, boundaries,                                                                            \
-           2 * (size_t)(space).boundary_count) /* point and signed radius, then normal */                 \
+#define SYSTEM_BUFFERS(BUFFER, space)                                                                    \
+    BUFFER(Float4, x, (space).count)                                                                     \
+    BUFFER(Float4, v, (space).count) /* by id in a first-order model, where it is only an output */      \
+    BUFFER(Float4, sorted_x, (space).count)                                                              \
+    BUFFER(Float4, sorted_v, (space).first_order ? 0 : (space).count)                                    \
+    BUFFER(Float4, planes, (space).plane_count *(size_t)(space).plane_size)                              \
+    BUFFER(Float4, drive, (space).has_drive ? (space).count : 0) /* own force and inverse mass, by id */ \
+    BUFFER(unsigned, id, 2 * (size_t)(space).count)              /* the rank by id */                    \
+    BUFFER(int, image, 3 * (size_t)(space).count)                /* seam crossings, by id */             \
+    BUFFER(unsigned, entry, (space).count)                                                               \
+    BUFFER(unsigned, ticket, (space).count) /* the order of arrival at the entry */                      \
+    BUFFER(unsigned, arrivals, (space).count)                                                            \
+    BUFFER(unsigned, population, (space).table_size)                                                     \
+    BUFFER(unsigned, start, (space).table_size)                                                          \
+    BUFFER(unsigned, list, (size_t)(space).list_capacity *(space).count)                                 \
+    BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                             \
+    BUFFER(Float4, work, (space).list_capacity ? (space).count : 0)                                      \
+    BUFFER(Float4, boundaries, 2 * (size_t)(space).boundary_count) /* point, signed radius; normal */    \
     BUFFER(Signals, signals, 1)

@@ -1,4 +1,4 @@
-// First-order position-based dynamics. v gathers the step's displacement over h.
+// First-order position-based dynamics.
 #include "pbd_contact.cl"
 #include "pbd_sequence.cl"
 #include "sort.cl"
@@ -8,12 +8,13 @@ DEVICE void pbd_advance(const System *s, const Rules *rules, uint i)
 {
     float4 x = s->x[i];
     if (s->tick.pass == 0) {
-        float4 v = s->v[i];
+        const float4 drive = drive_of(s, i);
         const float3 pull = rules->attraction * (x.xyz - rules->center.xyz);
-        v.xyz = v.w != 0.0F ? drive_of(s, i) + rules->force.xyz - pull : (float3)(0.0F);
-        x.xyz = wrap(s, i, x.xyz + s->tick.h * v.xyz);
+        const float3 force = drive.w != 0.0F ? drive.xyz + rules->force.xyz - pull : (float3)(0.0F);
+        x.xyz = wrap(s, i, x.xyz + s->tick.h * force);
         s->x[i] = x;
-        s->v[i] = v;
+        if (s->tick.ends_in_frame)
+            s->v[id_of(s, i)] = (float4)(force, 0.0F);
     }
     bin(s, i, x.xyz);
 }
@@ -23,12 +24,11 @@ DEVICE void pbd_jacobi(const System *s, const Rules *rules, uint i)
 {
     const float4 x = s->sorted_x[i];
     float3 sum = (float3)(0.0F);
-    FOR_EACH_CANDIDATE (j, walk, s, x.xyz, s->space.range) {
+    FOR_EACH_NEIGHBOR (j, walk, s, i, s->space.range) {
         const float4 other = s->sorted_x[j];
-        if (j != i)
-            sum += contact_push(s, i, j, walk_separation(&walk, other.xyz), x.w + other.w);
+        sum += contact_push(s, rules, i, j, walk_separation(&walk, other.xyz), x.w + other.w);
     }
-    end_sweep(s, i, rules->relaxation * s->sorted_v[i].w * sum);
+    end_sweep(s, rules, i, rules->relaxation * inverse_mass(s, rules, i) * sum);
 }
 KERNEL_FOR(pbd_jacobi)
 

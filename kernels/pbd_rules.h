@@ -8,6 +8,7 @@ typedef struct {
     Float4 force, center;
     float attraction, relaxation;
     unsigned order, sweeps, seed;
+    unsigned all_alike; // the masses are equal and no particle is fixed
 } PbdRules;
 
 // A sequential sweep's skin, as a share of the contact range. It doubles for a retry and then thins again,

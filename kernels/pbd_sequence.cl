@@ -39,13 +39,17 @@ DEVICE void pbd_queue(const System *s, const Rules *rules, uint i)
 {
     const float4 x = s->sorted_x[i];
     uint length = 0;
-    FOR_EACH_CANDIDATE (j, walk, s, x.xyz, s->space.range + s->tick.skin) {
+    // Both queues must hold a pair or neither, so the search goes a little further and the symmetric test
+    // decides.
+    const float rounding = 4.0F * ROUNDOFF * (s->space.range + s->tick.skin + s->space.longest_period);
+    FOR_EACH_NEIGHBOR (j, walk, s, i, s->space.range + s->tick.skin + rounding) {
         const float4 other = s->sorted_x[j];
         const float near = (x.w + other.w) + s->tick.skin;
-        if (square(walk_separation(&walk, other.xyz)) < near * near && j != i)
+        if (square(walk_separation(&walk, other.xyz)) < near * near)
             length = join_queue(s, rules, i, j, length);
     }
-    close_list(s, i, length);
+    s->list_length[i] = length;
+    require_list_room(s, length);
     s->work[i] = (float4)(0.0F);
     s->ticket[i] = 0;
 }
@@ -68,7 +72,7 @@ DEVICE void take_turn(const System *s, uint i, float3 move)
 }
 
 // The lower index of a ready pair projects both.
-DEVICE bool project_if_ready(const System *s, uint i)
+DEVICE bool project_if_ready(const System *s, const Rules *rules, uint i)
 {
     const uint j = s->entry[i];
     if (j == NOBODY || j < i || s->entry[j] != i)
@@ -76,16 +80,16 @@ DEVICE bool project_if_ready(const System *s, uint i)
     const float4 own = s->sorted_x[i];
     const float4 other = s->sorted_x[j];
     const float3 r = minimum_image(s, (own.xyz - other.xyz) + (s->work[i].xyz - s->work[j].xyz));
-    const float3 push = contact_push(s, i, j, r, own.w + other.w);
-    take_turn(s, i, s->sorted_v[i].w * push);
-    take_turn(s, j, -s->sorted_v[j].w * push);
+    const float3 push = contact_push(s, rules, i, j, r, own.w + other.w);
+    take_turn(s, i, inverse_mass(s, rules, i) * push);
+    take_turn(s, j, -inverse_mass(s, rules, j) * push);
     return true;
 }
 
 // The host launches rounds in batches, and numbers only the last of each.
 DEVICE void pbd_round(const System *s, const Rules *rules, uint i)
 {
-    if (project_if_ready(s, i) && s->tick.pass != 0)
+    if (project_if_ready(s, rules, i) && s->tick.pass != 0)
         atomic_max(&s->signals->busy_round, s->tick.pass);
 }
 KERNEL_FOR(pbd_round)
@@ -107,7 +111,7 @@ KERNEL_FOR(pbd_audit_skin)
 
 DEVICE void pbd_commit(const System *s, const Rules *rules, uint i)
 {
-    end_sweep(s, i, s->work[i].xyz);
+    end_sweep(s, rules, i, s->work[i].xyz);
 }
 KERNEL_FOR(pbd_commit)
 
@@ -121,7 +125,7 @@ DEVICE void team_sequence(System *s, const Rules *rules, Team *team)
             TEAM_STAGE(pbd_look_ahead, s, rules);
             busy = false;
             FOR_EACH_MEMBER (i, s)
-                busy |= project_if_ready(s, i);
+                busy |= project_if_ready(s, rules, i);
         } while (team_any(team, busy));
         bool strayed = false;
         FOR_EACH_MEMBER (i, s)

@@ -15,7 +15,7 @@ DEVICE void pbf_predict(const System *s, const Rules *rules, uint i)
 {
     float4 x = s->x[i];
     float4 v = s->v[i];
-    v.xyz += s->tick.h * (rules->gravity.xyz + drive_of(s, i));
+    v.xyz += s->tick.h * (rules->gravity.xyz + drive_of(s, i).xyz);
     v.w = 0.0F;
     x.xyz += s->tick.h * v.xyz;
     correct(s, (float3)(0.0F), &x, &v);
@@ -26,17 +26,33 @@ DEVICE void pbf_predict(const System *s, const Rules *rules, uint i)
 }
 KERNEL_FOR(pbf_predict)
 
+// Items are gathered in fours and stored together, since a lone word costs as much memory traffic as eight.
+DEVICE void append(const System *s, uint i, uint j, uint4 *last_four, uint *length)
+{
+    *last_four = (uint4)(last_four->yzw, j);
+    *length += 1;
+    if (*length % 4 == 0 && *length <= s->space.list_capacity)
+        *(MEMORY uint4 *)list_item(s, i, *length - 4) = *last_four;
+}
+
 DEVICE void pbf_list(const System *s, const Rules *rules, uint i)
 {
-    uint length = 0;
-    FOR_EACH_CANDIDATE (j, walk, s, s->sorted_x[i].xyz, rules->support) {
-        if (square(walk_separation(&walk, s->sorted_x[j].xyz)) < rules->support * rules->support && j != i) {
-            if (length < s->space.list_capacity)
-                *list_item(s, i, length) = j;
-            length++;
-        }
-    }
-    close_list(s, i, length);
+    uint4 last_four = (uint4)(i);
+    uint filled = 0;
+    FOR_EACH_NEIGHBOR (j, walk, s, i, rules->support)
+        append(s, i, j, &last_four, &filled);
+    const uint length = filled;
+    if (rules->mirror_walls)
+        append(s, i, i, &last_four, &filled);
+    while (filled % 4 != 0)
+        append(s, i, i, &last_four, &filled);
+    const float3 x = s->sorted_x[i].xyz;
+    // In a small box, a pair that drifts apart comes into range again through the seam.
+    const float3 period = s->space.period.xyz;
+    const float3 margin = period < 4.0F * rules->support ? period : (float3)(1.001F * rules->support);
+    const bool spans_seam = any((period > 0.0F) & (fmin(x, period - x) < margin));
+    s->list_length[i] = spans_seam ? length | SPANS_SEAM : length;
+    require_list_room(s, filled);
 }
 KERNEL_FOR(pbf_list)
 
@@ -48,11 +64,11 @@ DEVICE void pbf_multiplier(const System *s, const Rules *rules, uint i)
     float3 gradients = (float3)(0.0F);
     FOR_EACH_VIEW (view, s, rules, i, x) {
         float3 seen = (float3)(0.0F);
-        for (uint k = 0; k < view.partners; k++) {
-            const Pair pair = seen_from(s, rules, &view, s->sorted_x[partner(s, &view, i, k)].xyz);
+        FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i) {
+            const Pair pair = pair_of(rules, &view, &four, k);
             weights += pair.weight;
-            squares += square(pair.gradient);
-            seen += pair.gradient;
+            squares += pair.pull * (pair.pull * pair.r_squared);
+            seen += pair.pull * pair.r;
         }
         gradients += view.flip * seen;
     }
@@ -84,17 +100,15 @@ DEVICE float tensile_strength(const System *s, const Rules *rules)
 DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
 {
     float4 x = s->x[i];
-    const float tensile = tensile_strength(s, rules);
-    const float per_reference_weight = 1.0F / weight_shape(rules, 0.2F);
+    const float reference = weight_shape(rules, 0.2F) * weight_shape(rules, 0.2F);
+    const float tensile = tensile_strength(s, rules) / (reference * reference);
     float3 sum = (float3)(0.0F);
     FOR_EACH_VIEW (view, s, rules, i, x.xyz) {
         float3 seen = (float3)(0.0F);
-        for (uint k = 0; k < view.partners; k++) {
-            const float4 other = s->x[partner(s, &view, i, k)];
-            const Pair pair = seen_from(s, rules, &view, other.xyz);
-            const float closeness = pair.weight * per_reference_weight;
-            const float repulsion = tensile * ((closeness * closeness) * (closeness * closeness));
-            seen += ((x.w + other.w) - repulsion) * pair.gradient;
+        FOR_EACH_OF_FOUR (k, four, s, view, s->x, i) {
+            const Pair pair = pair_of(rules, &view, &four, k);
+            const float squared = pair.weight * pair.weight;
+            seen += (((x.w + four.seen[k].w) - tensile * (squared * squared)) * pair.pull) * pair.r;
         }
         sum += view.flip * seen;
     }
@@ -110,9 +124,10 @@ DEVICE void pbf_vorticity(const System *s, const Rules *rules, uint i)
 {
     float3 curl = (float3)(0.0F);
     FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz) {
-        for (uint k = 0; k < view.partners; k++) {
-            const uint j = partner(s, &view, i, k);
-            const float3 gradient = view.flip * seen_from(s, rules, &view, s->sorted_x[j].xyz).gradient;
+        FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i) {
+            const uint j = four.j[k];
+            const Pair pair = pair_of(rules, &view, &four, k);
+            const float3 gradient = pair.pull * view.flip * pair.r;
             curl += cross(gradient, view.flip * s->sorted_v[j].xyz - s->sorted_v[i].xyz);
         }
     }
@@ -130,12 +145,12 @@ DEVICE float3 velocity_change(const System *s, const Rules *rules, uint i)
     float3 smoothing = (float3)(0.0F);
     float3 toward_core = (float3)(0.0F);
     FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz) {
-        for (uint k = 0; k < view.partners; k++) {
-            const uint j = partner(s, &view, i, k);
-            const Pair pair = seen_from(s, rules, &view, s->sorted_x[j].xyz);
+        FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i) {
+            const uint j = four.j[k];
+            const Pair pair = pair_of(rules, &view, &four, k);
             smoothing += pair.weight * (view.flip * s->sorted_v[j].xyz - v);
             if (confined)
-                toward_core += (s->work[j].w - curl.w) * (view.flip * pair.gradient);
+                toward_core += (s->work[j].w - curl.w) * pair.pull * view.flip * pair.r;
         }
     }
     const float blend = rules->textbook ? rules->viscosity : rules->viscosity * s->tick.h;
@@ -150,7 +165,7 @@ DEVICE void pbf_finish(const System *s, const Rules *rules, uint i)
         v.xyz += velocity_change(s, rules, i);
     if (square(v.xyz) > rules->max_speed * rules->max_speed)
         v.xyz = rules->max_speed * unit(v.xyz);
-    end_step(s, i, s->sorted_x[i], v);
+    end_step(s, i, s->sorted_x[i].xyz, v.xyz);
 }
 KERNEL_FOR(pbf_finish)
 

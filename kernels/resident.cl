@@ -7,31 +7,61 @@
 DEVICE void publish(const System *s, __global float4 *frame)
 {
     FOR_EACH_MEMBER (i, s) {
-        frame[id_of(s, i)] = s->x[i];
-        frame[s->space.count + id_of(s, i)] = s->v[i];
+        const uint id = id_of(s, i);
+        frame[id] = s->x[i];
+        frame[s->space.count + id] = s->v[s->space.first_order ? id : i];
     }
 }
 
-__kernel void resident_kernel(SYSTEM_PARAMETERS, const Rules rules, __global const Job *jobs,
-                              __global float4 *frames, const uint frames_per_job)
+DEVICE void run_job(System *s, const Rules *rules, Team *team, const Job *job, __global float4 *frame)
 {
-    OPEN_SYSTEM(s, get_group_id(0));
-    OPEN_TEAM(team);
-    const Job job = jobs[system_index];
-    const size_t frame_size = 2 * (size_t)space.count;
-    __global float4 *frame = frames + system_index * frames_per_job * frame_size;
-    s.tick.h = job.h;
-    s.tick.per_h = job.per_h;
-    s.tick.parity = s.signals->parity;
+    s->tick.h = job->h;
+    s->tick.per_h = job->per_h;
     team_wait();
-    for (uint step = job.steps_done + 1; step <= job.last_step; step++) {
-        s.tick.step = step;
-        team_step(&s, &rules, &team);
-        if (step % job.every == 0 || step == job.final_step) {
-            publish(&s, frame);
-            frame += frame_size;
+    s->tick.parity = s->signals->parity;
+    team_wait();
+    for (uint step = job->steps_done + 1; step <= job->last_step; step++) {
+        s->tick.step = step;
+        s->tick.ends_in_frame = step % job->every == 0 || step == job->final_step;
+        team_step(s, rules, team);
+        if (s->tick.ends_in_frame) {
+            publish(s, frame);
+            frame += 2 * (size_t)s->space.count;
         }
     }
     if (get_local_id(0) == 0)
-        s.signals->parity = s.tick.parity;
+        s->signals->parity = s->tick.parity;
+    team_wait();
+}
+
+// Copies a buffer word by word, between the system's home in global memory and the room in local memory.
+#define COPY_WORDS(to, from, bytes)                                                    \
+    for (size_t word = get_local_id(0); word < (bytes) / 4; word += get_local_size(0)) \
+        (to)[word] = (from)[word];
+#define HOME(name, items) ((__global uint *)((name) + system_index * (items)))
+#define MOVE_IN(type, name, items)                \
+    s.name = (__local type *)room;                \
+    room += LOCAL_BLOCKS(sizeof(type) * (items)); \
+    COPY_WORDS((__local uint *)s.name, HOME(name, items), sizeof(type) * (items))
+#define MOVE_OUT(type, name, items) \
+    COPY_WORDS(HOME(name, items), (__local uint *)s.name, sizeof(type) * (items))
+
+__kernel void resident_kernel(SYSTEM_PARAMETERS, const Rules rules, __global const Job *jobs,
+                              __global float4 *frames, const uint frames_per_job, __local uint8 *room)
+{
+    OPEN_TEAM(team);
+    const Job job = jobs[get_group_id(0)];
+    frames += get_group_id(0) * frames_per_job * 2 * space.count;
+    if (job.steps_done == job.last_step)
+        return;
+#ifdef IN_LOCAL_MEMORY
+    const size_t system_index = get_group_id(0);
+    System s = {.space = space, .tick = tick};
+    SYSTEM_BUFFERS(MOVE_IN, space)
+    run_job(&s, &rules, &team, &job, frames);
+    SYSTEM_BUFFERS(MOVE_OUT, space)
+#else
+    OPEN_SYSTEM(s, get_group_id(0));
+    run_job(&s, &rules, &team, &job, frames);
+#endif
 }

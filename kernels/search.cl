@@ -15,7 +15,7 @@ __kernel void sum_tiles_kernel(SYSTEM_PARAMETERS, __global uint *tile_totals)
     uint sum = 0;
     for (uint own = tile_start(&s, get_group_id(0)) + (uint)get_local_id(0); own < end;
          own += (uint)get_local_size(0))
-        sum += sum_of_eight(vload8(own, population));
+        sum += sum_of_eight(((__global uint8 *)population)[own]);
     uint total;
     team_prefix_sum(&team, sum, &total);
     if (get_local_id(0) == 0)
@@ -68,13 +68,12 @@ __kernel void pairs_kernel(SYSTEM_PARAMETERS, __global uint *counts, __global co
     if (i >= space.count)
         return;
     uint found = 0;
-    FOR_EACH_CANDIDATE (j, walk, &s, sorted_x[i].xyz, space.range) {
-        const float r_squared = square(walk_separation(&walk, sorted_x[j].xyz));
-        if (r_squared < space.range * space.range && j != i) {
-            if (tick.pass == 1)
-                pairs[first[id_of(&s, i)] + found] = (uint2)(id_of(&s, j), as_uint(sqrt(r_squared)));
-            found++;
+    FOR_EACH_NEIGHBOR (j, walk, &s, i, space.range) {
+        if (tick.pass == 1) {
+            const float distance = sqrt(square(walk_separation(&walk, sorted_x[j].xyz)));
+            pairs[first[id_of(&s, i)] + found] = (uint2)(id_of(&s, j), as_uint(distance));
         }
+        found++;
     }
     counts[id_of(&s, i)] = found;
 }

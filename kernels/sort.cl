@@ -15,7 +15,7 @@ DEVICE void scan_populations(const System *s, const Team *team, uint first, uint
 {
     for (uint chunk = first; chunk < end; chunk += (uint)get_local_size(0)) {
         const uint own = chunk + (uint)get_local_id(0);
-        const uint8 population = own < end ? vload8(own, s->population) : (uint8)(0);
+        const uint8 population = own < end ? ((MEMORY uint8 *)s->population)[own] : (uint8)(0);
         uint total;
         uint8 start;
         start.s0 = before + team_prefix_sum(team, sum_of_eight(population), &total);
@@ -27,8 +27,8 @@ DEVICE void scan_populations(const System *s, const Team *team, uint first, uint
         start.s6 = start.s5 + population.s5;
         start.s7 = start.s6 + population.s6;
         if (own < end) {
-            vstore8(start, own, s->start);
-            vstore8((uint8)(0), own, s->population);
+            ((MEMORY uint8 *)s->start)[own] = start;
+            ((MEMORY uint8 *)s->population)[own] = (uint8)(0);
         }
         before += total;
     }
@@ -37,6 +37,13 @@ DEVICE void scan_populations(const System *s, const Team *team, uint first, uint
 DEVICE void record_arrival(const System *s, uint i)
 {
     s->arrivals[s->start[s->entry[i]] + s->ticket[i]] = i;
+}
+
+DEVICE void store_in_planes(const System *s, uint first_plane, uint place, float3 a)
+{
+    ((MEMORY float *)plane(s, first_plane))[place] = a.x;
+    ((MEMORY float *)plane(s, first_plane + 1))[place] = a.y;
+    ((MEMORY float *)plane(s, first_plane + 2))[place] = a.z;
 }
 
 // Tickets come from atomics, in any order. Ranking by the old index instead makes runs repeat bit for bit.
@@ -50,11 +57,16 @@ DEVICE void move_to_sorted_place(const System *s, uint i)
         place += s->arrivals[k] < i;
     const size_t from = current_half(s);
     const size_t to = s->space.count - from;
-    s->sorted_x[place] = s->x[i];
-    s->sorted_v[place] = s->v[i];
+    const float4 x = s->x[i];
+    s->sorted_x[place] = x;
+    store_in_planes(s, 0, place, x.xyz);
+    if (!s->space.first_order) {
+        const float4 v = s->v[i];
+        s->sorted_v[place] = v;
+        if (s->space.plane_count > 3)
+            store_in_planes(s, 3, place, unit(v.xyz));
+    }
     s->id[to + place] = s->id[from + i];
-    if (s->space.has_drive)
-        s->drive[to + place] = s->drive[from + i];
 }
 
 DEVICE void team_sort(System *s, const Team *team)

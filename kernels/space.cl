@@ -17,7 +17,7 @@ DEVICE float wrap_axis(const System *s, uint i, int axis, float x, float period)
         inside += period;
     if (inside >= period) // the sum was rounded onto the upper face
         inside = 0.0F;
-    __global int *crossings = s->image + 3 * (size_t)id_of(s, i) + axis;
+    MEMORY int *crossings = s->image + 3 * (size_t)id_of(s, i) + axis;
     *crossings = add_sat(*crossings, convert_int_sat_rte((x - inside) / period));
     return inside;
 }
@@ -40,14 +40,18 @@ DEVICE float3 clamp_to_walls(const System *s, float3 x, float margin)
     return x > upper ? upper : x;
 }
 
-// Stores a particle's state at the end of a step, and reports the first that is not finite.
-DEVICE void end_step(const System *s, uint i, float4 x, float4 v)
+// Reports the first step that leaves a value that is not finite, and in it the lowest id.
+DEVICE void require_finite(const System *s, uint i, float3 x, float3 v)
 {
-    x.xyz = wrap(s, i, x.xyz);
-    s->x[i] = x;
-    s->v[i] = v;
-    if (all(isfinite(x.xyz) & isfinite(v.xyz)))
+    if (all(isfinite(x) & isfinite(v)))
         return;
     if (atomic_min(&s->signals->bad_step, s->tick.step) >= s->tick.step)
         atomic_min(&s->signals->bad_id, id_of(s, i));
+}
+
+DEVICE void end_step(const System *s, uint i, float3 x, float3 v)
+{
+    s->x[i] = (float4)(wrap(s, i, x), 0.0F);
+    s->v[i] = (float4)(v, 0.0F);
+    require_finite(s, i, x, v);
 }

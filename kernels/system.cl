@@ -7,12 +7,20 @@
 
 #include "layout.h"
 
+// Where a system lives. A small one is copied into a work-group's local memory, if the device has such a
+// thing.
+#ifdef IN_LOCAL_MEMORY
+#define MEMORY __local
+#else
+#define MEMORY __global
+#endif
+
 #define DEVICE static inline __attribute__((always_inline))
 
 // The unit roundoff of float.
 #define ROUNDOFF 0x1p-24F
 
-#define DECLARE_MEMBER(type, name, items) __global type *name;
+#define DECLARE_MEMBER(type, name, items) MEMORY type *name;
 typedef struct {
     SYSTEM_BUFFERS(DECLARE_MEMBER, space)
     Space space;
@@ -29,6 +37,9 @@ typedef struct {
     System s = {SYSTEM_BUFFERS(SLICE, space) space, tick}
 
 // Defines the kernel that runs a model's stage on a large system.
+#ifdef IN_LOCAL_MEMORY
+#define KERNEL_FOR(stage)
+#else
 #define KERNEL_FOR(stage)                                              \
     __kernel void stage##_kernel(SYSTEM_PARAMETERS, const Rules rules) \
     {                                                                  \
@@ -36,8 +47,9 @@ typedef struct {
         if (get_global_id(0) < space.count)                            \
             stage(&s, &rules, (uint)get_global_id(0));                 \
     }
+#endif
 
-// A sort moves `id` and `drive` to their other half, which saves copying them back.
+// A sort moves `id` to its other half, which saves copying it back.
 DEVICE size_t current_half(const System *s)
 {
     return s->tick.parity ? s->space.count : 0;
@@ -48,21 +60,26 @@ DEVICE uint id_of(const System *s, uint i)
     return s->id[current_half(s) + i];
 }
 
-DEVICE float3 drive_of(const System *s, uint i)
+DEVICE float4 drive_of(const System *s, uint i)
 {
-    return s->space.has_drive ? s->drive[current_half(s) + i].xyz : (float3)(0.0F);
+    return s->space.has_drive ? s->drive[id_of(s, i)] : (float4)(0.0F, 0.0F, 0.0F, 1.0F);
 }
 
-// Lists are interleaved, so that neighboring work-items read neighboring words.
-DEVICE __global uint *list_item(const System *s, uint i, uint k)
+DEVICE MEMORY float4 *plane(const System *s, uint index)
 {
-    return s->list + (size_t)k * s->space.count + i;
+    return s->planes + index * (size_t)s->space.plane_size;
+}
+
+// Lists are interleaved four items at a time: one load brings four, and neighboring work-items read side by
+// side.
+DEVICE MEMORY uint *list_item(const System *s, uint i, uint k)
+{
+    return s->list + 4 * ((size_t)(k / 4) * s->space.count + i) + k % 4;
 }
 
 // Asks the host for more room if the list did not fit; the host then repeats the stage.
-DEVICE void close_list(const System *s, uint i, uint length)
+DEVICE void require_list_room(const System *s, uint length)
 {
-    s->list_length[i] = length;
     if (length > s->space.list_capacity)
         atomic_max(&s->signals->longest_list, length);
 }

@@ -10,6 +10,10 @@
 // Threads take the sorted particles in blocks, each of which has its own growing list.
 enum { BLOCK = 512 };
 
+// Distances are computed this many at a time, in the vector registers that every processor has.
+enum { LANES = 2 };
+typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
+
 typedef struct {
     uint32_t *j;
     size_t used, capacity;
@@ -19,8 +23,9 @@ typedef struct {
 struct CellListMemory {
     Pool pool; // arrays with one item per particle or block
     size_t count;
-    uint32_t *entry, *index; // a particle's table entry; the particle in a sorted slot
-    Vec *x;                  // sorted
+    uint32_t *entry, *ticket;   // a particle's table entry, and its order of arrival there
+    uint32_t *arrivals, *index; // the particle in each slot, before and after ranking
+    double *x[3];               // sorted, an array per axis
     BlockList *blocks;
     uint32_t *start; // the first sorted slot of each entry
     size_t start_capacity;
@@ -44,28 +49,65 @@ static bool prepare(Neighbors *neighbors, size_t count)
         return false;
     neighbors->of = POOL_NEW(&m->pool, Neighborhood, count);
     m->entry = POOL_NEW(&m->pool, uint32_t, count);
-    m->index = POOL_NEW(&m->pool, uint32_t, count);
-    m->x = POOL_NEW(&m->pool, Vec, count);
+    m->index = POOL_NEW(&m->pool, uint32_t, count + LANES);
+    m->ticket = POOL_NEW(&m->pool, uint32_t, count);
+    m->arrivals = POOL_NEW(&m->pool, uint32_t, count);
+    for (int axis = 0; axis < 3; axis++)
+        m->x[axis] = POOL_NEW(&m->pool, double, count + LANES);
     m->blocks = POOL_NEW(&m->pool, BlockList, block_count(count));
     m->count = m->pool.failed ? 0 : count;
     return !m->pool.failed;
 }
 
+// Turns the counts in start[1...] into running sums, in parts that threads share.
+static void accumulate_starts(Memory *m)
+{
+    enum { PARTS = 256 };
+    const size_t entries = m->cells.entries, parts = m->count > WORTH_THREADS ? PARTS : 1;
+    uint32_t *counts = m->start + 1, before[PARTS + 1];
+    before[0] = 0;
+#pragma omp parallel for if (parts > 1)
+    for (size_t part = 0; part < parts; part++) {
+        uint32_t sum = 0;
+        for (size_t entry = entries * part / parts; entry < entries * (part + 1) / parts; entry++)
+            counts[entry] = sum += counts[entry];
+        before[part + 1] = sum;
+    }
+    for (size_t part = 0; part < parts; part++)
+        before[part + 1] += before[part];
+#pragma omp parallel for if (parts > 1)
+    for (size_t part = 1; part < parts; part++)
+        for (size_t entry = entries * part / parts; entry < entries * (part + 1) / parts; entry++)
+            counts[entry] += before[part];
+}
+
 static void sort_by_cell(Memory *m, const Vec *x)
 {
-    memset(m->start, 0, (m->cells.entries + 2) * sizeof *m->start);
-#pragma omp parallel for if (m->count > WORTH_THREADS)
-    for (size_t i = 0; i < m->count; i++)
+    const bool shared = m->count > WORTH_THREADS;
+#pragma omp parallel for simd if (parallel : shared)
+    for (size_t entry = 0; entry <= m->cells.entries; entry++)
+        m->start[entry] = 0;
+#pragma omp parallel for if (shared)
+    for (size_t i = 0; i < m->count; i++) {
         m->entry[i] = (uint32_t)cells_entry(&m->cells, x[i]);
+#pragma omp atomic capture
+        m->ticket[i] = m->start[m->entry[i] + 1]++;
+    }
+    accumulate_starts(m);
+#pragma omp parallel for if (shared)
     for (size_t i = 0; i < m->count; i++)
-        m->start[m->entry[i] + 2]++;
-    for (size_t entry = 0; entry < m->cells.entries; entry++)
-        m->start[entry + 2] += m->start[entry + 1];
-    for (size_t i = 0; i < m->count; i++)
-        m->index[m->start[m->entry[i] + 1]++] = (uint32_t)i;
-#pragma omp parallel for if (m->count > WORTH_THREADS)
-    for (size_t slot = 0; slot < m->count; slot++)
-        m->x[slot] = x[m->index[slot]];
+        m->arrivals[m->start[m->entry[i]] + m->ticket[i]] = (uint32_t)i;
+        // Tickets depend on the threads' timing, so an entry's particles are ranked by index instead.
+#pragma omp parallel for if (shared)
+    for (size_t i = 0; i < m->count; i++) {
+        const uint32_t *range = &m->start[m->entry[i]];
+        size_t slot = range[0];
+        for (size_t k = range[0]; k < range[1]; k++)
+            slot += m->arrivals[k] < i;
+        m->index[slot] = (uint32_t)i;
+        for (int axis = 0; axis < 3; axis++)
+            m->x[axis][slot] = x[i].e[axis];
+    }
 }
 
 typedef struct {
@@ -105,22 +147,35 @@ static double distance_to_cell(const CellAxis *axis, Span span, int64_t cell, do
     return below > 0 ? below : above > 0 ? above : 0;
 }
 
-static void scan_slots(const Memory *m, size_t own, Vec shift, size_t first, size_t end, BlockList *list)
+static Vec sorted_position(const Memory *m, size_t slot)
 {
-    if (list->used + (end - first) > list->capacity &&
-        !array_reserve(&list->j, &list->capacity, list->used + (end - first), sizeof *list->j)) {
+    return vec(m->x[0][slot], m->x[1][slot], m->x[2][slot]);
+}
+
+// Writes every candidate down, and keeps those in range: there is no branch to mispredict.
+static inline void scan_slots(const Memory *m, size_t own, Vec shift, size_t first, size_t end,
+                              BlockList *list)
+{
+    const size_t room = list->used + (end - first) + LANES;
+    if (room > list->capacity && !array_reserve(&list->j, &list->capacity, room, sizeof *list->j)) {
         list->failed = true;
         return;
     }
-    const Vec x = m->x[own];
-    const double limit = m->range * m->range;
-    size_t used = list->used;
-    for (size_t slot = first; slot < end; slot++) {
-        const Vec r = vec_sub(vec_sub(x, m->x[slot]), shift);
-        list->j[used] = m->index[slot];
-        used += (size_t)((vec_dot(r, r) < limit) & (slot != own));
+    const Vec x = sorted_position(m, own);
+    const double limit = m->range * m->range, *xs = m->x[0], *ys = m->x[1], *zs = m->x[2];
+    const uint32_t *index = m->index;
+    uint32_t *next = list->j + list->used;
+    for (size_t slot = first; slot < end; slot += LANES) {
+        const Lanes dx = x.e[0] - *(const Lanes *)&xs[slot] - shift.e[0];
+        const Lanes dy = x.e[1] - *(const Lanes *)&ys[slot] - shift.e[1];
+        const Lanes dz = x.e[2] - *(const Lanes *)&zs[slot] - shift.e[2];
+        const Lanes squared = dx * dx + dy * dy + dz * dz;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            *next = index[slot + lane];
+            next += (squared[lane] < limit) & (slot + lane != own) & (slot + lane < end);
+        }
     }
-    list->used = used;
+    list->used = (size_t)(next - list->j);
 }
 
 // Cells that follow each other along x are one run of sorted slots, up to a seam or a fold.
@@ -128,7 +183,7 @@ static void scan_row(const Memory *m, size_t own, CellImage y, CellImage z, doub
 {
     const CellAxis *axes = m->cells.axes;
     const uint32_t *start = m->start + (z.entry * axes[1].entries + y.entry) * axes[0].entries;
-    const Span span = span_along(&axes[0], m->x[own].e[0], reach);
+    const Span span = span_along(&axes[0], m->x[0][own], reach);
     for (int64_t cell = span.first; cell <= span.last;) {
         const CellImage x = image_of(&axes[0], cell);
         int64_t run = span.last - cell + 1;
@@ -142,7 +197,7 @@ static void scan_row(const Memory *m, size_t own, CellImage y, CellImage z, doub
 static void scan_surroundings(const Memory *m, size_t own, BlockList *list)
 {
     const CellAxis *axes = m->cells.axes;
-    const Vec x = m->x[own];
+    const Vec x = sorted_position(m, own);
     // Cells are searched a few roundings further than the range, so that the distance test alone decides.
     double scale = m->range;
     for (int a = 0; a < 3; a++)

@@ -1,6 +1,7 @@
 #include "reference/cells.h"
 
 #include "base/number.h"
+#include "reference/cell_list.h"
 
 // Cells are this many times thinner along x, so that a row of them hugs the sphere.
 #define X_REFINEMENT 4
@@ -41,7 +42,9 @@ Cells cells_plan(const Box *box, const Vec *x, size_t count, double range)
     Cells cells;
     for (int a = 0; a < 3; a++) {
         double least = count > 0 ? x[0].e[a] : 0, most = least;
-        for (size_t i = 0; i < count && !box->periodic[a]; i++) {
+        const size_t measured = box->periodic[a] ? 0 : count;
+#pragma omp parallel for reduction(min : least) reduction(max : most) if (measured > WORTH_THREADS)
+        for (size_t i = 0; i < measured; i++) {
             least = x[i].e[a] < least ? x[i].e[a] : least;
             most = x[i].e[a] > most ? x[i].e[a] : most;
         }

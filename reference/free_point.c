@@ -98,12 +98,13 @@ static void try_meetings(Quest *quest, const Meeting *so_far, size_t first, int 
             !meet_boundary(&meeting, quest->all, k, quest->x))
             continue;
         const Vec y = refined(&meeting, quest->all, vec_add(quest->x, nearest_of_meeting(&meeting)));
-        const Vec move = vec_sub(y, quest->x);
+        // Distance alone cannot tell near points apart, and of those the one on fewer boundaries is right.
+        const double cost = vec_norm(vec_sub(y, quest->x)) + quest->tolerance * meeting.member_count;
         size_t nearest;
-        if (vec_norm(move) < quest->best_distance &&
+        if (cost < quest->best_distance &&
             boundaries_clearance(quest->all, y, &nearest) >= -quest->tolerance) {
             quest->best = y;
-            quest->best_distance = vec_norm(move);
+            quest->best_distance = cost;
         }
         if (depth_left > 1)
             try_meetings(quest, &meeting, k + 1, depth_left - 1);

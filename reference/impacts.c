@@ -1,4 +1,5 @@
 // The `exact` response.
+#include "base/number.h"
 #include "reference/flight.h"
 
 // After this many impacts in one step, the particle waits for the next step.
@@ -125,7 +126,9 @@ static bool time_of_impact(const Boundaries *all, size_t index, Vec x, Vec v, Ve
     // For a sphere of signed radius R this is (|y - center|^2 - R^2) / 2R, which a plane is the limit of.
     const double R = all->items[index].radius, bend = R == 0 ? 0 : 1 / (2 * R);
     const double d = fmax(gap.distance, 0), stretch = 1 + 2 * bend * d;
-    const double c[] = {d + bend * d * d, stretch * vec_dot(gap.normal, v),
+    // No bounce can remove a normal speed that is only rounding, so it counts as leaving.
+    const double grazing = 8 * ROUNDOFF_DOUBLE * vec_norm(v), v_n = vec_dot(gap.normal, v);
+    const double c[] = {d + bend * d * d, stretch * (fabs(v_n) < grazing ? grazing : v_n),
                         stretch * vec_dot(gap.normal, b) + bend * vec_dot(v, v), 2 * bend * vec_dot(v, b),
                         bend * vec_dot(b, b)};
     double times[4] = {0};

@@ -14,8 +14,8 @@ typedef struct {
     Overrides overrides;
     const char *out, *baseline, *box, *periodic;
     double cutoff, tolerance, velocity_tolerance; // NaN unless given
-    long every;
-    bool unwrapped, no_figures, help;
+    long every, side;
+    bool unwrapped, no_figures, json, profile, help;
 } Arguments;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 } Command;
 
 extern const Command verify_command, run_command, neighbors_command, compare_command, faults_command,
-    figures_command, devices_command, list_command, export_command;
+    bench_command, figures_command, devices_command, list_command, export_command;
 
 // `argv` starts at the command's name. The arguments' arrays belong to the pool.
 Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool, Arguments *arguments,

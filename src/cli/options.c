@@ -28,6 +28,9 @@ static const Option OPTIONS[] = {
     {'r', "seed", "N", "the seed of every random scene"},
     {'B', "baseline", "FILE", "show what got worse since this report.json"},
     {'n', "no-figures", NULL, "write tables and scripts, but draw nothing"},
+    {'N', "side", "N", "N^3 particles [64]; for study, N seeds [128]"},
+    {'j', "json", NULL, "print JSON"},
+    {'P', "profile", NULL, "also time each kernel"},
     {'h', "help", NULL, "show this text"},
 };
 
@@ -91,6 +94,8 @@ static Status store(const Option *option, const char *text, Arguments *a, const 
             *texts[k].target = text;
     a->unwrapped = a->unwrapped || option->key == 'u';
     a->no_figures = a->no_figures || option->key == 'n';
+    a->json = a->json || option->key == 'j';
+    a->profile = a->profile || option->key == 'P';
     a->help = a->help || option->key == 'h';
     switch (option->key) {
     case 's':
@@ -101,6 +106,8 @@ static Status store(const Option *option, const char *text, Arguments *a, const 
         return read_whole(option, text, true, &a->overrides.seed, error);
     case 'e':
         return read_whole(option, text, false, &a->every, error);
+    case 'N':
+        return read_whole(option, text, false, &a->side, error);
     case 'c':
         return read_number(option, text, false, &a->cutoff, error);
     case 't':

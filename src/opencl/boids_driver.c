@@ -5,7 +5,9 @@
 static void plan_case(const Case *setup, Plan *plan)
 {
     const BoidsParameters *p = setup->parameters;
-    plan->space = space_plan(&setup->box, &setup->particles, p->range, 4);
+    plan->space = space_plan(&setup->box, &setup->particles, p->range, CELLS_FOR_MANY_NEIGHBORS);
+
+    plan->space.plane_count += p->rules == RULES_REYNOLDS ? 3 : 0;
     BoidsRules rules = {.flight = plan_boundaries(plan, &setup->box, NULL, p->response, p->restitution),
                         .speed = to_float(p->speed),
                         .min_speed = to_float(p->min_speed),
@@ -34,4 +36,4 @@ static Status step(Pipeline *pipeline, Error *error)
     return pipeline_stage(pipeline, "boids_move", error);
 }
 
-const Driver boids_driver = {"boids.cl", sizeof(BoidsRules), plan_case, NULL, step};
+const Driver boids_driver = {"boids.cl", sizeof(BoidsRules), plan_case, step};

@@ -40,8 +40,10 @@ void context_close(Context *context)
 // system gets one work-item, since the members of a group would only take turns.
 const char *context_build_options(const Context *context, const char *file)
 {
-    const bool solo = !context->device.is_gpu && strcmp(file, SEARCH_PROGRAM) != 0;
-    return solo ? "-cl-std=CL1.2 -w -DSOLO" : "-cl-std=CL1.2 -w";
+#define OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero -w"
+    if (ends_with(file, LOCAL_VARIANT))
+        return OPTIONS " -DIN_LOCAL_MEMORY";
+    return !context->device.is_gpu && strcmp(file, SEARCH_PROGRAM) != 0 ? OPTIONS " -DSOLO" : OPTIONS;
 }
 
 static Status describe_build_failure(const Context *context, cl_program program, const char *file,
@@ -61,7 +63,9 @@ static Status describe_build_failure(const Context *context, cl_program program,
 static Status compile(const Context *context, const char *file, cl_program *built, Error *error)
 {
     Text text = {0};
-    Status status = source_assemble(&context->source, file, &text, error);
+    char name[MAX_PROGRAM_NAME];
+    FORMAT(name, "%.*s", (int)strcspn(file, " "), file);
+    Status status = source_assemble(&context->source, name, &text, error);
     const char *string = text_string(&text);
     cl_int code = CL_SUCCESS;
     cl_program program =
@@ -89,7 +93,7 @@ Status context_build(Context *context, const char *file, cl_program *program, Er
     Program *entry = &context->programs[k];
     if (k == context->program_count) {
         context->program_count++;
-        entry->file = file;
+        FORMAT(entry->file, "%s", file);
         entry->status = compile(context, file, &entry->program, &entry->failure);
     }
     *program = entry->program;
@@ -115,7 +119,21 @@ Status context_kernel(Context *context, const char *file, const char *stage, Ker
     cl_kernel created = clCreateKernel(program, name, &code);
     TRY(opencl_status(code, name, error));
     *kernel = &context->kernels[context->kernel_count++];
-    **kernel = (Kernel){.file = file, .stage = stage, .kernel = created};
+    **kernel = (Kernel){.stage = stage, .kernel = created};
+    FORMAT((*kernel)->file, "%s", file);
+    return STATUS_OK;
+}
+
+Status context_start_profiling(Context *context, Error *error)
+{
+    cl_int code;
+    cl_command_queue queue =
+        clCreateCommandQueue(context->context, context->device.id, CL_QUEUE_PROFILING_ENABLE, &code);
+    TRY(opencl_status(code, "making a queue", error));
+    clFinish(context->queue);
+    clReleaseCommandQueue(context->queue);
+    context->queue = queue;
+    context->profiling = true;
     return STATUS_OK;
 }
 

@@ -4,17 +4,18 @@
 #include "opencl/devices.h"
 #include "opencl/source.h"
 
-enum { MAX_PROGRAMS = 16, MAX_KERNELS = 64 };
+enum { MAX_PROGRAMS = 16, MAX_KERNELS = 64, MAX_PROGRAM_NAME = 48 };
 
 typedef struct {
-    const char *file;
+    char file[MAX_PROGRAM_NAME];
     cl_program program; // NULL if the build failed
     Status status;
     Error failure;
 } Program;
 
 typedef struct {
-    const char *file, *stage;
+    char file[MAX_PROGRAM_NAME];
+    const char *stage;
     cl_kernel kernel;
     unsigned long bound_to; // the binding whose buffers are its arguments
     double seconds;         // spent in it while profiling
@@ -37,6 +38,9 @@ typedef struct {
 // The program that holds the sort and the search.
 #define SEARCH_PROGRAM "search.cl"
 
+// After a file's name, this stands for its program with the system in local memory.
+#define LOCAL_VARIANT " in local memory"
+
 // What `source` points to must outlive the context.
 Status context_open(Context *context, const Device *device, const KernelSource *source, Error *error);
 void context_close(Context *context);
@@ -47,7 +51,10 @@ const char *context_build_options(const Context *context, const char *file);
 // user's.
 Status context_build(Context *context, const char *file, cl_program *program, Error *error);
 
-// The kernel STAGE_kernel. Both names must outlive the context.
+// The kernel STAGE_kernel. The stage's name must outlive the context.
 Status context_kernel(Context *context, const char *file, const char *stage, Kernel **kernel, Error *error);
+
+// From now on, each kernel's time is measured.
+Status context_start_profiling(Context *context, Error *error);
 
 Status context_enqueue(Context *context, Kernel *kernel, size_t groups, size_t group_size, Error *error);

@@ -15,6 +15,7 @@ static Device describe(cl_platform_id platform, cl_device_id id)
     clGetDeviceInfo(id, CL_DEVICE_OPENCL_C_VERSION, sizeof device.language - 1, device.language, NULL);
     clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof device.memory, &device.memory, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof device.local_memory, &device.local_memory, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof device.largest_buffer, &device.largest_buffer,
                     NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof device.largest_group, &device.largest_group,

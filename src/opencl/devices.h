@@ -10,7 +10,7 @@ typedef struct {
     cl_device_id id;
     char name[256], platform[256], driver[128], language[128];
     bool is_gpu, is_cpu;
-    cl_ulong memory, largest_buffer;
+    cl_ulong memory, local_memory, largest_buffer;
     size_t largest_group;
 } Device;
 

@@ -2,6 +2,14 @@
 #include "models/pbd.h"
 #include "opencl/plans.h"
 
+static bool are_all_alike(const Particles *particles)
+{
+    for (size_t i = 0; i < particles->count; i++)
+        if (particles->fixed[i] || particles->mass[i] != particles->mass[0])
+            return false;
+    return true;
+}
+
 static void plan_case(const Case *setup, Plan *plan)
 {
     static const unsigned ORDERS[] = {[SWEEP_LEXICOGRAPHIC] = ORDER_LEXICOGRAPHIC,
@@ -14,17 +22,14 @@ static void plan_case(const Case *setup, Plan *plan)
                             .relaxation = to_float(p->relaxation),
                             .order = ORDERS[p->sweep],
                             .sweeps = (unsigned)p->sweeps,
-                            .seed = (unsigned)p->seed};
+                            .seed = (unsigned)p->seed,
+                            .all_alike = are_all_alike(&setup->particles)};
     SET_RULES(plan, rules);
-    plan->space = space_plan(&setup->box, &setup->particles, setup->model->laws(setup).range, 1);
-    plan->space.has_drive = any_own_force(&setup->particles);
+    plan->space =
+        space_plan(&setup->box, &setup->particles, setup->model->laws(setup).range, CELLS_FOR_FEW_NEIGHBORS);
+    plan->space.has_drive = any_own_force(&setup->particles) || !rules.all_alike;
+    plan->space.first_order = true;
     plan->space.list_capacity = p->sweep == SWEEP_JACOBI ? 0 : FIRST_LIST_CAPACITY;
-}
-
-static void fourth_components(const Particles *particles, size_t i, double *radius, double *inverse_mass)
-{
-    *radius = particles->radius[i];
-    *inverse_mass = particles->fixed[i] ? 0 : 1 / particles->mass[i];
 }
 
 // Launches rounds in growing batches, until a batch ends with one in which no pair was ready.
@@ -75,4 +80,4 @@ static Status step(Pipeline *pipeline, Error *error)
     return STATUS_OK;
 }
 
-const Driver pbd_driver = {"pbd.cl", sizeof(PbdRules), plan_case, fourth_components, step};
+const Driver pbd_driver = {"pbd.cl", sizeof(PbdRules), plan_case, step};

@@ -20,7 +20,7 @@ static void plan_case(const Case *setup, Plan *plan)
                             .mirror_walls = p->walls == WALLS_MIRROR,
                             .iterations = (unsigned)p->iterations};
     SET_RULES(plan, rules);
-    plan->space = space_plan(&setup->box, &setup->particles, p->support, 4);
+    plan->space = space_plan(&setup->box, &setup->particles, p->support, CELLS_FOR_MANY_NEIGHBORS);
     plan->space.has_drive = any_own_force(&setup->particles);
     plan->space.list_capacity = FIRST_LIST_CAPACITY;
 }
@@ -41,4 +41,4 @@ static Status step(Pipeline *pipeline, Error *error)
     return pipeline_stage(pipeline, "pbf_finish", error);
 }
 
-const Driver pbf_driver = {"pbf.cl", sizeof(PbfRules), plan_case, NULL, step};
+const Driver pbf_driver = {"pbf.cl", sizeof(PbfRules), plan_case, step};

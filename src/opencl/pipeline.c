@@ -1,5 +1,7 @@
 #include "opencl/pipeline.h"
 
+#include <string.h>
+
 // Each work-group of the scan sums the totals of the tiles before its own, so tiles stay few.
 enum { MOST_TILES = 1024 };
 
@@ -16,6 +18,15 @@ size_t pipeline_bytes(const Space *space)
     for (size_t k = 0; k < BUFFER_COUNT; k++)
         total += sizes[k];
     return total;
+}
+
+size_t pipeline_local_bytes(const Space *space)
+{
+    size_t sizes[BUFFER_COUNT], blocks = 0;
+    buffer_sizes(space, sizes);
+    for (size_t k = 0; k < BUFFER_COUNT; k++)
+        blocks += LOCAL_BLOCKS(sizes[k]);
+    return 32 * blocks;
 }
 
 static Status require_room(const Pipeline *pipeline, size_t total, size_t largest, Error *error)
@@ -59,7 +70,8 @@ static Status allocate(Pipeline *pipeline, Error *error)
         cl_int code;
         pipeline->buffers[k] =
             clCreateBuffer(context->context, CL_MEM_READ_WRITE, bytes > 0 ? bytes : 1, NULL, &code);
-        if (code == CL_SUCCESS && bytes > 0 && (k == BUFFER_population || k == BUFFER_image))
+        if (code == CL_SUCCESS && bytes > 0 &&
+            (k == BUFFER_population || k == BUFFER_planes || k == BUFFER_image))
             code = clEnqueueFillBuffer(context->queue, pipeline->buffers[k], &zero, sizeof zero, 0, bytes, 0,
                                        NULL, NULL);
         TRY(opencl_status(code, "making a buffer", error));
@@ -129,7 +141,7 @@ Status pipeline_kernel(Pipeline *pipeline, const char *file, const char *stage, 
         for (cl_uint k = 0; k < BUFFER_COUNT; k++)
             TRY(kernel_set_buffer(*kernel, k, pipeline->buffers[k], error));
         TRY(set_argument(*kernel, ARGUMENT_SPACE, sizeof(Space), &pipeline->plan.space, error));
-        if (pipeline->driver && file == pipeline->driver->program)
+        if (strcmp(file, SEARCH_PROGRAM) != 0)
             TRY(set_argument(*kernel, ARGUMENT_OWN, pipeline->driver->rules_size, pipeline->plan.rules,
                              error));
         (*kernel)->bound_to = pipeline->binding;
@@ -165,7 +177,7 @@ Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error)
         TRY(pipeline_signals(pipeline, &signals, error));
         if (signals.longest_list <= space->list_capacity)
             return STATUS_OK;
-        space->list_capacity = signals.longest_list + signals.longest_list / 8;
+        space->list_capacity = (signals.longest_list + signals.longest_list / 16 + 3) / 4 * 4;
         clReleaseMemObject(pipeline->buffers[BUFFER_list]);
         pipeline->buffers[BUFFER_list] = NULL;
         TRY(allocate(pipeline, error));

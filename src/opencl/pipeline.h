@@ -20,8 +20,6 @@ typedef struct {
     const char *program;
     size_t rules_size;
     void (*plan)(const Case *setup, Plan *plan);
-    // Optional: what x.w and v.w start as.
-    void (*fourth_components)(const Particles *particles, size_t i, double *of_x, double *of_v);
     // Launches one step of a large system. team_step() in the program does the same for a small one.
     Status (*step)(Pipeline *pipeline, Error *error);
 } Driver;
@@ -47,6 +45,7 @@ struct Pipeline {
 };
 
 size_t pipeline_bytes(const Space *space);
+size_t pipeline_local_bytes(const Space *space);
 
 // Refuses, with the amount needed, what does not fit the device. Close the pipeline even if this fails.
 Status pipeline_open(Pipeline *pipeline, Context *context, const Driver *driver, const Plan *plan,

@@ -56,7 +56,15 @@ static Status launch(Ensemble *ensemble, cl_uint frames_per_job, Error *error)
     Kernel *kernel;
     TRY(pipeline_write(pipeline, ensemble->job_buffer, 0, ensemble->count * sizeof(Job), ensemble->jobs,
                        error));
-    TRY(pipeline_kernel(pipeline, pipeline->driver->program, "resident", &kernel, error));
+    const size_t local_bytes = pipeline_local_bytes(&pipeline->plan.space);
+    // A CPU's local memory is its global memory. The team's own words need a little room too.
+    const bool is_local =
+        context->device.is_gpu && local_bytes + 8 * LARGEST_TEAM <= context->device.local_memory;
+    char file[MAX_PROGRAM_NAME];
+    FORMAT(file, "%s%s", pipeline->driver->program, is_local ? LOCAL_VARIANT : "");
+    TRY(pipeline_kernel(pipeline, file, "resident", &kernel, error));
+    TRY(opencl_status(clSetKernelArg(kernel->kernel, ARGUMENT_OWN + 4, is_local ? local_bytes : 32, NULL),
+                      kernel->stage, error));
     TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 1, ensemble->job_buffer, error));
     TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 2, ensemble->frame_buffer, error));
     TRY(opencl_status(
@@ -156,7 +164,7 @@ static Plan resident_plan(const Case *setup)
 {
     Plan plan = plan_of(setup);
     if (plan.space.list_capacity > 0)
-        plan.space.list_capacity = plan.space.count;
+        plan.space.list_capacity = (plan.space.count + 3) / 4 * 4;
     return plan;
 }
 

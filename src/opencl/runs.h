@@ -16,6 +16,9 @@ Status run_staged(Context *context, const Run *run, Error *error);
 enum { LARGEST_RESIDENT_SYSTEM = 1024 };
 Status run_resident(Context *context, const Run *runs, size_t count, Error *error);
 
+// Sorts a large system afresh and counts each particle's neighbors, by id, into `counts`.
+Status count_neighbors(Pipeline *pipeline, cl_mem counts, Error *error);
+
 Status search_on_device(Context *context, const Search *search, PairList *pairs, Error *error);
 
 // STATUS_BLEW_UP if the signals say so.

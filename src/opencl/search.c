@@ -16,15 +16,25 @@ typedef struct {
     Pool pool;
 } DeviceSearch;
 
-static Status launch_pairs(DeviceSearch *search, unsigned pass, Error *error)
+// Without `pairs`, this only counts.
+static Status launch_pairs(Pipeline *pipeline, cl_mem counts, cl_mem first, cl_mem pairs, Error *error)
 {
     Kernel *kernel;
-    search->pipeline.tick.pass = pass;
-    TRY(pipeline_kernel(&search->pipeline, SEARCH_PROGRAM, "pairs", &kernel, error));
-    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN, search->counts, error));
-    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 1, search->first, error));
-    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 2, search->pairs, error));
-    return pipeline_enqueue_particles(&search->pipeline, kernel, error);
+    pipeline->tick.pass = pairs != NULL;
+    TRY(pipeline_kernel(pipeline, SEARCH_PROGRAM, "pairs", &kernel, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN, counts, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 1, first, error));
+    TRY(kernel_set_buffer(kernel, ARGUMENT_OWN + 2, pairs, error));
+    return pipeline_enqueue_particles(pipeline, kernel, error);
+}
+
+Status count_neighbors(Pipeline *pipeline, cl_mem counts, Error *error)
+{
+    Kernel *kernel;
+    TRY(pipeline_kernel(pipeline, SEARCH_PROGRAM, "wrap_and_bin", &kernel, error));
+    TRY(pipeline_enqueue_particles(pipeline, kernel, error));
+    TRY(pipeline_sort(pipeline, error));
+    return launch_pairs(pipeline, counts, NULL, NULL, error);
 }
 
 static Status count_pairs(DeviceSearch *search, PairList *pairs, Error *error)
@@ -36,11 +46,7 @@ static Status count_pairs(DeviceSearch *search, PairList *pairs, Error *error)
         return OUT_OF_MEMORY(error);
     TRY(pipeline_buffer(pipeline, count * sizeof *counts, &search->counts, error));
     TRY(pipeline_write(pipeline, search->counts, 0, count * sizeof *counts, counts, error));
-    Kernel *kernel;
-    TRY(pipeline_kernel(pipeline, SEARCH_PROGRAM, "wrap_and_bin", &kernel, error));
-    TRY(pipeline_enqueue_particles(pipeline, kernel, error));
-    TRY(pipeline_sort(pipeline, error));
-    TRY(launch_pairs(search, 0, error));
+    TRY(count_neighbors(pipeline, search->counts, error));
     TRY(pipeline_read(pipeline, search->counts, 0, count * sizeof *counts, counts, error));
     return pairs_create(pairs, counts, count, error);
 }
@@ -58,7 +64,7 @@ static Status fetch_pairs(DeviceSearch *search, double unit, PairList *pairs, Er
     TRY(pipeline_buffer(pipeline, count * sizeof *first, &search->first, error));
     TRY(pipeline_buffer(pipeline, total * sizeof *found, &search->pairs, error));
     TRY(pipeline_write(pipeline, search->first, 0, count * sizeof *first, first, error));
-    TRY(launch_pairs(search, 1, error));
+    TRY(launch_pairs(&search->pipeline, search->counts, search->first, search->pairs, error));
     TRY(pipeline_read(pipeline, search->pairs, 0, total * sizeof *found, found, error));
     for (size_t k = 0; k < total; k++) {
         if (found[k].id >= count)
@@ -72,7 +78,8 @@ static Status fetch_pairs(DeviceSearch *search, double unit, PairList *pairs, Er
 static Status search_in_units(Context *context, const Search *scaled, double unit, PairList *pairs,
                               Error *error)
 {
-    const Plan plan = {.space = space_plan(scaled->box, scaled->particles, scaled->cutoff, 4)};
+    const Plan plan = {
+        .space = space_plan(scaled->box, scaled->particles, scaled->cutoff, CELLS_FOR_MANY_NEIGHBORS)};
     DeviceSearch search = {0};
     Status status = pipeline_open(&search.pipeline, context, NULL, &plan, 1, error);
     if (status == STATUS_OK)

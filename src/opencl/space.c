@@ -7,8 +7,7 @@
 // Cell coordinates stay within this, so that sums of them fit an int.
 #define FARTHEST_CELL 0x1p29
 
-// One search spans at most 4 cells, times the refinement, on a periodic axis. A folded table must hold that
-// span.
+// A folded periodic axis must hold one search: two ranges, and a cell more at each end.
 #define SMALLEST_PERIODIC_FOLD 32
 
 float to_float(double value)
@@ -47,7 +46,7 @@ static AxisPlan plan_axis(const Box *box, const Particles *particles, int axis, 
 // Halves the longest table axis until memory follows the particle count.
 static void fold_to_budget(AxisPlan axes[3], const Box *box, size_t count)
 {
-    const double floor = box_has_seam(box) ? pow(SMALLEST_PERIODIC_FOLD, 3) : 512;
+    const double floor = box_has_seam(box) ? pow(SMALLEST_PERIODIC_FOLD, 3) : 64;
     const double budget = fmin(4 * (double)count + floor, 0x1p31);
     while (axes[0].entries * axes[1].entries * axes[2].entries > budget) {
         AxisPlan *longest = &axes[0];
@@ -82,16 +81,18 @@ static void set_axis(Space *space, const Box *box, int axis, AxisPlan plan, doub
     space->fold_mask.s[axis] = plan.folded ? (int)plan.entries - 1 : -1;
 }
 
-Space space_plan(const Box *box, const Particles *particles, double range, int refinement)
+Space space_plan(const Box *box, const Particles *particles, double range, CellShape shape)
 {
     Space space = {
         .count = (unsigned)particles->count, .dimension = (unsigned)box->dimension, .range = to_float(range)};
+    space.plane_count = range > 0 ? 3 : 0;
+    space.plane_size = (space.count + 3) / 4;
     for (int axis = 0; axis < 3; axis++)
         if (box->periodic[axis])
             space.longest_period = fmaxf(space.longest_period, to_float(box->size.e[axis]));
     // The kernels search a few roundings beyond the range; a cell covers that too.
-    const double cell = range > 0 ? range + 20 * ROUNDOFF_SINGLE * vec_largest(box->size) : (double)FLT_MAX;
-    const double widths[3] = {cell / refinement, cell, cell};
+    const double cell = range > 0 ? range + 28 * ROUNDOFF_SINGLE * vec_largest(box->size) : (double)FLT_MAX;
+    const double widths[3] = {cell * shape.along_x, cell * shape.across, cell * shape.across};
     AxisPlan axes[3];
     for (int axis = 0; axis < 3; axis++)
         axes[axis] = plan_axis(box, particles, axis, widths[axis]);

@@ -5,9 +5,17 @@
 #include "base/particles.h"
 #include "kernels/layout.h"
 
-// Cells are `refinement` times thinner along x, so that a row of them hugs the sphere. A range of 0 needs no
-// table.
-Space space_plan(const Box *box, const Particles *particles, double range, int refinement);
+// A cell's sides in ranges. Thin along x, a row of cells hugs the sphere. Wide across, a search visits fewer
+// rows.
+typedef struct {
+    double along_x, across;
+} CellShape;
+
+#define CELLS_FOR_MANY_NEIGHBORS ((CellShape){0.25, 1})
+#define CELLS_FOR_FEW_NEIGHBORS ((CellShape){0.25, 2})
+
+// A range of 0 needs no table.
+Space space_plan(const Box *box, const Particles *particles, double range, CellShape shape);
 
 // Beyond the range of float this is infinite.
 float to_float(double value);

@@ -45,7 +45,7 @@ Status staged_open(Pipeline *pipeline, Context *context, const Case *setup, Erro
 Status staged_advance(Pipeline *pipeline, const Run *run, long last_step, Error *error)
 {
     while (pipeline->tick.step < last_step) {
-        pipeline->tick.step++;
+        pipeline->tick.ends_in_frame = ++pipeline->tick.step == last_step;
         TRY(pipeline->driver->step(pipeline, error));
         if (pipeline->tick.step == last_step || pipeline->tick.step % STEPS_PER_POLL == 0) {
             Signals signals;

@@ -45,12 +45,10 @@ static Status upload_batch(const Pipeline *pipeline, size_t system, const Box *b
     const size_t n = particles->count, count = n - first < BATCH ? n - first : BATCH;
     for (size_t k = 0; k < count; k++) {
         const size_t i = first + k;
-        double of_x = 0, of_v = 0;
-        if (pipeline->driver && pipeline->driver->fourth_components)
-            pipeline->driver->fourth_components(particles, i, &of_x, &of_v);
-        staging->x[k] = position_to_float4(box, particles->x[i], of_x);
-        staging->v[k] = to_float4(particles->v[i], of_v);
-        staging->drive[k] = to_float4(particles->force[i], 0);
+        staging->x[k] = position_to_float4(box, particles->x[i],
+                                           pipeline->plan.space.first_order ? particles->radius[i] : 0);
+        staging->v[k] = to_float4(particles->v[i], 0);
+        staging->drive[k] = to_float4(particles->force[i], particles->fixed[i] ? 0 : 1 / particles->mass[i]);
         staging->id[k] = (cl_uint)i;
     }
     const cl_mem *buffers = pipeline->buffers;
@@ -58,7 +56,7 @@ static Status upload_batch(const Pipeline *pipeline, size_t system, const Box *b
     TRY(pipeline_write(pipeline, buffers[BUFFER_x], single * size, count * size, staging->x, error));
     TRY(pipeline_write(pipeline, buffers[BUFFER_v], single * size, count * size, staging->v, error));
     if (pipeline->plan.space.has_drive)
-        TRY(pipeline_write(pipeline, buffers[BUFFER_drive], halved * size, count * size, staging->drive,
+        TRY(pipeline_write(pipeline, buffers[BUFFER_drive], single * size, count * size, staging->drive,
                            error));
     return pipeline_write(pipeline, buffers[BUFFER_id], halved * sizeof(cl_uint), count * sizeof(cl_uint),
                           staging->id, error);
@@ -96,7 +94,7 @@ static Status download_batch(const Pipeline *pipeline, const Box *box, size_t fi
         if (i >= n)
             return FAIL(error, STATUS_CANNOT_RUN, "the kernels returned a particle that does not exist");
         frame->x[i] = vec_add(box->origin, to_vec(staging->x[k]));
-        frame->v[i] = to_vec(staging->v[k]);
+        frame->v[pipeline->plan.space.first_order ? first + k : i] = to_vec(staging->v[k]);
     }
     return STATUS_OK;
 }
