@@ -27,7 +27,7 @@ static void print_help(FILE *stream)
 
 static void stop_on_signal(int number)
 {
-    process_kill_all();
+    process_kill_all(); // NOLINT(bugprone-signal-handler): it only reads atomics and calls kill
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 static const Option OPTIONS[] = {
     {'O', "out", "DIR", "where results go [results]"},
-    {'o', "output", "FILE", "the trajectory: .csv, .xyz, .vtu or .vtk"},
+    {'o', "output", "FILE", "the trajectory: .csv, .xyz, .vtu, .pvd or .vtk"},
     {'e', "every", "K", "also write every Kth step"},
     {'u', "unwrapped", NULL, "write positions with their seam crossings added back"},
     {'c', "cutoff", "R", "list the pairs nearer than this"},
@@ -131,7 +131,9 @@ static Status reject_option(const Command *command, int problem, const char *wor
         if (takes(command, &OPTIONS[k]))
             names[count++] = OPTIONS[k].name;
     char name[96];
-    word += strspn(word, "-");
+    if (optopt && starts_with(word, "--") && strchr(word, '=') && strchr(command->options, optopt))
+        return FAIL(error, STATUS_BAD_INPUT, "%.*s takes no value", (int)strcspn(word, "="), word);
+    word = optopt ? (char[]){(char)optopt, '\0'} : word + strspn(word, "-");
     FORMAT(name, "%.*s", (int)strcspn(word, "="), word);
     describe_unknown(error, "option", name, names);
     error_prefix(error, "%s", command->name);
@@ -157,8 +159,7 @@ Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool
     for (int key; (key = getopt_long(argc, argv, strchr(command->options, 'o') ? ":ho:" : ":h", long_options,
                                      NULL)) != -1;) {
         if (key == '?' || key == ':')
-            return reject_option(
-                command, key, key == '?' && optopt ? (char[]){(char)optopt, '\0'} : argv[optind - 1], error);
+            return reject_option(command, key, argv[optind - 1], error);
         const Option *option = OPTIONS;
         while (option->key != key)
             option++;

@@ -44,6 +44,7 @@ TEST(a_wrong_command_line_exits_2_with_the_cause)
         {"verify -z", "unknown option 'z'"},
         {"verify --out", "--out needs a value"},
         {"verify --out ''", "not an empty word"},
+        {"verify --no-figures=1", "--no-figures takes no value"},
         {"verify nowhere.yaml", "nowhere.yaml: no such file"},
         {"verify slide.yaml", "slide.yaml: no such file"},
         {"verify pair.yaml --backend cuda", "unknown backend 'cuda'"},
