@@ -4,10 +4,11 @@
 #include "sort.cl"
 
 // Moves a particle and keeps it within the walls. The velocity learns of both.
-DEVICE void correct(const System *s, float3 correction, float4 *x, float4 *v)
+DEVICE void correct(const System *s, const Rules *rules, float3 correction, float4 *x, float4 *v)
 {
     const float3 moved = x->xyz + correction;
-    x->xyz = clamp_to_walls(s, moved, 0.0F);
+    // On a mirror wall a particle would coincide with its image, and nothing could push it off again.
+    x->xyz = clamp_to_walls(s, moved, rules->mirror_walls ? 0.05F * rules->support : 0.0F);
     v->xyz += (correction + (x->xyz - moved)) * s->tick.per_h;
 }
 
@@ -18,7 +19,7 @@ DEVICE void pbf_predict(const System *s, const Rules *rules, uint i)
     v.xyz += s->tick.h * (rules->gravity.xyz + drive_of(s, i).xyz);
     v.w = 0.0F;
     x.xyz += s->tick.h * v.xyz;
-    correct(s, (float3)(0.0F), &x, &v);
+    correct(s, rules, (float3)(0.0F), &x, &v);
     x.xyz = wrap(s, i, x.xyz);
     s->x[i] = x;
     s->v[i] = v;
@@ -113,7 +114,7 @@ DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
         sum += view.flip * seen;
     }
     float4 v = s->sorted_v[i];
-    correct(s, slope_scale(s, rules) * sum, &x, &v);
+    correct(s, rules, slope_scale(s, rules) * sum, &x, &v);
     s->sorted_x[i] = x;
     s->sorted_v[i] = v;
 }

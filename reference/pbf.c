@@ -22,8 +22,10 @@ static void start(Simulation *s)
 // Moves a particle by `correction` and back inside the walls. The velocity learns of both.
 static void correct(Simulation *s, size_t i, Vec correction)
 {
+    const PbfParameters *p = s->setup->parameters;
     const Vec moved = vec_add(s->x[i], correction);
-    s->x[i] = clamp_to_walls(&s->setup->box, moved, 0);
+    // On a mirror wall a particle would coincide with its image, and nothing could push it off again.
+    s->x[i] = clamp_to_walls(&s->setup->box, moved, p->walls == WALLS_MIRROR ? p->support / 20 : 0);
     s->v[i] = vec_step(s->v[i], 1 / s->setup->step, vec_add(correction, vec_sub(s->x[i], moved)));
 }
 

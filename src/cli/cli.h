@@ -15,7 +15,7 @@ typedef struct {
     const char *out, *baseline, *box, *periodic;
     double cutoff, tolerance, velocity_tolerance; // NaN unless given
     long every, side;
-    bool unwrapped, no_figures, json, profile, help;
+    bool unwrapped, no_figures, fail_fast, json, profile, help;
 } Arguments;
 
 typedef struct {

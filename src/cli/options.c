@@ -27,6 +27,7 @@ static const Option OPTIONS[] = {
     {'s', "set", "KEY=VALUE", "change an experiment, as in time.step=2^-12; may be repeated"},
     {'r', "seed", "N", "the seed of every random scene"},
     {'B', "baseline", "FILE", "show what got worse since this report.json"},
+    {'f', "fail-fast", NULL, "stop after the first experiment with a failure or an error"},
     {'n', "no-figures", NULL, "write tables and scripts, but draw nothing"},
     {'N', "side", "N", "N^3 particles [64]; for study, N seeds [128]"},
     {'j', "json", NULL, "print JSON"},
@@ -94,6 +95,7 @@ static Status store(const Option *option, const char *text, Arguments *a, const 
             *texts[k].target = text;
     a->unwrapped = a->unwrapped || option->key == 'u';
     a->no_figures = a->no_figures || option->key == 'n';
+    a->fail_fast = a->fail_fast || option->key == 'f';
     a->json = a->json || option->key == 'j';
     a->profile = a->profile || option->key == 'P';
     a->help = a->help || option->key == 'h';

@@ -10,8 +10,9 @@
 static Status run_checks(const Arguments *arguments, const char *folder, Report *report, Error *error)
 {
     ProgressLine line;
-    const VerifyRequest request = {arguments->backends,       folder, arguments->program, NULL, true,
-                                   progress_line_start(&line)};
+    const VerifyRequest request = {
+        arguments->backends,       folder, arguments->program, NULL, true, arguments->fail_fast,
+        progress_line_start(&line)};
     Suite suite;
     Status status =
         suite_load(&suite, arguments->operands, arguments->operand_count, &arguments->overrides, error);
@@ -68,7 +69,7 @@ static int verify(const Arguments *arguments)
 
 const Command verify_command = {
     "verify", "[PATH...]", "Runs the checks of these experiments or folders, or of the quick suite.",
-    0,        SIZE_MAX,    "ObdkSTsrBn",
+    0,        SIZE_MAX,    "ObdkSTsrBfn",
     verify};
 
 static int figures(const Arguments *arguments)

@@ -126,9 +126,13 @@ static Status run_suite(Verification *v, Suite *suite, Error *error)
         TRY(backends_prepare(&v->backends, &suite->studies[k].experiment.setup, error));
         v->total += (double)suite->studies[k].check_count;
     }
-    for (size_t k = 0; k < suite->count; k++)
+    for (size_t k = 0; k < suite->count; k++) {
         if (is_wanted(request, &suite->studies[k]))
             TRY(run_study(v, &suite->studies[k], error));
+        if (request->fail_fast &&
+            report_count(v->report, VERDICT_FAIL) + report_count(v->report, VERDICT_ERROR) > 0)
+            break;
+    }
     json_object_set_new(v->report->provenance, "seeds", seeds_of(v->report));
     return STATUS_OK;
 }

@@ -10,7 +10,7 @@ typedef struct {
     const char *folder;        // where failures leave their replays; NULL for none
     const char *program;       // as a replay command names it
     const char *const *models; // if not NULL, only experiments of these models run
-    bool take_snapshots;
+    bool take_snapshots, fail_fast;
     Progress progress;
 } VerifyRequest;
 

@@ -1,0 +1,6 @@
+summary: centers, not surfaces, are kept off the walls
+models: [pbd]
+edits:
+  - file: pbd_contact.cl
+    find: 'clamp_to_walls(s, projected, x.w)'
+    replace: 'clamp_to_walls(s, projected, 0.0F)'

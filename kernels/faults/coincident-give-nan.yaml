@@ -1,0 +1,6 @@
+summary: coincident particles divide by zero
+models: [pbd]
+edits:
+  - file: pbd_contact.cl
+    find: 'if (r_squared < FLT_MIN)'
+    replace: 'if (false)'

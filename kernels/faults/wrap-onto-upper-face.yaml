@@ -1,0 +1,7 @@
+summary: a tiny negative coordinate wraps onto the upper face
+models: [pbd]
+suggests: upper face
+edits:
+  - file: space.cl
+    find: 'if (inside >= period) //'
+    replace: 'if (inside > period) //'

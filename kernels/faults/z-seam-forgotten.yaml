@@ -1,0 +1,7 @@
+summary: the third axis has no periodic image
+models: [pbf]
+suggests: not shifted
+edits:
+  - file: grid.cl
+    find: 'walk->shift.z = shift;'
+    replace: 'walk->shift.z = 0.0F;'
