@@ -2,6 +2,9 @@
 #include "models/pbf.h"
 #include "reference/oracles/oracles.h"
 
+// Of the support. Rows that slide further past each other are no longer the lattice that gamma sums over.
+#define LONGEST_SLIDE 0.02
+
 static double wave_shape(const Case *setup, double y)
 {
     return sin(2 * M_PI * (y - setup->box.origin.e[1]) / setup->box.size.e[1]);
@@ -50,6 +53,9 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
             !vec_is_zero(setup->model->outer_force(setup, i, particles->x[i])))
             return DECLINE(error, "it needs a full lattice with the shear flow, and no force");
     }
+    if (fabs(A) * case_duration(setup) > LONGEST_SLIDE * p->support)
+        return DECLINE(error, "the wave must be small: amplitude times duration at most %g supports",
+                       LONGEST_SLIDE);
     for (size_t k = 0; k < answer->trajectory.count; k++) {
         Frame *frame = &answer->trajectory.frames[k];
         for (size_t i = 0; i < particles->count; i++)

@@ -1,0 +1,102 @@
+// What must not change a run: repeating it, the way it is launched, or the number of threads.
+#include "support/cases.h"
+#include "support/solvers.h"
+
+#include <omp.h>
+
+static const char *const MODELS[] = {
+    "pbd\nparameters: {sweep: jacobi, sweeps: 2}",
+    "pbd\nparameters: {sweep: lexicographic}",
+    "pbd\nparameters: {sweep: shuffled, sweeps: 2}",
+    "pbf\nparameters: {support: 1.6, compliance: 0.02, viscosity: 1, vorticity: 0.5, walls: mirror}",
+    "boids\nparameters: {range: 1.4, target: [2, 2], target_wander: 2, target_frequency: 3}",
+    "boids\nparameters: {range: 1.4, rules: cucker-smale}",
+    "bounce\nparameters: {gravity: [0, -9], response: exact, spheres: [{center: [2, 2], radius: 0.7}]}",
+};
+
+// About one particle to a unit of area.
+static Study crowd(size_t model, int side, int steps)
+{
+    return study_of("model: %s\nbox: {size: [%d.3, %d], periodic: x}\ntime: {end: %d/32, step: 1/32}\n"
+                    "particles: {scene: traffic, count: %d, speed: 2, drive: 2, radius: 0.5, spread: 0.3}",
+                    MODELS[model], side, side, steps, side * side + 1);
+}
+
+TEST(two_runs_on_the_device_give_the_same_bits)
+{
+    for (size_t model = 0; model < COUNT_OF(MODELS); model++) {
+        Study study = crowd(model, 50, 6); // many work-groups, whose atomics land in any order
+        const Case *setup = &study.experiment.setup;
+        assert_same_bits_and_free(run_of(the_device(), setup, 3), run_of(the_device(), setup, 3));
+        study_free(&study);
+    }
+}
+
+TEST(the_reference_gives_the_same_bits_on_one_thread_and_on_two)
+{
+    const int threads = omp_get_max_threads();
+    for (size_t model = 0; model < COUNT_OF(MODELS); model++) {
+        Study study = crowd(model, 66, 3); // well above the size at which it starts threads
+        omp_set_num_threads(1);
+        const Trajectory alone = run_of(the_reference(), &study.experiment.setup, 1);
+        omp_set_num_threads(2);
+        assert_same_bits_and_free(alone, run_of(the_reference(), &study.experiment.setup, 1));
+        study_free(&study);
+    }
+    omp_set_num_threads(threads);
+}
+
+// Each is held against a run of its own with every step a frame.
+static void assert_runs_together(Solver *solver, const Case *setup)
+{
+    static const long EVERY[] = {7, 1, 0, 5, 1000};
+    Trajectory together[COUNT_OF(EVERY)] = {0};
+    Run runs[COUNT_OF(EVERY)];
+    for (size_t k = 0; k < COUNT_OF(EVERY); k++)
+        runs[k] = (Run){case_with_step(setup, setup->step / (double)(1 + k % 3)), EVERY[k],
+                        trajectory_sink(&together[k]), NULL};
+    Error error;
+    assert_ok(solver->run_together(solver, runs, COUNT_OF(runs), &error), &error);
+    for (size_t k = 0; k < COUNT_OF(EVERY); k++) {
+        Trajectory all = run_of(solver, &runs[k].setup, 1), picked = {0};
+        for (long step = 0; step <= runs[k].setup.steps; step++)
+            if (step == 0 || step == runs[k].setup.steps || (EVERY[k] > 0 && step % EVERY[k] == 0))
+                assert_ok(trajectory_append(&picked, &all.frames[step], &error), &error);
+        Trajectory alone = run_of(solver, &runs[k].setup, EVERY[k]);
+        assert_same_bits(&alone, &picked);
+        assert_same_bits_and_free(together[k], picked);
+        trajectory_free(&alone);
+        trajectory_free(&all);
+    }
+}
+
+TEST(runs_side_by_side_equal_runs_alone_whatever_the_frames)
+{
+    for (size_t model = 0; model < COUNT_OF(MODELS); model++) {
+        Study study = crowd(model, 5, 10);
+        for (int b = 0; b < BACKEND_COUNT; b++)
+            assert_runs_together(backend(b), &study.experiment.setup);
+        study_free(&study);
+    }
+}
+
+TEST(a_run_too_long_for_one_launch_keeps_its_frames_and_its_clock)
+{
+    Study study =
+        study_of("model: boids\nparticles: {list: [{x: 0, y: 0}]}\ntime: {end: 9001/64, step: 1/64}\n"
+                 "parameters: {target: [2, 2], target_wander: 2}");
+    const Case *setup = &study.experiment.setup;
+    assert_same_bits_and_free(run_of(the_device(), setup, 997), run_together_of(the_device(), setup, 997));
+    study_free(&study);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_runs_on_the_device_give_the_same_bits),
+        cmocka_unit_test(the_reference_gives_the_same_bits_on_one_thread_and_on_two),
+        cmocka_unit_test(runs_side_by_side_equal_runs_alone_whatever_the_frames),
+        cmocka_unit_test(a_run_too_long_for_one_launch_keeps_its_frames_and_its_clock),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
