@@ -5,6 +5,9 @@
 // Every step is judged while the run has fewer particle states than this; a larger run is sampled.
 #define STATES_JUDGED 1e6
 
+// In rounding bounds. If no step does more than this, a solver that does nothing can pass.
+#define SMALLEST_CHANGE 2
+
 // Enough wrong steps to tell where the error lives. Each one costs all the probes.
 enum { MOST_WRONG_STEPS = 12 };
 
@@ -16,7 +19,7 @@ typedef struct {
     Gate gate;
     const char *what, *cause;
     Whereabouts where;
-    double position_ratio, velocity_ratio, judged, undecided, wrong_steps, drift;
+    double position_ratio, velocity_ratio, judged, undecided, wrong_steps, drift, change;
     Trajectory free_run; // the reference's own run, at the judged steps
 } Inquiry;
 
@@ -51,6 +54,7 @@ static Status note_finding(Inquiry *inquiry, const Frame *before, const Frame *f
     const double position = reading_ratio(finding->position), velocity = reading_ratio(finding->velocity);
     inquiry->position_ratio = worst_of(inquiry->position_ratio, position);
     inquiry->velocity_ratio = worst_of(inquiry->velocity_ratio, velocity);
+    inquiry->change = fmax(inquiry->change, finding->change);
     inquiry->judged += (double)frame->count;
     inquiry->undecided += (double)finding->undecided;
     const size_t index = (size_t)((frame->step + inquiry->stride - 1) / inquiry->stride);
@@ -111,6 +115,8 @@ static void report(const Inquiry *inquiry, Result *result)
     if (!inquiry->gate.failed && inquiry->undecided > inquiry->judged / 2)
         result_conclude(result, VERDICT_SKIP,
                         "rounding decides a branch for most particles, as on a lattice at the cutoff");
+    else if (!inquiry->gate.failed && inquiry->change <= SMALLEST_CHANGE)
+        trial_withhold(inquiry->trial, result, "no step changes a particle by more than its rounding");
 }
 
 static Status judge(const Trial *trial, Result *result, Error *error)
@@ -127,13 +133,13 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     Inquiry inquiry = {trial,
                        result,
                        {setup, &trial->laws, trial->reference, unit, false},
-                       (long)ceil((double)setup->steps / states),
+                       (long)ceil((double)setup->steps / states) | 1, // odd, to meet both of two buffers
                        .what = "the one-step error"};
     table_start(&result->series, "agreement", COLUMNS);
     Status status = trial->reference->run(
         trial->reference, &(Run){*setup, inquiry.stride, trajectory_sink(&inquiry.free_run), NULL}, error);
     if (status == STATUS_OK || status == STATUS_BLEW_UP)
-        status = gate_outranks(&inquiry.gate, trial_visit_steps(trial, visit, &inquiry, error));
+        status = gate_outranks(&inquiry.gate, trial, trial_visit_steps(trial, visit, &inquiry, error));
     trajectory_free(&inquiry.free_run);
     TRY(status);
     report(&inquiry, result);

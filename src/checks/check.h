@@ -19,7 +19,9 @@ enum { MAX_RUNGS = 32 };
 // What a check works out once for all solvers.
 typedef struct {
     Answer answer;
+    // From the reference's ladder. The solver under test has no say in its own rounding bound.
     bool has_reference_errors;
+    double length, travel; // the largest length that is rounded, and the farthest that a particle can go
     double reference_errors[2][MAX_RUNGS]; // of positions and of velocities
 } Memo;
 

@@ -81,12 +81,15 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     const Status status =
         patrol.ratios ? trial_visit_steps(trial, visit, &patrol, error) : OUT_OF_MEMORY(error);
     pool_free(&pool);
-    TRY(gate_outranks(&patrol.gate, status));
+    TRY(gate_outranks(&patrol.gate, trial, status));
     gate_report(&patrol.gate, trial, "the depth beyond a boundary", result);
     whereabouts_report(&patrol.where, result);
     if (patrol.on_upper_face)
         result_add_reason(result, ". Likely cause: wrapping rounds onto the upper face");
     trial_conclude(trial, result, !patrol.gate.failed);
+    const Box *box = &trial->setup->box;
+    if (box->bounded)
+        trial_require_sharp_limit(trial, result, patrol.gate.worst.limit / vec_largest(box->size));
     return STATUS_OK;
 }
 

@@ -1,7 +1,7 @@
 // The error over a ladder of steps, against an oracle or, as the weaker claim, against the next finer run.
-#include "checks/descent.h"
 #include "checks/ladder.h"
 #include "checks/run_error.h"
+#include "checks/unsettled.h"
 
 #include <string.h>
 
@@ -71,17 +71,18 @@ static Status consult_oracle(const Trial *trial, Error *error)
     return status;
 }
 
-// The largest length that rounding acts on. With inertia, a velocity's rounding is carried along the whole
-// run.
-static double rounded_length(const Trial *trial, const Trajectory *run)
+// With inertia, a velocity's rounding is carried along the whole run.
+static void remember_lengths(const Trial *trial, const Trajectory *run)
 {
+    const bool first_order = trial->laws.first_order;
     double length = 0, speed = 0;
     for (size_t k = 0; k < run->count; k++) {
         length = fmax(length, frame_length_scale(&trial->setup->box, &trial->laws, &run->frames[k]));
-        for (size_t i = 0; i < run->frames[k].count && !trial->laws.first_order; i++)
+        for (size_t i = 0; i < run->frames[k].count && (k > 0 || !first_order); i++)
             speed = fmax(speed, vec_norm(run->frames[k].v[i]));
     }
-    return length + speed * case_duration(trial->setup);
+    trial->memo->travel = speed * case_duration(trial->setup);
+    trial->memo->length = length + (first_order ? 0 : trial->memo->travel);
 }
 
 // Positions in descents[0], velocities in descents[1].
@@ -92,30 +93,39 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Descen
     Status status = ladder_run(ladder, solver, trial->setup, &o->ladder, error);
     if (status == STATUS_OK)
         status = consult_oracle(trial, error);
-    const double length = status == STATUS_OK ? rounded_length(trial, &ladder->runs[0]) : 0;
     for (int which = 0; which < 2 && status == STATUS_OK; which++) {
-        // A position error changes a velocity by at most the fastest rate that the coarsest step can follow.
-        const double scale = which == 1 || (oracle && oracle->observable) ? length / ladder->h[0] : length;
         Descent *d = &descents[which];
-        *d = (Descent){.count = ladder->count - (oracle == NULL), .h = ladder->h, .length = scale};
+        *d = (Descent){.count = ladder->count - (oracle == NULL),
+                       .h = ladder->h,
+                       .in_double = trial->memo->reference_errors[which]};
         const ErrorMeasure how = {trial->setup, o->norm, which == 1, oracle ? oracle->observable : NULL};
         for (size_t k = 0; k < d->count && status == STATUS_OK; k++) {
             const Trajectory *answer = oracle ? &trial->memo->answer.trajectory : &ladder->runs[k + 1];
             status = run_error(&how, &ladder->runs[k], answer, &d->worst[k], error);
             d->error[k] = d->worst[k].value;
-            // Each step can round a position twice the same way. Self-convergence also has the finer run's
-            // steps.
-            d->rounding[k] =
-                (2 * (double)ladder->steps[k] * (oracle ? 1 : 3) + 8) * rounding_unit(solver) * scale;
         }
     }
-    ladder_free(ladder);
     if (status == STATUS_OK && solver == trial->reference) {
         for (int which = 0; which < 2; which++)
             memcpy(trial->memo->reference_errors[which], descents[which].error, sizeof descents[which].error);
+        remember_lengths(trial, &ladder->runs[ladder->count - 1]); // a coarse rung may be unstable
         trial->memo->has_reference_errors = true;
     }
+    ladder_free(ladder);
     return status;
+}
+
+static void bound_rounding(const Trial *trial, const Ladder *ladder, bool of_velocity, Descent *d)
+{
+    const Memo *memo = trial->memo;
+    const bool has_oracle = ((const Options *)trial->options)->oracle >= 0;
+    // A position error changes a velocity by at most the fastest rate that the coarsest step can follow.
+    const double rate = of_velocity ? 1 / ladder->h[0] : 1, motion = fmax(memo->travel, trial->laws.range);
+    d->scale = rate * (motion > 0 ? fmin(motion, memo->length) : memo->length);
+    // Each step can round a position twice the same way. Self-convergence also has the finer run's steps.
+    for (size_t k = 0; k < d->count; k++)
+        d->rounding[k] = (2 * (double)ladder->steps[k] * (has_oracle ? 1 : 3) + 8) *
+                         rounding_unit(trial->solver) * memo->length * rate;
 }
 
 static Status require_sure_oracle(const Trial *trial, const Descent *d, size_t fitted, Result *result,
@@ -133,6 +143,21 @@ static Status require_sure_oracle(const Trial *trial, const Descent *d, size_t f
     return STATUS_OK;
 }
 
+// Such a velocity is off by uL/h after each step, so a run of N steps strays as N^1.5 uL: more on finer
+// rungs.
+static bool suggests_differenced_velocity(const Trial *trial, const Ladder *ladder, const Descent *d)
+{
+    const Laws *laws = &trial->laws;
+    if (trial->solver->roundoff < ROUNDOFF_SINGLE || laws->first_order || !laws->velocity_from_positions)
+        return false;
+    for (size_t k = 0; k < d->count; k++)
+        if (fabs(d->error[k] - d->in_double[k]) > sqrt((double)ladder->steps[k]) * d->rounding[k])
+            return false;
+    const size_t last = d->count - 1;
+    return d->error[last] - d->in_double[last] >
+           fmax(d->rounding[last], 2 * fabs(d->error[0] - d->in_double[0]));
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     static const char *const COLUMNS[] = {"h", "error", "order", "floor", NULL};
@@ -140,12 +165,10 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     Ladder ladder, in_double;
     Descent descents[2], reference_descents[2];
     TRY(measure(trial, trial->solver, &ladder, descents, error));
-    if (trial->solver->roundoff >= ROUNDOFF_SINGLE) {
-        if (!trial->memo->has_reference_errors)
-            TRY(measure(trial, trial->reference, &in_double, reference_descents, error));
-        for (int which = 0; which < 2; which++)
-            descents[which].in_double = trial->memo->reference_errors[which];
-    }
+    if (!trial->memo->has_reference_errors)
+        TRY(measure(trial, trial->reference, &in_double, reference_descents, error));
+    bound_rounding(trial, &ladder, o->oracle >= 0 && ORACLES[o->oracle]->observable, &descents[0]);
+    bound_rounding(trial, &ladder, true, &descents[1]);
     Demand demand = {o->order - o->tolerance, o->order + o->tolerance, o->order, o->error};
     if (isnan(o->order))
         demand = (Demand){0.5, (double)INFINITY, 1, o->error};
@@ -153,6 +176,10 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     if (o->oracle >= 0 && ORACLES[o->oracle]->numerical)
         TRY(require_sure_oracle(trial, &descents[0], finding.fitted, result, error));
     descent_report(&descents[0], &demand, &finding, trial, "convergence", COLUMNS, result);
+    if (o->oracle < 0)
+        TRY(excuse_unsettled_setup(&descents[0], &demand, trial, result, error));
+    if (result->verdict == VERDICT_FAIL && suggests_differenced_velocity(trial, &ladder, &descents[0]))
+        result_add_reason(result, ". Likely cause: velocities taken from a difference of float positions");
     result_set_metric(result, "self_convergence", o->oracle < 0);
     if (!isnan(o->order))
         result_set_metric(result, "expected_order", o->order);

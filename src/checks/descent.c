@@ -5,7 +5,7 @@
 // A float error this far from the double one is touched by rounding. Less moves a fitted order by under 0.02.
 #define TOUCHED 0.05
 
-// To call a solver exact, its coarsest rung's rounding must be this small against the lengths involved.
+// To call a solver exact, its coarsest rung's rounding must be this small against the motion.
 #define RESOLVED 1e-3
 
 enum { FEWEST_FITTED = 3 };
@@ -20,11 +20,11 @@ static size_t rungs_above(const double *error, const double *rounding, double fa
 
 // Rounding excuses a departure from the reference only if it stays within its bound on every rung. Sets
 // *exact if what follows the fitted rungs is rounding about an error of 0.
-static size_t rungs_to_fit(const Descent *d, bool *exact)
+static size_t rungs_to_fit(const Descent *d, const Solver *solver, bool *exact)
 {
     const size_t own = rungs_above(d->error, d->rounding, 1, d->count);
     *exact = own < d->count;
-    if (!d->in_double)
+    if (solver->roundoff < ROUNDOFF_SINGLE)
         return own;
     size_t untouched = d->count;
     for (size_t k = d->count; k > 0; k--) {
@@ -87,17 +87,53 @@ static void judge_fit(const Descent *d, const Demand *demand, const Trial *trial
     text_free(&text);
 }
 
+// The rungs above the floor follow the reference's, which needs its finer ones to pass. So they show no
+// fault.
+static void judge_past_the_floor(const Descent *d, const Demand *demand, const Trial *trial,
+                                 DescentFinding *finding)
+{
+    DescentFinding whole = {.fitted = d->count};
+    judge_fit(d, demand, trial, &whole);
+    if (whole.verdict == VERDICT_PASS) {
+        *finding = whole;
+        return;
+    }
+    finding->outcome = OUTCOME_FLOOR;
+    finding->verdict = VERDICT_SKIP;
+    FORMAT(finding->text, "rounding sets in at h = %s, before the reference itself shows its order",
+           number_step(d->h[finding->fitted]).text);
+}
+
+static void judge_exact(const Descent *d, const Demand *demand, const Trial *trial, DescentFinding *finding)
+{
+    finding->outcome = OUTCOME_EXACT;
+    finding->verdict = VERDICT_PASS;
+    FORMAT(finding->text, "exact: within rounding from h = %s on", number_step(d->h[finding->fitted]).text);
+    for (size_t k = 0; k < finding->fitted && finding->verdict == VERDICT_PASS; k++) {
+        if (!(d->error[k] > d->rounding[k] + demand->constant * pow(d->h[k], demand->nominal)))
+            continue;
+        finding->verdict = VERDICT_FAIL;
+        const size_t used = strlen(finding->text);
+        format_into(finding->text + used, sizeof finding->text - used,
+                    ", but at h = %s particle %" PRId64
+                    " is off by %.3g at step %ld, over the limit of %.3g h^%g",
+                    number_step(d->h[k]).text, trial_id(trial, d->worst[k].particle), d->error[k],
+                    d->worst[k].step, demand->constant, demand->nominal);
+    }
+}
+
 DescentFinding descent_judge(const Descent *d, const Demand *demand, const Trial *trial)
 {
     bool exact;
     DescentFinding finding = {.fit = {(double)NAN, (double)NAN, (double)NAN, OUTCOME_STALLED}};
-    finding.fitted = rungs_to_fit(d, &exact);
+    finding.fitted = rungs_to_fit(d, trial->solver, &exact);
     if (finding.fitted >= FEWEST_FITTED) {
         judge_fit(d, demand, trial, &finding);
-    } else if (exact && d->rounding[finding.fitted] <= RESOLVED * d->length) {
-        finding.outcome = OUTCOME_EXACT;
-        finding.verdict = VERDICT_PASS;
-        FORMAT(finding.text, "exact: within rounding from h = %s on", number_step(d->h[finding.fitted]).text);
+        if (finding.verdict == VERDICT_FAIL && finding.fitted < d->count &&
+            trial->solver->roundoff >= ROUNDOFF_SINGLE && descent_holds_in_double(d, demand, trial))
+            judge_past_the_floor(d, demand, trial, &finding);
+    } else if (exact && d->rounding[finding.fitted] <= RESOLVED * d->scale) {
+        judge_exact(d, demand, trial, &finding);
     } else {
         finding.outcome = OUTCOME_FLOOR;
         finding.verdict = VERDICT_SKIP;
@@ -106,6 +142,18 @@ DescentFinding descent_judge(const Descent *d, const Demand *demand, const Trial
                FEWEST_FITTED);
     }
     return finding;
+}
+
+bool descent_holds_in_double(const Descent *d, const Demand *demand, const Trial *trial)
+{
+    Trial of_reference = *trial;
+    of_reference.solver = trial->reference;
+    Descent own = *d;
+    for (size_t k = 0; k < d->count; k++) {
+        own.error[k] = d->in_double[k];
+        own.rounding[k] *= rounding_unit(trial->reference) / rounding_unit(trial->solver);
+    }
+    return descent_judge(&own, demand, &of_reference).verdict == VERDICT_PASS;
 }
 
 void descent_report(const Descent *d, const Demand *demand, const DescentFinding *finding, const Trial *trial,
@@ -139,6 +187,5 @@ void descent_report(const Descent *d, const Demand *demand, const DescentFinding
         return;
     // Converging at another order is not the failure to converge that an experiment may expect.
     const bool converges = finding->fit.outcome == OUTCOME_CONVERGING || finding->outcome == OUTCOME_EXACT;
-    const bool fault_expected = ((const CommonOptions *)trial->options)->expect == EXPECT_FAIL;
-    trial_conclude(trial, result, fault_expected ? converges : finding->verdict == VERDICT_PASS);
+    trial_conclude(trial, result, trial_expects_fault(trial) ? converges : finding->verdict == VERDICT_PASS);
 }

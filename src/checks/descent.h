@@ -10,9 +10,8 @@ typedef struct {
     double error[MAX_RUNGS];
     double rounding[MAX_RUNGS]; // the most that rounding can add to each error
     Reading worst[MAX_RUNGS];   // where on each rung the error is largest
-    // For a float solver, the errors of the reference, which show where rounding starts to matter. Else NULL.
-    const double *in_double;
-    double length; // the scale that `rounding` is small against, or not
+    const double *in_double; // the reference's errors, which show where a float's rounding starts to matter
+    double scale;            // of the motion, which `rounding` is small against, or not
 } Descent;
 
 typedef struct {
@@ -31,6 +30,9 @@ typedef struct {
 } DescentFinding;
 
 DescentFinding descent_judge(const Descent *descent, const Demand *demand, const Trial *trial);
+
+// Whether the reference's own errors on this ladder meet the demand.
+bool descent_holds_in_double(const Descent *descent, const Demand *demand, const Trial *trial);
 
 // Fills in the result, with a table of this kind and these columns: h, the error, the local order, the floor
 // flag.

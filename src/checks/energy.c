@@ -89,7 +89,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     const Status status =
         budget.ratios ? trial_visit_steps(trial, visit, &budget, error) : OUT_OF_MEMORY(error);
     pool_free(&pool);
-    TRY(gate_outranks(&budget.gate, status));
+    TRY(gate_outranks(&budget.gate, trial, status));
     gate_report(&budget.gate, trial, "the energy gained in a step", result);
     whereabouts_report(&budget.where, result);
     if (result->verdict == VERDICT_PASS)

@@ -39,8 +39,9 @@ void history_add(Result *result, const Case *setup, Reading reading);
 // Fills in the numbers and the reason, which speaks of `what`.
 void gate_report(const Gate *gate, const Trial *trial, const char *what, Result *result);
 
-// A run that blew up after the gate had failed is best explained by that failure.
-static inline Status gate_outranks(const Gate *gate, Status status)
+// A run that blew up after the gate had failed is best explained by that failure, unless that would
+// make it pass as the expected one.
+static inline Status gate_outranks(const Gate *gate, const Trial *trial, Status status)
 {
-    return status == STATUS_BLEW_UP && gate->failed ? STATUS_OK : status;
+    return status == STATUS_BLEW_UP && gate->failed && !trial_expects_fault(trial) ? STATUS_OK : status;
 }

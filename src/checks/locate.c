@@ -55,16 +55,34 @@ void whereabouts_add(Whereabouts *where, const Trial *trial, const Frame *frame,
     }
 }
 
-// The axes that every sample is near, or if there are none, those that any is.
+// Sweeps and iterations carry an error some way inward, so a few samples elsewhere do not overrule the rest.
+static bool is_most(const Whereabouts *where, size_t count)
+{
+    return 4 * count >= 3 * where->samples;
+}
+
+// The axes that most samples are near, or if there are none, those that any is.
 static void add_axes(const Whereabouts *where, const size_t *first, const size_t *second, Result *result)
 {
     Text axes = {0};
-    for (size_t needed = where->samples; axes.length == 0 && needed > 0; needed = needed > 1 ? 1 : 0)
-        for (int axis = 0; axis < 3; axis++)
-            if (first[axis] + (second ? second[axis] : 0) >= needed)
+    for (int any = 0; any < 2 && axes.length == 0; any++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const size_t count = first[axis] + (second ? second[axis] : 0);
+            if (any ? count > 0 : is_most(where, count))
                 text_printf(&axes, "%s%c", axes.length ? ", " : "", AXIS_NAMES[axis]);
+        }
+    }
     result_add_reason(result, " (%s %s)", axes.length > 1 ? "axes" : "axis", text_string(&axes));
     text_free(&axes);
+}
+
+// In a small box most places are near two faces. Unless the same two recur, it is a face that matters.
+static bool is_at_corner(const Whereabouts *where)
+{
+    int axes = 0;
+    for (int axis = 0; axis < 3; axis++)
+        axes += is_most(where, where->seam_axes[axis] + where->wall_axes[axis]);
+    return axes > 1 && where->at_corner == where->samples;
 }
 
 void whereabouts_report(const Whereabouts *where, Result *result)
@@ -72,15 +90,15 @@ void whereabouts_report(const Whereabouts *where, Result *result)
     if (where->samples == 0)
         return;
     result_add_reason(result, ". The error lives ");
-    if (where->at_obstacle == where->samples) {
+    if (is_most(where, where->at_obstacle)) {
         result_add_reason(result, "at an obstacle");
-    } else if (where->at_corner == where->samples) {
+    } else if (is_at_corner(where)) {
         result_add_reason(result, "at a corner");
         add_axes(where, where->seam_axes, where->wall_axes, result);
-    } else if (where->at_wall == where->samples) {
+    } else if (is_most(where, where->at_wall) && where->at_wall >= where->at_seam) {
         result_add_reason(result, "at a wall");
         add_axes(where, where->wall_axes, NULL, result);
-    } else if (where->at_seam == where->samples) {
+    } else if (is_most(where, where->at_seam)) {
         result_add_reason(result, "at a periodic face");
         add_axes(where, where->seam_axes, NULL, result);
     } else {

@@ -7,11 +7,16 @@
 #define DOUBLE_LIMIT 1e-13
 #define SINGLE_LIMIT 2e-6
 
+// Of the interaction range: particles that travel less than this in the whole run practically stand.
+#define STANDING 0.01
+
 typedef struct {
     const Trial *trial;
     Result *result;
     double total_mass, speed_scale;
     Vec initial; // mean velocity
+    double tightest_limit;
+    double worst_shift; // the error of the mean velocity, as a correction per step
     Gate gate;
     SeamCount seam;
     Whereabouts where;
@@ -88,7 +93,8 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     const Case *setup = ledger->trial->setup;
     const bool first_order = ledger->trial->laws.first_order;
     TRY(seam_count_step(&ledger->seam, ledger->trial, setup, before, frame, error));
-    const Means means = means_of(ledger, before ? before : frame, frame);
+    const Frame given = case_first_frame(setup); // not the solver's own, which it may have misread
+    const Means means = before ? means_of(ledger, before, frame) : means_of(ledger, &given, &given);
     if (!before) {
         ledger->initial = means.velocity;
         ledger->speed_scale = first_order ? 0 : means.speed;
@@ -106,23 +112,37 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
         return STATUS_OK;
     const Reading reading = {vec_norm(excess) / ledger->speed_scale, limit_at(ledger, frame, &means),
                              frame->step, 0};
+    ledger->tightest_limit = fmin(ledger->tightest_limit, reading.limit);
+    ledger->worst_shift = worst_of(ledger->worst_shift, vec_norm(excess) * setup->step / (double)frame->step);
     history_add(ledger->result, setup, reading);
     return gate_observe(&ledger->gate, reading) ? blame(ledger, before, frame, error) : STATUS_OK;
 }
 
+// In a fluid that stands, large pair terms cancel, and their rounding is all the velocity there is.
+static bool is_noise_at_rest(const Ledger *ledger)
+{
+    const Trial *trial = ledger->trial;
+    return trial->laws.velocity_from_positions &&
+           ledger->speed_scale * case_duration(trial->setup) < STANDING * trial->laws.range &&
+           ledger->worst_shift <= trial->solver->roundoff * trial->laws.range;
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    Ledger ledger = {.trial = trial, .result = result};
+    Ledger ledger = {.trial = trial, .result = result, .tightest_limit = (double)INFINITY};
     for (size_t i = 0; i < trial->setup->particles.count; i++)
         ledger.total_mass += mass_of(trial, i);
     history_start(result, "momentum");
-    TRY(gate_outranks(&ledger.gate, trial_visit_steps(trial, visit, &ledger, error)));
+    TRY(gate_outranks(&ledger.gate, trial, trial_visit_steps(trial, visit, &ledger, error)));
     gate_report(&ledger.gate, trial, "the relative error of the total momentum", result);
     whereabouts_report(&ledger.where, result);
     trial_conclude(trial, result, !ledger.gate.failed);
     seam_require_traffic(&ledger.seam, trial, result);
     if (ledger.speed_scale == 0 && result->verdict == VERDICT_PASS)
         result_conclude(result, VERDICT_SKIP, "nothing moves");
+    else if (ledger.gate.failed && is_noise_at_rest(&ledger))
+        trial_withhold(trial, result, "so little moves that the rounding of the pair terms outweighs it");
+    trial_require_sharp_limit(trial, result, ledger.tightest_limit);
     return STATUS_OK;
 }
 

@@ -27,8 +27,8 @@ typedef struct {
 
 // What the probes showed about one particle. Distances are in plain bounds.
 typedef struct {
-    Bounds bound;
-    double error, spread, nearest_probe;
+    Bounds bound, error, spread;
+    double nearest_probe;
     Vec other_x, other_v; // the first outcome on another branch
     bool has_other, scattered;
 } Tally;
@@ -86,9 +86,10 @@ static Bounds plain_bounds(const Hearing *hearing, size_t i)
     const double kick = h * vec_norm(setup->model->outer_force(setup, i, hearing->before->x[i]));
     const double collapse =
         collapse_speed(standard, expected->x[i], h * (speed + kick), kick / h, rounding * L);
-    return (Bounds){rounding * L + h * collapse,
-                    rounding * (speed + kick + (standard->laws->velocity_from_positions ? L / h : 0)) +
-                        collapse};
+    // Never quite 0, even for a boid at rest: the probes are measured in it.
+    const double from_positions =
+        (standard->laws->velocity_from_positions ? 1 : standard->unit * standard->unit) * L / h;
+    return (Bounds){rounding * L + h * collapse, rounding * (speed + kick + from_positions) + collapse};
 }
 
 static double in_bounds(double distance, double bound)
@@ -96,11 +97,21 @@ static double in_bounds(double distance, double bound)
     return distance == 0 ? 0 : distance / bound;
 }
 
-static double apart(const Hearing *hearing, size_t i, Vec x, Vec v, Vec other_x, Vec other_v)
+static double larger(Bounds a)
+{
+    return worst_of(a.x, a.v);
+}
+
+static Bounds each_apart(const Hearing *hearing, size_t i, Vec x, Vec v, Vec other_x, Vec other_v)
 {
     const Bounds bound = hearing->tallies[i].bound;
-    return worst_of(in_bounds(box_distance(&hearing->standard->setup->box, x, other_x), bound.x),
-                    in_bounds(vec_norm(vec_sub(v, other_v)), bound.v));
+    return (Bounds){in_bounds(box_distance(&hearing->standard->setup->box, x, other_x), bound.x),
+                    in_bounds(vec_norm(vec_sub(v, other_v)), bound.v)};
+}
+
+static double apart(const Hearing *hearing, size_t i, Vec x, Vec v, Vec other_x, Vec other_v)
+{
+    return larger(each_apart(hearing, i, x, v, other_x, other_v));
 }
 
 // Equal positions get equal noise, so that a tie stays one.
@@ -167,8 +178,9 @@ static void tally_probe(Hearing *hearing, size_t i)
     // Less the nudge itself, which the plain bound already covers.
     const Vec x = vec_sub(hearing->outcome.x[i], vec_sub(hearing->nudged.x[i], hearing->before->x[i]));
     const Vec v = hearing->outcome.v[i];
-    const double deviation = apart(hearing, i, x, v, expected->x[i], expected->v[i]);
-    tally->spread = fmax(tally->spread, deviation);
+    const Bounds each = each_apart(hearing, i, x, v, expected->x[i], expected->v[i]);
+    const double deviation = larger(each);
+    tally->spread = (Bounds){fmax(tally->spread.x, each.x), fmax(tally->spread.v, each.v)};
     tally->nearest_probe =
         fmin(tally->nearest_probe, apart(hearing, i, x, v, hearing->after->x[i], hearing->after->v[i]));
     if (deviation <= BRANCH_GAP)
@@ -183,16 +195,25 @@ static void tally_probe(Hearing *hearing, size_t i)
                        apart(hearing, i, x, v, tally->other_x, tally->other_v) > BRANCH_GAP;
 }
 
+// How many plain bounds the particle may be off. An uncertain velocity does not excuse a wrong position.
+static Bounds allowance_of(const Tally *tally)
+{
+    const double error = larger(tally->error);
+    if (error <= 1 || !isfinite(error))
+        return (Bounds){1, 1};
+    if (tally->has_other && !tally->scattered) { // two clean branches: either, but nothing between them
+        const double allowance = BRANCH_GAP * error / fmax(tally->nearest_probe, 1);
+        return (Bounds){allowance, allowance};
+    }
+    const double reach = tally->has_other ? 2 : 1;
+    return (Bounds){1 + reach * tally->spread.x, 1 + reach * tally->spread.v};
+}
+
 // The particle's error over what it is allowed.
 static double ratio_of(const Tally *tally)
 {
-    if (tally->error <= 1)
-        return tally->error;
-    if (!tally->has_other)
-        return tally->error / (1 + tally->spread);
-    if (!tally->scattered) // two clean branches: either, but nothing between them
-        return fmin(tally->error, tally->nearest_probe) / BRANCH_GAP;
-    return tally->error / (1 + 2 * tally->spread);
+    const Bounds allowance = allowance_of(tally);
+    return worst_of(tally->error.x / allowance.x, tally->error.v / allowance.v);
 }
 
 static bool is_settled(const Hearing *hearing)
@@ -210,18 +231,15 @@ static void summarize(const Hearing *hearing)
     for (size_t i = 0; i < after->count; i++) {
         const Tally *tally = &hearing->tallies[i];
         finding->ratios[i] = ratio_of(tally);
-        finding->undecided += tally->error > 1 && tally->has_other && finding->ratios[i] <= 1;
-        const double allowance =
-            tally->error > 1 && isfinite(tally->error) ? tally->error / fmax(finding->ratios[i], 1e-9) : 1;
+        finding->undecided += larger(tally->error) > 1 && tally->has_other && finding->ratios[i] <= 1;
+        const Bounds allowance = allowance_of(tally);
         const double x_error =
             box_distance(&hearing->standard->setup->box, after->x[i], finding->expected.x[i]);
         const double v_error = vec_norm(vec_sub(after->v[i], finding->expected.v[i]));
-        const bool excused = isinf(tally->error) && finding->ratios[i] <= 1;
-        finding->position =
-            worse_reading(finding->position, (Reading){x_error, allowance * tally->bound.x, after->step, i});
-        finding->velocity =
-            worse_reading(finding->velocity,
-                          (Reading){v_error, excused ? v_error : allowance * tally->bound.v, after->step, i});
+        finding->position = worse_reading(finding->position,
+                                          (Reading){x_error, allowance.x * tally->bound.x, after->step, i});
+        finding->velocity = worse_reading(finding->velocity,
+                                          (Reading){v_error, allowance.v * tally->bound.v, after->step, i});
     }
 }
 
@@ -237,8 +255,12 @@ static Status hear(Hearing *hearing, Error *error)
     for (size_t i = 0; i < before->count; i++) {
         Tally *tally = &hearing->tallies[i];
         tally->bound = plain_bounds(hearing, i);
-        tally->error = tally->nearest_probe =
-            apart(hearing, i, after->x[i], after->v[i], expected->x[i], expected->v[i]);
+        tally->error = each_apart(hearing, i, after->x[i], after->v[i], expected->x[i], expected->v[i]);
+        tally->nearest_probe = larger(tally->error);
+        const Bounds change =
+            each_apart(hearing, i, before->x[i], before->v[i], expected->x[i], expected->v[i]);
+        hearing->finding->change =
+            fmax(hearing->finding->change, standard->laws->first_order ? change.x : larger(change));
     }
     for (int probe = 0; probe < PROBES && !is_settled(hearing); probe++) {
         nudge(hearing, probe);

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Reading position, velocity; // of the worst particle
     size_t undecided; // particles for which rounding can flip a branch, and that needed the allowance
+    double change;    // the most that the step changes any particle, in its plain bounds
     double *ratios;   // each particle's error over its limit
     Frame expected;
     Pool pool;

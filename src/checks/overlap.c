@@ -1,6 +1,6 @@
 // The largest overlap of hard spheres falls as h.
-#include "checks/descent.h"
 #include "checks/ladder.h"
+#include "checks/unsettled.h"
 
 #include <string.h>
 
@@ -46,22 +46,22 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Descen
 {
     Status status =
         ladder_run(ladder, solver, trial->setup, &((const Options *)trial->options)->ladder, error);
-    *d = (Descent){.count = ladder->count, .h = ladder->h};
+    *d = (Descent){.count = ladder->count, .h = ladder->h, .in_double = trial->memo->reference_errors[0]};
     for (size_t k = 0; k < ladder->count && status == STATUS_OK; k++) {
-        const Trajectory *run = &ladder->runs[k];
-        for (size_t frame = 1; frame < run->count && status == STATUS_OK; frame++) {
-            d->length =
-                fmax(d->length, frame_length_scale(&trial->setup->box, &trial->laws, &run->frames[frame]));
-            status = widen_to_overlaps(trial, &run->frames[frame], &d->worst[k], error);
-        }
+        for (size_t frame = 1; frame < ladder->runs[k].count && status == STATUS_OK; frame++)
+            status = widen_to_overlaps(trial, &ladder->runs[k].frames[frame], &d->worst[k], error);
         d->error[k] = d->worst[k].value;
-        d->rounding[k] = ROUNDINGS * rounding_unit(solver) * d->length;
+    }
+    if (status == STATUS_OK && solver == trial->reference) {
+        Memo *memo = trial->memo;
+        const Trajectory *finest = &ladder->runs[ladder->count - 1];
+        for (size_t frame = 0; frame < finest->count; frame++)
+            memo->length = fmax(memo->length,
+                                frame_length_scale(&trial->setup->box, &trial->laws, &finest->frames[frame]));
+        memcpy(memo->reference_errors[0], d->error, sizeof d->error);
+        memo->has_reference_errors = true;
     }
     ladder_free(ladder);
-    if (status == STATUS_OK && solver == trial->reference) {
-        memcpy(trial->memo->reference_errors[0], d->error, sizeof d->error);
-        trial->memo->has_reference_errors = true;
-    }
     return status;
 }
 
@@ -71,16 +71,16 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     Ladder ladder, in_double;
     Descent descent, reference_descent;
     TRY(measure(trial, trial->solver, &ladder, &descent, error));
-    if (trial->solver->roundoff >= ROUNDOFF_SINGLE) {
-        if (!trial->memo->has_reference_errors)
-            TRY(measure(trial, trial->reference, &in_double, &reference_descent, error));
-        descent.in_double = trial->memo->reference_errors[0];
-    }
+    if (!trial->memo->has_reference_errors)
+        TRY(measure(trial, trial->reference, &in_double, &reference_descent, error));
+    descent.scale = trial->laws.range;
+    for (size_t k = 0; k < descent.count; k++)
+        descent.rounding[k] = ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length;
     const Demand demand = {LOWEST_ORDER, (double)INFINITY, 1, ((const Options *)trial->options)->limit};
     const DescentFinding finding = descent_judge(&descent, &demand, trial);
     descent_report(&descent, &demand, &finding, trial, "overlap", COLUMNS, result);
     result_set_metric(result, "expected_order", 1);
-    return STATUS_OK;
+    return trial->listed ? STATUS_OK : excuse_unsettled_setup(&descent, &demand, trial, result, error);
 }
 
 static Status complete(const Case *setup, void *options, Error *error)

@@ -109,6 +109,9 @@ void pairs_audit(PairAudit *audit, const Trial *trial, const Search *search, con
             if (next > listed || vec_dot(r, r) < far * far)
                 audit_pair(&auditor, i, j, listed, (size_t)(next - listed));
         }
+        if (next < end && i % stride == 0)
+            record(&auditor, &audit->extra, i, next->j, (double)NAN,
+                   "lists an index out of range or order, as");
     }
 }
 

@@ -3,6 +3,9 @@
 // A longer run is made again for each check, not kept: this many particle states take 200 MB.
 #define MOST_STATES_RECORDED 4e6
 
+// Of the quantity measured. A lost contact or overshoot can be as small as this.
+#define WIDEST_LIMIT 0.05
+
 double length_scale(const Box *box, const Laws *laws, Vec x)
 {
     const double faces = fmax(vec_largest(box->origin), vec_largest(vec_add(box->origin, box->size)));
@@ -75,21 +78,38 @@ Status trial_visit_steps(const Trial *trial, StepVisitor visit, void *context, E
     return recording->status;
 }
 
-void trial_conclude(const Trial *trial, Result *result, bool held)
+// The result is no longer a failure that has a place and a replay.
+static void restate(const Trial *trial, Result *result, Verdict verdict, const char *preface)
 {
-    const bool fault_expected = ((const CommonOptions *)trial->options)->expect == EXPECT_FAIL;
-    result->verdict = held != fault_expected ? VERDICT_PASS : VERDICT_FAIL;
-    if (!fault_expected)
-        return;
     Error reason;
     error_set(&reason, "%s", result->reason);
-    result_conclude(result, result->verdict, "%s: %s",
-                    held ? "the expected fault did not show" : "as expected", reason.message);
-    FORMAT(result->limit, "must fail");
+    result_conclude(result, verdict, "%s: %s", preface, reason.message);
     result_drop_metric(result, "ratio");
     result->failed_step = 0;
     table_free(&result->error_map);
     frame_free(&trial->witness->state);
+}
+
+void trial_conclude(const Trial *trial, Result *result, bool held)
+{
+    result->verdict = held != trial_expects_fault(trial) ? VERDICT_PASS : VERDICT_FAIL;
+    if (!trial_expects_fault(trial))
+        return;
+    restate(trial, result, result->verdict, held ? "the expected fault did not show" : "as expected");
+    FORMAT(result->limit, "must fail");
+}
+
+void trial_withhold(const Trial *trial, Result *result, const char *why)
+{
+    restate(trial, result, VERDICT_SKIP, why);
+}
+
+void trial_require_sharp_limit(const Trial *trial, Result *result, double share)
+{
+    if (result->verdict == VERDICT_PASS && !trial_expects_fault(trial) && share > WIDEST_LIMIT)
+        trial_withhold(
+            trial, result,
+            "rounding at these coordinates and this step makes the limit too wide to show a fault");
 }
 
 Status trial_keep_witness(const Trial *trial, const Frame *state, double cutoff, Error *error)

@@ -32,8 +32,19 @@ Status trial_run(const Trial *trial, const Case *setup, long every, FrameSink si
 typedef Status (*StepVisitor)(void *context, const Frame *before, const Frame *frame, Error *error);
 Status trial_visit_steps(const Trial *trial, StepVisitor visit, void *context, Error *error);
 
+static inline bool trial_expects_fault(const Trial *trial)
+{
+    return ((const CommonOptions *)trial->options)->expect == EXPECT_FAIL;
+}
+
 // Gives the verdict for a law that held or did not, minding `expect`. The reason must be written already.
 void trial_conclude(const Trial *trial, Result *result, bool held);
+
+// Turns a verdict into a skip, and puts `why` before its reason.
+void trial_withhold(const Trial *trial, Result *result, const char *why);
+
+// Withholds a pass if rounding has widened the limit to a large share of what the check measures.
+void trial_require_sharp_limit(const Trial *trial, Result *result, double share);
 
 // Keeps a copy of the state, unless there is a witness already.
 Status trial_keep_witness(const Trial *trial, const Frame *state, double cutoff, Error *error);

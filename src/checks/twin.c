@@ -41,9 +41,11 @@ static Reading frame_difference(const Comparison *comparison, const Twin *twin, 
                                 const Frame *b, double *ratios)
 {
     Reading worst = {0, comparison->limit, a->step, 0};
+    // A first-order model's initial velocity is no part of its state.
+    const double h = a->step == 0 && comparison->trial->laws.first_order ? 0 : twin->setup.step;
     for (size_t k = 0; k < a->count; k++) {
         const double difference = worst_of(box_distance(&twin->setup.box, a->x[k], b->x[k]),
-                                           twin->setup.step * vec_norm(vec_sub(a->v[k], b->v[k])));
+                                           h * vec_norm(vec_sub(a->v[k], b->v[k])));
         worst = worse_reading(worst, (Reading){difference, comparison->limit, a->step, twin->source[k]});
         if (ratios)
             ratios[twin->source[k]] = worst_of(ratios[twin->source[k]], difference / comparison->limit);
@@ -88,9 +90,7 @@ static Status blame(Comparison *comparison, const Twin *twin, const Frame *predi
 static Status compare_runs(Comparison *comparison, const Twin *twin, const Trajectory *predicted,
                            const Trajectory *actual, Error *error)
 {
-    // A first-order model's initial velocity is no part of its state.
-    const size_t first = comparison->trial->laws.first_order ? 1 : 0;
-    size_t parted = first;
+    size_t parted = 0;
     while (parted < actual->count &&
            reading_ratio(frame_difference(comparison, twin, &predicted->frames[parted],
                                           &actual->frames[parted], NULL)) <= 1)
@@ -99,7 +99,7 @@ static Status compare_runs(Comparison *comparison, const Twin *twin, const Traje
     TRY(is_valid_run(comparison, twin, predicted, &by_rounding, error));
     TRY(is_valid_run(comparison, twin, actual, &by_rounding, error));
     comparison->amplified += by_rounding;
-    for (size_t step = first; step < (by_rounding ? parted : actual->count); step++) {
+    for (size_t step = 0; step < (by_rounding ? parted : actual->count); step++) {
         const Reading reading =
             frame_difference(comparison, twin, &predicted->frames[step], &actual->frames[step], NULL);
         comparison->history[step] = worse_reading(comparison->history[step], reading);
@@ -192,11 +192,17 @@ Status judge_twins(const Trial *trial, const Transform *transforms, size_t count
     text_free(&what);
     result_set_metric(result, "steps", (double)comparison.setup.steps);
     result_set_metric(result, "twins_judged_stepwise", comparison.amplified);
-    if (comparison.amplified > 0 && !comparison.gate.failed)
+    if (comparison.amplified > 0 && !comparison.gate.failed) {
         result_add_reason(result,
                           ", until amplified rounding parted the runs; every single step of both is right");
+        // The last distance under the limit would read as a near miss.
+        FORMAT(result->measured, "each step right");
+        FORMAT(result->limit, "rounding");
+        result_drop_metric(result, "ratio");
+    }
     whereabouts_report(&comparison.where, result);
     trial_conclude(trial, result, !comparison.gate.failed);
+    trial_require_sharp_limit(trial, result, comparison.limit / particle_spacing(trial));
     if (needs_seam)
         seam_require_traffic(&comparison.seam, trial, result);
     return STATUS_OK;

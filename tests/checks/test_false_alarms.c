@@ -1,0 +1,116 @@
+// No default check may fail a correct solver on a set-up that a user could well write.
+#include "support/cases.h"
+#include "support/solvers.h"
+
+typedef struct {
+    const char *name, *text;
+} Ordinary;
+
+#define PBD "model: pbd\ntime: {end: 0.5, step: 2^-6}\n"
+#define PBF "model: pbf\ntime: {end: 2^-3, step: 2^-6}\n"
+#define BOIDS "model: boids\ntime: {end: 0.5, step: 2^-5}\n"
+#define BOUNCE "model: bounce\ntime: {end: 2, step: 2^-6}\n"
+
+static const Ordinary SET_UPS[] = {
+    {"one disc at rest", PBD "particles: {list: [{x: 0, y: 0}]}"},
+    {"one disc through a seam", PBD "box: {size: [4, 4]}\nparticles: {list: [{x: 3.9, y: 0, fx: 1}]}"},
+    {"touching discs at rest", PBD "box: {size: [3, 3]}\nparticles: {scene: lattice}"},
+    {"touching discs pressed on a floor",
+     PBD "box: {size: [3, 4], periodic: x}\nparticles: {scene: lattice, fill: [3, 3]}\n"
+         "parameters: {force: [0.3, -1], sweep: jacobi}"},
+    {"a square of discs in a well", PBD "box: {size: [3.6, 3.6], periodic: none}\n"
+                                        "particles: {scene: lattice, spacing: 1.2}\n"
+                                        "parameters: {attraction: 4, center: [1.8, 1.8]}"},
+    {"a tie that only rounding breaks",
+     "model: pbd\ntime: {end: 1, step: 2^-6}\nparameters: {force: [18, 24]}\n"
+     "particles: {list: [{x: 1.1, y: 2.3, fixed: true}, {x: 0.35, y: 1.3}]}"},
+    {"discs that start overlapping",
+     PBD "particles: {scene: sunflower, count: 9, spacing: 0.4}\nparameters: {attraction: 1}"},
+    {"more discs than fit", PBD "box: {size: [2.5, 2.5]}\nparticles: {scene: traffic, count: 9, drive: 1}"},
+    {"coincident discs", PBD "particles: {list: [{x: 1, y: 1}, {x: 1, y: 1}, {x: 1, y: 1, fy: 1}]}\n"
+                             "parameters: {sweep: jacobi}"},
+    {"discs far from the origin", PBD "particles: {scene: sunflower, count: 7, center: [10000, -20000]}\n"
+                                      "parameters: {attraction: 2, center: [10000, -20000]}"},
+    {"a box far from the origin", PBD "box: {size: [4.3, 3.7], origin: [1000.1, -3000.7]}\n"
+                                      "particles: {scene: traffic, count: 7, drive: 3}"},
+    {"discs in tiny units", PBD "box: {size: [4.3e-9, 3.7e-9]}\nparameters: {radius: 5e-10, sweep: jacobi}\n"
+                                "particles: {scene: traffic, count: 7, drive: 3e-9}"},
+    {"very unequal masses", PBD "particles: {list: [{x: 0, y: 0, fx: 1, mass: 1e6}, {x: 1.1, y: 0.1}, "
+                                "{x: 2.2, y: 0, mass: 1e-3, fx: -1}]}"},
+    {"a fluid at rest",
+     PBF "box: {size: [5, 5]}\nparticles: {scene: lattice}\nparameters: {support: 2, compliance: 0.01}"},
+    {"a fluid at rest under pressure",
+     PBF "box: {size: [3.5, 3.5]}\nparticles: {scene: lattice, spacing: 0.7}\n"
+         "parameters: {support: 1.7, compliance: 0.01, volume: 0.52}"},
+    {"a fluid nearly at rest, with a tensile term",
+     PBF "box: {size: [5, 5]}\nparticles: {scene: lattice, flow: random, amplitude: 1e-8}\n"
+         "parameters: {support: 2.5, compliance: 0.01, tensile: 3}"},
+    {"a drifting lattice with vorticity confinement",
+     PBF "box: {size: [5, 5]}\nparticles: {scene: lattice, drift: [6, 1], flow: taylor-green}\n"
+         "parameters: {support: 2, compliance: 0.01, vorticity: 1}"},
+    {"a block of fluid in a corner",
+     PBF "box: {size: [6, 6], periodic: none}\nparticles: {scene: lattice, fill: [3, 4]}\n"
+         "parameters: {support: 2.5, compliance: 0.01, walls: mirror, one_sided: true, gravity: [0, -10]}"},
+    {"one drop of fluid", PBF "particles: {list: [{x: 0, y: 0, z: 0}]}\n"
+                              "parameters: {support: 1, volume: 1, compliance: 1, gravity: [0, 0, -1]}"},
+    {"boids on a lattice at the cutoff",
+     BOIDS "box: {size: [3, 3]}\nparticles: {scene: lattice, drift: [0.8, 0.3]}"},
+    {"boids at rest on a lattice",
+     BOIDS "box: {size: [2.1, 2.1]}\nparticles: {scene: lattice, spacing: 0.7}"},
+    {"one boid at rest", BOIDS "particles: {list: [{x: 0, y: 0}]}"},
+    {"a chaotic flock", "model: boids\ntime: {end: 16, step: 2^-3}\nbox: {size: [3, 3]}\n"
+                        "particles: {scene: traffic, count: 9, speed: 1}"},
+    {"Cucker-Smale boids that stop each other",
+     BOIDS "particles: {list: [{x: 0, y: 0, vx: 1}, {x: 0.5, y: 0, vx: -1}]}\n"
+           "parameters: {rules: cucker-smale, coupling: 12}"},
+    {"one dropped ball", BOUNCE "box: {size: [2, 2], periodic: none}\nparticles: {list: [{x: 1, y: 1}]}\n"
+                                "parameters: {gravity: [0, -9.81]}"},
+    {"balls at rest on a floor and in a corner",
+     BOUNCE "box: {size: [2, 2], periodic: none}\nparticles: {list: [{x: 1, y: 0}, {x: 0, y: 0}]}\n"
+            "parameters: {gravity: [0, -9.81]}"},
+    {"a ball on top of a sphere",
+     BOUNCE "particles: {list: [{x: 0.3, y: 1.1}]}\nparameters: {response: exact, "
+            "gravity: [0, -10], spheres: [{center: [0.3, 0.1], radius: 1}]}"},
+    {"a ball that slides down a slope",
+     BOUNCE "particles: {list: [{x: -0.3, y: 0.1}]}\n"
+            "parameters: {gravity: [0, -10], planes: [{point: [0, 0], normal: [1, 3]}]}"},
+    {"balls that start in an obstacle",
+     BOUNCE "particles: {list: [{x: 0, y: -0.5}, {x: 1, y: -2, vy: 1}]}\n"
+            "parameters: {response: exact, gravity: [0, -10], planes: [{point: [0, 0], normal: [0, 1]}]}"},
+    {"a chaotic billiard",
+     BOUNCE "box: {size: [2, 2]}\nparticles: {list: [{x: 0.1, y: 0.2, vx: 19, vy: 7}]}\n"
+            "parameters: {response: exact, restitution: 1, "
+            "spheres: [{center: [1, 1], radius: 0.7}]}"},
+    {"a ball that falls through a periodic box",
+     BOUNCE "box: {size: [0.1, 0.1]}\nparticles: {list: [{x: 0, y: 0}]}\nparameters: {gravity: [0, -10]}"},
+};
+
+static void assert_no_alarm(void **state)
+{
+    Fake in_float = fake_solver(ROUNDOFF_SINGLE);
+    Solver *solvers[] = {the_reference(), &in_float.solver, the_device()};
+    Study study = study_of("%s", ((const Ordinary *)*state)->text);
+    size_t alarms = 0, passes = 0;
+    for (size_t k = 0; k < study.check_count; k++) {
+        for (size_t s = 0; s < COUNT_OF(solvers); s++) {
+            const Result result = verdict_of(&study, study.checks[k].check->name, solvers[s]);
+            passes += result.verdict == VERDICT_PASS;
+            if (result.verdict == VERDICT_PASS || result.verdict == VERDICT_SKIP)
+                continue;
+            print_error("%s on %s: %.400s\n", result.check, result.backend, result.reason);
+            alarms++;
+        }
+    }
+    study_free(&study);
+    assert_int_equal(alarms, 0);
+    assert_true(passes >= COUNT_OF(solvers));
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[COUNT_OF(SET_UPS)];
+    for (size_t k = 0; k < COUNT_OF(SET_UPS); k++)
+        tests[k] =
+            (struct CMUnitTest){SET_UPS[k].name, assert_no_alarm, .initial_state = (void *)&SET_UPS[k]};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,277 @@
+// The convergence and overlap checks: each outcome, and the line between rounding and a fault.
+#include "base/random.h"
+#include "checks/descent.h"
+#include "support/cases.h"
+#include "support/solvers.h"
+
+// The scheme is exact here, so the only error is the one that a fake adds.
+#define DRIFTERS_AT(x)                                                             \
+    "model: pbd\nparticles: {list: [{x: " x ", y: 0, fx: 1}, {x: " x ", y: 2}]}\n" \
+    "time: {end: 1, step: 2^-4}"
+#define DRIFTERS DRIFTERS_AT("0")
+#define SLIDE                                                                              \
+    "model: pbd\nparticles: {list: [{x: 0, y: 0, fixed: true}, {x: -2, y: 0.3, fx: 1}]}\n" \
+    "time: {end: 4, step: 2^-4}"
+#define LADDER(options) "convergence: {oracle: sliding, from: 2^-4, to: 2^-9" options "}"
+#define CHAIN                                                                             \
+    "model: pbd\nparticles: {scene: row, count: 5, first: [-2.4, 0], offset: [1.2, 0]}\n" \
+    "parameters: {attraction: 1}\ntime: {end: 1, step: 2^-6}"
+
+// Ends the run `error` off its path.
+static void stray(const FakeStep *step, double error)
+{
+    step->after->x[1].e[1] += error / (double)step->setup->steps;
+}
+
+static void err_with_order(const FakeStep *step)
+{
+    stray(step, 0.1 * pow(step->setup->step, step->amount));
+}
+
+static void err_by(const FakeStep *step)
+{
+    stray(step, step->amount);
+}
+
+static void err_up_and_down(const FakeStep *step)
+{
+    stray(step, ilogb(step->setup->step) % 2 ? 0.1 : 0.01);
+}
+
+static void err_on_coarsest_rung(const FakeStep *step)
+{
+    stray(step, step->setup->step == 0x1p-4 ? step->amount : 0);
+}
+
+static void err_and_explode_on_coarsest_rung(const FakeStep *step)
+{
+    stray(step, step->setup->step == 0x1p-4 ? 1e30 : 0.1);
+}
+
+static void assert_outcome(Result result, Verdict verdict, const char *outcome)
+{
+    assert_verdict(result, verdict, "");
+    assert_string_equal(result.outcome, outcome);
+}
+
+static Result verdict_with(void (*spoil)(const FakeStep *step), double amount, const char *check)
+{
+    Fake fake = fake_spoiling(ROUNDOFF_DOUBLE, spoil, amount);
+    return verdict_on(DRIFTERS, check, &fake.solver);
+}
+
+TEST(each_outcome_has_its_name_and_verdict)
+{
+    assert_outcome(verdict_with(NULL, 0, LADDER("")), VERDICT_PASS, "exact");
+    assert_outcome(verdict_with(err_with_order, 1, LADDER("")), VERDICT_PASS, "converging");
+    assert_outcome(verdict_with(err_with_order, 0, LADDER("")), VERDICT_FAIL, "stalled");
+    assert_outcome(verdict_with(err_with_order, -0.5, LADDER("")), VERDICT_FAIL, "diverging");
+    assert_outcome(verdict_with(err_up_and_down, 0, LADDER("")), VERDICT_FAIL, "oscillating");
+    Fake in_float = fake_solver(ROUNDOFF_SINGLE);
+    static const char OFF_CENTER[] =
+        "model: pbd\nparticles: {list: [{x: 64, y: 64, fixed: true}, {x: 62, y: 64.3, fx: 1}]}\n"
+        "time: {end: 4, step: 2^-4}";
+    assert_outcome(verdict_on(OFF_CENTER, "convergence: {oracle: sliding, from: 2^-5, to: 2^-13, order: 1}",
+                              &in_float.solver),
+                   VERDICT_PASS, "rounding floor");
+}
+
+TEST(the_order_and_the_constant_are_gated)
+{
+    const Result second = verdict_with(err_with_order, 2, LADDER(", order: 1"));
+    assert_verdict(second, VERDICT_FAIL, "order 0.95 to 1.05. At h = 2^-9 it is 3.81e-07");
+    assert_contains(second.reason, "particle 1 at step 512");
+    assert_near(result_metric(&second, "order"), 2, 1e-6); // the errors are right to 1e-13
+    assert_verdict(verdict_with(err_with_order, 0.9, LADDER(", order: 1")), VERDICT_FAIL, "order 0.900");
+    assert_verdict(verdict_with(err_with_order, 1, LADDER(", error: 0.11")), VERDICT_PASS, "");
+    assert_verdict(verdict_with(err_with_order, 1, LADDER(", error: 0.09")), VERDICT_FAIL, "limit of 0.09");
+    assert_verdict(verdict_with(err_on_coarsest_rung, 0.5, LADDER(", error: 1e-9")), VERDICT_FAIL,
+                   "limit of 1e-09");
+}
+
+TEST(the_interval_of_the_order_is_students)
+{
+    // Residuals of (1, -2, 1) ln 2 / 3 about a slope of 1, with one degree of freedom: t = 12.7062.
+    const OrderFit fit = order_fit((double[]){4, 2, 1}, (double[]){4, 1, 1}, 3);
+    assert_near(fit.order, 1, 1e-14);
+    assert_near(fit.high - fit.order, 12.7062 / sqrt(3), 1e-4); // the digits of the table of t
+}
+
+TEST(a_stalled_float_error_is_not_the_rounding_floor)
+{
+    // Under the finest rung's rounding bound of 6e-3, but far over what the coarse rungs can round to.
+    Fake biased = fake_spoiling(ROUNDOFF_SINGLE, err_by, 3e-3), honest = fake_solver(ROUNDOFF_SINGLE);
+    static const char CHECK[] = "convergence: {oracle: sliding, from: 2^-5, to: 2^-12, order: 1}";
+    assert_verdict(verdict_on(SLIDE, CHECK, &honest.solver), VERDICT_PASS, "converging");
+    assert_verdict(verdict_on(SLIDE, CHECK, &biased.solver), VERDICT_FAIL, "over 8 rungs");
+}
+
+TEST(a_solver_cannot_widen_its_own_rounding_bound)
+{
+    assert_verdict(verdict_with(err_and_explode_on_coarsest_rung, 0, LADDER("")), VERDICT_FAIL, "stalled");
+}
+
+TEST(motion_that_rounding_swallows_is_not_exact)
+{
+    Fake frozen = fake_spoiling(ROUNDOFF_SINGLE, freeze, 0);
+    assert_outcome(verdict_on(DRIFTERS_AT("1e6"), LADDER(""), &frozen.solver), VERDICT_SKIP,
+                   "rounding floor");
+}
+
+TEST(only_a_failure_to_converge_meets_an_expected_failure)
+{
+    static const char CHECK[] = LADDER(", order: 1, expect: fail");
+    assert_verdict(verdict_with(err_with_order, 0, CHECK), VERDICT_PASS, "as expected");
+    assert_verdict(verdict_with(err_with_order, 2, CHECK), VERDICT_FAIL, "did not show");
+    assert_verdict(verdict_with(NULL, 0, CHECK), VERDICT_FAIL, "did not show");
+}
+
+TEST(self_convergence_misses_a_bias_and_says_that_it_is_weaker)
+{
+    Fake biased = fake_spoiling(ROUNDOFF_DOUBLE, err_by, 0.05);
+    assert_verdict(verdict_on(SLIDE, "convergence", &biased.solver), VERDICT_PASS, "the weaker claim");
+    assert_verdict(verdict_on(SLIDE, LADDER(""), &biased.solver), VERDICT_FAIL, "stalled");
+}
+
+TEST(a_default_ladder_blames_a_solver_only_where_the_reference_converges)
+{
+    Fake erratic = fake_spoiling(ROUNDOFF_DOUBLE, err_up_and_down, 0);
+    assert_verdict(default_verdict_on(SLIDE, "convergence", &erratic.solver), VERDICT_FAIL,
+                   "self-convergence");
+    static const char JAMMED[] = "model: pbd\nbox: {size: [2.5, 2.5]}\ntime: {end: 0.5, step: 2^-6}\n"
+                                 "particles: {scene: traffic, count: 9, drive: 1}";
+    assert_verdict(default_verdict_on(JAMMED, "overlap", the_reference()), VERDICT_SKIP, "list the check");
+    assert_verdict(verdict_on(JAMMED, "overlap", the_reference()), VERDICT_FAIL, "stalled");
+}
+
+static void round_at_random(const FakeStep *step)
+{
+    Random random = {(uint64_t)step->setup->steps, 2 * (uint64_t)step->after->step};
+    step->after->x[1] = vec_step(step->after->x[1], step->amount, random_in_cube(&random, 2));
+}
+
+TEST(self_convergence_does_not_judge_a_tie_that_rounding_breaks)
+{
+    // A disc runs head on into a fixed one. A second pair gives the ladder an error to fit.
+    static const char TIE[] =
+        "model: pbd\ntime: {end: 1, step: 2^-7}\nparticles: {list: [{x: 1.1, y: 2.3, fixed: true}, "
+        "{x: 0.35, y: 1.3, fx: 13.5, fy: 18}, {x: 9, y: 0, fixed: true}, {x: 7.9, y: 0.3, fx: 1}]}";
+    Fake honest = fake_spoiling(ROUNDOFF_SINGLE, round_at_random, 4 * ROUNDOFF_SINGLE);
+    assert_verdict(verdict_on(TIE, "convergence: {order: 1}", the_reference()), VERDICT_PASS, "");
+    assert_verdict(verdict_on(TIE, "convergence: {order: 1}", &honest.solver), VERDICT_SKIP,
+                   "amplifies rounding");
+}
+
+TEST(a_floor_that_comes_before_the_asymptotic_rungs_is_no_fault)
+{
+    // The same in both precisions but for the last two rungs, where a float is off by less than its rounding.
+    static const double H[] = {1, 0.5, 0.25, 0.125, 0.0625}, IN_DOUBLE[] = {1, 1, 1, 0.2, 0.05};
+    Fake in_float = fake_solver(ROUNDOFF_SINGLE);
+    const Case nobody = {0};
+    const Trial trial = {&nobody, .solver = &in_float.solver, .reference = the_reference()};
+    const Demand demand = {0.5, (double)INFINITY, 1, (double)NAN};
+    Descent descent = {5, H, {1, 1, 1, 0.22, 0.06}, {0.1, 0.1, 0.1, 0.4, 1}, .in_double = IN_DOUBLE};
+    assert_int_equal(descent_judge(&descent, &demand, &trial).verdict, VERDICT_PASS);
+    descent.error[4] = 1;
+    assert_int_equal(descent_judge(&descent, &demand, &trial).verdict, VERDICT_SKIP);
+    descent.error[4] = 1.1;
+    assert_int_equal(descent_judge(&descent, &demand, &trial).verdict, VERDICT_FAIL);
+}
+
+static void difference_velocities(const FakeStep *step)
+{
+    for (size_t i = 0; i < step->after->count; i++) {
+        Vec end = step->after->x[i];
+        for (int axis = 0; axis < 2; axis++)
+            end.e[axis] = step->amount * round(end.e[axis] / step->amount);
+        const Vec lost = vec_sub(end, step->after->x[i]);
+        step->after->v[i] = vec_step(step->after->v[i], 1 / step->setup->step, lost);
+    }
+}
+
+TEST(velocities_from_rounded_positions_are_named_as_the_cause)
+{
+    Study study = built_in_study("small-vortex", NULL);
+    Fake fake =
+        fake_spoiling(ROUNDOFF_SINGLE, difference_velocities, 0x1p-21); // a float's spacing from 4 to 8
+    assert_verdict(verdict_of(&study, "convergence", &fake.solver), VERDICT_FAIL,
+                   "a difference of float positions");
+    study_free(&study);
+}
+
+static void speed_up(const FakeStep *step)
+{
+    if (step->after->step == step->setup->steps)
+        step->after->v[0].e[0] += step->amount;
+}
+
+TEST(velocities_are_gated_on_request)
+{
+    Study study = built_in_study("two-boids", NULL);
+    Fake broken = fake_spoiling(ROUNDOFF_DOUBLE, speed_up, 0.01);
+    assert_verdict(verdict_of(&study, "convergence", &broken.solver), VERDICT_FAIL, "The velocity: stalled");
+    study_free(&study);
+}
+
+TEST(an_oracle_that_bifurcates_does_not_judge)
+{
+    // A disc balances on a fixed one, and an offset grows e-fold 30 times: when it falls depends on the step.
+    assert_verdict(verdict_on("model: pbd\nparticles: {list: [{x: 0, y: 0, fixed: true}, "
+                              "{x: -1, y: 1e-13, fx: 32}]}\ntime: {end: 1, step: 2^-5}",
+                              "convergence: {oracle: moreau, from: 2^-5, to: 2^-8}", the_reference()),
+                   VERDICT_SKIP, "may bifurcate");
+}
+
+static void shrink_radii(Case *setup, double factor)
+{
+    for (size_t i = 0; i < setup->particles.count; i++)
+        setup->particles.radius[i] *= factor;
+}
+
+static void lose_last_particle(const FakeStep *step)
+{
+    step->after->x[4].e[1] = 1e30;
+}
+
+TEST(overlap_that_does_not_fall_fails)
+{
+    for (int single = 0; single < 2; single++) {
+        Fake fake = fake_misreading(single ? ROUNDOFF_SINGLE : ROUNDOFF_DOUBLE, shrink_radii, 1);
+        assert_verdict(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_PASS, "converging");
+        assert_verdict(verdict_on(CHAIN, "overlap: {limit: 0.1}", &fake.solver), VERDICT_FAIL,
+                       "limit of 0.1");
+        fake.amount = 0.99;
+        assert_verdict(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_FAIL, "most of all for particle");
+        fake.spoil_step = lose_last_particle;
+        assert_verdict(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_FAIL, "most of all for particle");
+    }
+}
+
+TEST(overlap_that_rounding_would_hide_is_not_exact)
+{
+    Fake broken = fake_misreading(ROUNDOFF_SINGLE, shrink_radii, 0.5);
+    assert_verdict(verdict_on(DRIFTERS_AT("1e6"), "overlap", &broken.solver), VERDICT_SKIP, "rounding floor");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_outcome_has_its_name_and_verdict),
+        cmocka_unit_test(the_order_and_the_constant_are_gated),
+        cmocka_unit_test(the_interval_of_the_order_is_students),
+        cmocka_unit_test(a_stalled_float_error_is_not_the_rounding_floor),
+        cmocka_unit_test(a_solver_cannot_widen_its_own_rounding_bound),
+        cmocka_unit_test(motion_that_rounding_swallows_is_not_exact),
+        cmocka_unit_test(only_a_failure_to_converge_meets_an_expected_failure),
+        cmocka_unit_test(self_convergence_misses_a_bias_and_says_that_it_is_weaker),
+        cmocka_unit_test(a_default_ladder_blames_a_solver_only_where_the_reference_converges),
+        cmocka_unit_test(self_convergence_does_not_judge_a_tie_that_rounding_breaks),
+        cmocka_unit_test(a_floor_that_comes_before_the_asymptotic_rungs_is_no_fault),
+        cmocka_unit_test(velocities_from_rounded_positions_are_named_as_the_cause),
+        cmocka_unit_test(velocities_are_gated_on_request),
+        cmocka_unit_test(an_oracle_that_bifurcates_does_not_judge),
+        cmocka_unit_test(overlap_that_does_not_fall_fails),
+        cmocka_unit_test(overlap_that_rounding_would_hide_is_not_exact),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
