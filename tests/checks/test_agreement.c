@@ -35,7 +35,7 @@ TEST(either_branch_at_the_cutoff_passes_and_the_other_is_counted)
 {
     for (int other = 0; other < 2; other++) {
         const Result result = verdict_on_blend(ROUNDOFF_SINGLE, other);
-        assert_verdict(result, VERDICT_PASS, "undecided");
+        assert_judged(result, VERDICT_PASS, "undecided");
         assert_near(result_metric(&result, "undecided"), 2 * other, 0);
     }
 }
@@ -44,12 +44,12 @@ TEST(a_value_between_or_beyond_the_branches_fails)
 {
     static const double SHARES[] = {-0.5, 0.02, 0.5, 0.98, 1.5};
     for (size_t k = 0; k < COUNT_OF(SHARES); k++)
-        assert_verdict(verdict_on_blend(ROUNDOFF_SINGLE, SHARES[k]), VERDICT_FAIL, "at step 1");
+        assert_judged(verdict_on_blend(ROUNDOFF_SINGLE, SHARES[k]), VERDICT_FAIL, "at step 1");
 }
 
 TEST(a_branch_that_doubles_decide_is_not_excused)
 {
-    assert_verdict(verdict_on_blend(ROUNDOFF_DOUBLE, 1), VERDICT_FAIL, "at step 1");
+    assert_judged(verdict_on_blend(ROUNDOFF_DOUBLE, 1), VERDICT_FAIL, "at step 1");
 }
 
 static void misplace_last(const FakeStep *step)
@@ -61,9 +61,9 @@ TEST(the_position_bound_is_eight_roundings_of_the_box)
 {
     const double uL = ROUNDOFF_SINGLE * 8;
     Fake within = fake_spoiling(ROUNDOFF_SINGLE, misplace_last, 6 * uL);
-    assert_verdict(verdict_on(PAIR_AT_CUTOFF, "agreement", &within.solver), VERDICT_PASS, "");
+    assert_judged(verdict_on(PAIR_AT_CUTOFF, "agreement", &within.solver), VERDICT_PASS, "");
     Fake beyond = fake_spoiling(ROUNDOFF_SINGLE, misplace_last, 10 * uL);
-    assert_verdict(verdict_on(PAIR_AT_CUTOFF, "agreement", &beyond.solver), VERDICT_FAIL, "particle 4");
+    assert_judged(verdict_on(PAIR_AT_CUTOFF, "agreement", &beyond.solver), VERDICT_FAIL, "particle 4");
 }
 
 TEST(chaos_is_reported_as_drift_and_not_gated)
@@ -72,7 +72,7 @@ TEST(chaos_is_reported_as_drift_and_not_gated)
     const Result result = verdict_on("model: boids\ntime: {end: 64, step: 2^-3}\nbox: {size: [3, 3]}\n"
                                      "particles: {scene: traffic, count: 12, speed: 1}",
                                      "agreement", &honest.solver);
-    assert_verdict(result, VERDICT_PASS, "whole runs drift");
+    assert_judged(result, VERDICT_PASS, "whole runs drift");
     assert_true(result_metric(&result, "drift") > 0.1);
 }
 
@@ -80,11 +80,11 @@ TEST(a_solver_that_does_nothing_never_passes)
 {
 #define DISC_AT(x, time) "model: pbd\nparticles: {list: [{x: " x ", y: 0, fx: 1}]}\ntime: " time
     Fake frozen = fake_spoiling(ROUNDOFF_SINGLE, freeze, 0);
-    assert_verdict(verdict_on(DISC_AT("1", "{end: 1, step: 2^-6}"), "agreement", &frozen.solver),
+    assert_judged(verdict_on(DISC_AT("1", "{end: 1, step: 2^-6}"), "agreement", &frozen.solver),
                    VERDICT_FAIL, "at step 1");
-    assert_verdict(verdict_on(DISC_AT("1e5", "{end: 1, step: 2^-6}"), "agreement", &frozen.solver),
+    assert_judged(verdict_on(DISC_AT("1e5", "{end: 1, step: 2^-6}"), "agreement", &frozen.solver),
                    VERDICT_SKIP, "rounding");
-    assert_verdict(verdict_on(DISC_AT("64", "{end: 2^-10, step: 2^-18}"), "agreement", &frozen.solver),
+    assert_judged(verdict_on(DISC_AT("64", "{end: 2^-10, step: 2^-18}"), "agreement", &frozen.solver),
                    VERDICT_SKIP, "rounding");
 }
 
@@ -100,9 +100,9 @@ TEST(an_undecided_heading_does_not_excuse_a_wrong_place)
         "model: boids\ntime: {end: 2^-5, step: 2^-5}\nparticles: {list: [{x: 0.25, y: 1}, "
         "{x: 1.75, y: 1}, {x: 1, y: 0.25}, {x: 1, y: 1.75}, {x: 1, y: 1}]}";
     Fake fake = fake_spoiling(ROUNDOFF_SINGLE, misplace_center, 0);
-    assert_verdict(verdict_on(CROSS, "agreement", &fake.solver), VERDICT_PASS, "");
+    assert_judged(verdict_on(CROSS, "agreement", &fake.solver), VERDICT_PASS, "");
     fake.amount = 0.1;
-    assert_verdict(verdict_on(CROSS, "agreement", &fake.solver), VERDICT_FAIL, "particle 4");
+    assert_judged(verdict_on(CROSS, "agreement", &fake.solver), VERDICT_FAIL, "particle 4");
 }
 
 static void misplace_on_odd_steps(const FakeStep *step)
@@ -114,7 +114,7 @@ static void misplace_on_odd_steps(const FakeStep *step)
 TEST(sampling_a_long_run_does_not_miss_a_fault_of_every_other_step)
 {
     Fake broken = fake_spoiling(ROUNDOFF_DOUBLE, misplace_on_odd_steps, 1e-6);
-    assert_verdict(verdict_on(DISC_AT("1", "{end: 1, step: 2^-14}"), "agreement", &broken.solver),
+    assert_judged(verdict_on(DISC_AT("1", "{end: 1, step: 2^-14}"), "agreement", &broken.solver),
                    VERDICT_FAIL, "position error");
 }
 

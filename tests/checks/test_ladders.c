@@ -50,7 +50,7 @@ static void err_and_explode_on_coarsest_rung(const FakeStep *step)
 
 static void assert_outcome(Result result, Verdict verdict, const char *outcome)
 {
-    assert_verdict(result, verdict, "");
+    assert_judged(result, verdict, "");
     assert_string_equal(result.outcome, outcome);
 }
 
@@ -79,13 +79,13 @@ TEST(each_outcome_has_its_name_and_verdict)
 TEST(the_order_and_the_constant_are_gated)
 {
     const Result second = verdict_with(err_with_order, 2, LADDER(", order: 1"));
-    assert_verdict(second, VERDICT_FAIL, "order 0.95 to 1.05. At h = 2^-9 it is 3.81e-07");
+    assert_judged(second, VERDICT_FAIL, "order 0.95 to 1.05. At h = 2^-9 it is 3.81e-07");
     assert_contains(second.reason, "particle 1 at step 512");
     assert_near(result_metric(&second, "order"), 2, 1e-6); // the errors are right to 1e-13
-    assert_verdict(verdict_with(err_with_order, 0.9, LADDER(", order: 1")), VERDICT_FAIL, "order 0.900");
-    assert_verdict(verdict_with(err_with_order, 1, LADDER(", error: 0.11")), VERDICT_PASS, "");
-    assert_verdict(verdict_with(err_with_order, 1, LADDER(", error: 0.09")), VERDICT_FAIL, "limit of 0.09");
-    assert_verdict(verdict_with(err_on_coarsest_rung, 0.5, LADDER(", error: 1e-9")), VERDICT_FAIL,
+    assert_judged(verdict_with(err_with_order, 0.9, LADDER(", order: 1")), VERDICT_FAIL, "order 0.900");
+    assert_judged(verdict_with(err_with_order, 1, LADDER(", error: 0.11")), VERDICT_PASS, "");
+    assert_judged(verdict_with(err_with_order, 1, LADDER(", error: 0.09")), VERDICT_FAIL, "limit of 0.09");
+    assert_judged(verdict_with(err_on_coarsest_rung, 0.5, LADDER(", error: 1e-9")), VERDICT_FAIL,
                    "limit of 1e-09");
 }
 
@@ -102,13 +102,13 @@ TEST(a_stalled_float_error_is_not_the_rounding_floor)
     // Under the finest rung's rounding bound of 6e-3, but far over what the coarse rungs can round to.
     Fake biased = fake_spoiling(ROUNDOFF_SINGLE, err_by, 3e-3), honest = fake_solver(ROUNDOFF_SINGLE);
     static const char CHECK[] = "convergence: {oracle: sliding, from: 2^-5, to: 2^-12, order: 1}";
-    assert_verdict(verdict_on(SLIDE, CHECK, &honest.solver), VERDICT_PASS, "converging");
-    assert_verdict(verdict_on(SLIDE, CHECK, &biased.solver), VERDICT_FAIL, "over 8 rungs");
+    assert_judged(verdict_on(SLIDE, CHECK, &honest.solver), VERDICT_PASS, "converging");
+    assert_judged(verdict_on(SLIDE, CHECK, &biased.solver), VERDICT_FAIL, "over 8 rungs");
 }
 
 TEST(a_solver_cannot_widen_its_own_rounding_bound)
 {
-    assert_verdict(verdict_with(err_and_explode_on_coarsest_rung, 0, LADDER("")), VERDICT_FAIL, "stalled");
+    assert_judged(verdict_with(err_and_explode_on_coarsest_rung, 0, LADDER("")), VERDICT_FAIL, "stalled");
 }
 
 TEST(motion_that_rounding_swallows_is_not_exact)
@@ -121,27 +121,27 @@ TEST(motion_that_rounding_swallows_is_not_exact)
 TEST(only_a_failure_to_converge_meets_an_expected_failure)
 {
     static const char CHECK[] = LADDER(", order: 1, expect: fail");
-    assert_verdict(verdict_with(err_with_order, 0, CHECK), VERDICT_PASS, "as expected");
-    assert_verdict(verdict_with(err_with_order, 2, CHECK), VERDICT_FAIL, "did not show");
-    assert_verdict(verdict_with(NULL, 0, CHECK), VERDICT_FAIL, "did not show");
+    assert_judged(verdict_with(err_with_order, 0, CHECK), VERDICT_PASS, "as expected");
+    assert_judged(verdict_with(err_with_order, 2, CHECK), VERDICT_FAIL, "did not show");
+    assert_judged(verdict_with(NULL, 0, CHECK), VERDICT_FAIL, "did not show");
 }
 
 TEST(self_convergence_misses_a_bias_and_says_that_it_is_weaker)
 {
     Fake biased = fake_spoiling(ROUNDOFF_DOUBLE, err_by, 0.05);
-    assert_verdict(verdict_on(SLIDE, "convergence", &biased.solver), VERDICT_PASS, "the weaker claim");
-    assert_verdict(verdict_on(SLIDE, LADDER(""), &biased.solver), VERDICT_FAIL, "stalled");
+    assert_judged(verdict_on(SLIDE, "convergence", &biased.solver), VERDICT_PASS, "the weaker claim");
+    assert_judged(verdict_on(SLIDE, LADDER(""), &biased.solver), VERDICT_FAIL, "stalled");
 }
 
 TEST(a_default_ladder_blames_a_solver_only_where_the_reference_converges)
 {
     Fake erratic = fake_spoiling(ROUNDOFF_DOUBLE, err_up_and_down, 0);
-    assert_verdict(default_verdict_on(SLIDE, "convergence", &erratic.solver), VERDICT_FAIL,
+    assert_judged(default_verdict_on(SLIDE, "convergence", &erratic.solver), VERDICT_FAIL,
                    "self-convergence");
     static const char JAMMED[] = "model: pbd\nbox: {size: [2.5, 2.5]}\ntime: {end: 0.5, step: 2^-6}\n"
                                  "particles: {scene: traffic, count: 9, drive: 1}";
-    assert_verdict(default_verdict_on(JAMMED, "overlap", the_reference()), VERDICT_SKIP, "list the check");
-    assert_verdict(verdict_on(JAMMED, "overlap", the_reference()), VERDICT_FAIL, "stalled");
+    assert_judged(default_verdict_on(JAMMED, "overlap", the_reference()), VERDICT_SKIP, "list the check");
+    assert_judged(verdict_on(JAMMED, "overlap", the_reference()), VERDICT_FAIL, "stalled");
 }
 
 static void round_at_random(const FakeStep *step)
@@ -157,8 +157,8 @@ TEST(self_convergence_does_not_judge_a_tie_that_rounding_breaks)
         "model: pbd\ntime: {end: 1, step: 2^-7}\nparticles: {list: [{x: 1.1, y: 2.3, fixed: true}, "
         "{x: 0.35, y: 1.3, fx: 13.5, fy: 18}, {x: 9, y: 0, fixed: true}, {x: 7.9, y: 0.3, fx: 1}]}";
     Fake honest = fake_spoiling(ROUNDOFF_SINGLE, round_at_random, 4 * ROUNDOFF_SINGLE);
-    assert_verdict(verdict_on(TIE, "convergence: {order: 1}", the_reference()), VERDICT_PASS, "");
-    assert_verdict(verdict_on(TIE, "convergence: {order: 1}", &honest.solver), VERDICT_SKIP,
+    assert_judged(verdict_on(TIE, "convergence: {order: 1}", the_reference()), VERDICT_PASS, "");
+    assert_judged(verdict_on(TIE, "convergence: {order: 1}", &honest.solver), VERDICT_SKIP,
                    "amplifies rounding");
 }
 
@@ -194,7 +194,7 @@ TEST(velocities_from_rounded_positions_are_named_as_the_cause)
     Study study = built_in_study("small-vortex", NULL);
     Fake fake =
         fake_spoiling(ROUNDOFF_SINGLE, difference_velocities, 0x1p-21); // a float's spacing from 4 to 8
-    assert_verdict(verdict_of(&study, "convergence", &fake.solver), VERDICT_FAIL,
+    assert_judged(verdict_of(&study, "convergence", &fake.solver), VERDICT_FAIL,
                    "a difference of float positions");
     study_free(&study);
 }
@@ -209,14 +209,14 @@ TEST(velocities_are_gated_on_request)
 {
     Study study = built_in_study("two-boids", NULL);
     Fake broken = fake_spoiling(ROUNDOFF_DOUBLE, speed_up, 0.01);
-    assert_verdict(verdict_of(&study, "convergence", &broken.solver), VERDICT_FAIL, "The velocity: stalled");
+    assert_judged(verdict_of(&study, "convergence", &broken.solver), VERDICT_FAIL, "The velocity: stalled");
     study_free(&study);
 }
 
 TEST(an_oracle_that_bifurcates_does_not_judge)
 {
     // A disc balances on a fixed one, and an offset grows e-fold 30 times: when it falls depends on the step.
-    assert_verdict(verdict_on("model: pbd\nparticles: {list: [{x: 0, y: 0, fixed: true}, "
+    assert_judged(verdict_on("model: pbd\nparticles: {list: [{x: 0, y: 0, fixed: true}, "
                               "{x: -1, y: 1e-13, fx: 32}]}\ntime: {end: 1, step: 2^-5}",
                               "convergence: {oracle: moreau, from: 2^-5, to: 2^-8}", the_reference()),
                    VERDICT_SKIP, "may bifurcate");
@@ -237,20 +237,20 @@ TEST(overlap_that_does_not_fall_fails)
 {
     for (int single = 0; single < 2; single++) {
         Fake fake = fake_misreading(single ? ROUNDOFF_SINGLE : ROUNDOFF_DOUBLE, shrink_radii, 1);
-        assert_verdict(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_PASS, "converging");
-        assert_verdict(verdict_on(CHAIN, "overlap: {limit: 0.1}", &fake.solver), VERDICT_FAIL,
+        assert_judged(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_PASS, "converging");
+        assert_judged(verdict_on(CHAIN, "overlap: {limit: 0.1}", &fake.solver), VERDICT_FAIL,
                        "limit of 0.1");
         fake.amount = 0.99;
-        assert_verdict(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_FAIL, "most of all for particle");
+        assert_judged(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_FAIL, "most of all for particle");
         fake.spoil_step = lose_last_particle;
-        assert_verdict(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_FAIL, "most of all for particle");
+        assert_judged(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_FAIL, "most of all for particle");
     }
 }
 
 TEST(overlap_that_rounding_would_hide_is_not_exact)
 {
     Fake broken = fake_misreading(ROUNDOFF_SINGLE, shrink_radii, 0.5);
-    assert_verdict(verdict_on(DRIFTERS_AT("1e6"), "overlap", &broken.solver), VERDICT_SKIP, "rounding floor");
+    assert_judged(verdict_on(DRIFTERS_AT("1e6"), "overlap", &broken.solver), VERDICT_SKIP, "rounding floor");
 }
 
 int main(void)

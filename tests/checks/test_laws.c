@@ -124,10 +124,10 @@ TEST(each_check_passes_honest_solvers_and_fails_a_planted_fault)
     for (const Planted *fault = FAULTS; fault < FAULTS + COUNT_OF(FAULTS); fault++) {
         for (size_t k = 0; k < COUNT_OF(ROUNDOFFS); k++) {
             Fake honest = fake_solver(ROUNDOFFS[k]);
-            assert_verdict(verdict_on(fault->setup, fault->check, &honest.solver), VERDICT_PASS, "");
+            assert_judged(verdict_on(fault->setup, fault->check, &honest.solver), VERDICT_PASS, "");
             Fake broken = {honest.solver, fault->misread, fault->spoil_step, .amount = fault->amount};
             const Result result = verdict_on(fault->setup, fault->check, &broken.solver);
-            assert_verdict(result, VERDICT_FAIL, fault->reason);
+            assert_judged(result, VERDICT_FAIL, fault->reason);
             char place[64];
             FORMAT(place, "particle %.0f at step %.0f: ", result_metric(&result, "particle"),
                    result_metric(&result, "step"));
@@ -142,7 +142,7 @@ TEST(a_failure_gives_the_value_and_the_limit)
 {
     Fake broken = fake_spoiling(ROUNDOFF_SINGLE, sink_particle_2, 0.25);
     // The limit is 8 uL, with L = 4.
-    assert_verdict(verdict_on(BALLS, "containment", &broken.solver), VERDICT_FAIL,
+    assert_judged(verdict_on(BALLS, "containment", &broken.solver), VERDICT_FAIL,
                    "is 0.25, over the limit of 1.91e-06");
 }
 
@@ -152,9 +152,9 @@ TEST(jitter_that_does_not_fall_with_the_step_fails)
         "model: bounce\nbox: {size: [4, 3], periodic: x}\ntime: {end: 1, step: 2^-6}\n"
         "particles: {scene: row, count: 3, first: [1, 0], offset: [1, 0]}\n"
         "parameters: {gravity: [0, -10], response: settle}";
-    assert_verdict(verdict_on(RESTING, "energy", the_reference()), VERDICT_PASS, "3 resting balls");
+    assert_judged(verdict_on(RESTING, "energy", the_reference()), VERDICT_PASS, "3 resting balls");
     Fake broken = fake_spoiling(ROUNDOFF_DOUBLE, shake_particle_2, 0.1);
-    assert_verdict(verdict_on(RESTING, "energy", &broken.solver), VERDICT_FAIL, "a resting ball jitters");
+    assert_judged(verdict_on(RESTING, "energy", &broken.solver), VERDICT_FAIL, "a resting ball jitters");
 }
 
 TEST(nan_fails_every_check_of_a_run_even_one_that_expects_to_fail)
@@ -164,7 +164,7 @@ TEST(nan_fails_every_check_of_a_run_even_one_that_expects_to_fail)
         for (int expect = EXPECT_PASS; expect <= EXPECT_FAIL && *check != &neighbors_check; expect++) {
             char item[64];
             FORMAT(item, "%s: {expect: %s}", (*check)->name, EXPECTATIONS[expect]);
-            assert_verdict(verdict_on(*check == &energy_check ? BALLS : DISCS, item, &broken.solver),
+            assert_judged(verdict_on(*check == &energy_check ? BALLS : DISCS, item, &broken.solver),
                            VERDICT_FAIL, "particle 1 is not finite");
         }
     }
@@ -182,19 +182,19 @@ TEST(a_run_that_grows_wrong_on_its_way_to_nan_is_not_the_expected_fault)
     static const char *const ITEMS[] = {"containment: {expect: fail}", "energy: {expect: fail}",
                                         "momentum: {expect: fail, seam: false}", "agreement: {expect: fail}"};
     for (size_t k = 0; k < COUNT_OF(ITEMS); k++)
-        assert_verdict(verdict_on(BALLS, ITEMS[k], &broken.solver), VERDICT_FAIL, "not finite");
-    assert_verdict(verdict_on(BALLS, "containment", &broken.solver), VERDICT_FAIL, "particle 1 at step 1");
+        assert_judged(verdict_on(BALLS, ITEMS[k], &broken.solver), VERDICT_FAIL, "not finite");
+    assert_judged(verdict_on(BALLS, "containment", &broken.solver), VERDICT_FAIL, "particle 1 at step 1");
 }
 
 TEST(an_expected_fault_must_show)
 {
     Solver *reference = the_reference();
-    assert_verdict(verdict_on(BALLS_WITH("flip"), "containment: {expect: fail}", reference), VERDICT_PASS,
+    assert_judged(verdict_on(BALLS_WITH("flip"), "containment: {expect: fail}", reference), VERDICT_PASS,
                    "as expected");
-    assert_verdict(verdict_on(BALLS_WITH("reverse"), "energy: {expect: fail}", reference), VERDICT_PASS,
+    assert_judged(verdict_on(BALLS_WITH("reverse"), "energy: {expect: fail}", reference), VERDICT_PASS,
                    "a sliding ball");
-    assert_verdict(verdict_on(BALLS, "containment: {expect: fail}", reference), VERDICT_FAIL, "did not show");
-    assert_verdict(verdict_on(BALLS, "energy: {expect: fail}", reference), VERDICT_FAIL, "did not show");
+    assert_judged(verdict_on(BALLS, "containment: {expect: fail}", reference), VERDICT_FAIL, "did not show");
+    assert_judged(verdict_on(BALLS, "energy: {expect: fail}", reference), VERDICT_FAIL, "did not show");
 }
 
 TEST(an_untested_seam_fails_a_listed_check_and_skips_a_default_one)
@@ -211,21 +211,21 @@ TEST(an_untested_seam_fails_a_listed_check_and_skips_a_default_one)
     for (size_t k = 0; k < COUNT_OF(QUIET); k++) {
         for (size_t c = 0; c < COUNT_OF(SEAM_CHECKS); c++) {
             const char *check = SEAM_CHECKS[c];
-            assert_verdict(verdict_on(QUIET[k], check, the_reference()), VERDICT_FAIL, "went untested");
-            assert_verdict(default_verdict_on(QUIET[k], check, the_reference()), VERDICT_SKIP,
+            assert_judged(verdict_on(QUIET[k], check, the_reference()), VERDICT_FAIL, "went untested");
+            assert_judged(default_verdict_on(QUIET[k], check, the_reference()), VERDICT_SKIP,
                            "went untested");
         }
-        assert_verdict(verdict_on(QUIET[k], "momentum: {seam: false}", the_reference()), VERDICT_PASS, "");
+        assert_judged(verdict_on(QUIET[k], "momentum: {seam: false}", the_reference()), VERDICT_PASS, "");
     }
 }
 
 TEST(a_law_that_does_not_apply_is_a_skip_with_its_reason)
 {
-    assert_verdict(verdict_on(DISCS, "energy", the_reference()), VERDICT_SKIP, "only the bounce model");
-    assert_verdict(verdict_on(FLUID, "overlap", the_reference()), VERDICT_SKIP, "no hard spheres");
+    assert_judged(verdict_on(DISCS, "energy", the_reference()), VERDICT_SKIP, "only the bounce model");
+    assert_judged(verdict_on(FLUID, "overlap", the_reference()), VERDICT_SKIP, "no hard spheres");
     static const char WALLED[] = DISCS_IN("box: {size: [4, 4], periodic: none}\n");
-    assert_verdict(verdict_on(WALLED, "momentum", the_reference()), VERDICT_SKIP, "walls take up");
-    assert_verdict(verdict_on(WALLED, "translation", the_reference()), VERDICT_SKIP, "no periodic axis");
+    assert_judged(verdict_on(WALLED, "momentum", the_reference()), VERDICT_SKIP, "walls take up");
+    assert_judged(verdict_on(WALLED, "translation", the_reference()), VERDICT_SKIP, "no periodic axis");
 }
 
 TEST(a_limit_too_wide_to_catch_anything_gives_no_pass)
@@ -236,7 +236,7 @@ TEST(a_limit_too_wide_to_catch_anything_gives_no_pass)
     Fake broken = fake_spoiling(ROUNDOFF_SINGLE, lose_overshoot, 0);
     for (size_t k = 0; k < COUNT_OF(BLINDED); k++) {
         const Result result = verdict_on(FAR, BLINDED[k], &broken.solver);
-        assert_verdict(result, VERDICT_SKIP, "rounding");
+        assert_judged(result, VERDICT_SKIP, "rounding");
     }
 }
 

@@ -30,7 +30,7 @@ TEST(each_scheme_has_its_known_order_and_error)
     for (size_t k = 0; k < COUNT_OF(KNOWN); k++) {
         Study study = built_in_study(KNOWN[k].experiment, NULL);
         const Result result = verdict_of(&study, "convergence", the_reference());
-        assert_verdict(result, VERDICT_PASS, "converging");
+        assert_judged(result, VERDICT_PASS, "converging");
         assert_near(result_metric(&result, "order"), KNOWN[k].order, KNOWN[k].order_digit);
         assert_near(result_metric(&result, "error_constant") / KNOWN[k].error_over_h, 1, 0.05); // two digits
         study_free(&study);
@@ -41,7 +41,7 @@ TEST(exact_bounces_match_the_closed_form_through_to_rest)
 {
     for (int b = 0; b < BACKEND_COUNT; b++) {
         Study study = built_in_study("rest", NULL);
-        assert_verdict(verdict_of(&study, "convergence", backend(b)), VERDICT_PASS,
+        assert_judged(verdict_of(&study, "convergence", backend(b)), VERDICT_PASS,
                        "exact: within rounding from h = 2^-6");
         Trajectory run = run_of(backend(b), &study.experiment.setup, 1);
         // The time of rest, 2.534210, is within step 163.

@@ -114,7 +114,7 @@ Result default_verdict_on(const char *setup, const char *check, Solver *solver)
     return result;
 }
 
-void check_verdict(Result result, Verdict expected, const char *part, const char *file, int line)
+void check_judged(Result result, Verdict expected, const char *part, const char *file, int line)
 {
     if (result.verdict == expected && strstr(result.reason, part))
         return;

@@ -34,6 +34,6 @@ Result verdict_on(const char *setup, const char *check, Solver *solver);
 // The same, but the check runs by default and is not listed.
 Result default_verdict_on(const char *setup, const char *check, Solver *solver);
 
-void check_verdict(Result result, Verdict expected, const char *part, const char *file, int line);
-#define assert_verdict(result, expected, part_of_reason) \
-    check_verdict(result, expected, part_of_reason, __FILE__, __LINE__)
+void check_judged(Result result, Verdict expected, const char *part, const char *file, int line);
+#define assert_judged(result, expected, part_of_reason) \
+    check_judged(result, expected, part_of_reason, __FILE__, __LINE__)
