@@ -7,7 +7,7 @@
 DEVICE int3 cell_of(const System *s, float3 x)
 {
     const float3 cell = x * s->space.per_cell_size.xyz;
-    return convert_int3_rtn(fmin(fmax(cell, s->space.least_cell.xyz), s->space.greatest_cell.xyz));
+    return convert_int3(floor(fmin(fmax(cell, s->space.least_cell.xyz), s->space.greatest_cell.xyz)));
 }
 
 // Enters a wrapped particle in the table.
@@ -170,12 +170,10 @@ DEVICE uint mark_neighbors(const System *s, const Walk *walk, uint base, uint i,
     uint marks = 0;
 #pragma unroll 1 // runs are short, and unrolling only costs registers
     for (uint k = 0; k < count; k += 4) {
-        // The sign bit says "nearer than the range", and a funnel shift takes it in.
+        // The sign bit says "nearer than the range".
         const uint4 beyond = as_uint4(four_separations(s, walk, (base + k) / 4).squared - range * range);
-        marks = marks << 1 | beyond.x >> 31;
-        marks = marks << 1 | beyond.y >> 31;
-        marks = marks << 1 | beyond.z >> 31;
-        marks = marks << 1 | beyond.w >> 31;
+        const uint4 bits = (beyond >> 31) << (uint4)(3, 2, 1, 0);
+        marks = marks << 4 | bits.x | bits.y | bits.z | bits.w;
     }
     marks <<= 32 - (count + 3) / 4 * 4;
     const uint from_begin = 0xffffffffU >> (max(walk->begin, base) - base);

@@ -1,9 +1,12 @@
 // Flocking, as in docs/models/boids.md.
 #include "models/boids.h"
 
+#include "base/random.h"
 #include "reference/flight.h"
 #include "reference/noise.h"
 #include "reference/simulation.h"
+
+#include <string.h>
 
 typedef struct {
     Boundaries walls;
@@ -18,6 +21,16 @@ static void start(Simulation *s)
     boundaries_list(&work->walls, &s->setup->box, NULL);
     work->a = POOL_NEW(&s->pool, Vec, s->count);
     work->heading = POOL_NEW(&s->pool, Vec, s->count);
+}
+
+// Where headings nearly cancel, the rounding of their lengths turns their sum. A probe imitates that.
+static Vec heading_of(const Simulation *s, size_t i)
+{
+    const double rounding = s->setup->probe_rounding;
+    Random random = {0}; // seeded by the velocity, which each probe nudges anew
+    memcpy(&random.seed, s->v[i].e, sizeof random.seed);
+    const double noise = rounding == 0 ? 0 : random_between(&random, -1, 1);
+    return vec_scale(1 + rounding * noise, vec_unit(s->v[i]));
 }
 
 static Vec reynolds(const Simulation *s, size_t i)
@@ -85,7 +98,7 @@ static Status step(Simulation *s, Error *error)
     const Vec target = target_place(s);
     TRY(simulation_find_neighbors(s, p->range, error));
     FOR_EACH_PARTICLE (i, s)
-        work->heading[i] = vec_unit(s->v[i]);
+        work->heading[i] = heading_of(s, i);
     FOR_EACH_PARTICLE (i, s)
         work->a[i] = vec_add(p->rules == RULES_REYNOLDS ? reynolds(s, i) : cucker_smale(s, i),
                              target_pull(s, target, i));

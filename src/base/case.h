@@ -16,6 +16,8 @@ typedef struct {
     void *parameters;    // the model's own struct
     double start, step;
     long steps;
+    double
+        probe_rounding; // 0, except in a probe: the relative error to give what no nudged input can disturb
 } Case;
 
 // What the checks may assume of a case. Each `no_` member is NULL if the law holds, else the reason why not.

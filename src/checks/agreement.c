@@ -1,5 +1,6 @@
 // One step from the same state, at many states along the solver's own run.
 #include "checks/locate.h"
+#include "checks/rerun.h"
 #include "checks/symptoms.h"
 
 // Every step is judged while the run has fewer particle states than this; a larger run is sampled.
@@ -11,6 +12,9 @@
 // Enough wrong steps to tell where the error lives. Each one costs all the probes.
 enum { MOST_WRONG_STEPS = 12 };
 
+// How much of the run is made again in the solver's other ways, and in how many particle states at most.
+enum { STEPS_RUN_AGAIN = 64, STATES_RUN_AGAIN = 1 << 16 };
+
 typedef struct {
     const Trial *trial;
     Result *result;
@@ -20,6 +24,7 @@ typedef struct {
     const char *what, *cause;
     Whereabouts where;
     double position_ratio, velocity_ratio, judged, undecided, wrong_steps, drift, change;
+    bool in_second_run;
     Trajectory free_run; // the reference's own run, at the judged steps
 } Inquiry;
 
@@ -62,8 +67,10 @@ static Status note_finding(Inquiry *inquiry, const Frame *before, const Frame *f
         index < inquiry->free_run.count
             ? largest_distance(&inquiry->trial->setup->box, frame, &inquiry->free_run.frames[index])
             : (double)NAN;
-    inquiry->drift = fmax(inquiry->drift, drift);
-    table_add_row(&inquiry->result->series, (double[]){frame->time, position, velocity, drift});
+    if (!inquiry->in_second_run) {
+        inquiry->drift = fmax(inquiry->drift, drift);
+        table_add_row(&inquiry->result->series, (double[]){frame->time, position, velocity, drift});
+    }
     if (gate_observe(&inquiry->gate, position <= 1 ? worst : finding->position)) {
         inquiry->what = position <= 1 ? "the one-step velocity error" : "the one-step position error";
         TRY(trial_keep_witness(inquiry->trial, before, 0, error));
@@ -95,6 +102,26 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     return status;
 }
 
+// A solver that runs ladders side by side does so with other code, which must take the right steps too.
+static Status judge_other_ways(Inquiry *inquiry, Error *error)
+{
+    const Trial *trial = inquiry->trial;
+    Trajectory frames = {0};
+    FiniteGuard guard = {trial->setup, trajectory_sink(&frames)};
+    Run run = {*trial->setup, 1, finite_guard(&guard), NULL};
+    run.setup.steps = (long)fmin(fmin((double)run.setup.steps, STEPS_RUN_AGAIN),
+                                 STATES_RUN_AGAIN / (double)run.setup.particles.count);
+    if (!trial->solver->run_together || inquiry->gate.failed || run.setup.steps == 0)
+        return STATUS_OK;
+    TRY(judge_rerun(trial, run.setup.steps, &inquiry->gate, &inquiry->what, error));
+    Status status = trial->solver->run_together(trial->solver, &run, 1, error);
+    inquiry->in_second_run = !inquiry->gate.failed;
+    for (size_t k = 0; k < frames.count && status == STATUS_OK && inquiry->in_second_run; k++)
+        status = visit(inquiry, k > 0 ? &frames.frames[k - 1] : NULL, &frames.frames[k], error);
+    trajectory_free(&frames);
+    return status;
+}
+
 static void report(const Inquiry *inquiry, Result *result)
 {
     gate_report(&inquiry->gate, inquiry->trial, inquiry->what, result);
@@ -105,6 +132,8 @@ static void report(const Inquiry *inquiry, Result *result)
     result_set_metric(result, "drift", inquiry->drift);
     FORMAT(result->measured, "%.2g of bound", reading_ratio(inquiry->gate.worst));
     FORMAT(result->limit, "1");
+    if (inquiry->gate.failed && inquiry->in_second_run)
+        result_add_reason(result, ", but only in the code that runs ladders");
     whereabouts_report(&inquiry->where, result);
     if (inquiry->cause)
         result_add_reason(result, ". Likely cause: %s", inquiry->cause);
@@ -140,6 +169,8 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         trial->reference, &(Run){*setup, inquiry.stride, trajectory_sink(&inquiry.free_run), NULL}, error);
     if (status == STATUS_OK || status == STATUS_BLEW_UP)
         status = gate_outranks(&inquiry.gate, trial, trial_visit_steps(trial, visit, &inquiry, error));
+    if (status == STATUS_OK)
+        status = judge_other_ways(&inquiry, error);
     trajectory_free(&inquiry.free_run);
     TRY(status);
     report(&inquiry, result);

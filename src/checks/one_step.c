@@ -168,6 +168,7 @@ static Case nudge_setting(const Hearing *hearing, int probe)
                            &(Shaker){hearing->standard, &random});
     setting.start +=
         SETTING_NUDGE * hearing->standard->unit * hearing->before->time * random_between(&random, -1, 1);
+    setting.probe_rounding = NUDGE * hearing->standard->unit;
     return setting;
 }
 

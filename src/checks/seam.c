@@ -75,3 +75,13 @@ void seam_require_traffic(const SeamCount *count, const Trial *trial, Result *re
     FORMAT(result->measured, "no seam traffic");
     FORMAT(result->limit, "some");
 }
+
+void seam_follow_periods(const Case *setup, const Frame *before, const Frame *frame, Vec *periods)
+{
+    for (size_t i = 0; i < frame->count; i++) {
+        const Vec gap = vec_sub(vec_step(before->x[i], setup->step, frame->v[i]), frame->x[i]);
+        for (int axis = 0; axis < 3; axis++)
+            if (setup->box.periodic[axis])
+                periods[i].e[axis] += round(gap.e[axis] / setup->box.size.e[axis]);
+    }
+}

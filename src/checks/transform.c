@@ -102,17 +102,6 @@ void twin_free(Twin *twin)
     pool_free(&twin->pool);
 }
 
-// Counts the periods that each particle passed in one step: those that best fit its velocity.
-static void follow_images(const Case *setup, const Frame *before, const Frame *frame, Vec *unwrapping)
-{
-    for (size_t i = 0; i < frame->count; i++) {
-        const Vec gap = vec_sub(vec_step(before->x[i], setup->step, frame->v[i]), frame->x[i]);
-        for (int axis = 0; axis < 3; axis++)
-            if (setup->box.periodic[axis])
-                unwrapping[i].e[axis] += round(gap.e[axis] / setup->box.size.e[axis]);
-    }
-}
-
 Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *predicted, Error *error)
 {
     const Case *setup = twin->original;
@@ -124,7 +113,7 @@ Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *pr
     for (size_t step = 0; step < original->count && status == STATUS_OK; step++) {
         const Frame *frame = &original->frames[step];
         if (step > 0 && twin->transform.tiled)
-            follow_images(setup, frame - 1, frame, periods);
+            seam_follow_periods(setup, frame - 1, frame, periods);
         mapped.step = frame->step;
         mapped.time = frame->time;
         for (size_t k = 0; k < count; k++) {
