@@ -1,9 +1,15 @@
 #include "reference/oracles/oracles.h"
 
-#define ALL_ORACLES(ORACLE)                                                                             \
-    ORACLE("sliding", sliding)                                                                          \
-    ORACLE("chain", chain) ORACLE("moreau", moreau) ORACLE("rk4", rk4) ORACLE("shear-wave", shear_wave) \
-        ORACLE("two-body", two_body) ORACLE("ballistic", ballistic)
+// clang-format off
+#define ALL_ORACLES(ORACLE) \
+    ORACLE("sliding", sliding) \
+    ORACLE("chain", chain) \
+    ORACLE("moreau", moreau) \
+    ORACLE("rk4", rk4) \
+    ORACLE("shear-wave", shear_wave) \
+    ORACLE("two-body", two_body) \
+    ORACLE("ballistic", ballistic)
+// clang-format on
 
 #define ADDRESS_OF(name, symbol) &symbol##_oracle,
 #define NAME_OF(name, symbol) name,

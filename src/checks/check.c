@@ -2,10 +2,19 @@
 
 const char *const EXPECTATIONS[] = {"pass", "fail", NULL};
 
-#define ALL_CHECKS(CHECK)                                                                             \
-    CHECK(convergence)                                                                                \
-    CHECK(overlap) CHECK(momentum) CHECK(agreement) CHECK(neighbors) CHECK(translation) CHECK(tiling) \
-        CHECK(symmetry) CHECK(containment) CHECK(energy)
+// clang-format off
+#define ALL_CHECKS(CHECK) \
+    CHECK(convergence) \
+    CHECK(overlap) \
+    CHECK(momentum) \
+    CHECK(agreement) \
+    CHECK(neighbors) \
+    CHECK(translation) \
+    CHECK(tiling) \
+    CHECK(symmetry) \
+    CHECK(containment) \
+    CHECK(energy)
+// clang-format on
 
 #define ADDRESS_OF(name) &name##_check,
 #define NAME_OF(name) #name,

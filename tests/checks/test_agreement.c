@@ -80,12 +80,12 @@ TEST(a_solver_that_does_nothing_never_passes)
 {
 #define DISC_AT(x, time) "model: pbd\nparticles: {list: [{x: " x ", y: 0, fx: 1}]}\ntime: " time
     Fake frozen = fake_spoiling(ROUNDOFF_SINGLE, freeze, 0);
-    assert_judged(verdict_on(DISC_AT("1", "{end: 1, step: 2^-6}"), "agreement", &frozen.solver),
-                   VERDICT_FAIL, "at step 1");
+    assert_judged(verdict_on(DISC_AT("1", "{end: 1, step: 2^-6}"), "agreement", &frozen.solver), VERDICT_FAIL,
+                  "at step 1");
     assert_judged(verdict_on(DISC_AT("1e5", "{end: 1, step: 2^-6}"), "agreement", &frozen.solver),
-                   VERDICT_SKIP, "rounding");
+                  VERDICT_SKIP, "rounding");
     assert_judged(verdict_on(DISC_AT("64", "{end: 2^-10, step: 2^-18}"), "agreement", &frozen.solver),
-                   VERDICT_SKIP, "rounding");
+                  VERDICT_SKIP, "rounding");
 }
 
 static void misplace_center(const FakeStep *step)
@@ -115,7 +115,7 @@ TEST(sampling_a_long_run_does_not_miss_a_fault_of_every_other_step)
 {
     Fake broken = fake_spoiling(ROUNDOFF_DOUBLE, misplace_on_odd_steps, 1e-6);
     assert_judged(verdict_on(DISC_AT("1", "{end: 1, step: 2^-14}"), "agreement", &broken.solver),
-                   VERDICT_FAIL, "position error");
+                  VERDICT_FAIL, "position error");
 }
 
 int main(void)

@@ -86,7 +86,7 @@ TEST(the_order_and_the_constant_are_gated)
     assert_judged(verdict_with(err_with_order, 1, LADDER(", error: 0.11")), VERDICT_PASS, "");
     assert_judged(verdict_with(err_with_order, 1, LADDER(", error: 0.09")), VERDICT_FAIL, "limit of 0.09");
     assert_judged(verdict_with(err_on_coarsest_rung, 0.5, LADDER(", error: 1e-9")), VERDICT_FAIL,
-                   "limit of 1e-09");
+                  "limit of 1e-09");
 }
 
 TEST(the_interval_of_the_order_is_students)
@@ -137,7 +137,7 @@ TEST(a_default_ladder_blames_a_solver_only_where_the_reference_converges)
 {
     Fake erratic = fake_spoiling(ROUNDOFF_DOUBLE, err_up_and_down, 0);
     assert_judged(default_verdict_on(SLIDE, "convergence", &erratic.solver), VERDICT_FAIL,
-                   "self-convergence");
+                  "self-convergence");
     static const char JAMMED[] = "model: pbd\nbox: {size: [2.5, 2.5]}\ntime: {end: 0.5, step: 2^-6}\n"
                                  "particles: {scene: traffic, count: 9, drive: 1}";
     assert_judged(default_verdict_on(JAMMED, "overlap", the_reference()), VERDICT_SKIP, "list the check");
@@ -159,7 +159,7 @@ TEST(self_convergence_does_not_judge_a_tie_that_rounding_breaks)
     Fake honest = fake_spoiling(ROUNDOFF_SINGLE, round_at_random, 4 * ROUNDOFF_SINGLE);
     assert_judged(verdict_on(TIE, "convergence: {order: 1}", the_reference()), VERDICT_PASS, "");
     assert_judged(verdict_on(TIE, "convergence: {order: 1}", &honest.solver), VERDICT_SKIP,
-                   "amplifies rounding");
+                  "amplifies rounding");
 }
 
 TEST(a_floor_that_comes_before_the_asymptotic_rungs_is_no_fault)
@@ -195,7 +195,7 @@ TEST(velocities_from_rounded_positions_are_named_as_the_cause)
     Fake fake =
         fake_spoiling(ROUNDOFF_SINGLE, difference_velocities, 0x1p-21); // a float's spacing from 4 to 8
     assert_judged(verdict_of(&study, "convergence", &fake.solver), VERDICT_FAIL,
-                   "a difference of float positions");
+                  "a difference of float positions");
     study_free(&study);
 }
 
@@ -217,9 +217,9 @@ TEST(an_oracle_that_bifurcates_does_not_judge)
 {
     // A disc balances on a fixed one, and an offset grows e-fold 30 times: when it falls depends on the step.
     assert_judged(verdict_on("model: pbd\nparticles: {list: [{x: 0, y: 0, fixed: true}, "
-                              "{x: -1, y: 1e-13, fx: 32}]}\ntime: {end: 1, step: 2^-5}",
-                              "convergence: {oracle: moreau, from: 2^-5, to: 2^-8}", the_reference()),
-                   VERDICT_SKIP, "may bifurcate");
+                             "{x: -1, y: 1e-13, fx: 32}]}\ntime: {end: 1, step: 2^-5}",
+                             "convergence: {oracle: moreau, from: 2^-5, to: 2^-8}", the_reference()),
+                  VERDICT_SKIP, "may bifurcate");
 }
 
 static void shrink_radii(Case *setup, double factor)
@@ -238,8 +238,7 @@ TEST(overlap_that_does_not_fall_fails)
     for (int single = 0; single < 2; single++) {
         Fake fake = fake_misreading(single ? ROUNDOFF_SINGLE : ROUNDOFF_DOUBLE, shrink_radii, 1);
         assert_judged(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_PASS, "converging");
-        assert_judged(verdict_on(CHAIN, "overlap: {limit: 0.1}", &fake.solver), VERDICT_FAIL,
-                       "limit of 0.1");
+        assert_judged(verdict_on(CHAIN, "overlap: {limit: 0.1}", &fake.solver), VERDICT_FAIL, "limit of 0.1");
         fake.amount = 0.99;
         assert_judged(verdict_on(CHAIN, "overlap", &fake.solver), VERDICT_FAIL, "most of all for particle");
         fake.spoil_step = lose_last_particle;

@@ -143,7 +143,7 @@ TEST(a_failure_gives_the_value_and_the_limit)
     Fake broken = fake_spoiling(ROUNDOFF_SINGLE, sink_particle_2, 0.25);
     // The limit is 8 uL, with L = 4.
     assert_judged(verdict_on(BALLS, "containment", &broken.solver), VERDICT_FAIL,
-                   "is 0.25, over the limit of 1.91e-06");
+                  "is 0.25, over the limit of 1.91e-06");
 }
 
 TEST(jitter_that_does_not_fall_with_the_step_fails)
@@ -165,7 +165,7 @@ TEST(nan_fails_every_check_of_a_run_even_one_that_expects_to_fail)
             char item[64];
             FORMAT(item, "%s: {expect: %s}", (*check)->name, EXPECTATIONS[expect]);
             assert_judged(verdict_on(*check == &energy_check ? BALLS : DISCS, item, &broken.solver),
-                           VERDICT_FAIL, "particle 1 is not finite");
+                          VERDICT_FAIL, "particle 1 is not finite");
         }
     }
 }
@@ -190,9 +190,9 @@ TEST(an_expected_fault_must_show)
 {
     Solver *reference = the_reference();
     assert_judged(verdict_on(BALLS_WITH("flip"), "containment: {expect: fail}", reference), VERDICT_PASS,
-                   "as expected");
+                  "as expected");
     assert_judged(verdict_on(BALLS_WITH("reverse"), "energy: {expect: fail}", reference), VERDICT_PASS,
-                   "a sliding ball");
+                  "a sliding ball");
     assert_judged(verdict_on(BALLS, "containment: {expect: fail}", reference), VERDICT_FAIL, "did not show");
     assert_judged(verdict_on(BALLS, "energy: {expect: fail}", reference), VERDICT_FAIL, "did not show");
 }
@@ -213,10 +213,23 @@ TEST(an_untested_seam_fails_a_listed_check_and_skips_a_default_one)
             const char *check = SEAM_CHECKS[c];
             assert_judged(verdict_on(QUIET[k], check, the_reference()), VERDICT_FAIL, "went untested");
             assert_judged(default_verdict_on(QUIET[k], check, the_reference()), VERDICT_SKIP,
-                           "went untested");
+                          "went untested");
         }
         assert_judged(verdict_on(QUIET[k], "momentum: {seam: false}", the_reference()), VERDICT_PASS, "");
     }
+}
+
+TEST(twins_that_chaos_parts_pass_only_if_every_step_is_right)
+{
+    static const char CHAOS[] = "model: boids\ntime: {end: 64, step: 2^-3}\nbox: {size: [3, 3]}\n"
+                                "particles: {scene: traffic, count: 12, speed: 1}";
+    // Far under the twins' own limit, but over the bound of one step.
+    Fake fake = fake_spoiling(ROUNDOFF_SINGLE, drift_by_box_size, 1e-5);
+    assert_judged(verdict_on(CHAOS, "translation", &fake.solver), VERDICT_FAIL, "the shifted twin");
+    fake.amount = 0;
+    const Result honest = verdict_on(CHAOS, "translation", &fake.solver);
+    assert_judged(honest, VERDICT_PASS, "amplified rounding");
+    assert_string_equal(honest.measured, "each step right");
 }
 
 TEST(a_law_that_does_not_apply_is_a_skip_with_its_reason)
@@ -250,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_run_that_grows_wrong_on_its_way_to_nan_is_not_the_expected_fault),
         cmocka_unit_test(an_expected_fault_must_show),
         cmocka_unit_test(an_untested_seam_fails_a_listed_check_and_skips_a_default_one),
+        cmocka_unit_test(twins_that_chaos_parts_pass_only_if_every_step_is_right),
         cmocka_unit_test(a_law_that_does_not_apply_is_a_skip_with_its_reason),
         cmocka_unit_test(a_limit_too_wide_to_catch_anything_gives_no_pass),
     };

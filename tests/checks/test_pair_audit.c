@@ -88,7 +88,7 @@ TEST(each_wrong_list_fails_and_the_honest_one_passes)
         Fake fake = fake_solver(k % 2 ? ROUNDOFF_SINGLE : ROUNDOFF_DOUBLE);
         fake.spoil_pairs = FAULTS[k / 2].spoil;
         assert_judged(verdict_on(CROWD, "neighbors", &fake.solver),
-                       fake.spoil_pairs ? VERDICT_FAIL : VERDICT_PASS, FAULTS[k / 2].reason);
+                      fake.spoil_pairs ? VERDICT_FAIL : VERDICT_PASS, FAULTS[k / 2].reason);
     }
 }
 
@@ -107,17 +107,17 @@ TEST(a_tie_at_the_cutoff_is_out_in_double_and_undecided_in_float)
     Fake in_double = fake_solver(ROUNDOFF_DOUBLE), in_float = fake_solver(ROUNDOFF_SINGLE);
     in_double.spoil_pairs = in_float.spoil_pairs = include_cutoff;
     assert_judged(verdict_on(TIE, "neighbors: {start_only: true}", &in_double.solver), VERDICT_FAIL,
-                   "particle 0 wrongly lists particle 1");
+                  "particle 0 wrongly lists particle 1");
     assert_judged(verdict_on(TIE, "neighbors: {start_only: true}", &in_float.solver), VERDICT_PASS,
-                   "2 are undecided");
+                  "2 are undecided");
 }
 
 TEST(an_empty_list_proves_nothing)
 {
     assert_judged(verdict_on("model: pbd\nparticles: {list: [{x: 0, y: 0}, {x: 9, y: 0}]}\n"
-                              "time: {end: 1, step: 1}",
-                              "neighbors", the_reference()),
-                   VERDICT_SKIP, "no pair");
+                             "time: {end: 1, step: 1}",
+                             "neighbors", the_reference()),
+                  VERDICT_SKIP, "no pair");
 }
 
 int main(void)

@@ -42,7 +42,7 @@ TEST(exact_bounces_match_the_closed_form_through_to_rest)
     for (int b = 0; b < BACKEND_COUNT; b++) {
         Study study = built_in_study("rest", NULL);
         assert_judged(verdict_of(&study, "convergence", backend(b)), VERDICT_PASS,
-                       "exact: within rounding from h = 2^-6");
+                      "exact: within rounding from h = 2^-6");
         Trajectory run = run_of(backend(b), &study.experiment.setup, 1);
         // The time of rest, 2.534210, is within step 163.
         assert_false(vec_is_zero(run.frames[162].v[0]));
