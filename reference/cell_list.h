@@ -2,12 +2,9 @@
 // box.
 #pragma once
 
-#include "base/box.h"
+#include "reference/cells.h"
 
 #include <stddef.h>
-
-// Loops over fewer particles than this are not worth sharing among threads.
-#define WORTH_THREADS 2048
 
 typedef struct {
     const uint32_t *j;

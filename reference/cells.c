@@ -1,9 +1,8 @@
 #include "reference/cells.h"
 
 #include "base/number.h"
-#include "reference/cell_list.h"
 
-// Cells are this many times thinner along x, so that a row of them hugs the sphere.
+// Cells are this many times thinner along x, so that a row of them ends near where the search does.
 #define X_REFINEMENT 4
 
 #define OPEN_AXIS_CELLS (INT64_C(1) << 50)

@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+// Loops over fewer particles than this are not worth sharing among threads.
+#define WORTH_THREADS 2048
+
 typedef struct {
     double lower, width, per_width;
     double period;         // 0 unless periodic
