@@ -17,8 +17,8 @@ typedef struct {
     struct CellListMemory *memory;
 } Neighbors;
 
-#define FOR_EACH_NEIGHBOR(index, neighborhood)                                                             \
-    for (size_t at_ = 0, index = 0; at_ < (neighborhood).count && ((index) = (neighborhood).j[at_], true); \
+#define FOR_EACH_NEIGHBOR(index, neighborhood)                                                               \
+    for (size_t at_ = 0, (index) = 0; at_ < (neighborhood).count && ((index) = (neighborhood).j[at_], true); \
          at_++)
 
 // Finds every j != i with r < range, for wrapped x. Beyond half a period, j comes once for each image in

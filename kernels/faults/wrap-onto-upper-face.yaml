@@ -1,5 +1,5 @@
 summary: a tiny negative coordinate wraps onto the upper face
-models: [pbd]
+models: [boids]
 suggests: upper face
 edits:
   - file: space.cl

@@ -92,7 +92,11 @@ static Status survey_run(Survey *survey, Trajectory *run, double cutoff, Error *
     if (setup->box.bounded && last->count <= MOST_PARTICLES_SEARCHED_WIDE)
         TRY(search_state(survey, last, widest_cutoff(&setup->box), ", with the widest cutoff", error));
     snap_to_faces(&setup->box, last);
-    return search_state(survey, last, cutoff, ", with particles moved onto the faces", error);
+    // Whether a cell index rounds up at the upper face depends on the cell size, so several are tried.
+    for (int fifths = 5; fifths >= 3; fifths--)
+        TRY(search_state(survey, last, cutoff * (fifths / 5.0), ", with particles moved onto the faces",
+                         error));
+    return STATUS_OK;
 }
 
 static void report(const Survey *survey, Result *result)

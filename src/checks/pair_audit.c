@@ -120,13 +120,14 @@ const char *audit_likely_cause(const PairAudit *audit)
     const size_t faults = audit_faults(audit);
     if (audit->repeated == faults)
         return "a cell is visited twice, as in a box with fewer than three cells on an axis";
+    const char *seam_fault = "neighbor cells are not wrapped, or distances are not shifted across the seam";
     if (audit->missing != faults)
-        return NULL;
+        return audit->missing > 0 && audit->missing_at_seam == audit->missing ? seam_fault : NULL;
     if (audit->missing_with_first == faults && audit->missing_at_seam < faults)
         return "particle 0 is never a neighbor, as when index 0 marks an empty place";
     if (audit->missing_on_upper_face == faults)
         return "a particle on the upper face is in no cell";
     if (audit->missing_at_seam == faults)
-        return "neighbor cells are not wrapped, or distances are not shifted across the seam";
+        return seam_fault;
     return "a cap on the particles per cell or per list, stale cell ranges, or too short a search";
 }

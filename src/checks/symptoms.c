@@ -21,7 +21,8 @@ static const char *seam_symptom(const Patient *p)
             continue;
         const double size = p->box->size.e[axis], start = p->before->x[p->i].e[axis], end = p->x.e[axis];
         const double lower = p->box->origin.e[axis];
-        if (fabs(fabs(p->v.e[axis] - p->right_v.e[axis]) * p->h - size) < 0.01 * size)
+        if (fabs(fabs(p->v.e[axis] - p->right_v.e[axis]) * p->h - size) <
+            0.25 * size) // viscosity may have spread some
             return "the velocity is taken from a difference of wrapped positions";
         const bool should_cross = fabs(p->right_x.e[axis] - start) > size / 2;
         if (should_cross && !p->position_right &&
@@ -73,7 +74,8 @@ static bool only_seam_pairs_are_wrong(const Patient *p, const StepFinding *findi
         for (size_t j = 0; j < state->count && !has_seam_pair; j++)
             has_seam_pair = spans_seam(p->box, state->x[i], state->x[j]) &&
                             box_distance(p->box, state->x[i], state->x[j]) < 1.1 * p->trial->laws.range;
-        if (!has_seam_pair && !(finding->ratios[i] <= 1))
+        // A fault that singles out particle 0 looks the same whenever that particle is near a seam.
+        if ((!has_seam_pair || i == 0) && !(finding->ratios[i] <= 1))
             return false;
         right_ones += !has_seam_pair;
     }

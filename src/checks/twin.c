@@ -9,6 +9,9 @@
 #define DOUBLE_LIMIT 1e-11
 #define SINGLE_LIMIT 3e-4
 
+// In uL: two solvers' worth of one step's rounding.
+#define TWO_STEPS_ROUNDING 16
+
 // Three trajectories are held at once, so a run is cut to this many particle states.
 #define MOST_STATES 2e6
 
@@ -23,6 +26,7 @@ typedef struct {
     SeamCount seam;
     Whereabouts where;
     const char *failed_twin;
+    bool inconclusive;
     double amplified; // twins that parted by rounding alone
     Pool pool;
 } Comparison;
@@ -87,6 +91,23 @@ static Status blame(Comparison *comparison, const Twin *twin, const Frame *predi
     return trial_keep_witness(comparison->trial, &frames[actual->step > 0 ? actual->step - 1 : 0], 0, error);
 }
 
+// The reference cannot vouch for a solver that follows other equations. But if that solver, restarted just
+// before the runs parted, takes the same step in the twin, nothing shows that the twin is to blame.
+static Status repeats_step(const Comparison *comparison, const Twin *twin, const Frame *predicted,
+                           bool *repeats, Error *error)
+{
+    const Case restarted = case_from_frame(&twin->setup, predicted - 1, 1);
+    Trajectory step = {0};
+    const Status status = trial_run(comparison->trial, &restarted, 1, trajectory_sink(&step), error);
+    const double uL = rounding_unit(comparison->trial->solver) *
+                      frame_length_scale(&twin->setup.box, &comparison->trial->laws, predicted);
+    *repeats =
+        status == STATUS_OK &&
+        frame_difference(comparison, twin, predicted, &step.frames[1], NULL).value <= TWO_STEPS_ROUNDING * uL;
+    trajectory_free(&step);
+    return status;
+}
+
 static Status compare_runs(Comparison *comparison, const Twin *twin, const Trajectory *predicted,
                            const Trajectory *actual, Error *error)
 {
@@ -96,10 +117,15 @@ static Status compare_runs(Comparison *comparison, const Twin *twin, const Traje
                                           &actual->frames[parted], NULL)) <= 1)
         parted++;
     bool by_rounding = parted > 0 && parted < actual->count;
+    const bool parts_later = by_rounding;
     TRY(is_valid_run(comparison, twin, predicted, &by_rounding, error));
+    bool inconclusive = false;
+    if (parts_later && !by_rounding && comparison->trial->solver != comparison->trial->reference)
+        TRY(repeats_step(comparison, twin, &predicted->frames[parted], &inconclusive, error));
+    comparison->inconclusive = comparison->inconclusive || inconclusive;
     TRY(is_valid_run(comparison, twin, actual, &by_rounding, error));
     comparison->amplified += by_rounding;
-    for (size_t step = 0; step < (by_rounding ? parted : actual->count); step++) {
+    for (size_t step = 0; step < (by_rounding || inconclusive ? parted : actual->count); step++) {
         const Reading reading =
             frame_difference(comparison, twin, &predicted->frames[step], &actual->frames[step], NULL);
         comparison->history[step] = worse_reading(comparison->history[step], reading);
@@ -202,6 +228,10 @@ Status judge_twins(const Trial *trial, const Transform *transforms, size_t count
     }
     whereabouts_report(&comparison.where, result);
     trial_conclude(trial, result, !comparison.gate.failed);
+    if (comparison.inconclusive && !comparison.gate.failed)
+        result_conclude(result, VERDICT_SKIP,
+                        "the runs part gradually, and the solver's steps are not the reference's, so "
+                        "rounding cannot be told from a fault; see agreement");
     trial_require_sharp_limit(trial, result, comparison.limit / particle_spacing(trial));
     if (needs_seam)
         seam_require_traffic(&comparison.seam, trial, result);

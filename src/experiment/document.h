@@ -25,7 +25,7 @@ typedef struct Node {
 
 #define FAIL_NODE(error, node, ...) FAIL_AT(error, (node)->file, (node)->line, __VA_ARGS__)
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared
-#define FOR_EACH_CHILD(child, node) for (const Node *child = (node)->first; child; (child) = (child)->next)
+#define FOR_EACH_CHILD(child, node) for (const Node *(child) = (node)->first; child; (child) = (child)->next)
 
 // The tree belongs to the pool, and `file` must outlive it.
 Status document_parse(Pool *pool, const char *file, const char *text, size_t length, Node **root,

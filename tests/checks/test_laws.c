@@ -219,6 +219,12 @@ TEST(an_untested_seam_fails_a_listed_check_and_skips_a_default_one)
     }
 }
 
+static void slow_down(const FakeStep *step)
+{
+    for (size_t i = 0; i < step->after->count; i++)
+        step->after->v[i] = vec_scale(1 - step->amount, step->after->v[i]);
+}
+
 TEST(twins_that_chaos_parts_pass_only_if_every_step_is_right)
 {
     static const char CHAOS[] = "model: boids\ntime: {end: 64, step: 2^-3}\nbox: {size: [3, 3]}\n"
@@ -230,6 +236,9 @@ TEST(twins_that_chaos_parts_pass_only_if_every_step_is_right)
     const Result honest = verdict_on(CHAOS, "translation", &fake.solver);
     assert_judged(honest, VERDICT_PASS, "amplified rounding");
     assert_string_equal(honest.measured, "each step right");
+    // Other equations, but the same everywhere: that is for agreement to find.
+    fake = fake_spoiling(ROUNDOFF_SINGLE, slow_down, 1e-3);
+    assert_judged(verdict_on(CHAOS, "translation", &fake.solver), VERDICT_SKIP, "see agreement");
 }
 
 TEST(a_law_that_does_not_apply_is_a_skip_with_its_reason)
