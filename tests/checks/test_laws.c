@@ -219,10 +219,10 @@ TEST(an_untested_seam_fails_a_listed_check_and_skips_a_default_one)
     }
 }
 
-static void slow_down(const FakeStep *step)
+static void drift_by_place(const FakeStep *step)
 {
-    for (size_t i = 0; i < step->after->count; i++)
-        step->after->v[i] = vec_scale(1 - step->amount, step->after->v[i]);
+    Vec *x = &step->after->x[0];
+    *x = box_wrap(&step->setup->box, vec_step(*x, step->amount, *x), NULL);
 }
 
 TEST(twins_that_chaos_parts_pass_only_if_every_step_is_right)
@@ -230,14 +230,14 @@ TEST(twins_that_chaos_parts_pass_only_if_every_step_is_right)
     static const char CHAOS[] = "model: boids\ntime: {end: 64, step: 2^-3}\nbox: {size: [3, 3]}\n"
                                 "particles: {scene: traffic, count: 12, speed: 1}";
     // Far under the twins' own limit, but over the bound of one step.
-    Fake fake = fake_spoiling(ROUNDOFF_SINGLE, drift_by_box_size, 1e-5);
+    Fake fake = fake_spoiling(ROUNDOFF_SINGLE, drift_by_place, 1e-5);
     assert_judged(verdict_on(CHAOS, "translation", &fake.solver), VERDICT_FAIL, "the shifted twin");
     fake.amount = 0;
     const Result honest = verdict_on(CHAOS, "translation", &fake.solver);
     assert_judged(honest, VERDICT_PASS, "amplified rounding");
     assert_string_equal(honest.measured, "each step right");
     // Other equations, but the same everywhere: that is for agreement to find.
-    fake = fake_spoiling(ROUNDOFF_SINGLE, slow_down, 1e-3);
+    fake = fake_spoiling(ROUNDOFF_SINGLE, drift_by_box_size, 1e-5);
     assert_judged(verdict_on(CHAOS, "translation", &fake.solver), VERDICT_SKIP, "see agreement");
 }
 
