@@ -1,12 +1,9 @@
 // Flocking, as in docs/models/boids.md.
 #include "models/boids.h"
 
-#include "base/random.h"
 #include "reference/flight.h"
 #include "reference/noise.h"
 #include "reference/simulation.h"
-
-#include <string.h>
 
 typedef struct {
     Boundaries walls;
@@ -23,29 +20,21 @@ static void start(Simulation *s)
     work->heading = POOL_NEW(&s->pool, Vec, s->count);
 }
 
-// Where headings nearly cancel, the rounding of their lengths turns their sum. A probe imitates that.
-static Vec heading_of(const Simulation *s, size_t i)
-{
-    const double rounding = s->setup->probe_rounding;
-    Random random = {0}; // seeded by the velocity, which each probe nudges anew
-    memcpy(&random.seed, s->v[i].e, sizeof random.seed);
-    const double noise = rounding == 0 ? 0 : random_between(&random, -1, 1);
-    return vec_scale(1 + rounding * noise, vec_unit(s->v[i]));
-}
-
 static Vec reynolds(const Simulation *s, size_t i)
 {
     const BoidsParameters *p = s->setup->parameters;
     Vec heading = vec(0, 0, 0), toward = heading, away = heading;
+    double moving = 0;
     FOR_EACH_NEIGHBOR (j, s->neighbors.of[i]) {
         const Vec r_ij = box_separation(&s->setup->box, s->x[i], s->x[j]);
         const double r_squared = vec_dot(r_ij, r_ij);
         heading = vec_add(heading, ((const Work *)s->work)->heading[j]);
+        moving += !vec_is_zero(s->v[j]);
         toward = vec_sub(toward, r_ij);
         if (r_squared > 0)
             away = vec_step(away, 1 / r_squared, r_ij);
     }
-    Vec a = vec_scale(p->alignment, vec_unit(heading));
+    Vec a = vec_scale(p->alignment, direction_of_sum(s, i, heading, moving));
     a = vec_step(a, p->cohesion, vec_unit(toward));
     a = vec_step(a, p->separation, vec_unit(away));
     return vec_scale(p->speed, a);
@@ -98,7 +87,7 @@ static Status step(Simulation *s, Error *error)
     const Vec target = target_place(s);
     TRY(simulation_find_neighbors(s, p->range, error));
     FOR_EACH_PARTICLE (i, s)
-        work->heading[i] = heading_of(s, i);
+        work->heading[i] = vec_unit(s->v[i]);
     FOR_EACH_PARTICLE (i, s)
         work->a[i] = vec_add(p->rules == RULES_REYNOLDS ? reynolds(s, i) : cucker_smale(s, i),
                              target_pull(s, target, i));

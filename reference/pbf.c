@@ -74,13 +74,17 @@ static Vec velocity_change(const Simulation *s, size_t i)
     const Vec *w = ((const Work *)s->work)->w;
     const double h = s->setup->step, c = p->form == FORM_COMPLIANT ? p->viscosity * h : p->viscosity;
     Vec smoothing = vec(0, 0, 0), toward_core = vec(0, 0, 0);
+    double terms = 0;
     FOR_EACH_PARTNER (other, s, i) {
         smoothing =
             vec_step(smoothing, p->volume * other.W, vec_sub(flipped(other.flip, s->v[other.j]), s->v[i]));
-        if (p->vorticity != 0)
+        if (p->vorticity != 0) {
             toward_core = vec_step(toward_core, vec_norm(w[other.j]) - vec_norm(w[i]), other.G);
+            terms += vec_norm(w[other.j]) * vec_norm(other.G);
+        }
     }
-    return vec_step(vec_scale(c, smoothing), h * p->vorticity, vec_cross(vec_unit(toward_core), w[i]));
+    return vec_step(vec_scale(c, smoothing), h * p->vorticity,
+                    vec_cross(direction_of_sum(s, i, toward_core, terms), w[i]));
 }
 
 static void solve_density(Simulation *s)

@@ -87,7 +87,7 @@ static Status search_repeatedly(const Case *setup, const Vec *x, long warm_up, l
         timing->seconds += k >= warm_up ? seconds_now() - start : 0;
     }
     double sum = 0;
-    for (size_t i = 0; i < count && status == STATUS_OK; i++)
+    for (size_t i = 0; i < count && status == STATUS_OK && neighbors.of; i++)
         sum += (double)neighbors.of[i].count;
     timing->neighbors = sum / (double)count;
     neighbors_free(&neighbors);

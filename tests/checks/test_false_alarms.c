@@ -68,6 +68,15 @@ static const Ordinary SET_UPS[] = {
     {"balls at rest on a floor and in a corner",
      BOUNCE "box: {size: [2, 2], periodic: none}\nparticles: {list: [{x: 1, y: 0}, {x: 0, y: 0}]}\n"
             "parameters: {gravity: [0, -9.81]}"},
+    {"a lone pair, whose vorticities cancel",
+     PBF "box: {size: [3.1, 2.3, 2.7], periodic: none}\nparticles: {list: [{x: 0.53, y: 1.68, z: 0.68, vx: "
+         "-2.5, vz: 1.4}, "
+         "{x: 0.92, y: 1.96, z: 1.02, vx: 0.5, vz: -1}]}\n"
+         "parameters: {support: 1.1, volume: 0.3, compliance: 0.1, vorticity: 0.5, walls: mirror}"},
+    {"a boid between two that fly opposite ways",
+     BOIDS "particles: {list: [{x: -1.196, y: 2.446, vx: -0.7035, vy: 0.8547}, {x: -0.6076, y: 1.666, vx: "
+           "-0.14, vy: -0.98}, "
+           "{x: 0.1787, y: 2.213, vx: 0.6447, vy: -0.7828}]}\nparameters: {range: 1.1, speed: 1.5}"},
     {"a ball on top of a sphere",
      BOUNCE "particles: {list: [{x: 0.3, y: 1.1}]}\nparameters: {response: exact, "
             "gravity: [0, -10], spheres: [{center: [0.3, 0.1], radius: 1}]}"},
