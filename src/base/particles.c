@@ -56,8 +56,10 @@ Status particles_copy(Particles *copy, const Particles *source, Error *error)
 {
     *copy = (Particles){0};
     const Status status = particles_resize(copy, source->count, error);
-    if (status != STATUS_OK)
+    if (status != STATUS_OK) {
         particles_free(copy);
+        return status;
+    }
     for (size_t i = 0; i < copy->count; i++)
         particles_assign(copy, i, source, i);
     return status;

@@ -1,20 +1,8 @@
 // No particle ends a step outside the box or inside an obstacle.
-#include "checks/gate.h"
-#include "checks/locate.h"
-#include "models/boundaries.h"
+#include "checks/patrol.h"
 
 // Placing a particle on a tilted or curved surface, and storing it, takes this many roundings.
 #define ROUNDINGS 8
-
-typedef struct {
-    const Trial *trial;
-    Result *result;
-    Boundaries boundaries;
-    Gate gate;
-    Whereabouts where;
-    double *ratios;
-    bool on_upper_face;
-} Patrol;
 
 // A float solver cannot be held to a face that a float cannot hold.
 static bool holds_faces_exactly(const Trial *trial, int axis)
@@ -27,7 +15,7 @@ static bool holds_faces_exactly(const Trial *trial, int axis)
     return true;
 }
 
-static Reading intrusion(Patrol *patrol, const Frame *before, const Frame *frame, size_t i)
+static Reading intrusion(const Patrol *patrol, const Frame *before, const Frame *frame, size_t i)
 {
     const Trial *trial = patrol->trial;
     const Box *box = &trial->setup->box;
@@ -45,46 +33,25 @@ static Reading intrusion(Patrol *patrol, const Frame *before, const Frame *frame
             continue;
         reading.value =
             fmax(reading.value, fmax(box->origin.e[axis] - x.e[axis], x.e[axis] - box_upper(box, axis)));
-        if (x.e[axis] == box_upper(box, axis) && holds_faces_exactly(trial, axis)) {
+        if (x.e[axis] == box_upper(box, axis) && holds_faces_exactly(trial, axis))
             reading.value = box->size.e[axis]; // from where wrapping should have put it
-            patrol->on_upper_face = patrol->on_upper_face || !patrol->gate.failed;
-        }
     }
     return reading;
 }
 
-static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
+static bool is_one_period(const Box *box, double depth)
 {
-    Patrol *patrol = context;
-    if (!before)
-        return STATUS_OK;
-    Reading worst = {.step = frame->step};
-    for (size_t i = 0; i < frame->count; i++) {
-        const Reading reading = intrusion(patrol, before, frame, i);
-        patrol->ratios[i] = reading_ratio(reading);
-        worst = worse_reading(worst, reading);
-    }
-    history_add(patrol->result, patrol->trial->setup, worst);
-    if (!(worst.value <= worst.limit))
-        whereabouts_add(&patrol->where, patrol->trial, frame, patrol->ratios, patrol->result);
-    return gate_observe(&patrol->gate, worst) ? trial_keep_witness(patrol->trial, before, 0, error)
-                                              : STATUS_OK;
+    for (int axis = 0; axis < 3; axis++)
+        if (box->periodic[axis] && depth == box->size.e[axis])
+            return true;
+    return false;
 }
 
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    Pool pool = {0};
-    Patrol patrol = {
-        .trial = trial, .result = result, .ratios = POOL_NEW(&pool, double, trial->setup->particles.count)};
-    boundaries_list(&patrol.boundaries, &trial->setup->box, trial->laws.obstacles);
-    history_start(result, "containment");
-    const Status status =
-        patrol.ratios ? trial_visit_steps(trial, visit, &patrol, error) : OUT_OF_MEMORY(error);
-    pool_free(&pool);
-    TRY(gate_outranks(&patrol.gate, trial, status));
-    gate_report(&patrol.gate, trial, "the depth beyond a boundary", result);
-    whereabouts_report(&patrol.where, result);
-    if (patrol.on_upper_face)
+    Patrol patrol = {trial, .read = intrusion};
+    TRY(patrol_run(&patrol, "containment", "the depth beyond a boundary", result, error));
+    if (patrol.gate.failed && is_one_period(&trial->setup->box, patrol.gate.first_bad.value))
         result_add_reason(result, ". Likely cause: wrapping rounds onto the upper face");
     trial_conclude(trial, result, !patrol.gate.failed);
     const Box *box = &trial->setup->box;

@@ -1,6 +1,6 @@
 // Bounces never gain energy beyond the integrator's bound, and balls on a surface rest or slide as they
 // should.
-#include "checks/locate.h"
+#include "checks/patrol.h"
 #include "checks/surface.h"
 #include "models/bounce.h"
 #include "models/models.h"
@@ -8,24 +8,15 @@
 // Of v^2 + gL: the roundings of a step, and of a bounce on a tilted or curved surface.
 #define ROUNDINGS 16
 
-typedef struct {
-    const Trial *trial;
-    Result *result;
-    Boundaries boundaries;
-    Gate gate;
-    Whereabouts where;
-    double *ratios;
-} Budget;
-
 // What touching a boundary may add to the energy of a ball that ends the step at x.
-static double boundary_allowance(const Budget *budget, Vec x, double speed, double touching)
+static double boundary_allowance(const Patrol *patrol, Vec x, double speed, double touching)
 {
-    const BounceParameters *p = budget->trial->setup->parameters;
-    const double h = budget->trial->setup->step, g = vec_norm(p->gravity);
+    const BounceParameters *p = patrol->trial->setup->parameters;
+    const double h = patrol->trial->setup->step, g = vec_norm(p->gravity);
     double allowance = 0;
-    for (size_t k = 0; k < budget->boundaries.count && p->response != RESPONSE_FLIP; k++) {
-        const double radius = fabs(budget->boundaries.items[k].radius);
-        if (boundary_gap(&budget->boundaries, k, x).distance > touching)
+    for (size_t k = 0; k < patrol->boundaries.count && p->response != RESPONSE_FLIP; k++) {
+        const double radius = fabs(patrol->boundaries.items[k].radius);
+        if (boundary_gap(&patrol->boundaries, k, x).distance > touching)
             continue;
         if (p->response != RESPONSE_EXACT) // pushing out lifts the ball by its step's length at most
             allowance = g * h * (speed + h * g);
@@ -35,9 +26,9 @@ static double boundary_allowance(const Budget *budget, Vec x, double speed, doub
     return allowance;
 }
 
-static Reading gain_of(const Budget *budget, const Frame *before, const Frame *frame, size_t i)
+static Reading gain_of(const Patrol *patrol, const Frame *before, const Frame *frame, size_t i)
 {
-    const Trial *trial = budget->trial;
+    const Trial *trial = patrol->trial;
     const Case *setup = trial->setup;
     const BounceParameters *p = setup->parameters;
     const double h = setup->step, g = vec_norm(p->gravity), speed = vec_norm(before->v[i]),
@@ -52,50 +43,23 @@ static Reading gain_of(const Budget *budget, const Frame *before, const Frame *f
     // A ball can slide for part of a step and then leave, and one that starts inside is lifted out.
     size_t nearest;
     limit +=
-        boundary_allowance(budget, frame->x[i], speed,
+        boundary_allowance(patrol, frame->x[i], speed,
                            ROUNDINGS * u * L + (p->response == RESPONSE_EXACT ? h * (speed + h * g) : 0));
     if (p->response != RESPONSE_FLIP &&
-        boundaries_clearance(&budget->boundaries, before->x[i], &nearest) < -ROUNDINGS * u * L &&
+        boundaries_clearance(&patrol->boundaries, before->x[i], &nearest) < -ROUNDINGS * u * L &&
         before->step == 0)
         limit += g * vec_norm(moved);
     return (Reading){gain, limit, frame->step, i};
 }
 
-static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
-{
-    Budget *budget = context;
-    if (!before)
-        return STATUS_OK;
-    Reading worst = {.step = frame->step};
-    for (size_t i = 0; i < frame->count; i++) {
-        const Reading reading = gain_of(budget, before, frame, i);
-        budget->ratios[i] = fmax(0, reading_ratio(reading));
-        worst = worse_reading(worst, reading);
-    }
-    history_add(budget->result, budget->trial->setup, worst);
-    if (!(worst.value <= worst.limit))
-        whereabouts_add(&budget->where, budget->trial, frame, budget->ratios, budget->result);
-    return gate_observe(&budget->gate, worst) ? trial_keep_witness(budget->trial, before, 0, error)
-                                              : STATUS_OK;
-}
-
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    Pool pool = {0};
-    Budget budget = {
-        .trial = trial, .result = result, .ratios = POOL_NEW(&pool, double, trial->setup->particles.count)};
-    boundaries_list(&budget.boundaries, &trial->setup->box, trial->laws.obstacles);
-    history_start(result, "energy");
-    const Status status =
-        budget.ratios ? trial_visit_steps(trial, visit, &budget, error) : OUT_OF_MEMORY(error);
-    pool_free(&pool);
-    TRY(gate_outranks(&budget.gate, trial, status));
-    gate_report(&budget.gate, trial, "the energy gained in a step", result);
-    whereabouts_report(&budget.where, result);
+    Patrol patrol = {trial, .read = gain_of};
+    TRY(patrol_run(&patrol, "energy", "the energy gained in a step", result, error));
     if (result->verdict == VERDICT_PASS)
-        TRY(judge_sliding(trial, &budget.boundaries, result, error));
+        TRY(judge_sliding(trial, &patrol.boundaries, result, error));
     if (result->verdict == VERDICT_PASS)
-        TRY(judge_resting(trial, &budget.boundaries, result, error));
+        TRY(judge_resting(trial, &patrol.boundaries, result, error));
     trial_conclude(trial, result, result->verdict == VERDICT_PASS);
     return STATUS_OK;
 }

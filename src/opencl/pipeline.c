@@ -172,7 +172,7 @@ Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error)
 {
     Space *space = &pipeline->plan.space;
     for (;;) {
-        Signals signals;
+        Signals signals = {0};
         TRY(pipeline_stage(pipeline, stage, error));
         TRY(pipeline_signals(pipeline, &signals, error));
         if (signals.longest_list <= space->list_capacity)

@@ -1,0 +1,18 @@
+// Holds every particle to a limit of its own, at every step.
+#pragma once
+
+#include "checks/gate.h"
+#include "models/boundaries.h"
+
+typedef struct Patrol Patrol;
+
+// The caller fills in the members before `boundaries`.
+struct Patrol {
+    const Trial *trial;
+    Reading (*read)(const Patrol *patrol, const Frame *before, const Frame *frame, size_t i);
+    Boundaries boundaries;
+    Gate gate;
+};
+
+// Reports as gate_report does, with a history of this `kind`, and says where any failure lives.
+Status patrol_run(Patrol *patrol, const char *kind, const char *what, Result *result, Error *error);
