@@ -175,6 +175,7 @@ DEVICE uint mark_neighbors(const System *s, const Walk *walk, uint base, uint i,
         const uint4 bits = (beyond >> 31) << (uint4)(3, 2, 1, 0);
         marks = marks << 4 | bits.x | bits.y | bits.z | bits.w;
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): count is at least 1, so the shift is under 32
     marks <<= 32 - (count + 3) / 4 * 4;
     const uint from_begin = 0xffffffffU >> (max(walk->begin, base) - base);
     const uint before_end = 0xffffffffU << (32 - count);
