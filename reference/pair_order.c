@@ -5,7 +5,8 @@
 #include <Random123/philox.h>
 #include <stdlib.h>
 
-uint64_t pair_turn(const PbdParameters *p, uint32_t i, uint32_t j)
+// No two pairs share a turn: Philox is a bijection.
+static uint64_t pair_turn(const PbdParameters *p, uint32_t i, uint32_t j)
 {
     philox2x32_ctr_t words = {{i, j}};
     if (p->sweep == SWEEP_SHUFFLED)

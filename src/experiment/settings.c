@@ -42,7 +42,7 @@ static Status read_named_number(const Node *node, const char *name, ParameterRan
     return demand ? FAIL_NODE(error, node, "%s must be %s, not %.60s", name, demand, node->text) : STATUS_OK;
 }
 
-Status node_read_number(const Node *node, ParameterRange range, double *value, Error *error)
+static Status node_read_number(const Node *node, ParameterRange range, double *value, Error *error)
 {
     return read_named_number(node, name_of(node), range, value, error);
 }

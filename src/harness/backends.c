@@ -40,18 +40,17 @@ Status backends_open(Backends *backends, const BackendChoice *choice, bool both,
     int only;
     TRY(read_choice(choice, &only, error));
     backends->judges_reference = only <= BACKEND_REFERENCE;
-    backends->other_asked_for =
-        only == BACKEND_OPENCL || choice->solver_command || choice->device || choice->kernels.folder;
+    const bool other_asked_for = only == BACKEND_OPENCL || choice_implies_other(choice);
     if (choice->solver_command)
         return external_solver_create(choice->solver_command, choice->timeout, &backends->other, error);
-    if (!backends->other_asked_for && (!both || only == BACKEND_REFERENCE))
+    if (!other_asked_for && (!both || only == BACKEND_REFERENCE))
         return STATUS_OK;
     const Status status = opencl_solver_create(choice->device, &choice->kernels, &backends->other, error);
     if (status != STATUS_UNSUPPORTED)
         return status;
     backends->other_is_missing = true;
     backends->why_missing = *error;
-    return backends->other_asked_for ? STATUS_CANNOT_RUN : STATUS_OK;
+    return other_asked_for ? STATUS_CANNOT_RUN : STATUS_OK;
 }
 
 void backends_close(Backends *backends)

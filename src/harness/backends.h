@@ -12,11 +12,17 @@ typedef struct {
     double timeout;
 } BackendChoice;
 
+// Whether an option picks a solver other than the reference.
+static inline bool choice_implies_other(const BackendChoice *choice)
+{
+    return choice->solver_command || choice->device || choice->kernels.folder;
+}
+
 typedef struct {
     Solver reference;
     Solver *other; // OpenCL or the user's; NULL if there is none
     bool judges_reference;
-    bool other_asked_for, other_is_missing; // missing: nobody asked for OpenCL, and there is no driver
+    bool other_is_missing; // nobody asked for OpenCL, and there is no driver
     Error why_missing;
 } Backends;
 

@@ -148,7 +148,7 @@ Status verify_suite(Suite *suite, const VerifyRequest *request, Report *report, 
 
 bool report_checked_something(const Report *report, const BackendChoice *choice)
 {
-    const bool other_asked_for = choice->solver_command || choice->device || choice->kernels.folder;
+    const bool other_asked_for = choice_implies_other(choice);
     for (size_t k = 0; k < report->result_count; k++) {
         const Result *result = &report->results[k];
         const bool has_verdict = result->verdict == VERDICT_PASS || result->verdict == VERDICT_FAIL;
