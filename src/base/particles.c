@@ -6,6 +6,8 @@
 
 static bool reserve(Particles *p, size_t count)
 {
+    if (count <= p->capacity)
+        return true;
     const struct {
         void *address;
         size_t item_size;

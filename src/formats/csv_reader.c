@@ -25,13 +25,13 @@ static const TableColumn COLUMNS[] = {
 
 static Status add_row(ParticleReader *reader, Snapshot *snapshot, Error *error)
 {
-    const char *cells[FIELD_COUNT];
-    for (size_t field = 0; field < FIELD_COUNT; field++) {
-        const char *cell = table_reader_cell(reader->table, field);
-        // People fill these two in only for the particles that differ.
-        const bool defaulted = !*cell && (field == FIELD_RADIUS || field == FIELD_FIXED);
-        cells[field] = table_reader_has(reader->table, field) && !defaulted ? cell : NULL;
-    }
+    const char *cells[COUNT_OF(COLUMNS)];
+    table_reader_cells(reader->table, cells);
+    // People fill these two in only for the particles that differ.
+    if (cells[FIELD_RADIUS] && !*cells[FIELD_RADIUS])
+        cells[FIELD_RADIUS] = NULL;
+    if (cells[FIELD_FIXED] && !*cells[FIELD_FIXED])
+        cells[FIELD_FIXED] = NULL;
     return particle_rows_add(&reader->rows, snapshot, table_reader_values(reader->table), cells, error);
 }
 

@@ -35,6 +35,9 @@ static Key *sort_keys(Key *keys, Key *spare, size_t count)
 
 static inline void gather(void *column, size_t item_size, const Key *keys, size_t count, void *spare)
 {
+    // Most columns hold one default throughout, and a gather misses the cache for every row.
+    if (memcmp(column, (char *)column + item_size, (count - 1) * item_size) == 0)
+        return;
     for (size_t i = 0; i < count; i++)
         memcpy((char *)spare + i * item_size, (char *)column + keys[i].row * item_size, item_size);
     memcpy(column, spare, count * item_size);

@@ -15,7 +15,7 @@ struct TableReader {
     TableHeader header;
     ValueReader values;
     long line;
-    Text row, copy; // the row as it stands, and what `cells` points into
+    Text row, copy; // of a row with quotes: as it stands, and what `cells` points into
     Words cells;
 };
 
@@ -76,17 +76,19 @@ bool table_reader_has(const TableReader *table, size_t column)
 // A quoted cell may go on over several lines.
 static Status split_row(TableReader *table, Error *error)
 {
+    const Text *line = &table->lines->line;
+    bool found = true, open_quote;
+    if (!memchr(line->data, '"', line->length))
+        return words_split_cells(&table->cells, line->data, table->header.delimiter, &open_quote, error);
     table->row.length = 0;
-    bool found = true;
     for (int joined = 0; found && joined < MAX_LINES_IN_A_CELL && table->row.length <= MAX_LINE_BYTES;
          joined++) {
         text_append(&table->row, " ", joined > 0);
-        text_append(&table->row, table->lines->line.data, table->lines->line.length);
+        text_append(&table->row, line->data, line->length);
         table->copy.length = 0;
         text_append(&table->copy, text_string(&table->row), table->row.length);
         if (table->row.failed || table->copy.failed)
             return OUT_OF_MEMORY(error);
-        bool open_quote;
         TRY(words_split_cells(&table->cells, table->copy.data, table->header.delimiter, &open_quote, error));
         if (!open_quote)
             return STATUS_OK;
@@ -162,6 +164,12 @@ const char *table_reader_cell(const TableReader *table, size_t column)
 {
     const size_t place = table->header.places[column];
     return place < table->cells.count ? table->cells.items[place] : "";
+}
+
+void table_reader_cells(const TableReader *table, const char **cells)
+{
+    for (size_t column = 0; column < table->column_count; column++)
+        cells[column] = table_reader_has(table, column) ? table_reader_cell(table, column) : NULL;
 }
 
 ValueReader *table_reader_values(TableReader *table)

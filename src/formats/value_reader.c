@@ -9,6 +9,7 @@
 #include <strings.h>
 
 enum { LONGEST_NUMBER = 400 }; // the largest double, written without an exponent, has 309 digits
+enum { DIGITS_THAT_ALWAYS_FIT = 18 };
 
 typedef struct {
     double value;
@@ -141,10 +142,12 @@ Status value_read_real(ValueReader *values, const char *name, const char *text, 
 
 Status value_read_whole(ValueReader *values, const char *name, const char *text, int64_t *value, Error *error)
 {
+    const size_t digits = count_digits(text);
     bool fits;
-    if (*text && !text[count_digits(text)]) {
+    if (digits > 0 && !text[digits]) {
         errno = 0;
-        *value = strtoll(text, NULL, 10);
+        *value = digits <= DIGITS_THAT_ALWAYS_FIT ? (int64_t)append_digits(0, text, digits)
+                                                  : strtoll(text, NULL, 10);
         fits = errno != ERANGE;
     } else {
         double real = 0;

@@ -7,7 +7,8 @@
 
 static Status add_word(Words *words, char *word, Error *error)
 {
-    if (!array_reserve(&words->items, &words->capacity, words->count + 1, sizeof *words->items))
+    if (words->count == words->capacity &&
+        !array_reserve(&words->items, &words->capacity, words->count + 1, sizeof *words->items))
         return OUT_OF_MEMORY(error);
     words->items[words->count++] = word;
     return STATUS_OK;
@@ -61,10 +62,14 @@ Status words_split_cells(Words *words, char *line, char delimiter, bool *open_qu
         if (delimiter == ' ' && !*line)
             break;
         char *cell = line, *end = line;
-        if (*line == '"')
+        if (*line == '"') {
             *open_quote = !unquote(&line, &end);
-        while (!ends_cell(*line, delimiter))
-            *end++ = *line++;
+            while (!ends_cell(*line, delimiter))
+                *end++ = *line++;
+        } else {
+            while (!ends_cell(*line, delimiter))
+                end = ++line;
+        }
         more = *line != '\0';
         while (end > cell && is_blank(end[-1]))
             end--;
