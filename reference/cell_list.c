@@ -4,7 +4,6 @@
 #include "reference/sieve.h"
 
 #include <omp.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 // Threads take the sorted particles in blocks, each of which has its own growing list.
@@ -18,7 +17,6 @@ typedef struct {
 struct CellListMemory {
     SortedCells sorted;
     BlockList *blocks;
-    atomic_bool *taken; // by block, during a search
     atomic_bool failed;
     size_t count;
     Pool pool;
@@ -40,7 +38,6 @@ static bool prepare(Neighbors *neighbors, size_t count)
         return false;
     neighbors->of = POOL_NEW(&m->pool, Neighborhood, count);
     m->blocks = POOL_NEW(&m->pool, BlockList, block_count(count));
-    m->taken = POOL_NEW(&m->pool, atomic_bool, block_count(count));
     m->count = m->pool.failed ? 0 : count;
     return !m->pool.failed;
 }
@@ -73,22 +70,18 @@ static bool list_block(Neighbors *neighbors, size_t block, double range, Surroun
     return true;
 }
 
-// A thread starts at its own share of the blocks, which its cache still holds from the sort and which it will
-// read next. Then it helps with the others', since a crowded block takes longer.
-static void list_blocks(Neighbors *neighbors, double range, size_t thread, size_t threads)
+static void list_blocks(Neighbors *neighbors, double range, Turns *blocks)
 {
     Memory *m = neighbors->memory;
-    const size_t blocks = block_count(m->count), own = part_of(blocks, thread, threads).first;
     Surroundings near = {0};
     Sieve sieve = {0};
-    for (size_t k = 0; k < blocks; k++) {
-        const size_t block = (own + k) % blocks;
-        if (m->taken[block] || atomic_exchange(&m->taken[block], true))
-            continue;
-        BlockList list = m->blocks[block]; // a copy, so that threads do not share a cache line
-        if (!list_block(neighbors, block, range, &near, &sieve, &list))
-            m->failed = true;
-        m->blocks[block] = list;
+    for (Hand hand = {0}; turns_take(blocks, &hand);) {
+        for (size_t block = hand.part.first; block < hand.part.end; block++) {
+            BlockList list = m->blocks[block]; // a copy, so that threads do not share a cache line
+            if (!list_block(neighbors, block, range, &near, &sieve, &list))
+                m->failed = true;
+            m->blocks[block] = list;
+        }
     }
     free(near.runs);
     sieve_free(&sieve);
@@ -101,10 +94,15 @@ Status neighbors_find(Neighbors *neighbors, const Box *box, const Vec *x, size_t
         return OUT_OF_MEMORY(error);
     Memory *m = neighbors->memory;
     atomic_init(&m->failed, false);
-    for (size_t block = 0; block < block_count(count); block++)
-        atomic_init(&m->taken[block], false);
-    const size_t threads = count > WORTH_THREADS ? (size_t)omp_get_max_threads() : 1;
-    FOR_EACH_PART(thread, threads, list_blocks(neighbors, range, thread, threads));
+    Turns blocks;
+    if (count > WORTH_THREADS) {
+        turns_deal(&blocks, block_count(count), 1, omp_get_max_threads());
+#pragma omp parallel
+        list_blocks(neighbors, range, &blocks);
+    } else {
+        turns_deal(&blocks, block_count(count), 1, 1);
+        list_blocks(neighbors, range, &blocks);
+    }
     return m->failed ? OUT_OF_MEMORY(error) : STATUS_OK;
 }
 
