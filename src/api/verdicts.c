@@ -22,7 +22,7 @@ static const char *const *wanted_models(const Pbdcheck *check, Pool *pool)
     return count > 0 && check->experiments.count == 0 ? models : NULL;
 }
 
-static Status run_checks(Pbdcheck *check, const BackendChoice *choice, Error *error)
+static Status run_checks(Pbdcheck *check, const BackendChoice *choice, FILE *summary, Error *error)
 {
     Pool pool = {0};
     const VerifyRequest request = {.backends = *choice,
@@ -37,6 +37,8 @@ static Status run_checks(Pbdcheck *check, const BackendChoice *choice, Error *er
                                  .seed = check->seed};
     Suite suite;
     Status status = suite_load(&suite, check->experiments.items, check->experiments.count, &overrides, error);
+    if (status == STATUS_OK)
+        suite_write_cautions(summary, &suite);
     if (status == STATUS_OK && check->out)
         status = make_folders(check->out, error);
     if (status == STATUS_OK)
@@ -104,7 +106,7 @@ static int verify(Pbdcheck *check, FILE *summary)
     if (status == STATUS_OK && check->baseline)
         status = report_load(check->baseline, &baseline, &error);
     if (status == STATUS_OK)
-        status = run_checks(check, &choice, &error);
+        status = run_checks(check, &choice, summary, &error);
     const int code =
         status == STATUS_OK ? conclude(check, &choice, &baseline, summary) : note(summary, status, &error);
     report_free(&baseline);

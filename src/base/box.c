@@ -47,7 +47,8 @@ Status box_admits_range(const Box *box, double range, const char *what, Error *e
     for (int axis = 0; axis < 3; axis++)
         if (box->periodic[axis] && range > box->size.e[axis] / 2)
             return FAIL(error, STATUS_BAD_INPUT,
-                        "%s %.15g is more than half the periodic box (%.15g along %c)", what, range,
-                        box->size.e[axis], AXIS_NAMES[axis]);
+                        "%s %.15g is more than half the periodic box (%.15g along %c)%s", what, range,
+                        box->size.e[axis], AXIS_NAMES[axis],
+                        axis == 2 ? "; for a flat system, give the box two sides or set 'dimension: 2'" : "");
     return STATUS_OK;
 }

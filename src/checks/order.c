@@ -57,5 +57,6 @@ OrderFit order_fit(const double *h, const double *error, size_t count)
                    &variance_of_slope, &squares);
     const double margin =
         count > 2 ? gsl_cdf_tdist_Pinv(0.975, (double)(count - 2)) * sqrt(variance_of_slope) : (double)NAN;
-    return (OrderFit){slope, slope - margin, slope + margin, classify(h, error, count, slope)};
+    return (OrderFit){slope, slope - margin, slope + margin, classify(h, error, count, slope),
+                      count_reversals(h, error, count) >= 2};
 }

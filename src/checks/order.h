@@ -1,6 +1,7 @@
 // The order of convergence of errors over falling step sizes.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {
@@ -17,6 +18,7 @@ typedef struct {
     double order, low,
         high;        // the slope of log error on log h, and its 95% interval; NaN without enough rungs
     Outcome outcome; // converging, stalled, diverging or oscillating
+    bool swings;     // the error goes up and down, whatever its trend
 } OrderFit;
 
 // The signed order between rungs k - 1 and k.

@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 #include "experiment/initial_state.h"
 #include "formats/particle_file.h"
+#include "report/escape.h"
 
 #include <inttypes.h>
 
@@ -49,6 +50,7 @@ static int neighbors(const Arguments *arguments)
     Snapshot file = {0};
     Status status = particle_file_read(arguments->operands[0], &file, &error);
     if (status == STATUS_OK) {
+        write_cautions(stderr, &file.cautions);
         status = search_file(arguments, &file, &error);
         particles_free(&file.particles);
     }

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "report/escape.h"
 
 Status load_single_study(const char *command, const Arguments *arguments, Suite *suite, Error *error)
 {
@@ -6,5 +7,6 @@ Status load_single_study(const char *command, const Arguments *arguments, Suite 
     if (suite->count != 1)
         return FAIL_AT(error, arguments->operands[0], 0, "%s takes one experiment, and these are %zu",
                        command, suite->count);
+    write_cautions(stderr, &suite->studies->experiment.cautions);
     return STATUS_OK;
 }

@@ -36,6 +36,7 @@ static Status run_suite(Findings *findings, Suite *suite, Error *error)
 {
     const Arguments *arguments = findings->arguments;
     const Path cache_folder = path_in(findings->folder, CACHE_FOLDER, "");
+    suite_write_cautions(stderr, suite);
     TRY(make_folders(findings->folder, error));
     if (!arguments->no_cache)
         cache_open(&findings->cache, cache_folder.text);

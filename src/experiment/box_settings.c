@@ -9,10 +9,9 @@ Status node_read_dimension(const Node *root, int *dimension, Error *error)
 {
     const Node *given = node_get(root, "dimension"), *size = node_get(node_get(root, "box"), "size");
     long value = size && size->kind == NODE_LIST && size->count == 3 ? 3 : size ? 2 : *dimension;
-    if (given)
-        TRY(node_read_integer(given, ANY_VALUE, 1e9, &value, error));
-    if (given && value != 2 && value != 3)
-        return FAIL_NODE(error, given, "dimension must be 2 or 3, not %ld", value);
+    if (given && (node_read_integer(given, ANY_VALUE, 3, &value, error) != STATUS_OK || value < 2))
+        return FAIL_NODE(error, given, "dimension must be 2 or 3, not '%.60s'",
+                         given->text ? given->text : "");
     *dimension = (int)value;
     return STATUS_OK;
 }
@@ -51,6 +50,8 @@ Status node_read_box(const Node *node, Box *box, Error *error)
         return STATUS_OK;
     }
     TRY(node_require_keys(node, "box key", KEYS, error));
+    for (const char *const *key = KEYS; *key; key++)
+        TRY(node_refuse_blank(node, *key, error));
     const Node *size = node_get(node, "size"), *origin = node_get(node, "origin"),
                *periodic = node_get(node, "periodic");
     if (!size && !box->bounded)

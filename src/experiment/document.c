@@ -14,6 +14,7 @@ typedef struct {
     size_t nodes, copied_bytes, anchor_count;
     const char *anchor_names[MAX_ANCHORS];
     const Node *anchors[MAX_ANCHORS];
+    yaml_mark_t start, end; // of the latest scalar
     Error *error;
 } Reader;
 
@@ -37,6 +38,14 @@ const Node *node_get(const Node *map, const char *key)
 {
     const Node *value = map ? find_key(map, key) : NULL;
     return value && value->kind != NODE_NULL ? value : NULL;
+}
+
+Status node_refuse_blank(const Node *map, const char *key, Error *error)
+{
+    const Node *value = find_key(map, key);
+    if (value && value->kind == NODE_NULL && value->text && !*value->text)
+        return FAIL_NODE(error, value, "'%s' has no value; give one, or leave the key out", key);
+    return STATUS_OK;
 }
 
 Status node_locate(const Node *node, Status status, Error *error)
@@ -83,8 +92,8 @@ static const char *advice_for(const yaml_parser_t *parser)
     if (*parser->buffer.pointer == '`')
         return "remove the backticks, or put the text in quotes";
     return strstr(parser->problem, "mapping values")
-               ? "no ': ' can stand here; start a title with '#', line up the keys of a map, and quote text "
-                 "that has a colon"
+               ? "no ': ' can stand here; is the line above 'name: value', with a space? Also start a title "
+                 "with '#', line up the keys of a map, and quote text that has a colon"
                : NULL;
 }
 
@@ -141,13 +150,45 @@ static Status copy_node(Reader *reader, const Node *source, long line, int depth
 
 static Status read_node(Reader *reader, int depth, Node **node);
 
+// The commas of one list. In [8,5, 8] the first looks like a decimal mark, and only the spacing tells.
+typedef struct {
+    const Node *before_tight; // an item that a bare comma joins to more digits
+    bool has_spaced;
+} Commas;
+
+static bool is_digits(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static Status note_comma(const Reader *reader, yaml_mark_t end, const Node *before, const Node *after,
+                         Commas *commas)
+{
+    if (!before || before->kind != NODE_TEXT || after->kind != NODE_TEXT || reader->start.line != end.line)
+        return STATUS_OK;
+    if (reader->start.column > end.column + 1)
+        commas->has_spaced = true;
+    else if (is_digits(before->text + (*before->text == '-')) && is_digits(after->text))
+        commas->before_tight = before;
+    const Node *left = commas->before_tight;
+    if (!left || !commas->has_spaced)
+        return STATUS_OK;
+    return FAIL_NODE(
+        reader->error, left,
+        "'%.20s,%.20s' could be one number or two; write a decimal point, or a space after the comma",
+        left->text, (left == before ? after : left->next)->text);
+}
+
 static Status read_children(Reader *reader, int depth, Node *parent)
 {
-    for (;;) {
+    for (Commas commas = {0};;) {
+        const yaml_mark_t end = reader->end;
         Node *child, *key = NULL;
         TRY(read_node(reader, depth + 1, &child));
         if (!child)
             return STATUS_OK;
+        if (parent->kind == NODE_LIST)
+            TRY(note_comma(reader, end, parent->last, child, &commas));
         if (parent->kind == NODE_MAP) {
             key = child;
             if (!key->text)
@@ -201,6 +242,8 @@ static Status build_node(Reader *reader, const yaml_event_t *event, int depth, N
         return FAIL_AT(reader->error, reader->file, line, "the alias '%.80s' has no anchor before it",
                        (const char *)event->data.alias.anchor);
     case YAML_SCALAR_EVENT:
+        reader->start = event->start_mark;
+        reader->end = event->end_mark;
         TRY(new_node(reader, line, depth, node));
         TRY(read_scalar(reader, event, *node));
         return remember_anchor(reader, event->data.scalar.anchor, *node);

@@ -19,6 +19,7 @@ typedef struct Node {
     long line;
     const char *key; // within a map
     const char *text;
+    bool overridden; // put there by --set or `vary`
     struct Node *first, *last, *next;
     size_t count;
 } Node;
@@ -38,6 +39,9 @@ void node_append(Node *parent, Node *child);
 
 // A map's value, or NULL if the key is absent or its value null. `map` may be NULL.
 const Node *node_get(const Node *map, const char *key);
+
+// Refuses `key:` with nothing after it, which is more often a lost value than a wish for the default.
+Status node_refuse_blank(const Node *map, const char *key, Error *error);
 
 // Puts the node's file and line before the message, if the status is bad input.
 Status node_locate(const Node *node, Status status, Error *error);

@@ -98,7 +98,7 @@ static Status check_derived(const Case *setup, Error *error)
     return STATUS_OK;
 }
 
-static Status read_parameters(Experiment *experiment, double lattice_spacing, Error *error)
+static Status read_parameters(Experiment *experiment, Error *error)
 {
     Case *setup = &experiment->setup;
     const Node *map = node_get(experiment->root, "parameters");
@@ -107,14 +107,20 @@ static Status read_parameters(Experiment *experiment, double lattice_spacing, Er
     if (!setup->parameters)
         return OUT_OF_MEMORY(error);
     const SettingsForm form = {setup->model->parameters, setup->box.dimension, "parameter", NULL};
-    TRY(settings_read(&form, map ? map : &absent, setup->parameters, error));
+    return settings_read(&form, map ? map : &absent, setup->parameters, error);
+}
+
+static Status complete_parameters(Experiment *experiment, double lattice_spacing, Error *error)
+{
+    Case *setup = &experiment->setup;
+    const Node *map = node_get(experiment->root, "parameters");
     Completion completion = {lattice_spacing, ""};
     Status status = setup->model->complete(setup, &completion, error);
     if (status == STATUS_OK)
         status = check_derived(setup, error);
     const Node *culprit = node_get(map, completion.culprit);
     culprit = culprit ? culprit : node_get(experiment->root, completion.culprit);
-    return node_locate(culprit ? culprit : map ? map : &absent, status, error);
+    return node_locate(culprit ? culprit : map ? map : node_get(experiment->root, "model"), status, error);
 }
 
 static Status apply_assignments(Pool *pool, Node *root, const Overrides *overrides, Error *error)
@@ -148,38 +154,34 @@ static Status move_to_point(Experiment *experiment, const Point *point, const Ov
     return apply_assignments(&experiment->pool, root, overrides, error);
 }
 
-static Status read_case(Experiment *experiment, const Overrides *overrides, Error *error)
+static Status open_member(Experiment *member, const Experiment *whole, size_t index,
+                          const Overrides *overrides, Error *error)
 {
-    TRY(read_heading(experiment, error));
-    TRY(read_time(experiment->root, &experiment->setup, error));
-    // A mistyped name should not have to wait for millions of particles.
-    const Node *parameters = node_get(experiment->root, "parameters");
-    if (parameters)
-        TRY(settings_require_known(&(SettingsForm){experiment->setup.model->parameters, .what = "parameter"},
-                                   parameters, error));
+    member->root = whole->source;
+    if (whole->variation.point_count > 0)
+        TRY(move_to_point(member, variation_point(&whole->variation, index), overrides, error));
+    TRY(read_heading(member, error));
+    TRY(read_time(member->root, &member->setup, error));
+    TRY(initial_state_read(member, error));
+    return read_parameters(member, error);
+}
+
+static Status complete_member(Experiment *member, const Experiment *whole, size_t index, Overrides overrides,
+                              Error *error)
+{
+    if (whole->variation.seed_count > 0) {
+        overrides.has_seed = true;
+        overrides.seed = variation_seed(&whole->variation, index);
+    }
     double lattice_spacing = (double)NAN;
-    TRY(initial_state_read(experiment, overrides, &lattice_spacing, error));
-    TRY(nudge_apply(experiment, overrides, error));
-    TRY(read_parameters(experiment, lattice_spacing, error));
-    initial_flow_take_seed(&experiment->setup, overrides);
+    TRY(initial_state_complete(member, &overrides, &lattice_spacing, error));
+    TRY(nudge_apply(member, &overrides, error));
+    TRY(complete_parameters(member, lattice_spacing, error));
+    initial_flow_take_seed(&member->setup, &overrides);
     return STATUS_OK;
 }
 
-static Status read_member(Experiment *member, const Experiment *whole, size_t index, Overrides overrides,
-                          Error *error)
-{
-    const Variation *variation = &whole->variation;
-    member->root = whole->source;
-    if (variation->point_count > 0)
-        TRY(move_to_point(member, variation_point(variation, index), &overrides, error));
-    if (variation->seed_count > 0) {
-        overrides.has_seed = true;
-        overrides.seed = variation_seed(variation, index);
-    }
-    return read_case(member, &overrides, error);
-}
-
-Status experiment_load(Experiment *experiment, const char *path, const char *text, const Overrides *overrides,
+Status experiment_open(Experiment *experiment, const char *path, const char *text, const Overrides *overrides,
                        Error *error)
 {
     *experiment = (Experiment){.summary = ""};
@@ -191,14 +193,27 @@ Status experiment_load(Experiment *experiment, const char *path, const char *tex
         return OUT_OF_MEMORY(error);
     TRY(read_source(experiment, text, overrides, error));
     TRY(variation_read(&experiment->variation, &experiment->pool, experiment->source, overrides, error));
-    return read_member(experiment, experiment, 0, *overrides, error);
+    return open_member(experiment, experiment, 0, overrides, error);
+}
+
+Status experiment_complete(Experiment *experiment, const Overrides *overrides, Error *error)
+{
+    return complete_member(experiment, experiment, 0, *overrides, error);
+}
+
+Status experiment_load(Experiment *experiment, const char *path, const char *text, const Overrides *overrides,
+                       Error *error)
+{
+    TRY(experiment_open(experiment, path, text, overrides, error));
+    return experiment_complete(experiment, overrides, error);
 }
 
 Status experiment_load_member(Experiment *member, const Experiment *whole, size_t index,
                               const Overrides *overrides, Error *error)
 {
     *member = (Experiment){whole->path, whole->name, .summary = whole->summary};
-    return read_member(member, whole, index, *overrides, error);
+    TRY(open_member(member, whole, index, overrides, error));
+    return complete_member(member, whole, index, *overrides, error);
 }
 
 Status experiment_is_quick(const char *path, const char *text, bool *quick, Error *error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/case.h"
+#include "base/cautions.h"
 #include "experiment/variation.h"
 
 #include <jansson.h>
@@ -18,6 +19,7 @@ typedef struct {
     json_t *nudge;             // likewise; NULL if there is none
     const Node *source;        // the file after --set, before any point's changes
     Variation variation;
+    Cautions cautions;
     Pool pool;
 } Experiment;
 
@@ -25,6 +27,12 @@ typedef struct {
 // member's. Free the experiment even if this fails.
 Status experiment_load(Experiment *experiment, const char *path, const char *text, const Overrides *overrides,
                        Error *error);
+
+// The same in two halves. The first reads all that it can without building a scene, so that a slip does not
+// wait for millions of particles.
+Status experiment_open(Experiment *experiment, const char *path, const char *text, const Overrides *overrides,
+                       Error *error);
+Status experiment_complete(Experiment *experiment, const Overrides *overrides, Error *error);
 
 // One member, counted with the seeds running fastest. `whole` must outlive it. Free it even if this fails.
 Status experiment_load_member(Experiment *member, const Experiment *whole, size_t index,

@@ -1,5 +1,6 @@
 #include "experiment/formula_settings.h"
 
+#include "base/text.h"
 #include "experiment/settings.h"
 
 #include <string.h>
@@ -14,6 +15,46 @@ Status node_read_constants(const Node *node, Constants *constants, Error *error)
         TRY(node_locate(entry, constants_add(constants, entry->key, value, error), error));
     }
     return STATUS_OK;
+}
+
+const Constants *constants_among(const Parameter *table, const void *values)
+{
+    while (table->name && table->type != PARAMETER_CONSTANTS)
+        table++;
+    return table->name ? parameter_address(table, values) : NULL;
+}
+
+static bool is_constant_used(const Parameter *table, const void *values, size_t constant)
+{
+    for (const Parameter *parameter = table; parameter->name; parameter++) {
+        const VectorFormula *formulas = parameter_address(parameter, values);
+        for (int axis = 0; parameter->type == PARAMETER_FORMULAS && axis < formulas->dimension; axis++)
+            for (size_t k = 0; k < formulas->axes[axis].count; k++)
+                if (formulas->axes[axis].nodes[k].operation == OP_CONSTANT &&
+                    formulas->axes[axis].nodes[k].index == constant)
+                    return true;
+    }
+    return false;
+}
+
+Status require_overridden_constants_used(const Parameter *table, const Node *map, const void *values,
+                                         Error *error)
+{
+    const Node *given = constants_among(table, values) ? node_get(map, "constants") : NULL, *idle = NULL;
+    if (!given)
+        return STATUS_OK;
+    const char *used[MAX_CONSTANTS + 1] = {0};
+    size_t constant = 0, used_count = 0;
+    FOR_EACH_CHILD (entry, given) {
+        if (is_constant_used(table, values, constant++))
+            used[used_count++] = entry->key;
+        else if (entry->overridden)
+            idle = entry;
+    }
+    if (!idle)
+        return STATUS_OK;
+    describe_unknown(error, "constant", idle->key, used);
+    return FAIL_NODE(error, idle, "setting it changes no formula: %s", error->message);
 }
 
 static int unclosed(const Node *item)

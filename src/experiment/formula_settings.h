@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/formula.h"
+#include "base/parameter.h"
 #include "experiment/document.h"
 
 #include <jansson.h>
@@ -9,6 +10,13 @@
 Status node_read_constants(const Node *node, Constants *constants, Error *error);
 
 // A list with one formula per axis. In 2D, z and z0 are not among the variables.
+// The constants that a table of parameters has, or NULL.
+const Constants *constants_among(const Parameter *table, const void *values);
+
+// A file may keep a constant that it does not use, but one that --set or `vary` names is then a slip.
+Status require_overridden_constants_used(const Parameter *table, const Node *map, const void *values,
+                                         Error *error);
+
 Status node_read_formulas(const Node *node, int dimension, unsigned variables, const Constants *constants,
                           VectorFormula *formulas, Error *error);
 

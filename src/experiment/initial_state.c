@@ -38,6 +38,7 @@ static Status read_file(Experiment *experiment, const Node *file, Error *error)
     TRY(file_exists(path) ? status : node_locate(file, status, error));
     experiment->setup.particles = snapshot.particles;
     experiment->setup.box = snapshot.box;
+    experiment->cautions = snapshot.cautions;
     // The stored definition must find the file from any folder.
     char *absolute = realpath(path, NULL);
     experiment->particles = json_pack("{s:o}", "file", text_to_json(absolute ? absolute : path));
@@ -87,8 +88,7 @@ static Status read_grid_space(const Node *root, Box *box, Error *error)
                         : FAIL_NODE(error, node ? node : root, "a grid needs a 'box' with a size");
 }
 
-Status initial_state_read(Experiment *experiment, const Overrides *overrides, double *lattice_spacing,
-                          Error *error)
+Status initial_state_read(Experiment *experiment, Error *error)
 {
     static const char *const SOURCES[] = {"file", "scene", "list", NULL};
     Case *setup = &experiment->setup;
@@ -117,8 +117,38 @@ Status initial_state_read(Experiment *experiment, const Overrides *overrides, do
         TRY(node_locate(map, flatten_to_2d(&setup->box, &setup->particles, error), error));
     else if (setup->box.dimension == 2)
         setup->box = (Box){.dimension = 3};
-    TRY(node_read_box(box, &setup->box, error));
-    if (scene)
+    return node_read_box(box, &setup->box, error);
+}
+
+// The models define what becomes of such particles, but the usual cause is a box in the wrong place.
+static void note_particles_beyond_walls(Experiment *experiment, const Node *map)
+{
+    const Box *box = &experiment->setup.box;
+    const Particles *particles = &experiment->setup.particles;
+    size_t outside = 0, first = 0;
+    for (size_t i = 0; i < particles->count; i++) {
+        bool beyond = false;
+        for (int axis = 0; axis < box->dimension; axis++)
+            beyond |= box_has_walls(box, axis) && (particles->x[i].e[axis] < box->origin.e[axis] ||
+                                                   particles->x[i].e[axis] > box_upper(box, axis));
+        first = beyond && outside == 0 ? i : first;
+        outside += beyond;
+    }
+    if (outside > 0)
+        caution_at(&experiment->cautions, map->file, map->line,
+                   "%zu of %zu particles start outside the walls, first particle %" PRId64
+                   "; are the box's 'size' and 'origin' right?",
+                   outside, particles->count, particles->id[first]);
+}
+
+Status initial_state_complete(Experiment *experiment, const Overrides *overrides, double *lattice_spacing,
+                              Error *error)
+{
+    Case *setup = &experiment->setup;
+    const Node *map = node_get(experiment->root, "particles");
+    if (setup->model->on_grid)
+        return STATUS_OK;
+    if (node_get(map, "scene"))
         TRY(build_scene(experiment, map, overrides, lattice_spacing, error));
     for (size_t i = 0; i < setup->particles.count; i++) {
         if (!vec_is_finite(setup->particles.x[i]) || !vec_is_finite(setup->particles.v[i]) ||
@@ -126,9 +156,10 @@ Status initial_state_read(Experiment *experiment, const Overrides *overrides, do
             return FAIL_NODE(error, map, "particle %zu is beyond the range of a double", i);
         setup->particles.x[i] = box_wrap(&setup->box, setup->particles.x[i], NULL);
     }
-    if (list)
+    note_particles_beyond_walls(experiment, map);
+    if (node_get(map, "list"))
         experiment->particles =
-            json_pack("{s:o}", "list", particle_list_to_json(&setup->particles, dimension));
+            json_pack("{s:o}", "list", particle_list_to_json(&setup->particles, setup->box.dimension));
     return experiment->particles ? STATUS_OK : OUT_OF_MEMORY(error);
 }
 

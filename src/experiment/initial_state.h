@@ -2,9 +2,12 @@
 
 #include "experiment/experiment.h"
 
-// Reads `dimension`, `box` and `particles` into the experiment's case. A lattice scene gives its spacing.
-Status initial_state_read(Experiment *experiment, const Overrides *overrides, double *lattice_spacing,
-                          Error *error);
+// Reads `dimension`, `box` and `particles` into the experiment's case, except for a scene.
+Status initial_state_read(Experiment *experiment, Error *error);
+
+// Builds the scene, if there is one, and wraps the particles. A lattice gives its spacing.
+Status initial_state_complete(Experiment *experiment, const Overrides *overrides, double *lattice_spacing,
+                              Error *error);
 
 // Drops a file's third axis, if nothing uses it.
 Status flatten_to_2d(Box *box, const Particles *particles, Error *error);

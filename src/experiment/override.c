@@ -51,6 +51,7 @@ static Status place(Pool *pool, Node *root, char *path, Node *value, Error *erro
     }
     value->key = node->key;
     value->next = node->next;
+    value->overridden = true;
     *node = *value;
     return STATUS_OK;
 }
@@ -83,7 +84,8 @@ Node *node_clone(Pool *pool, const Node *source)
     Node *copy = POOL_NEW(pool, Node, 1);
     if (!copy)
         return NULL;
-    *copy = (Node){source->kind, source->file, source->line, source->key, .text = source->text};
+    *copy = (Node){source->kind, source->file,         source->line,
+                   source->key,  .text = source->text, .overridden = source->overridden};
     FOR_EACH_CHILD (child, source) {
         Node *child_copy = node_clone(pool, child);
         if (!child_copy)

@@ -119,13 +119,6 @@ static Status read_list(const Parameter *list, const Node *node, int dimension, 
     return STATUS_OK;
 }
 
-static const Constants *constants_among(const Parameter *table, const void *values)
-{
-    while (table->name && table->type != PARAMETER_CONSTANTS)
-        table++;
-    return table->name ? parameter_address(table, values) : NULL;
-}
-
 static Status read_value(const SettingsForm *form, const Parameter *parameter, const Node *node, void *values,
                          Error *error)
 {
@@ -155,7 +148,7 @@ static Status read_value(const SettingsForm *form, const Parameter *parameter, c
     return read_list(parameter, node, dimension, values, error);
 }
 
-Status settings_require_known(const SettingsForm *form, const Node *map, Error *error)
+static Status require_known(const SettingsForm *form, const Node *map, Error *error)
 {
     const char *keys[MAX_KEYS + 2] = {0};
     size_t count = 0;
@@ -167,9 +160,11 @@ Status settings_require_known(const SettingsForm *form, const Node *map, Error *
 
 Status settings_read(const SettingsForm *form, const Node *map, void *values, Error *error)
 {
-    TRY(settings_require_known(form, map, error));
+    TRY(require_known(form, map, error));
     parameters_set_defaults(form->table, values, form->dimension);
     for (const Parameter *parameter = form->table; parameter->name; parameter++) {
+        if (parameter->type != PARAMETER_LIST && parameter->type != PARAMETER_CONSTANTS)
+            TRY(node_refuse_blank(map, parameter->name, error));
         const Node *node = node_get(map, parameter->name);
         const Status status = node ? read_value(form, parameter, node, values, error) : STATUS_OK;
         if (status != STATUS_OK)
@@ -179,7 +174,7 @@ Status settings_read(const SettingsForm *form, const Node *map, void *values, Er
             return FAIL_NODE(error, map, "the %s '%s' is missing: %s", form->what, parameter->name,
                              parameter->meaning);
     }
-    return STATUS_OK;
+    return require_overridden_constants_used(form->table, map, values, error);
 }
 
 json_t *vector_to_json(Vec value, int dimension)

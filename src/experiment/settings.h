@@ -13,9 +13,6 @@ typedef struct {
     const char *extra_key; // allowed in the map, and left to the caller; may be NULL
 } SettingsForm;
 
-// Looks at the keys alone, and so needs no dimension.
-Status settings_require_known(const SettingsForm *form, const Node *map, Error *error);
-
 // Fills `values` with the defaults and then from `map`. A missing value is reported at `map`, which may be
 // null.
 Status settings_read(const SettingsForm *form, const Node *map, void *values, Error *error);

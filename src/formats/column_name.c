@@ -1,13 +1,16 @@
 #include "formats/column_name.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 ColumnName column_name(const char *cell)
 {
     ColumnName name = {{0}};
     size_t length = 0;
-    for (; *cell && *cell != '(' && *cell != '[' && length + 1 < sizeof name.text; cell++)
-        if (!strchr(" \t_'", *cell))
+    // R turns the " (" before a unit into "..".
+    for (; *cell && !strchr("([", *cell) && !starts_with(cell, "..") && length + 1 < sizeof name.text; cell++)
+        if (!strchr(" \t_'.", *cell))
             name.text[length++] = (char)(*cell >= 'A' && *cell <= 'Z' ? *cell - 'A' + 'a' : *cell);
     return name;
 }
@@ -23,8 +26,22 @@ static bool one_slip_apart(const char *a, const char *b)
     return swapped || strcmp(a + 1, b) == 0 || strcmp(a, b + 1) == 0 || strcmp(a + 1, b + 1) == 0;
 }
 
+// Neither is safe to drop unasked: "z/m" is z, but "error/h" is not the error, nor "-z" z.
+static ColumnName without_hyphens_or_divisor(ColumnName name)
+{
+    ColumnName stem = {{0}};
+    size_t length = 0;
+    for (const char *c = name.text; *c && *c != '/'; c++)
+        if (*c != '-')
+            stem.text[length++] = *c;
+    return stem;
+}
+
 bool column_name_resembles(ColumnName given, const char *wanted, const char *mistaken_names)
 {
+    given = without_hyphens_or_divisor(given);
+    if (strcmp(given.text, wanted) == 0)
+        return true;
     for (const char *word = mistaken_names; word && *word; word += *word == ' ') {
         const size_t length = strcspn(word, " ");
         if (length == strlen(given.text) && strncmp(word, given.text, length) == 0)

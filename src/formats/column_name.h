@@ -7,7 +7,7 @@ typedef struct {
     char text[32];
 } ColumnName;
 
-// In lower case, without spacing or a unit: "V_x (m/s)" gives "vx".
+// In lower case, without spacing, points or a unit: "V_x (m/s)" gives "vx".
 ColumnName column_name(const char *cell);
 
 // True if `given` looks like a slip for `wanted`, or is among `mistaken_names` (spaced words, or NULL).

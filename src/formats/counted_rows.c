@@ -1,5 +1,7 @@
 #include "formats/counted_rows.h"
 
+#include <string.h>
+
 RowLayout row_layout_empty(void)
 {
     RowLayout layout = {0};
@@ -8,13 +10,27 @@ RowLayout row_layout_empty(void)
     return layout;
 }
 
+// A whole number before exactly three others is an atomic number or a type. In any other row of numbers, the
+// first may as well be x or an id.
+static bool is_surely_species(const Words *words, size_t width)
+{
+    const char *first = words->items[0];
+    return !looks_like_number(first) || (words->count == width && !first[strspn(first, "0123456789")]);
+}
+
 static Status read_row(ParticleReader *reader, const RowLayout *layout, Snapshot *snapshot, Error *error)
 {
     const Words *words = &reader->words;
-    if (words->count < layout->width || (words->count > layout->width && !layout->open_ended))
+    if (words->count < layout->width || (words->count > layout->width && !layout->starts_with_species))
         return FAIL_ON_LINE(error, &reader->lines,
                             "the row has %zu value%s, but the frame from line %ld has %zu columns",
                             words->count, words->count == 1 ? "" : "s", snapshot->line, layout->width);
+    if (layout->starts_with_species && !is_surely_species(words, layout->width))
+        return FAIL_ON_LINE(
+            error, &reader->lines,
+            "the row starts with the number '%s', so it is unclear where x is; name the columns in "
+            "the comment line, as in Properties=pos:R:3:radius:R:1",
+            excerpt(words->items[0]).text);
     const char *cells[FIELD_COUNT];
     for (int field = 0; field < FIELD_COUNT; field++)
         cells[field] = layout->places[field] < 0 ? NULL : words->items[layout->places[field]];

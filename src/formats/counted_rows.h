@@ -6,8 +6,8 @@
 // Where a frame's fields are among the words of a row.
 typedef struct {
     size_t width;
-    bool open_ended;         // further words are allowed
-    int places[FIELD_COUNT]; // -1 if absent
+    bool starts_with_species; // as in plain XYZ, where further words are allowed
+    int places[FIELD_COUNT];  // -1 if absent
 } RowLayout;
 
 RowLayout row_layout_empty(void);

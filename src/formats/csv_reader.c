@@ -3,13 +3,15 @@
 
 #include "base/number.h"
 
+#include <string.h>
+
 enum { COLUMN_STEP = FIELD_COUNT, COLUMN_TIME };
 
 static const TableColumn COLUMNS[] = {
-    [FIELD_ID] = {"id", false, "ids particleid"},
+    [FIELD_ID] = {"id", false, "ids particle particleid particleidentifier"},
     [FIELD_X] = {"x", true, NULL},
     [FIELD_Y] = {"y", true, NULL},
-    [FIELD_Z] = {"z", false, "posz zpos"},
+    [FIELD_Z] = {"z", false, "posz zpos positionz zposition coordz zcoord"},
     [FIELD_VX] = {"vx", false, "velx xvel velocityx"},
     [FIELD_VY] = {"vy", false, "vely yvel velocityy"},
     [FIELD_VZ] = {"vz", false, "velz zvel velocityz"},
@@ -19,19 +21,19 @@ static const TableColumn COLUMNS[] = {
     [FIELD_RADIUS] = {"radius", false, "rad radii diameter"},
     [FIELD_MASS] = {"mass", false, "masses"},
     [FIELD_FIXED] = {"fixed", false, "fix isfixed pinned"},
-    [COLUMN_STEP] = {"step", false, "timestep"},
-    [COLUMN_TIME] = {"time", false, NULL},
+    [COLUMN_STEP] = {"step", false, "timestep frame"},
+    [COLUMN_TIME] = {"time", false, "t"},
 };
 
 static Status add_row(ParticleReader *reader, Snapshot *snapshot, Error *error)
 {
     const char *cells[COUNT_OF(COLUMNS)];
     table_reader_cells(reader->table, cells);
-    // People fill these two in only for the particles that differ.
-    if (cells[FIELD_RADIUS] && !*cells[FIELD_RADIUS])
-        cells[FIELD_RADIUS] = NULL;
-    if (cells[FIELD_FIXED] && !*cells[FIELD_FIXED])
-        cells[FIELD_FIXED] = NULL;
+    // People fill these two in only for the particles that differ. R writes an empty cell as NA.
+    const Field optional[] = {FIELD_RADIUS, FIELD_FIXED};
+    for (const Field *field = optional; field < optional + COUNT_OF(optional); field++)
+        if (cells[*field] && (!*cells[*field] || strcmp(cells[*field], "NA") == 0))
+            cells[*field] = NULL;
     return particle_rows_add(&reader->rows, snapshot, table_reader_values(reader->table), cells, error);
 }
 
@@ -66,6 +68,10 @@ Status csv_read_frame(ParticleReader *reader, Snapshot *snapshot, bool *found, E
 {
     if (!reader->table) {
         TRY(table_reader_attach(&reader->lines, COLUMNS, COUNT_OF(COLUMNS), &reader->table, error));
+        const char *unread = table_reader_unread(reader->table);
+        if (*unread)
+            caution_at(&snapshot->cautions, reader->lines.path, table_reader_line(reader->table),
+                       "these columns are not read: %s. Start a name with 'other_' if that is meant", unread);
         TRY(table_reader_next(reader->table, &reader->row_waiting, error));
     }
     TableReader *table = reader->table;

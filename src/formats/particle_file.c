@@ -22,13 +22,28 @@ static ReadFrame *detect_format(const char *text)
     return alone && looks_like_number(word) ? xyz_read_frame : csv_read_frame;
 }
 
+static Status refuse_other_formats(const LineReader *lines, Error *error)
+{
+    static const struct {
+        const char *start, *advice;
+    } OTHERS[] = {{"LAMMPS data file", "a LAMMPS data file is not read; save a dump with write_dump"},
+                  {"# vtk DataFile", "VTK is written but not read; use CSV or XYZ"},
+                  {"<?xml", "XML, such as VTK's, is not read; use CSV or XYZ"}};
+    for (size_t k = 0; k < COUNT_OF(OTHERS); k++)
+        if (starts_with(line_reader_preview(lines), OTHERS[k].start))
+            return FAIL_AT(error, lines->path, 1, "%s", OTHERS[k].advice);
+    return STATUS_OK;
+}
+
 Status particle_reader_open(const char *path, ParticleReader **reader, Error *error)
 {
     ParticleReader *self = calloc(1, sizeof *self);
     *reader = NULL;
     if (!self)
         return OUT_OF_MEMORY(error);
-    const Status status = line_reader_open(&self->lines, path, error);
+    Status status = line_reader_open(&self->lines, path, error);
+    if (status == STATUS_OK)
+        status = refuse_other_formats(&self->lines, error);
     if (status != STATUS_OK) {
         particle_reader_close(self);
         return status;

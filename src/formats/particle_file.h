@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/box.h"
+#include "base/cautions.h"
 #include "base/particles.h"
 
 // One frame of a file.
@@ -11,7 +12,8 @@ typedef struct {
     bool has_velocity, has_step, has_time;
     long step;
     double time;
-    long line; // where the frame starts
+    long line;         // where the frame starts
+    Cautions cautions; // on what the file holds and was not read; only with its first frame
 } Snapshot;
 
 typedef struct ParticleReader ParticleReader;

@@ -58,6 +58,10 @@ static Status read_step(const Source *source, double *h, Error *error)
         return FAIL_AT(error, source->path, table_reader_line(source->reader), "%s is %s, but must be %s",
                        COLUMNS[column].name, excerpt(table_reader_cell(source->reader, column)).text,
                        *h <= 0 ? "positive" : "from 1e-100 to 1e100");
+    if (column >= CELLS_1D && *h != floor(*h))
+        return FAIL_AT(error, source->path, table_reader_line(source->reader),
+                       "the count of cells is %s, which is not whole; leave out thousands separators",
+                       excerpt(table_reader_cell(source->reader, column)).text);
     if (column >= CELLS_1D)
         *h = pow(*h, -1 / (double)(column - CELLS_1D + 1));
     return STATUS_OK;

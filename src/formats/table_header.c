@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     char delimiter;
     size_t known, cells; // wanted columns that it names, and all its cells
-    bool complete, numeric;
+    bool complete, numeric, starts_with_number;
 } Fit;
 
 bool is_empty_row(const char *line)
@@ -97,6 +97,7 @@ static Status fit_line(Search *search, const char *line, Fit *best, Error *error
             numbers++;
         numeric |= numbers >= 2 && numbers == search->cells.count;
     }
+    best->starts_with_number = strspn(skip_blanks(line), "+-.0123456789") > 0;
     best->numeric = numeric && !is_comment(line);
     return STATUS_OK;
 }
@@ -147,7 +148,9 @@ static Status choose_line(Search *search, LineReader *lines, TableHeader *header
         // Among comments, a remark that mentions the columns must not displace the header.
         const bool as_good = fit.known >= chosen->known && fit.cells <= chosen->cells;
         const bool displaces = fit.complete && (!is_comment(line) || as_good);
-        if (displaces || is_better(fit, *chosen) || !header->line || (fit.numeric && !chosen->known)) {
+        // With no known name so far, the last line above the numbers is the likeliest header.
+        if (displaces || is_better(fit, *chosen) || !header->line ||
+            (!chosen->known && !fit.numeric && !fit.starts_with_number)) {
             *chosen = fit;
             search->subtitle_line = 0;
             header->line = lines->number;
@@ -194,8 +197,7 @@ static Status refuse_missing_column(const Search *search, size_t missing, const 
     return STATUS_BAD_INPUT;
 }
 
-static Status refuse_near_misses(const Search *search, const char *path, const TableHeader *header,
-                                 Error *error)
+static Status review_other_columns(const Search *search, const char *path, TableHeader *header, Error *error)
 {
     for (size_t place = 0; place < search->cells.count; place++) {
         const char *cell = search->cells.items[place], *meant = NULL;
@@ -212,6 +214,8 @@ static Status refuse_near_misses(const Search *search, const char *path, const T
                            "unknown column '%s'; did you mean '%s'? To have it ignored, start its name with "
                            "'other_'",
                            excerpt(cell).text, meant);
+        if (!wanted && *cell && !starts_with(column_name(cell).text, "other"))
+            name_list_add(&header->unread, cell);
     }
     return STATUS_OK;
 }
@@ -242,7 +246,7 @@ static Status read_header(Search *search, LineReader *lines, TableHeader *header
         if (place != NO_PLACE && find_place(cells, name, place + 1) != NO_PLACE)
             return FAIL_AT(error, lines->path, header->line, "the header names the column '%s' twice", name);
     }
-    return refuse_near_misses(search, lines->path, header, error);
+    return review_other_columns(search, lines->path, header, error);
 }
 
 Status table_header_find(TableHeader *header, LineReader *lines, const TableColumn *columns,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/table_reader.h"
+#include "formats/words.h"
 
 #define NO_PLACE SIZE_MAX
 
@@ -12,6 +13,7 @@ typedef struct {
     size_t width;       // cells, with unnamed ones at the end
     size_t named_width; // cells up to the last name
     size_t *places;     // for each wanted column, its cell or NO_PLACE
+    NameList unread;
 } TableHeader;
 
 // Leaves `lines` before the first row. Free the header even if this fails.

@@ -73,6 +73,11 @@ bool table_reader_has(const TableReader *table, size_t column)
     return table->header.places[column] != NO_PLACE;
 }
 
+const char *table_reader_unread(const TableReader *table)
+{
+    return table->header.unread.text;
+}
+
 // A quoted cell may go on over several lines.
 static Status split_row(TableReader *table, Error *error)
 {
@@ -108,6 +113,10 @@ static Status check_width(const TableReader *table, Error *error)
     const char *hint = "";
     if (count > header->width && header->delimiter == ',')
         hint = "; with decimal commas, separate the cells by semicolons";
+    else if (count == header->width + 1)
+        hint = "; if the first is the row's name, give that column a name too";
+    else if (header->delimiter == ' ' && strpbrk(header->text.data, "(["))
+        hint = "; spaces separate the columns here, so leave none before a unit";
     return FAIL_AT(error, table->lines->path, table->line,
                    "the row has %zu value%s, but the header on line %ld names %zu columns%s", count,
                    count == 1 ? "" : "s", header->line, header->named_width, hint);

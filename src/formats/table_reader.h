@@ -26,6 +26,9 @@ void table_reader_close(TableReader *table);
 
 bool table_reader_has(const TableReader *table, size_t column);
 
+// The other columns' names as "'a', 'b'", except those that start with "other_".
+const char *table_reader_unread(const TableReader *table);
+
 // Moves to the next row. After the last, *found is false.
 Status table_reader_next(TableReader *table, bool *found, Error *error);
 

@@ -1,6 +1,7 @@
 #include "formats/words.h"
 
 #include "base/pool.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,4 +113,13 @@ Excerpt excerpt(const char *text)
     if (*text)
         memcpy(end, "...", sizeof "...");
     return result;
+}
+
+void name_list_add(NameList *list, const char *name)
+{
+    const size_t used = strlen(list->text), room = sizeof list->text - used;
+    if (room > sizeof(Excerpt) + sizeof ", '', ...")
+        format_into(list->text + used, room, "%s'%s'", used ? ", " : "", excerpt(name).text);
+    else if (!ends_with(list->text, "..."))
+        format_into(list->text + used, room, ", ...");
 }

@@ -39,3 +39,10 @@ typedef struct {
 
 // The start of a user's text, as valid UTF-8 for a message.
 Excerpt excerpt(const char *text);
+
+// Users' names for a message: "'a', 'b'", and "..." for those that do not fit.
+typedef struct {
+    char text[240];
+} NameList;
+
+void name_list_add(NameList *list, const char *name);

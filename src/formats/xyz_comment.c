@@ -1,5 +1,6 @@
 #include "formats/xyz_comment.h"
 
+#include "formats/column_name.h"
 #include "formats/words.h"
 
 #include <string.h>
@@ -22,6 +23,17 @@ static char **slot_of(XyzComment *comment, const char *key)
         if (strcasecmp(key, slots[k].key) == 0)
             return slots[k].slot;
     return NULL;
+}
+
+static void note_slip(XyzComment *comment, const char *key)
+{
+    static const char *const KEYS[] = {"Lattice", "Origin", "Properties"};
+    for (size_t k = 0; k < COUNT_OF(KEYS); k++) {
+        if (column_name_resembles(column_name(key), column_name(KEYS[k]).text, NULL)) {
+            comment->misspelt = key;
+            comment->meant = KEYS[k];
+        }
+    }
 }
 
 // The quote or bracket that closes the one at `open`, or NULL.
@@ -75,6 +87,10 @@ XyzComment xyz_comment_parse(char *line)
         }
         if (slot)
             *slot = value;
+        else
+            note_slip(&comment, key);
     }
+    if (comment.meant && *slot_of(&comment, comment.meant))
+        comment.misspelt = NULL;
     return comment;
 }

@@ -4,7 +4,8 @@
 // NULL where the key is absent.
 typedef struct {
     char *lattice, *origin, *pbc, *properties, *dimension, *step, *time;
-    const char *unclosed; // a key whose quote or bracket never closes
+    const char *unclosed;         // a key whose quote or bracket never closes
+    const char *misspelt, *meant; // a likely slip for a key that the line lacks, and that key
 } XyzComment;
 
 // Cuts the line up in place. Free text has no keys, so any line is fine.

@@ -28,14 +28,18 @@ static const struct {
 typedef struct {
     RowLayout row;
     Meaning meanings[FIELD_COUNT];
+    NameList unread;
+    bool lacks_masses;
 } XyzLayout;
 
-static Status place_property(const LineReader *lines, const char *name, int width, XyzLayout *layout,
-                             Error *error)
+static Status place_property(const LineReader *lines, const char *name, bool is_text, int width,
+                             XyzLayout *layout, Error *error)
 {
     size_t k = 0;
     while (k < COUNT_OF(PROPERTIES) && strcasecmp(name, PROPERTIES[k].name) != 0)
         k++;
+    if (k == COUNT_OF(PROPERTIES) && !is_text && !starts_with(name, "other_"))
+        name_list_add(&layout->unread, name);
     if (k == COUNT_OF(PROPERTIES))
         return STATUS_OK;
     const int first = (int)PROPERTIES[k].first;
@@ -62,14 +66,15 @@ static Status read_properties(const LineReader *lines, char *text, XyzLayout *la
             return FAIL_ON_LINE(error, lines,
                                 "Properties must be name:type:count triples, but is not at '%s'",
                                 excerpt(name).text);
-        TRY(place_property(lines, name, (int)width, layout, error));
+        TRY(place_property(lines, name, *type == 'S' || *type == 's', (int)width, layout, error));
         layout->row.width += (size_t)width;
     }
     int *places = layout->row.places;
     if (places[FIELD_X] < 0)
         return FAIL_ON_LINE(error, lines, "Properties has no 'pos'");
     // Without a mass column, momenta refer to the masses of chemical elements.
-    if (layout->meanings[FIELD_VX] == TIMES_MASS && places[FIELD_MASS] < 0)
+    layout->lacks_masses = layout->meanings[FIELD_VX] == TIMES_MASS && places[FIELD_MASS] < 0;
+    if (layout->lacks_masses)
         places[FIELD_VX] = places[FIELD_VY] = places[FIELD_VZ] = -1;
     return STATUS_OK;
 }
@@ -81,14 +86,13 @@ static Status find_plain_layout(ParticleReader *reader, size_t count, RowLayout 
     if (count > 0)
         TRY(line_reader_next_content(&reader->lines, &found, error));
     const char *line = found ? skip_blanks(reader->lines.line.data) : "";
-
     if (found)
         line_reader_repeat(&reader->lines);
     const int first = count_words(line) == 3 && strchr("0123456789+-.", *line) ? 0 : 1;
+    layout->starts_with_species = first == 1;
     for (int axis = 0; axis < 3; axis++)
         layout->places[FIELD_X + axis] = first + axis;
     layout->width = (size_t)first + 3;
-    layout->open_ended = first == 1;
     return STATUS_OK;
 }
 
@@ -186,6 +190,24 @@ static void read_step_and_time(const LineReader *lines, const XyzComment *commen
     snapshot->time = snapshot->has_time ? time : 0;
 }
 
+static void note_what_is_unread(const LineReader *lines, const XyzComment *comment, const XyzLayout *layout,
+                                Snapshot *snapshot)
+{
+    Cautions *cautions = &snapshot->cautions;
+    if (layout->lacks_masses)
+        caution_at(cautions, lines->path, lines->number,
+                   "momenta without masses give no velocities; in ASE, call "
+                   "atoms.set_masses(atoms.get_masses()) before writing");
+    if (*layout->unread.text)
+        caution_at(cautions, lines->path, lines->number, "these properties are not read: %s",
+                   layout->unread.text);
+    if (comment->misspelt)
+        caution_at(cautions, lines->path, lines->number, "the key '%s' is not read; did you mean '%s'?",
+                   excerpt(comment->misspelt).text, comment->meant);
+    if (!snapshot->box.bounded && comment->pbc && strpbrk(comment->pbc, "Tt1"))
+        caution_at(cautions, lines->path, lines->number, "pbc is not read, since no Lattice gives a box");
+}
+
 static Status read_comment(ParticleReader *reader, size_t count, XyzLayout *layout, Snapshot *snapshot,
                            Error *error)
 {
@@ -205,6 +227,8 @@ static Status read_comment(ParticleReader *reader, size_t count, XyzLayout *layo
     snapshot->box.dimension = flat ? 2 : 3;
     snapshot->has_velocity = layout->row.places[FIELD_VX] >= 0;
     TRY(read_box(reader, &comment, &snapshot->box, error));
+    if (reader->frames_read == 0)
+        note_what_is_unread(lines, &comment, layout, snapshot);
     read_step_and_time(lines, &comment, snapshot);
     return comment.properties ? STATUS_OK : find_plain_layout(reader, count, &layout->row, error);
 }

@@ -108,6 +108,8 @@ static Status compare_sides(Side *a, Side *b, const Box *box, FileComparison *co
 {
     TRY(advance(a, error));
     TRY(advance(b, error));
+    comparison->cautions[0] = a->frame.cautions;
+    comparison->cautions[1] = b->frame.cautions;
     while (a->has_frame && b->has_frame) {
         const int order = frame_order(&a->frame, &b->frame);
         if (order != 0 && comparison->frames == 0) {

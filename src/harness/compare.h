@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/box.h"
+#include "base/cautions.h"
 
 #include <stddef.h>
 
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     Difference *particles; // worst first; the caller frees it
     size_t count, frames, unmatched_frames;
+    Cautions cautions[2];
     Error mismatch; // empty unless the files cannot be the same run: other particles, or another start or end
 } FileComparison;
 

@@ -16,14 +16,12 @@ static Status plan_check(Study *study, const Check *check, const Node *options, 
         if (study->checks[k].check == check)
             return FAIL_NODE(error, options, "the check '%s' is listed twice", check->name);
     PlannedCheck *planned = &study->checks[study->check_count++];
-    *planned = (PlannedCheck){check, pool_alloc(&experiment->pool, 1, check->options_size), .listed = listed};
+    *planned = (PlannedCheck){check, pool_alloc(&experiment->pool, 1, check->options_size), .listed = listed,
+                              .file = options->file, .line = options->line};
     if (!planned->options)
         return OUT_OF_MEMORY(error);
     const SettingsForm form = {check->options, experiment->setup.box.dimension, "option", NULL};
-    TRY(settings_read(&form, options, planned->options, error));
-    return check->complete
-               ? node_locate(options, check->complete(&experiment->setup, planned->options, error), error)
-               : STATUS_OK;
+    return settings_read(&form, options, planned->options, error);
 }
 
 // An item is a check's name, or a map from the name to its options.
@@ -44,7 +42,7 @@ static Status plan_listed_check(Study *study, const Node *item, Error *error)
                       !study->experiment.skip_unsuited, error);
 }
 
-Status study_plan_checks(Study *study, Error *error)
+static Status read_checks(Study *study, Error *error)
 {
     Experiment *experiment = &study->experiment;
     const Check *const *checks = checks_of(experiment->setup.model);
@@ -65,12 +63,30 @@ Status study_plan_checks(Study *study, Error *error)
     return STATUS_OK;
 }
 
+static Status complete_checks(Study *study, Error *error)
+{
+    for (const PlannedCheck *planned = study->checks; planned < study->checks + study->check_count; planned++)
+        if (planned->check->complete)
+            TRY(node_locate(&(Node){.file = planned->file, .line = planned->line},
+                            planned->check->complete(&study->experiment.setup, planned->options, error),
+                            error));
+    return STATUS_OK;
+}
+
+Status study_plan_checks(Study *study, Error *error)
+{
+    TRY(read_checks(study, error));
+    return complete_checks(study, error);
+}
+
 Status study_load(Study *study, const char *path, const char *text, const Overrides *overrides, Error *error)
 {
     *study = (Study){0};
-    TRY(experiment_load(&study->experiment, path, text, overrides, error));
+    TRY(experiment_open(&study->experiment, path, text, overrides, error));
     FORMAT(study->name, "%.100s", study->experiment.name);
-    return study_plan_checks(study, error);
+    TRY(read_checks(study, error));
+    TRY(experiment_complete(&study->experiment, overrides, error));
+    return complete_checks(study, error);
 }
 
 void study_forget(Study *study)

@@ -10,6 +10,8 @@ typedef struct {
     void *options;
     bool listed;
     Memo memo;
+    const char *file; // where its options stand
+    long line;
 } PlannedCheck;
 
 typedef struct Study {

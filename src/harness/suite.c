@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "harness/members.h"
 #include "harness/yaml_files.h"
+#include "report/escape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +99,20 @@ Status suite_load(Suite *suite, const char *const *paths, size_t path_count, con
             TRY(add_built_in(suite, paths[k], overrides, error));
     }
     return STATUS_OK;
+}
+
+void suite_write_cautions(FILE *stream, const Suite *suite)
+{
+    for (const Study *study = suite->studies; study < suite->studies + suite->count; study++) {
+        const Cautions *last = &study->experiment.cautions;
+        write_cautions(stream, last);
+        for (size_t k = 0; k < study->member_count; k++) {
+            const Cautions *own = &study->members[k].experiment.cautions;
+            if (strcmp(own->lines, last->lines) != 0)
+                write_cautions(stream, own);
+            last = own;
+        }
+    }
 }
 
 void suite_free(Suite *suite)

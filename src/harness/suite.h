@@ -4,6 +4,8 @@
 #include "base/assets.h"
 #include "harness/study.h"
 
+#include <stdio.h>
+
 typedef struct {
     Study *studies;
     size_t count, capacity;
@@ -14,5 +16,8 @@ typedef struct {
 Status suite_load(Suite *suite, const char *const *paths, size_t path_count, const Overrides *overrides,
                   Error *error);
 void suite_free(Suite *suite);
+
+// Those of every experiment, and of every member that has others than the one before it.
+void suite_write_cautions(FILE *stream, const Suite *suite);
 
 bool is_experiment_asset(const Asset *asset);

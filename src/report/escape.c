@@ -64,6 +64,16 @@ void write_terminal_text(FILE *stream, const char *text, const char *line_break)
     }
 }
 
+void write_cautions(FILE *stream, const Cautions *cautions)
+{
+    Cautions copy = *cautions;
+    for (char *rest = copy.lines, *line; (line = strsep(&rest, "\n")) && *line;) {
+        fputs("pbdcheck: warning: ", stream);
+        write_terminal_text(stream, line, " ");
+        fputc('\n', stream);
+    }
+}
+
 size_t character_count(const char *text)
 {
     size_t count = 0;

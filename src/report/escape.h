@@ -1,6 +1,7 @@
 // Users' text in each language that a report speaks. Every byte that is not valid UTF-8 becomes '?'.
 #pragma once
 
+#include "base/cautions.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -16,6 +17,9 @@ void write_csv_field(FILE *stream, const char *text);
 
 // Control characters become '?', except that a line break becomes `line_break`.
 void write_terminal_text(FILE *stream, const char *text, const char *line_break);
+
+// A line for each, as a warning.
+void write_cautions(FILE *stream, const Cautions *cautions);
 
 // The number of characters, which is the width on a terminal for all but wide scripts.
 size_t character_count(const char *text);

@@ -72,6 +72,25 @@ TEST(a_run_that_blows_up_names_the_step_and_particle_and_exits_1)
     assert_verdict("results", "momentum", "opencl", "fail");
 }
 
+TEST(input_that_may_not_mean_what_it_seems_gets_a_warning)
+{
+    scratch_file("centered.csv", "x,y,u\n1,1,0\n-3,1,0\n");
+    scratch_file("walled.yaml",
+                 "model: pbd\nbox: {size: [8, 8], periodic: none}\nparticles: {file: centered.csv}\n"
+                 "time: {end: 1, step: 1}\nchecks: [containment]\n");
+    static const char *const COMMANDS[] = {
+        "run walled.yaml -o a.csv", "verify walled.yaml --backend reference --no-figures",
+        "neighbors centered.csv --cutoff 1", "compare centered.csv centered.csv"};
+    for (size_t k = 0; k < COUNT_OF(COMMANDS); k++) {
+        const char *printed = assert_exit(0, "pbdcheck %s", COMMANDS[k]).err;
+        assert_contains(printed, "centered.csv:1: these columns are not read: 'u'");
+        if (k < 2)
+            assert_contains(printed, "pbdcheck: warning: walled.yaml:3: 1 of 2 particles start outside the "
+                                     "walls, first particle 1;");
+    }
+    assert_exit(0, "pbdcheck run walled.yaml -o a.csv --set 'box.origin=[-4, -4]' 2>err && ! grep walls err");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -80,6 +99,7 @@ int main(void)
         cmocka_unit_test(a_seed_picks_the_random_scene),
         cmocka_unit_test(xyz_holds_the_same_doubles_as_csv_and_brings_its_box_along),
         cmocka_unit_test(a_run_that_blows_up_names_the_step_and_particle_and_exits_1),
+        cmocka_unit_test(input_that_may_not_mean_what_it_seems_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@
 #define POINT "particles: {list: [{x: 1, y: 1}]}\n"
 #define TIME "time: {end: 1, step: 0.25}\n"
 #define PLAIN MODEL POINT TIME
+#define HUGE_SCENE MODEL TIME "particles: {scene: sunflower, count: 4e9}\n"
 #define FROM_FILE(name) MODEL TIME "particles: {file: " name "}\n"
 
 static void assert_refused(const char *text, const char *place, const char *cause)
@@ -62,6 +63,17 @@ TEST(bad_input_names_the_file_the_line_and_the_cause)
         {MODEL POINT "time: {end: 1,5, step: 1}\n", "a.yaml:3:", "write decimals with a point"},
         {MODEL POINT "time:\n  end: 1,500\n  step: 1\n", "a.yaml:4:", "decimal point and no comma"},
         {MODEL POINT "time: {end=1, step=1}\n", "a.yaml:3:", "write 'name: value'"},
+        {PLAIN "box: {size: [8,5, 8]}\n", "a.yaml:4:", "'8,5' could be one number or two"},
+        {PLAIN "parameters: {force: [0, -9,81]}\n", "a.yaml:4:", "'-9,81' could be one number or two"},
+        {PLAIN "parameters:\n  force:\n", "a.yaml:5:", "'force' has no value"},
+        {PLAIN "box:\n  size: [8, 8]\n  periodic:\n", "a.yaml:6:", "'periodic' has no value"},
+        {PLAIN "dimension: 2D\n", "a.yaml:4:", "2 or 3, not '2D'"},
+        {PLAIN "parameters: {constants: {omega: 1}, field: [omega, 0]}\nvary: {parameters.constants.omgea: "
+               "[1, 2]}\n",
+         "a.yaml:5:", "did you mean 'omega'?"},
+        // The scene would be refused for its size, so these show that the rest is read first.
+        {HUGE_SCENE "parameters: {radius: -1}\n", "a.yaml:4:", "radius must be positive"},
+        {HUGE_SCENE "checks: [{convergence: {ordre: 1}}]\n", "a.yaml:4:", "did you mean 'order'?"},
         {PLAIN "box: {size: [8, 0]}\n", "a.yaml:4:", "size must be positive"},
         {PLAIN "box: {size: [-8, 8]}\n", "a.yaml:4:", "size must be positive"},
         {PLAIN "box: {size: [8, 8], origin: [1e30, 0]}\n", "a.yaml:4:", "both faces"},
@@ -85,7 +97,7 @@ TEST(bad_input_names_the_file_the_line_and_the_cause)
         {PLAIN "checks: [{work-precision: {resolution: 1e-300}}]\n", "a.yaml:4:", "more than the limit"},
         {PLAIN "name: *nowhere\n", "a.yaml:4:", "no anchor"},
         {MODEL TIME, "a.yaml:1:", "exactly one of"},
-        {MODEL TIME "particles: {scene: sunflower, count: 4e9}\n", "a.yaml:3:", "more than the limit"},
+        {HUGE_SCENE, "a.yaml:3:", "more than the limit"},
         {MODEL TIME "particles: {scene: sunflower, count: -1}\n", "a.yaml:3:", "count must be"},
         {MODEL TIME "particles:\n  list:\n  - {id: 3, x: 0, y: 0}\n  - {id: 3, x: 1, y: 0}\n",
          "a.yaml:6:", "id 3 is repeated from line 5"},
@@ -129,6 +141,7 @@ TEST(files_as_people_save_them_read_alike)
 {
     static const char *const SPELLINGS[] = {
         PLAIN "box: {size: [8, 4], periodic: y}\n",
+        PLAIN "box: {size: [8,4], origin: ~, periodic: y}\nparameters: {constants: {spare: 1}, links: }\n",
         "\357\273\277model: pbd\r\n" POINT
         "time:\r\n  end: 1\r\n  step: 1/4\r\nbox: {size: [8, 4], periodic: Y}",
         "model:\tpbd\t# a remark\n\t\r\n\t# another\n" TIME

@@ -92,6 +92,19 @@ TEST(bad_input_names_the_line_and_the_cause)
         {"x,y,raduis\n", "input:1: unknown column 'raduis'; did you mean 'radius'?"},
         {"x,y,mas\n", "did you mean 'mass'?"},
         {"x,y,Vel_X\n", "did you mean 'vx'?"},
+        {"x,y,z/m\n", "unknown column 'z/m'; did you mean 'z'?"},
+        {"x,y,z-coord\n", "did you mean 'z'?"},
+        {"t,x,y\n", "did you mean 'time'?"},
+        {"frame,x,y\n", "did you mean 'step'?"},
+        {"Particle Identifier,x,y\n", "did you mean 'id'?"},
+        {"x,y,Velocity.X\n", "did you mean 'vx'?"},
+        {"a title\nrx,ry\n1,2\n",
+         "input:2: expected a header that names the columns, such as 'x,y', not 'rx,ry'"},
+        {"x y\n\"1\" 0 0\n", "input:2: the row has 3 values, but the header on line 1 names 2 columns; if "
+                             "the first is the row's name"},
+        {"x [m] y [m]\n0 0\n", "leave none before a unit"},
+        {"LAMMPS data file via write_data\n", "input:1: a LAMMPS data file is not read"},
+        {"<?xml version=\"1.0\"?>\n", "input:1: XML, such as VTK's, is not read"},
         {"x,y\n1,NaN\n", "input:2: y is 'NaN', which is not a finite number"},
         {"x,y\n-inf,1\n", "input:2: x is '-inf', which is not a finite number"},
         {"x,y\n1e999,1\n", "input:2: x is '1e999', which is not a finite number"},
@@ -124,6 +137,17 @@ TEST(unrelated_columns_are_not_taken_for_slips)
 {
     Snapshot s = read_first("x,y,type,class,pass,ix,mass,mask,other_raduis\n1,2,a,b,c,d,3,e,f\n");
     assert_same(s.particles.mass[0], 3);
+    assert_contains(s.cautions.lines,
+                    "input:1: these columns are not read: 'type', 'class', 'pass', 'ix', 'mask'. ");
+    particles_free(&s.particles);
+}
+
+TEST(names_and_gaps_as_r_writes_them_are_read)
+{
+    Snapshot s = read_first("\"\",\"x\",\"y\",\"v.x\",\"vy..m.s.\",\"radius\"\n\"1\",1,2,3,4,NA\n");
+    assert_vec(s.particles.v[0], 3, 4, 0);
+    assert_true(isnan(s.particles.radius[0]));
+    assert_string_equal(s.cautions.lines, "");
     particles_free(&s.particles);
 }
 
@@ -137,6 +161,7 @@ int main(void)
         cmocka_unit_test(a_trajectory_sorted_by_id_is_not_taken_for_one_particle),
         cmocka_unit_test(bad_input_names_the_line_and_the_cause),
         cmocka_unit_test(unrelated_columns_are_not_taken_for_slips),
+        cmocka_unit_test(names_and_gaps_as_r_writes_them_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,6 +60,7 @@ TEST(momenta_without_masses_give_no_velocity)
 {
     Snapshot s = read_first("1\nProperties=species:S:1:pos:R:3:momenta:R:3\nAr 1 2 3 4 5 6\n");
     assert_true(!s.has_velocity && vec_is_zero(s.particles.v[0]));
+    assert_contains(s.cautions.lines, "input:2: momenta without masses give no velocities");
     particles_free(&s.particles);
 }
 
@@ -81,6 +82,9 @@ TEST(bad_input_names_the_line_and_the_cause)
         {"1\nProperties=pos:R:4\n0 0 0 0\n", "input:2: Properties gives 'pos' 4 columns"},
         {"1\nProperties=pos:R:3\n0 0 0 0\n", "input:3: the row has 4 values"},
         {"1\n\nH 0 0\n", "input:3: the row has 3 values"},
+        {"1\nx y z radius\n1.5 0 0 0.5\n", "input:3: the row starts with the number '1.5'"},
+        {"2\nx y z radius\n0 0 0 0.5\n-3 0 0 0.5\n", "input:4: the row starts with the number '-3'"},
+        {"1\nid type x y z\n1 1 4 5 6\n", "input:3: the row starts with the number '1'"},
         {"1\n", "input:1: the file ends after a count line"},
         {"999999999\n\nH 0 0 0\n", "input:3: the file ends after 1 of the 999999999 particles"},
         {"99999999999\n\n", "input:1: the particle count 99999999999 is over the limit"},
@@ -91,6 +95,27 @@ TEST(bad_input_names_the_line_and_the_cause)
     assert_refusals(REFUSALS, COUNT_OF(REFUSALS));
 }
 
+TEST(what_is_not_read_is_named)
+{
+    static const char *const CASES[][2] = {
+        {"1\nProperties=pos:R:3:raduis:R:1:vx:R:1\n0 0 0 1 1\n",
+         "input:2: these properties are not read: 'raduis', 'vx'\n"},
+        {"1\nLatice=\"8 0 0 0 8 0 0 0 8\"\nH 0 0 0\n",
+         "input:2: the key 'Latice' is not read; did you mean 'Lattice'?\n"},
+        {"1\npbc=\"T T F\"\nH 0 0 0\n", "input:2: pbc is not read, since no Lattice gives a box\n"},
+        {"1\npbc=\"F F F\" Properties=species:S:1:pos:R:3:other_q:R:1\nH 0 0 0 1\n", NULL},
+        {"1\nlattice_a=2 " CUBE "\nH 0 0 0\n", NULL},
+    };
+    for (size_t k = 0; k < COUNT_OF(CASES); k++) {
+        Snapshot s = read_first(CASES[k][0]);
+        if (CASES[k][1])
+            assert_contains(s.cautions.lines, CASES[k][1]);
+        else
+            assert_string_equal(s.cautions.lines, "");
+        particles_free(&s.particles);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +124,7 @@ int main(void)
         cmocka_unit_test(properties_place_the_columns),
         cmocka_unit_test(momenta_without_masses_give_no_velocity),
         cmocka_unit_test(bad_input_names_the_line_and_the_cause),
+        cmocka_unit_test(what_is_not_read_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
