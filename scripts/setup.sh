@@ -17,6 +17,14 @@ has_opencl_driver() {
     [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd'
 }
 
+# The first Python that has the modules, as in "ase, meshio". A version manager's may come before the system's.
+python_with() {
+    local python
+    for python in python3 /usr/bin/python3; do
+        "$python" -c "import $1" 2>/dev/null && echo "$python" && return
+    done
+}
+
 # Looks for what a Debian package provides, so that a copy from anywhere else counts too.
 is_present() {
     case $1 in
@@ -30,6 +38,7 @@ is_present() {
     ocl-icd-opencl-dev) has_header CL/cl.h && [[ $(${CC:-cc} -print-file-name=libOpenCL.so) == /* ]] ;;
     pocl-opencl-icd) has_opencl_driver ;;
     gnuplot-nox) command -v gnuplot ;;
+    python3-ase | python3-meshio) [[ -n $(python_with "${1#python3-}") ]] ;;
     man-db) command -v man ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;
     libomp-dev) CC=clang has_header omp.h ;;
