@@ -12,7 +12,7 @@ particles:
     - {x: 1, y: 1}
     - {x: 0, y: 6.5, vx: -1e-17}
     - {x: 6.5, y: 0, vy: -1e-8}
-    - {x: 7.75, y: 2, vx: 0.5}
+    - {id: 100, x: 7.75, y: 2, vx: 0.5}
 parameters: {min_speed: 0}
 time: {end: 1.5, step: 0.5}
 checks:

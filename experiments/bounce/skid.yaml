@@ -7,7 +7,7 @@ box: {size: [3, 1], periodic: x}
 particles:
   list:
     - {x: 0.5, y: 0, vx: 1}
-    - {x: 2.5, y: 0}
+    - {id: 100, x: 2.5, y: 0}
 parameters: {gravity: [0, -10], response: push-out}
 time: {end: 1, step: 2^-6}
 checks:

@@ -8,3 +8,4 @@ parameters: {support: 2.5, compliance: 0.16, viscosity: 2}
 time: {end: 6, step: 2^-2}
 checks:
   - vortex: {expect: fail, levels: 3}
+  - agreement

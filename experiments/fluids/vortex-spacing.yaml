@@ -8,3 +8,4 @@ parameters: {support: 2.5, compliance: 0.16, viscosity: 2}
 time: {end: 2, step: 2^-4}
 checks:
   - vortex: {expect: fail, refine: spacing, levels: 4}
+  - agreement

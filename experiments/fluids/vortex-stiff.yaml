@@ -8,3 +8,4 @@ parameters: {support: 2.5, compliance: 0.16, viscosity: 4}
 time: {end: 4, step: 2^-4}
 checks:
   - vortex: {expect: fail, refine: compliance, levels: 4}
+  - agreement

@@ -8,3 +8,4 @@ parameters: {support: 2.5, compliance: 0.01, viscosity: 4}
 time: {end: 4, step: 2^-5}
 checks:
   - vortex: {expect: fail, refine: support, levels: 3}
+  - agreement

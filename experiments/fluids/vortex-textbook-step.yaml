@@ -8,3 +8,4 @@ parameters: {support: 2.5, form: textbook, epsilon: 1, viscosity: 1}
 time: {end: 4, step: 2^-2}
 checks:
   - vortex: {expect: fail, refine: step, levels: 5}
+  - agreement

@@ -14,7 +14,7 @@ particles:
     - {x: -0.68, y: 4, fx: 1}
     - {x: 0.68, y: 4, fx: -1}
     - {x: -0.73, y: 6, fx: 1}
-    - {x: 0.73, y: 6, fx: -1}
+    - {id: 100, x: 0.73, y: 6, fx: -1}
 parameters: {sweep: jacobi}
 time: {end: 1/2, step: 2^-7}
 checks:

@@ -15,7 +15,7 @@ particles:
     - {x: 7.5, y: 2.5, fx: 0.5}
     - {x: 6, y: 0, fy: -1e-8}
     - {x: 2, y: 7, fx: 19.25}
-    - {x: 5.5, y: 1.75, fx: -17.5}
+    - {id: 100, x: 5.5, y: 1.75, fx: -17.5}
 time: {end: 3, step: 1}
 checks:
   - agreement

@@ -1,6 +1,7 @@
 # Awkward on purpose: ids with gaps, links out of order and over the seams, and a clock that starts late.
 format: 1
 summary: a stirred chain, a triangle and loose cells, with rods, springs and adhesion
+quick: true
 model: pbd
 dimension: 2
 box: {size: [6.3, 5.7], origin: [-1.3, 0.7]}
@@ -16,7 +17,6 @@ particles:
     - {id: 20, x: 4.4, y: 3.5, radius: 0.6, fy: -2.5}
     - {id: 21, x: 1.6, y: 2.8, fx: -0.5, fy: -2}
 parameters:
-  sweep: shuffled
   force: [0.9, 0.8]
   constants: {k: 0.7}
   field: [k*sin(2*pi*y/5.7 - t) + 0.4, k*cos(2*pi*x/6.3)^2*cos(id + 2*t)]

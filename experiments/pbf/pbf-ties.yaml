@@ -11,7 +11,7 @@ particles:
     - {x: 4.5, y: 4.25, vx: -0.25}
     - {x: 0, y: 6.5, vx: -1e-17}
     - {x: 6.5, y: 0, vy: -1e-8}
-    - {x: 1.5, y: 1.5, vx: 40.5}
+    - {id: 100, x: 1.5, y: 1.5, vx: 40.5}
 parameters: {kernel: poly6-spiky, support: 1.25, volume: 1, compliance: 1, viscosity: 0.5, vorticity: 0.5}
 time: {end: 1.5, step: 0.5}
 checks:

@@ -2,6 +2,7 @@
 #include "api/handle.h"
 #include "api/host_state.h"
 #include "base/files.h"
+#include "harness/conclusion.h"
 #include "harness/verify.h"
 #include "report/baseline.h"
 #include "report/escape.h"
@@ -78,10 +79,12 @@ static int conclude(const Pbdcheck *check, const BackendChoice *choice, const Re
     Status status = save(check, summary, &error);
     if (status == STATUS_OK && report_count(report, VERDICT_ERROR) > 0)
         status = FAIL(&error, STATUS_CANNOT_RUN, "some checks could not run");
-    if (status == STATUS_OK && !report_has_verdict(report, choice_implies_other(choice)))
-        status = FAIL(&error, STATUS_CANNOT_RUN, "nothing was checked: every check was skipped");
     if (status == STATUS_OK)
         status = callback_solver_require_all_checked(&check->solver, &error);
+    if (status == STATUS_OK)
+        status = report_require_verdict(report, choice_implies_other(choice), &error);
+    if (check->out)
+        report_mark_junit(report, check->out, regressions, status == STATUS_CANNOT_RUN ? &error : NULL);
     return report_exit_status(report, regressions, note(summary, status, &error));
 }
 
@@ -107,6 +110,8 @@ static int verify(Pbdcheck *check, FILE *summary)
         status = report_load(check->baseline, &baseline, &error);
     if (status == STATUS_OK)
         status = run_checks(check, &choice, summary, &error);
+    if (status == STATUS_CANNOT_RUN && check->out)
+        report_mark_junit(&(Report){0}, check->out, 0, &error);
     const int code =
         status == STATUS_OK ? conclude(check, &choice, &baseline, summary) : note(summary, status, &error);
     report_free(&baseline);

@@ -50,3 +50,8 @@ double result_metric(const Result *result, const char *name); // NaN if absent
 void result_conclude(Result *result, Verdict verdict, const char *format, ...) PRINTF_LIKE(3);
 void result_add_reason(Result *result, const char *format, ...) PRINTF_LIKE(2);
 void result_free(Result *result);
+
+static inline bool has_verdict(const Result *result)
+{
+    return result && (result->verdict == VERDICT_PASS || result->verdict == VERDICT_FAIL);
+}

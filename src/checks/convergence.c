@@ -31,9 +31,8 @@ static Status complete(const Case *setup, void *values, Error *error)
     const Oracle *oracle = chosen_oracle(&o->measured);
     if (o->velocity && (oracle ? !oracle->has_velocity : setup->model->laws(setup).first_order))
         return FAIL(error, STATUS_BAD_INPUT, "there are no velocities to converge to here");
-    if (isnan(o->tolerance))
-        o->tolerance = oracle ? 0.05 : 0.2; // differences of runs carry the next term of the error twice
-    return STATUS_OK;
+    // Differences of runs carry the next term of the error twice.
+    return demand_complete(o->order, &o->tolerance, oracle ? 0.05 : 0.2, error);
 }
 
 // With inertia, a velocity's rounding is carried along the whole run.
@@ -123,6 +122,23 @@ static bool suggests_differenced_velocity(const Trial *trial, const Ladder *ladd
            fmax(d->rounding[last], 2 * fabs(d->error[0] - d->in_double[0]));
 }
 
+// Runs that all agree are exact only if the scheme is. Those of a solver that never moves agree too.
+static void refuse_runs_that_ignore_h(const Descent *d, Result *result)
+{
+    for (size_t k = 0; k < d->count; k++) {
+        // One bound is the solver's, and one more is ample for the reference.
+        if (d->error[k] <= d->rounding[k] && d->in_double[k] > 3 * d->rounding[k]) {
+            FORMAT(result->outcome, "%s", OUTCOME_NAMES[OUTCOME_STALLED]);
+            FORMAT(result->measured, "no change with h");
+            FORMAT(result->limit, "as the reference");
+            result_conclude(result, VERDICT_FAIL,
+                            "halving h = %s changes nothing, but changes the reference's run by %.3g",
+                            number_step(d->h[k]).text, d->in_double[k]);
+            return;
+        }
+    }
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     static const char *const COLUMNS[] = {"h", "error", "order", "floor", NULL};
@@ -140,6 +156,8 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     if (oracle && oracle->numerical)
         TRY(require_sure_oracle(trial, &descents[0], finding.fitted, result, error));
     descent_report(&descents[0], &demand, &finding, trial, "convergence", COLUMNS, result);
+    if (!oracle && finding.outcome == OUTCOME_EXACT && result->verdict == VERDICT_PASS)
+        refuse_runs_that_ignore_h(&descents[0], result);
     if (!oracle)
         TRY(excuse_unsettled_setup(&descents[0], &demand, trial, result, error));
     if (result->verdict == VERDICT_FAIL && suggests_differenced_velocity(trial, &ladder, &descents[0]))
@@ -152,7 +170,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         const DescentFinding velocity = descent_judge(&descents[1], &demand, trial);
         result_set_metric(result, "velocity_order", velocity.fit.order);
         result_add_reason(result, ". The velocity: %s", velocity.text);
-        result->verdict = velocity.verdict == VERDICT_FAIL ? VERDICT_FAIL : VERDICT_PASS;
+        result->verdict = velocity.verdict;
     }
     if (oracle) {
         result_add_reason(result, ". Measured against the oracle '%s'", ORACLE_NAMES[o->measured.oracle]);

@@ -47,6 +47,14 @@ static void describe_gate(const Demand *demand, char *text, size_t size)
         format_into(text, size, "%.3g to %.3g", demand->lowest, demand->highest);
 }
 
+// An error that depends on the phase of an impact may rise on any rung, so the reference shows what is due.
+static bool falls_behind_at_the_end(const Descent *d, const double *error, size_t last)
+{
+    return local_order(d->h, error, last) < SLOWEST_TREND && d->in_double[last] > 0 &&
+           local_order(d->h, d->in_double, last) >= 2 * SLOWEST_TREND &&
+           error[last] - d->in_double[last] > d->rounding[last];
+}
+
 static void judge_fit(const Descent *d, const Demand *demand, const Trial *trial, DescentFinding *finding)
 {
     // A run can hit the answer exactly on one rung; the logarithm then takes the rounding instead.
@@ -55,7 +63,11 @@ static void judge_fit(const Descent *d, const Demand *demand, const Trial *trial
         error[k] = d->error[k] > 0 ? d->error[k] : d->rounding[k];
         finding->constant = fmax(finding->constant, d->error[k] / pow(d->h[k], demand->nominal));
     }
-    const OrderFit fit = finding->fit = order_fit(d->h, error, finding->fitted);
+    const size_t last = finding->fitted - 1;
+    OrderFit fit = order_fit(d->h, error, finding->fitted);
+    if (fit.outcome == OUTCOME_CONVERGING && falls_behind_at_the_end(d, error, last))
+        fit.outcome = outcome_of_failing(local_order(d->h, error, last), fit.swings);
+    finding->fit = fit;
     const bool converging = fit.outcome == OUTCOME_CONVERGING;
     finding->outcome = converging && finding->fitted < d->count ? OUTCOME_FLOOR : fit.outcome;
     const bool in_gate = converging && fit.order >= demand->lowest && fit.order <= demand->highest;
@@ -67,7 +79,6 @@ static void judge_fit(const Descent *d, const Demand *demand, const Trial *trial
         text_printf(&text, ", then at the rounding floor from h = %s",
                     number_step(d->h[finding->fitted]).text);
     if (finding->verdict == VERDICT_FAIL) {
-        const size_t last = finding->fitted - 1;
         char gate[48];
         describe_gate(demand, gate, sizeof gate);
         if (in_gate)
@@ -189,6 +200,16 @@ void descent_report(const Descent *d, const Demand *demand, const DescentFinding
     // Converging at another order is not the failure to converge that an experiment may expect.
     const bool converges = finding->fit.outcome == OUTCOME_CONVERGING || finding->outcome == OUTCOME_EXACT;
     trial_conclude(trial, result, trial_expects_fault(trial) ? converges : finding->verdict == VERDICT_PASS);
+}
+
+Status demand_complete(double order, double *tolerance, double usual, Error *error)
+{
+    // A stored experiment has the usual one filled in, with or without an order.
+    if (isnan(order) && !isnan(*tolerance) && *tolerance != usual)
+        return FAIL(error, STATUS_BAD_INPUT, "a 'tolerance' needs an 'order' to apply to");
+    if (isnan(*tolerance))
+        *tolerance = usual;
+    return STATUS_OK;
 }
 
 void mark_self_convergence(Result *result)

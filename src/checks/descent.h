@@ -30,6 +30,9 @@ static inline Demand demand_of_order(double order, double tolerance, double cons
                         : (Demand){order - tolerance, order + tolerance, order, constant};
 }
 
+// Fills in an unset tolerance, and refuses one that would have no effect.
+Status demand_complete(double order, double *tolerance, double usual, Error *error);
+
 typedef struct {
     OrderFit fit;
     Outcome outcome;

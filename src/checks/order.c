@@ -7,9 +7,6 @@
 const char *const OUTCOME_NAMES[] = {"converging", "exact",       "stalled",
                                      "diverging",  "oscillating", "rounding floor"};
 
-// Below this order, four halvings of h do not even halve the error.
-#define SLOWEST_TREND 0.25
-
 // A local order smaller than this is flat, not a swing.
 #define SMALLEST_SWING 0.1
 
@@ -32,17 +29,20 @@ static int count_reversals(const double *h, const double *error, size_t count)
     return reversals;
 }
 
+Outcome outcome_of_failing(double order, bool swings)
+{
+    return swings ? OUTCOME_OSCILLATING : order <= -SLOWEST_TREND ? OUTCOME_DIVERGING : OUTCOME_STALLED;
+}
+
 // The trend of all rungs and that of the last three must both be down: an error that falls and then stays has
 // stalled.
-static Outcome classify(const double *h, const double *error, size_t count, double order)
+static Outcome classify(const double *h, const double *error, size_t count, double order, bool swings)
 {
     const size_t from = count > 2 ? count - 3 : 0;
     const double tail = log(error[from] / error[count - 1]) / log(h[from] / h[count - 1]);
     if (order >= SLOWEST_TREND && tail >= SLOWEST_TREND)
         return OUTCOME_CONVERGING;
-    if (count_reversals(h, error, count) >= 2)
-        return OUTCOME_OSCILLATING;
-    return order <= -SLOWEST_TREND || tail <= -SLOWEST_TREND ? OUTCOME_DIVERGING : OUTCOME_STALLED;
+    return outcome_of_failing(fmin(order, tail), swings);
 }
 
 OrderFit order_fit(const double *h, const double *error, size_t count)
@@ -57,6 +57,7 @@ OrderFit order_fit(const double *h, const double *error, size_t count)
                    &variance_of_slope, &squares);
     const double margin =
         count > 2 ? gsl_cdf_tdist_Pinv(0.975, (double)(count - 2)) * sqrt(variance_of_slope) : (double)NAN;
-    return (OrderFit){slope, slope - margin, slope + margin, classify(h, error, count, slope),
-                      count_reversals(h, error, count) >= 2};
+    const bool swings = count_reversals(h, error, count) >= 2;
+    return (OrderFit){slope, slope - margin, slope + margin, classify(h, error, count, slope, swings),
+                      swings};
 }

@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// Below this order, four halvings of h do not even halve the error.
+#define SLOWEST_TREND 0.25
+
 typedef enum {
     OUTCOME_CONVERGING,
     OUTCOME_EXACT,
@@ -20,6 +23,9 @@ typedef struct {
     Outcome outcome; // converging, stalled, diverging or oscillating
     bool swings;     // the error goes up and down, whatever its trend
 } OrderFit;
+
+// The outcome of errors that do not converge and end with this order.
+Outcome outcome_of_failing(double order, bool swings);
 
 // The signed order between rungs k - 1 and k.
 double local_order(const double *h, const double *error, size_t k);

@@ -216,9 +216,13 @@ static void judge_errors(const RefinementTable *table, const Scaled *scaled, Ref
                 "fewer than three errors are above rounding; add rows with coarser steps");
         return;
     }
-    // With no order demanded, nothing else keeps scatter from passing for a trend.
-    const bool is_scatter = fit.swings && !(fit.low > 0);
-    conclude(finding, turns > 1 || is_scatter ? OUTCOME_OSCILLATING : fit.outcome, above < table->count);
+    // With no order demanded and no reference, nothing else keeps scatter or a late rise from passing for a
+    // trend.
+    const double last = local_order(kept.h, sizes, kept.count - 1);
+    Outcome outcome = turns > 1 ? OUTCOME_OSCILLATING : fit.outcome;
+    if (outcome == OUTCOME_CONVERGING && (last < SLOWEST_TREND || (fit.swings && !(fit.low > 0))))
+        outcome = outcome_of_failing(last, fit.swings);
+    conclude(finding, outcome, above < table->count);
     finding->order = fit.order;
     finding->limit = ldexp(extrapolate_to(&kept, kept.count - 1).limit, scaled->exponent);
     ADD_REASON(finding, "the errors %s, with order %.3f (95%%: %.3f to %.3f) over %zu rows",

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "harness/conclusion.h"
 #include "report/baseline.h"
 #include "report/escape.h"
 #include "report/path.h"
@@ -23,13 +24,17 @@ typedef struct {
 static Status read_options(Findings *findings, Error *error)
 {
     const Arguments *arguments = findings->arguments;
+    if (arguments->shard) {
+        TRY(shard_parse(arguments->shard, &findings->shard, error));
+        shard_set_aside(findings->shard, findings->folder);
+    }
     findings->other_asked_for = choice_implies_other(&arguments->backends);
     if (arguments->solver_id && !arguments->backends.solver_command)
         return FAIL(error, STATUS_BAD_INPUT, "--solver-id needs --solver 'COMMAND'");
     if (arguments->shard && (arguments->fail_fast || arguments->baseline))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--shard does not go with --fail-fast or --baseline; give the baseline to `merge`");
-    return arguments->shard ? shard_parse(arguments->shard, &findings->shard, error) : STATUS_OK;
+    return STATUS_OK;
 }
 
 static Status run_suite(Findings *findings, Suite *suite, Error *error)
@@ -61,8 +66,6 @@ static Status run_checks(Findings *findings, Error *error)
 {
     const Arguments *arguments = findings->arguments;
     TRY(read_options(findings, error));
-    if (arguments->shard)
-        shard_set_aside(findings->shard, findings->folder);
     Suite suite;
     Status status =
         suite_load(&suite, arguments->operands, arguments->operand_count, &arguments->overrides, error);
@@ -126,18 +129,17 @@ static int present(const Findings *findings, const Report *baseline)
     print_verdicts(findings);
     const size_t regressions = arguments->baseline ? baseline_print_changes(stdout, baseline, report) : 0;
     Error error;
-    int exit_status = conclude(report_save(report, folder, &error), &error);
+    Status status = report_save(report, folder, &error);
     // The verdicts stand without figures.
-    if (exit_status == EXIT_PASSED && !arguments->no_figures &&
+    if (status == STATUS_OK && !arguments->no_figures &&
         draw_figures(folder, &arguments->style, &error) != STATUS_OK)
         notice(error.message);
-    if (report_count(report, VERDICT_ERROR) > 0)
-        exit_status = EXIT_CANNOT_RUN;
-    else if (!report_has_verdict(report, findings->other_asked_for))
-        exit_status = conclude(
-            FAIL(&error, STATUS_CANNOT_RUN, "nothing was checked: every check of the solver was skipped"),
-            &error);
-    return report_exit_status(report, regressions, exit_status);
+    const bool erred = report_count(report, VERDICT_ERROR) > 0;
+    if (status == STATUS_OK && !erred)
+        status = report_require_verdict(report, findings->other_asked_for, &error);
+    report_mark_junit(report, folder, regressions, status == STATUS_CANNOT_RUN ? &error : NULL);
+    const int exit_status = conclude(status, &error);
+    return report_exit_status(report, regressions, erred ? EXIT_CANNOT_RUN : exit_status);
 }
 
 static int find_and_present(const Arguments *arguments, Status (*find)(Findings *findings, Error *error))
@@ -146,9 +148,13 @@ static int find_and_present(const Arguments *arguments, Status (*find)(Findings 
     Report baseline = {0};
     Error error;
     // The baseline is read first, since this run may replace it.
-    Status status = arguments->baseline ? report_load(arguments->baseline, &baseline, &error) : STATUS_OK;
+    Status status = arguments->baseline && !arguments->shard
+                        ? report_load(arguments->baseline, &baseline, &error)
+                        : STATUS_OK;
     if (status == STATUS_OK)
         status = find(&findings, &error);
+    if (status == STATUS_CANNOT_RUN && !arguments->shard)
+        report_mark_junit(&(Report){0}, findings.folder, 0, &error);
     const int exit_status = status != STATUS_OK ? conclude(status, &error)
                             : arguments->shard  ? present_shard(&findings)
                                                 : present(&findings, &baseline);

@@ -8,6 +8,8 @@
 
 extern const char *const PRECISION_NAMES[]; // by KernelSource.compensated; NULL-terminated
 
+#define SOLVER_CLAIMS_A_MODEL "solver_claims_a_model" // a key of report.json
+
 typedef struct {
     const char *backend, *device, *precision, *solver_command; // each NULL unless given
     KernelSource kernels;

@@ -38,6 +38,24 @@ static int frame_order(const Snapshot *a, const Snapshot *b)
     return a->has_step && b->has_step ? (a->step > b->step) - (a->step < b->step) : 0;
 }
 
+// One step may have two times if the runs have different h. If no match shows that they do, a clock is wrong
+// or printed too short, and the frames that it hides would pass unseen.
+typedef struct {
+    bool steps_differ;
+    Error times_differ;
+} Clocks;
+
+static void note_clocks(Clocks *clocks, const Side *a, const Side *b, bool matched)
+{
+    if (!a->frame.has_step || !b->frame.has_step)
+        return;
+    clocks->steps_differ |= matched && a->frame.step != b->frame.step;
+    if (!matched && a->frame.step == b->frame.step && !*clocks->times_differ.message)
+        error_set_at(&clocks->times_differ, b->path, b->frame.line,
+                     "step %ld has time %.9g, but %.9g in %s; are the times printed with too few digits?",
+                     b->frame.step, b->frame.time, a->frame.time, a->path);
+}
+
 static bool have_same_ids(const Side *a, const Side *b, FileComparison *comparison)
 {
     const Particles *first = &a->frame.particles, *second = &b->frame.particles;
@@ -110,8 +128,10 @@ static Status compare_sides(Side *a, Side *b, const Box *box, FileComparison *co
     TRY(advance(b, error));
     comparison->cautions[0] = a->frame.cautions;
     comparison->cautions[1] = b->frame.cautions;
+    Clocks clocks = {0};
     while (a->has_frame && b->has_frame) {
         const int order = frame_order(&a->frame, &b->frame);
+        note_clocks(&clocks, a, b, order == 0);
         if (order != 0 && comparison->frames == 0) {
             error_set(&comparison->mismatch, "%s starts later than %s", (order < 0 ? b : a)->path,
                       (order < 0 ? a : b)->path);
@@ -130,6 +150,8 @@ static Status compare_sides(Side *a, Side *b, const Box *box, FileComparison *co
     if (a->has_frame || b->has_frame)
         error_set(&comparison->mismatch, "%s ends before %s does", (a->has_frame ? b : a)->path,
                   (a->has_frame ? a : b)->path);
+    else if (!clocks.steps_differ)
+        comparison->mismatch = clocks.times_differ;
     return STATUS_OK;
 }
 

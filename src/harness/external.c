@@ -131,6 +131,7 @@ static Status ask_description(External *external, Error *error)
     if (status == STATUS_OK)
         status = description_read(text_string(&call.outcome.output), &external->description,
                                   &external->solver.roundoff, error);
+    external->solver.claims_a_model = description_claims_a_model(external->description);
     return finish_call(&call, status, error);
 }
 

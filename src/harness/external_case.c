@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/number.h"
 #include "experiment/settings.h"
+#include "models/models.h"
 
 #include <string.h>
 
@@ -12,6 +13,19 @@ static bool is_list_of(const json_t *list, json_type type)
         if (json_typeof(json_array_get(list, k)) != type)
             return false;
     return json_array_size(list) > 0;
+}
+
+static Status require_known_models(const json_t *models, Error *error)
+{
+    for (size_t k = 0; k < json_array_size(models); k++) {
+        const char *name = json_string_value(json_array_get(models, k));
+        if (strcmp(name, "neighbors") != 0 && word_index(name, MODEL_NAMES) < 0) {
+            describe_unknown(error, "model", name, MODEL_NAMES);
+            return FAIL(error, STATUS_CANNOT_RUN, "its description has an %s (a search is 'neighbors')",
+                        error->message);
+        }
+    }
+    return STATUS_OK;
 }
 
 Status description_read(const char *text, json_t **description, double *roundoff, Error *error)
@@ -31,9 +45,11 @@ Status description_read(const char *text, json_t **description, double *roundoff
         : kind < 0                              ? "'precision', \"double\" or \"single\""
         : supports && !json_is_object(supports) ? "'supports' to be an object"
                                                 : NULL;
-    if (fault) {
+    const Status status = fault ? FAIL(error, STATUS_CANNOT_RUN, "its description needs %s", fault)
+                                : require_known_models(json_object_get(root, "models"), error);
+    if (status != STATUS_OK) {
         json_decref(root);
-        return FAIL(error, STATUS_CANNOT_RUN, "its description needs %s", fault);
+        return status;
     }
     *description = root;
     *roundoff = kind == 0 ? ROUNDOFF_DOUBLE : ROUNDOFF_SINGLE;
@@ -52,6 +68,14 @@ static bool list_has(const json_t *list, json_t *value)
     }
     json_decref(value);
     return found;
+}
+
+bool description_claims_a_model(const json_t *description)
+{
+    for (size_t k = 0; MODEL_NAMES[k]; k++)
+        if (list_has(json_object_get(description, "models"), json_string(MODEL_NAMES[k])))
+            return true;
+    return false;
 }
 
 // Under `supports`, a list gives the values that a parameter may have; true allows any, and false only the

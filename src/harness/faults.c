@@ -70,6 +70,7 @@ static void try_on_own_experiment(const Fault *fault, VerifyRequest request, sig
                                   FaultOutcome *outcome)
 {
     Suite suite;
+    request.plain_only = false;
     outcome->status = suite_load(&suite, &fault->experiment, 1, &(Overrides){0}, &outcome->error);
     if (outcome->status == STATUS_OK)
         outcome->status = require_clean_pass(&suite, fault->models, request, &outcome->error);
@@ -102,7 +103,7 @@ Status faults_run(const FaultList *list, const BackendChoice *choice, const Prog
     if (matrix->pool.failed)
         return OUT_OF_MEMORY(error);
     memset(matrix->caught, -1, list->count * matrix->checks.count);
-    VerifyRequest request = {.backends = *choice};
+    VerifyRequest request = {.backends = *choice, .plain_only = true}; // building is most of a fault's time
     request.backends.backend = "opencl";
     const char *models[MAX_FAULT_MODELS + 1] = {0};
     list_quick_models(list, models);

@@ -106,6 +106,12 @@ void suite_write_cautions(FILE *stream, const Suite *suite)
     for (const Study *study = suite->studies; study < suite->studies + suite->count; study++) {
         const Cautions *last = &study->experiment.cautions;
         write_cautions(stream, last);
+        if (study->check_count == 0) {
+            Cautions idle = {{0}};
+            caution_at(&idle, study->experiment.path, study->experiment.checks->line,
+                       "the list of checks is empty, so this experiment is not judged");
+            write_cautions(stream, &idle);
+        }
         for (size_t k = 0; k < study->member_count; k++) {
             const Cautions *own = &study->members[k].experiment.cautions;
             if (strcmp(own->lines, last->lines) != 0)

@@ -6,8 +6,9 @@
 #include "harness/judging.h"
 #include "harness/members.h"
 #include "harness/summary/assembly.h"
+#include "models/models.h"
+#include "models/pbd.h"
 
-#include <pbdcheck.h>
 #include <string.h>
 
 typedef struct {
@@ -29,7 +30,10 @@ typedef struct {
 
 static bool is_wanted(const VerifyRequest *request, const Study *study)
 {
-    return !request->models || word_index(study->experiment.setup.model->name, request->models) >= 0;
+    const Case *setup = &study->experiment.setup;
+    if (request->plain_only && setup->model == &pbd_model && !pbd_is_plain(setup->parameters))
+        return false;
+    return !request->models || word_index(setup->model->name, request->models) >= 0;
 }
 
 static Status add_study(Campaign *c, Study *study, Error *error)
@@ -222,21 +226,4 @@ Status verify_suite(Suite *suite, const VerifyRequest *request, Report *report, 
     json_decref(campaign.outlines);
     pool_free(&campaign.pool);
     return status;
-}
-
-bool report_has_verdict(const Report *report, bool other_asked_for)
-{
-    for (size_t k = 0; k < report->result_count; k++) {
-        const Result *result = &report->results[k];
-        const bool has_verdict = result->verdict == VERDICT_PASS || result->verdict == VERDICT_FAIL;
-        if (has_verdict && !(other_asked_for && strcmp(result->backend, "reference") == 0))
-            return true;
-    }
-    return false;
-}
-
-int report_exit_status(const Report *report, size_t regressions, int otherwise)
-{
-    const bool regressed = regressions > 0 && otherwise == PBDCHECK_OK;
-    return report_count(report, VERDICT_FAIL) > 0 || regressed ? PBDCHECK_FAILED : otherwise;
 }

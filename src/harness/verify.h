@@ -12,6 +12,7 @@ typedef struct {
     const char *folder;        // where failures leave their replays; NULL for none
     const char *program;       // as a replay command names it
     const char *const *models; // if not NULL, only experiments of these models run
+    bool plain_only;           // leaves out fields, adhesion and links, which need a program of their own
     bool take_snapshots, fail_fast;
     Progress progress;     // told only on the calling thread
     Cache *cache;          // NULL for none
@@ -22,10 +23,3 @@ typedef struct {
 // The reference runs on all cores; the other solver is called only on this thread.
 // A failed check is a result, not a failure of this call. Free the report even if this fails.
 Status verify_suite(Suite *suite, const VerifyRequest *request, Report *report, Error *error);
-
-// Whether any check gave a verdict on the solver that was asked for, or with none asked for, on any.
-bool report_has_verdict(const Report *report, bool other_asked_for);
-
-// A failed check outranks an error, and an error outranks a regression. `otherwise` is the exit status
-// without failures and regressions.
-int report_exit_status(const Report *report, size_t regressions, int otherwise);

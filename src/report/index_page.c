@@ -20,7 +20,7 @@ typedef struct {
     Gallery gallery;
 } Page;
 
-static bool has_verdict(const json_t *result, Verdict verdict)
+static bool is_judged_as(const json_t *result, Verdict verdict)
 {
     return strcmp(string_at(result, "verdict"), VERDICT_NAMES[verdict]) == 0;
 }
@@ -29,7 +29,7 @@ static size_t count_verdicts(const Page *page, Verdict verdict)
 {
     size_t count = 0;
     for (size_t k = 0; k < json_array_size(page->results); k++)
-        count += has_verdict(json_array_get(page->results, k), verdict);
+        count += is_judged_as(json_array_get(page->results, k), verdict);
     return count;
 }
 
@@ -44,7 +44,8 @@ static const char *worst_verdict(const Page *page, const json_t *section)
     const json_t *rows = json_object_get(section, "rows");
     for (size_t v = 0; v < COUNT_OF(WORST_FIRST); v++)
         for (size_t k = 0; k < json_array_size(rows); k++)
-            if (has_verdict(json_array_get(page->results, index_in(json_array_get(rows, k))), WORST_FIRST[v]))
+            if (is_judged_as(json_array_get(page->results, index_in(json_array_get(rows, k))),
+                             WORST_FIRST[v]))
                 return VERDICT_NAMES[WORST_FIRST[v]];
     return VERDICT_NAMES[VERDICT_SKIP];
 }
@@ -98,7 +99,7 @@ static Status write_failures(Page *page, Error *error)
     json_t *result;
     for (size_t f = 0; f < COUNT_OF(FAILURES); f++)
         json_array_foreach (page->results, k, result)
-            if (has_verdict(result, FAILURES[f]))
+            if (is_judged_as(result, FAILURES[f]))
                 TRY(write_failure(page, result, k, error));
     return STATUS_OK;
 }

@@ -1,6 +1,8 @@
 #include "report/junit.h"
 
+#include "base/files.h"
 #include "report/escape.h"
+#include "report/path.h"
 
 #include <string.h>
 
@@ -71,13 +73,21 @@ static bool is_first_of_experiment(const Report *report, size_t index)
     return true;
 }
 
-void junit_write(FILE *stream, const Report *report)
+Status junit_save(const Report *report, const Result *whole, const char *folder, Error *error)
 {
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", stream);
-    fprintf(stream, "<testsuites name=\"pbdcheck\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
-            report->result_count, report_count(report, VERDICT_FAIL), report_count(report, VERDICT_ERROR));
+    const Report extra = {.results = (Result *)whole, .result_count = whole != NULL};
+    OutputFile file;
+    TRY(output_open(&file, path_in(folder, JUNIT_FILE, "").text, error));
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", file.stream);
+    fprintf(file.stream, "<testsuites name=\"pbdcheck\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
+            report->result_count + extra.result_count,
+            report_count(report, VERDICT_FAIL) + report_count(&extra, VERDICT_FAIL),
+            report_count(report, VERDICT_ERROR) + report_count(&extra, VERDICT_ERROR));
+    if (whole)
+        write_suite(file.stream, &extra, whole->experiment);
     for (size_t k = 0; k < report->result_count; k++)
         if (is_first_of_experiment(report, k))
-            write_suite(stream, report, report->results[k].experiment);
-    fputs("</testsuites>\n", stream);
+            write_suite(file.stream, report, report->results[k].experiment);
+    fputs("</testsuites>\n", file.stream);
+    return output_close(&file, STATUS_OK, error);
 }

@@ -3,6 +3,7 @@
 
 #include "report/report.h"
 
-#include <stdio.h>
+#define JUNIT_FILE "junit.xml"
 
-void junit_write(FILE *stream, const Report *report);
+// `whole` is a further case, on the run as a whole, or NULL.
+Status junit_save(const Report *report, const Result *whole, const char *folder, Error *error);

@@ -22,12 +22,11 @@ static Status save_json(const Report *report, const Layout *layout, const char *
     return output_close(&file, report_json_write(file.stream, report, layout, error), error);
 }
 
-static Status save_summary(const Report *report, const char *folder, const char *name,
-                           void (*write_summary)(FILE *, const Report *), Error *error)
+static Status save_verdicts(const Report *report, const char *folder, Error *error)
 {
     OutputFile file;
-    TRY(output_open(&file, path_in(folder, name, "").text, error));
-    write_summary(file.stream, report);
+    TRY(output_open(&file, path_in(folder, "verdicts.csv", "").text, error));
+    csv_write_verdicts(file.stream, report);
     return output_close(&file, STATUS_OK, error);
 }
 
@@ -77,8 +76,8 @@ static Status save_all(const Report *report, const Layout *layout, json_t *earli
     TRY(save_json(report, layout, folder, error));
     for (void *stem = json_object_iter(earlier); stem; stem = json_object_iter_next(earlier, stem))
         retire_figure(folder, json_object_iter_key(stem));
-    TRY(save_summary(report, folder, "junit.xml", junit_write, error));
-    TRY(save_summary(report, folder, "verdicts.csv", csv_write_verdicts, error));
+    TRY(junit_save(report, NULL, folder, error));
+    TRY(save_verdicts(report, folder, error));
     for (size_t k = 0; k < layout->count; k++)
         TRY(save_figure(&layout->figures[k], folder, error));
     return documents_write(folder, error);

@@ -253,6 +253,47 @@ TEST(overlap_that_rounding_would_hide_is_not_exact)
     assert_judged(verdict_on(DRIFTERS_AT("1e6"), "overlap", &broken.solver), VERDICT_SKIP, "rounding floor");
 }
 
+TEST(an_error_that_rises_on_the_last_rung_fails_where_the_references_falls)
+{
+    static const double H[] = {1, 0.5, 0.25, 0.125, 0.0625};
+    Fake in_double = fake_solver(ROUNDOFF_DOUBLE);
+    int64_t id = 0;
+    const Case one = {.model = &pbd_model, .particles = {.count = 1, .id = &id}};
+    const Trial trial = {&one, .solver = &in_double.solver, .reference = the_reference()};
+    const Demand demand = {0.5, (double)INFINITY, 1, (double)NAN};
+    Descent descent = {5, H, {1, 0.5, 0.25, 0.125, 0.16}, .in_double = H};
+    assert_int_equal(descent_judge(&descent, &demand, &trial).outcome, OUTCOME_DIVERGING);
+    descent.in_double = descent.error; // as when the error depends on the phase of an impact
+    assert_int_equal(descent_judge(&descent, &demand, &trial).verdict, VERDICT_PASS);
+}
+
+TEST(a_solver_that_never_moves_does_not_converge_to_itself)
+{
+    Fake frozen = fake_spoiling(ROUNDOFF_DOUBLE, freeze, 0);
+    assert_judged(verdict_on(CHAIN, "convergence: {order: 1}", &frozen.solver), VERDICT_FAIL,
+                  "changes nothing");
+    Fake in_float = fake_solver(ROUNDOFF_SINGLE);
+    assert_outcome(verdict_on(DRIFTERS, "convergence", &in_float.solver), VERDICT_PASS, "exact");
+}
+
+static void end_too_fast(const FakeStep *step)
+{
+    for (size_t i = 0; i < step->after->count && step->after->step == step->setup->steps; i++)
+        step->after->v[i] = vec_scale(1 + step->amount, step->after->v[i]);
+}
+
+TEST(a_velocity_that_was_to_be_gated_and_could_not_be_is_no_pass)
+{
+    Fake in_float = fake_solver(ROUNDOFF_SINGLE);
+    Study study = built_in_study("small-vortex", NULL);
+    assert_judged(verdict_of(&study, "convergence", &in_float.solver), VERDICT_PASS,
+                  "The velocity: converging");
+    in_float = fake_spoiling(ROUNDOFF_SINGLE, end_too_fast, 0.002); // within what rounding could do
+    assert_judged(verdict_of(&study, "convergence", &in_float.solver), VERDICT_SKIP,
+                  "The velocity: fewer than 3 rungs");
+    study_free(&study);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -272,6 +313,9 @@ int main(void)
         cmocka_unit_test(an_oracle_that_bifurcates_does_not_judge),
         cmocka_unit_test(overlap_that_does_not_fall_fails),
         cmocka_unit_test(overlap_that_rounding_would_hide_is_not_exact),
+        cmocka_unit_test(an_error_that_rises_on_the_last_rung_fails_where_the_references_falls),
+        cmocka_unit_test(a_solver_that_never_moves_does_not_converge_to_itself),
+        cmocka_unit_test(a_velocity_that_was_to_be_gated_and_could_not_be_is_no_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

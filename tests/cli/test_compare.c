@@ -46,6 +46,12 @@ TEST(frames_are_matched_by_time)
                     "1 frame is in one file only");
     // A clock that was summed in float must not hide the frame that is wrong.
     compare_with(1, HEADER START "1,0.50002,1,1,3,0,1\n1,0.50002,2,7.875,1,0,0\n" END, "");
+    // Nor must one that was printed with too few digits.
+    assert_contains(compare_with(1, HEADER START "1,0.51,1,1,3,0,1\n1,0.51,2,7.875,1,0,0\n" END, "").err,
+                    "b.csv:4: step 1 has time 0.51, but 0.5 in a.csv");
+    // With another h, one step has another time.
+    compare_with(0, HEADER START "1,0.25,1,1,3,0,1\n1,0.25,2,7.875,1,0,0\n4,1,1,1,2,0,1\n4,1,2,7.875,1,0,0\n",
+                 "");
 }
 
 TEST(a_file_that_lacks_something_never_passes)

@@ -81,6 +81,7 @@ TEST(a_bad_table_is_refused_by_line_and_cause)
         {"h,value,note\nfirst,try\n1,2,\n",
          "table.csv:2: expected a row of numbers under the header on line 1"},
         {"cells,value\n1,2\n", "table.csv:1: a count of cells needs its dimension"},
+        {"cells_3d,value\n512,1\n4.096,2\n", "table.csv:3: the count of cells is 4.096, which is not whole"},
         {"dt,dx,value\n1,2,3\n", "table.csv:1: either 'dt' or 'dx' could be the step"},
         {"h,value\n1,2\n2,3\n", "table.csv:3: the table has 2 rows, but it takes 3"},
         {NASA "0,1\n", "table.csv:5: h is 0, but must be positive"},
@@ -99,6 +100,16 @@ TEST(a_bad_table_is_refused_by_line_and_cause)
                     ":1002: more rows than the limit of 1000");
 }
 
+TEST(errors_that_scatter_or_end_badly_do_not_converge_whatever_their_slope)
+{
+    order_of("h,error\n4,1\n2,0.01\n1,0.6\n", 1, "diverging");
+    order_of("h,error\n16,1\n8,0.25\n4,0.0625\n2,0.0156\n1,0.04\n", 1, "diverging");
+    order_of("h,error\n4,0.16\n2,0.04\n1,0.04\n", 1, "stalled");
+    // Two schemes' tables, one under the other.
+    order_of("h,error\n10,0.01\n5,0.0025\n2.5,0.000625\nh,error\n8,0.08\n4,0.04\n2,0.02\n", 1, "oscillating");
+    order_of("h,error\n32,1\n16,1.2\n8,0.3\n4,0.4\n2,0.2\n1,0.01\n.5,.011\n.25,.003\n", 0, "converging");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +117,7 @@ int main(void)
         cmocka_unit_test(tables_as_people_write_them_read_alike),
         cmocka_unit_test(the_exit_status_follows_the_verdict_and_missing_numbers_are_null),
         cmocka_unit_test(a_bad_table_is_refused_by_line_and_cause),
+        cmocka_unit_test(errors_that_scatter_or_end_badly_do_not_converge_whatever_their_slope),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,7 +66,10 @@ TEST(shards_of_an_edited_solver_do_not_merge_and_one_that_checked_nothing_does_n
     assert_exit(0, "%s 1/2 && echo >> solver.sh && %s 2/2", command, command);
     assert_contains(assert_exit(2, MERGE "--out own").err, "differ in their solver's files");
     assert_contains(assert_exit(3, "%s 1/2 && " MERGE "--out own", command).err, "nothing was checked");
-    // A shard that cannot run leaves no earlier file behind.
+    // A shard that is refused or cannot run leaves no earlier file behind.
+    assert_exit(2, "%s 2/2 --fail-fast", command);
+    assert_contains(assert_exit(2, MERGE "--out own").err, "1 of 2 shards is missing: 2");
+    assert_exit(0, "%s 2/2", command);
     assert_exit(3, "echo false > solver.sh && %s 2/2", command);
     assert_contains(assert_exit(2, MERGE "--out own").err, "1 of 2 shards is missing: 2");
 }

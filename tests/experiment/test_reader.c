@@ -88,6 +88,7 @@ TEST(bad_input_names_the_file_the_line_and_the_cause)
               "compliance: 1}\n",
          "a.yaml:5:", "make volume 0"},
         {PLAIN "checks: [agrement]\n", "a.yaml:4:", "did you mean 'agreement'?"},
+        {PLAIN "checks: [{convergence: {tolerance: 0.01}}]\n", "a.yaml:4:", "needs an 'order'"},
         {PLAIN "checks: [momentum, momentum]\n", "a.yaml:4:", "listed twice"},
         {PLAIN "checks:\n- convergence:\n  order: 1\n", "a.yaml:5:", "indented"},
         {PLAIN "checks: [{convergence: {from: 2^-6, to: 2^-4}}]\n", "a.yaml:4:", "halved"},

@@ -152,6 +152,7 @@ TEST(a_bad_description_exits_3_with_the_cause)
         {"\"models\": [\"pbd\"], \"dimensions\": 2", "'dimensions'"},
         {"\"models\": [\"pbd\"], \"dimensions\": [2], \"precision\": \"half\"", "'precision'"},
         {PLAIN ", \"supports\": []", "'supports'"},
+        {"\"models\": [\"PBD\"], \"dimensions\": [2], \"precision\": \"double\"", "did you mean 'pbd'?"},
     };
     for (size_t k = 0; k < COUNT_OF(FAULTS); k++) {
         write_solver(FAULTS[k][0], "");
@@ -196,6 +197,33 @@ TEST(the_case_file_has_every_key_and_default)
     json_decref(expected);
 }
 
+TEST(a_solver_that_claims_a_model_does_not_pass_on_its_search_alone)
+{
+    const char *checks =
+        "--set 'checks=[agreement, {neighbors: {start_only: true}}]' --set parameters.radius=1.25";
+    write_solver(PLAIN ", \"supports\": {\"sweep\": [\"gauss-seidel\"]}", "solve");
+    assert_contains(assert_exit(3, VERIFY "%s", checks).err, "nothing was checked but the search");
+    assert_verdict("results", "neighbors", "external", "pass");
+    write_solver("\"models\": [\"neighbors\"], \"dimensions\": [2], \"precision\": \"double\"", "solve");
+    assert_exit(0, VERIFY "%s", checks);
+}
+
+TEST(junit_is_green_only_after_a_run_that_passed)
+{
+    const char *junit = scratch_path("results/junit.xml");
+    write_solver(PLAIN, "solve");
+    assert_exit(0, VERIFY "&& cp results/report.json good.json");
+    assert_contains(read_whole(junit), "tests=\"3\" failures=\"0\" errors=\"0\">");
+    assert_exit(3, "pbdcheck verify pair.yaml --solver ./nowhere");
+    assert_contains(read_whole(junit), "tests=\"1\" failures=\"0\" errors=\"1\">");
+    assert_exit(0, "cmp results/report.json good.json");
+    assert_exit(1, VERIFY "--set 'checks=[agreement]' --baseline good.json");
+    assert_contains(read_whole(junit), "<failure message=\"worse than the baseline in 2 of");
+    write_solver(PLAIN, "exit 77");
+    assert_exit(3, VERIFY);
+    assert_contains(read_whole(junit), "<error message=\"nothing was checked");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +238,8 @@ int main(void)
         cmocka_unit_test(a_bad_description_exits_3_with_the_cause),
         cmocka_unit_test(the_command_is_split_into_words_and_meets_no_shell),
         cmocka_unit_test(the_case_file_has_every_key_and_default),
+        cmocka_unit_test(a_solver_that_claims_a_model_does_not_pass_on_its_search_alone),
+        cmocka_unit_test(junit_is_green_only_after_a_run_that_passed),
     };
     return cmocka_run_group_tests(tests, prepare_python, NULL);
 }

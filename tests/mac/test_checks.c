@@ -242,6 +242,18 @@ TEST(no_default_check_raises_a_false_alarm)
     assert_true(passes > 400);
 }
 
+TEST(a_default_ladder_that_is_still_gathering_pace_is_no_failure)
+{
+    static const char WALLED[] =
+        MAC_CASE("size: [2, 2, 2], periodic: none",
+                 "cells: [8, 8, 8], flow: taylor-green, viscosity: 0.05, amplitude: 0.1, interpolation: "
+                 "linear, trace_back: rk2, gravity: [-0.3, 0.69, -0.97]",
+                 "end: 0.125, step: 2^-6");
+    assert_judged(default_verdict_on(WALLED, "convergence", the_reference()), VERDICT_SKIP,
+                  "too coarse to show the order");
+    assert_judged(verdict_on(WALLED, "convergence", the_reference()), VERDICT_FAIL, "order 0.494");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +267,7 @@ int main(void)
         cmocka_unit_test(nan_fails_every_check_even_one_that_expects_to_fail),
         cmocka_unit_test(a_fluid_at_rest_passes_nothing),
         cmocka_unit_test(no_default_check_raises_a_false_alarm),
+        cmocka_unit_test(a_default_ladder_that_is_still_gathering_pace_is_no_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

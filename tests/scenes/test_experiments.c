@@ -1,6 +1,7 @@
 // The built-in experiments do what their names promise.
 #include "checks/ladder.h"
 #include "harness/suite.h"
+#include "models/models.h"
 #include "support/cases.h"
 #include "support/solvers.h"
 
@@ -104,11 +105,46 @@ TEST(quick_experiments_are_cheap_even_for_a_solver_that_tries_all_pairs)
     suite_free(&suite);
 }
 
+// Any wrong answer shows an expected fault, so such a check alone would pass a solver that does nothing.
+TEST(an_experiment_that_expects_a_fault_also_holds_the_solver_to_something)
+{
+    Suite suite;
+    Error error;
+    assert_ok(suite_load(&suite, (const char *[]){"experiments"}, 1, &(Overrides){0}, &error), &error);
+    assert_true(suite.count > 100);
+    for (const Study *study = suite.studies; study < suite.studies + suite.count; study++) {
+        bool holds = false;
+        for (size_t k = 0; k < study->check_count; k++)
+            holds |= ((const CommonOptions *)study->checks[k].options)->expect == EXPECT_PASS;
+        if (!holds)
+            fail_msg("%s expects only faults", study->name);
+    }
+    suite_free(&suite);
+}
+
+TEST(the_quick_suite_has_ids_with_gaps_for_every_model)
+{
+    Suite suite = quick_suite();
+    for (const Model *const *model = MODELS; *model; model++) {
+        bool has_gap = (*model)->on_grid;
+        for (const Study *study = suite.studies; study < suite.studies + suite.count; study++) {
+            const Case *setup = &study->experiment.setup;
+            const size_t count = setup->particles.count;
+            has_gap |=
+                setup->model == *model && count > 0 && setup->particles.id[count - 1] >= (int64_t)count;
+        }
+        assert_true(has_gap);
+    }
+    suite_free(&suite);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seam_experiments_have_traffic_both_ways_through_every_face_and_the_corner),
         cmocka_unit_test(quick_experiments_are_cheap_even_for_a_solver_that_tries_all_pairs),
+        cmocka_unit_test(an_experiment_that_expects_a_fault_also_holds_the_solver_to_something),
+        cmocka_unit_test(the_quick_suite_has_ids_with_gaps_for_every_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

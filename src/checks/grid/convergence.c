@@ -58,8 +58,7 @@ static Status complete(const Case *setup, void *values, Error *error)
     if (o->of == OF_PROJECTION && o->ladder.refine == REFINE_TIME)
         return FAIL(error, STATUS_BAD_INPUT, "a projection does not depend on the step");
     // A grid cannot be halved as often as a step, so the next term of the error is larger than for particles.
-    if (isnan(o->tolerance))
-        o->tolerance = is_known(setup, o) ? 0.1 : 0.2;
+    TRY(demand_complete(o->order, &o->tolerance, is_known(setup, o) ? 0.1 : 0.2, error));
     const Case view = case_to_run(setup, o);
     return grid_ladder_validate(&view, &o->ladder, fewest_rungs(setup, o), error);
 }
@@ -107,6 +106,16 @@ static Status measure(const Trial *trial, const GridLadder *ladder, bool known, 
     return status;
 }
 
+// The error falls on every rung, and on the last one fast enough.
+static bool is_gathering_pace(const Descent *d, const Demand *demand)
+{
+    for (size_t k = 1; k < d->count; k++)
+        if (!(d->error[k] < d->error[k - 1]))
+            return false;
+    return isinf(demand->highest) && isnan(demand->constant) &&
+           local_order(d->h, d->error, d->count - 1) >= demand->lowest;
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     const Options *o = trial->options;
@@ -120,6 +129,9 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     TRY(measure(trial, &ladder, known, &descent, error));
     const Demand demand = demand_of_order(o->order, o->tolerance, o->error);
     grid_ladder_judge(trial, &ladder, &descent, &demand, result);
+    if (!trial->listed && result->verdict == VERDICT_FAIL && is_gathering_pace(&descent, &demand))
+        trial_withhold(trial, result,
+                       "the coarsest grid is too coarse to show the order: list this check, with more rungs");
     result_set_metric(result, "self_convergence", !known);
     if (!isnan(o->order))
         result_set_metric(result, "expected_order", o->order);

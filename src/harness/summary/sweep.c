@@ -67,7 +67,11 @@ void sweep_summarize(const Tally *tally, const json_t *points, Result *summary)
     }
     const size_t passed = tally_count(tally, VERDICT_PASS);
     result_conclude(summary, verdict, "%zu of %zu points pass", passed, tally->count);
-    FORMAT(summary->measured, "%zu of %zu points", passed, tally->count);
+    const size_t skipped = tally_count(tally, VERDICT_SKIP);
+    if (skipped > 0)
+        FORMAT(summary->measured, "%zu of %zu points, %zu skipped", passed, tally->count, skipped);
+    else
+        FORMAT(summary->measured, "%zu of %zu points", passed, tally->count);
     FORMAT(summary->limit, "none fails");
     result_set_metric(summary, "points", (double)tally->count);
     result_set_metric(summary, "points_failed", (double)tally_count(tally, VERDICT_FAIL));

@@ -10,11 +10,6 @@ typedef struct {
     const char *measure; // the metric that the experiment asks for, or ""
 } Tally;
 
-static inline bool has_verdict(const Result *result)
-{
-    return result && (result->verdict == VERDICT_PASS || result->verdict == VERDICT_FAIL);
-}
-
 size_t tally_count(const Tally *tally, Verdict verdict);
 Result *tally_first(const Tally *tally, Verdict verdict); // NULL if there is none
 
