@@ -28,6 +28,11 @@ typedef struct {
     bool unwrapped, no_figures, no_cache, fail_fast, json, profile, help;
 } Arguments;
 
+static inline const char *output_folder(const Arguments *arguments)
+{
+    return arguments->out ? arguments->out : "results";
+}
+
 typedef struct {
     const char *name, *operands, *summary;
     size_t fewest_operands, most_operands;

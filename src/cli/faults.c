@@ -56,7 +56,7 @@ static int present(const Arguments *arguments, const char *folder, const FaultLi
 
 static int faults(const Arguments *arguments)
 {
-    const char *folder = arguments->out ? arguments->out : "results";
+    const char *folder = output_folder(arguments);
     Error error;
     FaultList list;
     FaultMatrix matrix = {0};

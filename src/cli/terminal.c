@@ -49,11 +49,12 @@ static void append_duration(Text *text, double seconds)
         text_printf(text, "%.1f h", seconds / 3600);
 }
 
-// The pace is taken from the first sign of work, so that compiling kernels does not count.
+// The pace is taken from the first sign of work, so that compiling kernels does not count. PoCL compiles more
+// at each kernel's first launch, so a small, early share of the work says little.
 static void append_time_left(Text *text, const ProgressLine *line, double now, double done, double total)
 {
     const double seconds = now - line->first_work_time, work = done - line->first_work;
-    if (line->first_work == 0 || seconds < 2 || work <= 0)
+    if (line->first_work == 0 || seconds < 2 || work <= 0 || (work < total / 10 && seconds < 30))
         return;
     text_printf(text, ", about ");
     append_duration(text, ceil(seconds * fmax(total - done, 0) / work));

@@ -144,7 +144,7 @@ static int present(const Findings *findings, const Report *baseline)
 
 static int find_and_present(const Arguments *arguments, Status (*find)(Findings *findings, Error *error))
 {
-    Findings findings = {arguments, .folder = arguments->out ? arguments->out : "results"};
+    Findings findings = {arguments, .folder = output_folder(arguments)};
     Report baseline = {0};
     Error error;
     // The baseline is read first, since this run may replace it.

@@ -133,6 +133,19 @@ TEST(odd_names_stay_text)
                         "in\na.yaml\nit's $(touch ran)\n");
 }
 
+TEST(edited_kernels_that_crash_a_cpu_device_exit_3_and_leave_no_green_junit)
+{
+    if (*assert_exit(0, "pbdcheck run skid --device cpu -o a.csv >/dev/null || echo no such device").out)
+        skip();
+    assert_exit(
+        0, "pbdcheck verify skid --backend reference --no-figures --out crashed && pbdcheck export wild");
+    copy_with_edit("wild/kernels/bounce.cl", "wild/kernels/bounce.cl", "    fly(s,",
+                   "    s->x[i + ((size_t)1 << 44)].x = 0;\n    fly(s,");
+    assert_contains(assert_exit(3, "pbdcheck verify skid --device cpu --kernels wild --out crashed").err,
+                    "index out of bounds");
+    assert_exit(0, "test -e crashed/report.json && ! test -e crashed/junit.xml");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +157,7 @@ int main(void)
         cmocka_unit_test(a_check_that_is_lost_since_the_baseline_fails_the_run),
         cmocka_unit_test(bad_input_leaves_earlier_results_untouched),
         cmocka_unit_test(odd_names_stay_text),
+        cmocka_unit_test(edited_kernels_that_crash_a_cpu_device_exit_3_and_leave_no_green_junit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
