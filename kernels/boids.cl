@@ -47,7 +47,8 @@ DEVICE float3 reynolds_steering(const System *s, const Rules *rules, uint i)
 #pragma unroll 1
         for (uint index = base / 4; marks != 0; index++, marks <<= 4) {
             const Vectors headings = load_vectors(s, 3, index);
-            const Vectors r = four_separations(s, &walk, index);
+            // Shifting first is faster, and Reynolds' rules need no two boids to agree on being neighbors.
+            const Vectors r = four_separations(s, walk.x - walk.shift, (float3)(0.0F), index);
             const float4 squared = four_squares(&r, banish_unmarked(marks));
             const float4 weight = ones_below(squared, s->space.range * s->space.range);
             heading = add_weighted(heading, weight, &headings);

@@ -30,13 +30,11 @@ DEVICE float3 walk_separation(const Walk *walk, float3 other)
     return (walk->x - other) - walk->shift;
 }
 
-// The same for the four sorted particles from 4 * index on. This is faster, but across a seam not quite
-// symmetric.
-DEVICE Vectors four_separations(const System *s, const Walk *walk, uint index)
+// The same from x, for the four sorted particles from 4 * index on.
+DEVICE Vectors four_separations(const System *s, float3 x, float3 shift, uint index)
 {
-    const float3 image = walk->x - walk->shift;
     const Vectors others = load_vectors(s, 0, index);
-    const Vectors r = {image.x - others.x, image.y - others.y, image.z - others.z};
+    const Vectors r = {x.x - others.x - shift.x, x.y - others.y - shift.y, x.z - others.z - shift.z};
     return r;
 }
 
@@ -54,19 +52,26 @@ DEVICE uint mark_candidates(const Walk *walk, uint base, uint i)
     return from_begin & before_end & ~own;
 }
 
-DEVICE uint mark_neighbors(const System *s, const Walk *walk, uint base, uint i, float range)
+DEVICE uint mark_shifted(const System *s, const Walk *walk, float3 shift, uint base, uint i, float range)
 {
     uint marks = 0;
     uint tested = 0;
 #pragma unroll 1 // runs are short, and unrolling only costs registers
     do {
-        const Vectors r = four_separations(s, walk, (base + tested) / 4);
+        const Vectors r = four_separations(s, walk->x, shift, (base + tested) / 4);
         // The sign bit says "nearer than the range".
         const uint4 bits = as_uint4(four_squares(&r, (float4)(-range * range))) >> 31;
         marks = (((marks * 2 + bits.x) * 2 + bits.y) * 2 + bits.z) * 2 + bits.w;
         tested += 4;
     } while (tested < min(walk->end - base, 32U));
     return marks << (32 - tested) & mark_candidates(walk, base, i);
+}
+
+// Most runs have no shift, and get a loop without its subtraction.
+DEVICE uint mark_neighbors(const System *s, const Walk *walk, uint base, uint i, float range)
+{
+    return any(walk->shift != 0.0F) ? mark_shifted(s, walk, walk->shift, base, i, range)
+                                    : mark_shifted(s, walk, (float3)(0.0F), base, i, range);
 }
 
 // Takes the first mark off, and gives its particle.

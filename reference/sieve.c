@@ -83,7 +83,8 @@ static size_t pick_in_double(const Sieve *sieve, size_t own, uint32_t *neighbors
     size_t count = 0;
     for (const SlotRun *run = sieve->near->runs; run < sieve->near->runs + sieve->near->run_count; run++) {
         for (size_t slot = run->first; slot < run->end; slot++) {
-            const Vec r = vec_sub(vec_add(sorted_position(sorted, slot), run->shift), x);
+            // In this order r_ji is the exact opposite, so two particles agree on being neighbors.
+            const Vec r = vec_add(vec_sub(sorted_position(sorted, slot), x), run->shift);
             neighbors[count] = sorted->index[slot];
             count += (vec_dot(r, r) < sieve->range * sieve->range) & (slot != own);
         }

@@ -279,6 +279,33 @@ TEST(random_boxes_match_brute_force)
     assert_true(required > 100 * (size_t)BOXES);
 }
 
+// Else a frozen list pushes one partner and not the other.
+TEST(two_particles_at_the_cutoff_across_a_seam_agree_on_being_neighbors)
+{
+    Study study = study_of("model: pbd\nbox: {size: [8, 8]}\ntime: {end: 1, step: 1}\nparticles: {list: [{x: "
+                           "0, y: 4}, {x: 0, y: 4}]}");
+    const Case *setup = &study.experiment.setup;
+    Random random = {.seed = 1};
+    size_t pairs_found = 0, trials = 0;
+    for (; trials < 400; trials++) {
+        const int axis = trials / 2 % 2;
+        Vec *x = setup->particles.x;
+        x[0] = x[1] = vec(4, 4, 0);
+        x[0].e[axis] = random_between(&random, 0, 1);
+        x[1].e[axis] = x[0].e[axis] + 6;
+        Solver *solver = backend(trials % 2);
+        PairList pairs;
+        Error error;
+        assert_ok(solver->neighbors(solver, &(Search){&setup->box, &setup->particles, 2}, &pairs, &error),
+                  &error);
+        assert_int_equal(pairs.first[2], 2 * pairs.first[1]);
+        pairs_found += pairs.first[1];
+        pairs_free(&pairs);
+    }
+    study_free(&study);
+    assert_true(pairs_found < trials); // rounding puts many of them outside
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -286,6 +313,7 @@ int main(void)
         cmocka_unit_test(a_cutoff_of_zero_or_beyond_half_the_box_is_bad_input),
         cmocka_unit_test(five_thousand_particles_in_one_cell_all_see_each_other),
         cmocka_unit_test(random_boxes_match_brute_force),
+        cmocka_unit_test(two_particles_at_the_cutoff_across_a_seam_agree_on_being_neighbors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
