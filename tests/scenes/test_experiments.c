@@ -1,5 +1,6 @@
 // The built-in experiments do what their names promise.
 #include "checks/ladder.h"
+#include "harness/members.h"
 #include "harness/suite.h"
 #include "models/models.h"
 #include "support/cases.h"
@@ -138,6 +139,48 @@ TEST(the_quick_suite_has_ids_with_gaps_for_every_model)
     suite_free(&suite);
 }
 
+// Whether the case sets the parameter, and leaves the other choices and all extensions alone.
+static bool tries_with_default_choices(const Case *setup, const Parameter *tried)
+{
+    for (const Parameter *row = setup->model->parameters; row->name; row++) {
+        const bool is_default = parameter_is_default(row, setup->parameters, setup->box.dimension);
+        if (row == tried ? is_default : !is_default && (row->type == PARAMETER_CHOICE || row->extension))
+            return false;
+    }
+    return true;
+}
+
+static bool is_tried(const Suite *suite, const Model *model, int dimension, const Parameter *parameter)
+{
+    for (Study *study = suite->studies; study < suite->studies + suite->count; study++) {
+        for (size_t k = 0; k < member_count(study); k++) {
+            const Case *setup = &member_at(study, k)->experiment.setup;
+            if (setup->model == model && setup->box.dimension == dimension &&
+                tries_with_default_choices(setup, parameter))
+                return true;
+        }
+    }
+    return false;
+}
+
+// A solver that declares one dimension and the default choices must not get away with ignoring a number.
+TEST(the_quick_suite_tries_each_number_in_each_dimension_with_the_default_choices)
+{
+    Suite suite = quick_suite();
+    for (const Model *const *model = MODELS; *model; model++) {
+        for (const Parameter *row = (*model)->parameters; row->name && !(*model)->on_grid; row++) {
+            const bool is_plain = row->type == PARAMETER_NUMBER || row->type == PARAMETER_INTEGER ||
+                                  row->type == PARAMETER_FLAG || row->type == PARAMETER_VECTOR ||
+                                  row->type == PARAMETER_POINT;
+            const bool goes_with_extension = row->extension || strcmp(row->name, "adhesion_range") == 0;
+            for (int dimension = 2; dimension <= 3 && is_plain && !goes_with_extension; dimension++)
+                if (!is_tried(&suite, *model, dimension, row))
+                    fail_msg("%s of %s in %dD", row->name, (*model)->name, dimension);
+        }
+    }
+    suite_free(&suite);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +188,7 @@ int main(void)
         cmocka_unit_test(quick_experiments_are_cheap_even_for_a_solver_that_tries_all_pairs),
         cmocka_unit_test(an_experiment_that_expects_a_fault_also_holds_the_solver_to_something),
         cmocka_unit_test(the_quick_suite_has_ids_with_gaps_for_every_model),
+        cmocka_unit_test(the_quick_suite_tries_each_number_in_each_dimension_with_the_default_choices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
