@@ -34,7 +34,7 @@ static Vec reynolds(const Simulation *s, size_t i)
         if (r_squared > 0)
             away = vec_step(away, 1 / r_squared, r_ij);
     }
-    Vec a = vec_scale(p->alignment, direction_of_sum(s, i, heading, moving));
+    Vec a = vec_scale(p->alignment, probe_direction(s->setup, i, s->x[i], heading, moving));
     a = vec_step(a, p->cohesion, vec_unit(toward));
     a = vec_step(a, p->separation, vec_unit(away));
     return vec_scale(p->speed, a);

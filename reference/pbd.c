@@ -141,6 +141,7 @@ static Status step(Simulation *s, Error *error)
     FOR_EACH_PARTICLE(i, s->count, displace(s, i, work->moved[i] = vec_scale(h, work->moved[i])));
     observe(s->observer, (Move){MOVE_EULER, .x = s->x});
     for (long sweep = 0; sweep < p->sweeps && s->count > 0; sweep++) {
+        probe_round_positions(s->setup, s->x);
         if (work->rods.count > 0) {
             rods_project(&work->rods, s->setup, s->x, work->correction);
             FOR_EACH_PARTICLE(i, s->count, follow_rods(s, i));

@@ -84,7 +84,7 @@ static Vec velocity_change(const Simulation *s, size_t i)
         }
     }
     return vec_step(vec_scale(c, smoothing), h * p->vorticity,
-                    vec_cross(direction_of_sum(s, i, toward_core, terms), w[i]));
+                    vec_cross(probe_direction(s->setup, i, s->x[i], toward_core, terms), w[i]));
 }
 
 static void solve_density(Simulation *s)
@@ -94,6 +94,7 @@ static void solve_density(Simulation *s)
     Work *work = s->work;
     for (long iteration = 0; iteration < p->iterations; iteration++) {
         const double k = p->form == FORM_TEXTBOOK ? p->tensile : iteration == 0 ? p->tensile * h * h : 0;
+        probe_round_positions(s->setup, s->x);
         FOR_EACH_PARTICLE(i, s->count, work->lambda[i] += work->dl[i] = multiplier_change(s, i));
         FOR_EACH_PARTICLE(i, s->count, work->change[i] = position_change(s, i, k));
         FOR_EACH_PARTICLE(i, s->count, correct(s, i, work->change[i]));

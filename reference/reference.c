@@ -43,6 +43,7 @@ static Status simulate(Simulation *s, const ReferenceModel *model, const Run *ru
             s->time = case_time(setup, step);
             TRY(model->step(s, error));
             TRY(require_finite(s, step + 1, error));
+            probe_drift(setup, s->x, s->image);
             progress_report(run->progress, "step", (double)step + 1, (double)setup->steps);
         }
     }

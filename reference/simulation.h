@@ -3,12 +3,10 @@
 
 #include "base/case.h"
 #include "base/pool.h"
-#include "base/random.h"
 #include "base/threads.h"
 #include "reference/cell_list.h"
+#include "reference/probe.h"
 #include "reference/step_observer.h"
-
-#include <string.h>
 
 typedef struct {
     const Case *setup;
@@ -38,20 +36,8 @@ static inline void simulation_wrap(Simulation *s, size_t i)
 
 static inline Status simulation_find_neighbors(Simulation *s, double range, Error *error)
 {
-    return neighbors_find(&s->neighbors, &s->setup->box, s->x, s->count, range, error);
-}
-
-// The direction of particle i's sum of terms, whose lengths add up to `terms`. A probe first adds the noise
-// of rounding. No nudged input does that where terms cancel whatever the input: opposite headings, a lone
-// pair's vorticities.
-static inline Vec direction_of_sum(const Simulation *s, size_t i, Vec sum, double terms)
-{
-    if (s->setup->probe_rounding == 0)
-        return vec_unit(sum);
-    Random random = {.drawn = i}; // seeded by the place, which each probe nudges anew
-    memcpy(&random.seed, s->x[i].e, sizeof random.seed);
-    return vec_unit(
-        vec_step(sum, s->setup->probe_rounding * terms, random_in_cube(&random, s->setup->box.dimension)));
+    return neighbors_find(&s->neighbors, &s->setup->box, s->x, s->count, probe_range(s->setup, s->x, range),
+                          error);
 }
 
 // The nearest point that is at least `margin` from every wall.

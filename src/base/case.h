@@ -16,8 +16,10 @@ typedef struct {
     void *parameters;    // the model's own struct
     double start, step;
     long steps;
-    double
-        probe_rounding; // 0, except in a probe: the relative error to give what no nudged input can disturb
+    // These are 0, except where a check has the reference show what rounding can do.
+    double probe_rounding; // the relative error to give what no nudged input can disturb
+    double probe_drift;    // after each step, each particle moves by up to this, always the same way
+    uint64_t probe_seed;   // picks those ways
 } Case;
 
 // What the checks may assume of a case. Each `no_` member is NULL if the law holds, else the reason why not.
@@ -28,6 +30,7 @@ typedef struct {
     bool hard_spheres; // radii, masses and fixed particles count
     bool velocity_from_positions; // position corrections, divided by h, enter the velocity
     bool follows_impacts;         // bounces are found within a step
+    bool freezes_pairs;           // the pairs of a step are found once, and then move on
     const struct Obstacles *obstacles;
     const char *oracle; // the one that comes with the case, if any
     // Optional: how far off an outer force may be, if each operation within it rounds by `unit`.

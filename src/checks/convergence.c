@@ -73,6 +73,16 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Descen
     return status;
 }
 
+static Status measure_positions(const Trial *trial, Descent *descent, Error *error)
+{
+    Ladder ladder;
+    Descent descents[2];
+    TRY(measure(trial, trial->solver, &ladder, descents, error));
+    *descent = descents[0];
+    descent->h = NULL;
+    return STATUS_OK;
+}
+
 // Compensated sums leave only roundings that do not pile up: of the parameters, of each separation, and of
 // each seam crossing. This many allows the motion to magnify a handful of them some tens of times.
 #define CARRIED_ROUNDINGS 256
@@ -159,7 +169,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     if (!oracle && finding.outcome == OUTCOME_EXACT && result->verdict == VERDICT_PASS)
         refuse_runs_that_ignore_h(&descents[0], result);
     if (!oracle)
-        TRY(excuse_unsettled_setup(&descents[0], &demand, trial, result, error));
+        TRY(excuse_unsettled_setup(&descents[0], &demand, measure_positions, trial, result, error));
     if (result->verdict == VERDICT_FAIL && suggests_differenced_velocity(trial, &ladder, &descents[0]))
         result_add_reason(result, ". Likely cause: velocities taken from a difference of float positions");
     result_set_metric(result, "self_convergence", !oracle);

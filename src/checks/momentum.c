@@ -71,7 +71,8 @@ static double limit_at(const Ledger *ledger, const Frame *frame, const Means *me
                4 * u * frame_length_scale(&trial->setup->box, &trial->laws, frame) / trial->setup->step /
                    ledger->speed_scale;
     // Adding the same h f again and again can round the same way each time. Other roundings walk at random.
-    const double piled_up = means->force_size > 0 ? steps : 4 * sqrt(steps / (double)frame->count);
+    const double kicks = trial->laws.follows_impacts ? 2 * steps : steps; // such a flight adds it in halves
+    const double piled_up = means->force_size > 0 ? kicks : 4 * sqrt(steps / (double)frame->count);
     return fmax(limit, piled_up * u);
 }
 

@@ -65,6 +65,14 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Descen
     return status;
 }
 
+static Status measure_overlaps(const Trial *trial, Descent *descent, Error *error)
+{
+    Ladder ladder;
+    const Status status = measure(trial, trial->solver, &ladder, descent, error);
+    descent->h = NULL;
+    return status;
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     static const char *const COLUMNS[] = {"h", "overlap", "order", "floor", NULL};
@@ -80,7 +88,8 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     const DescentFinding finding = descent_judge(&descent, &demand, trial);
     descent_report(&descent, &demand, &finding, trial, "overlap", COLUMNS, result);
     result_set_metric(result, "expected_order", 1);
-    return trial->listed ? STATUS_OK : excuse_unsettled_setup(&descent, &demand, trial, result, error);
+    return trial->listed ? STATUS_OK
+                         : excuse_unsettled_setup(&descent, &demand, measure_overlaps, trial, result, error);
 }
 
 static Status complete(const Case *setup, void *options, Error *error)

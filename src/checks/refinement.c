@@ -15,6 +15,7 @@ _Static_assert((int)MOST_REFINEMENTS <= (int)MOST_FITTED, "a whole table is fitt
 // Nor does a table of errors give the size of what they are errors of. Those under ROUNDING count as rounding
 // only after such a fall, so that small units alone excuse nothing.
 #define FALL_TO_ROUNDING 1e-6
+#define SHORT_FALL 100
 
 // Bounds a local order, which is infinite where two values are equal.
 #define STEEPEST 50
@@ -163,10 +164,9 @@ static void judge_values(const RefinementTable *table, const Scaled *scaled, Ref
     finding->gci = finest.uncertainty / fabs(scaled->rows.value[count - 1]);
 }
 
-// How many rows come before the errors are down to rounding and fall no further.
-static size_t errors_above_floor(const RefinementTable *table)
+// How many rows come before the errors are down to `level` and fall no further.
+static size_t errors_above(const RefinementTable *table, double level)
 {
-    const double level = fmin(ROUNDING, FALL_TO_ROUNDING * largest_of(table));
     size_t count = table->count;
     while (count > 0 && fabs(table->value[count - 1]) <= level)
         count--;
@@ -174,6 +174,14 @@ static size_t errors_above_floor(const RefinementTable *table)
         if (table->value[k] == 0 || fabs(table->value[k]) > fabs(table->value[k - 1]) / 2)
             return count;
     return table->count;
+}
+
+// A shorter fall will do where there are enough rows above rounding to be judged by themselves.
+static size_t errors_above_floor(const RefinementTable *table)
+{
+    const size_t above = errors_above(table, ROUNDING);
+    const bool has_fallen = above >= FEWEST_REFINEMENTS && largest_of(table) >= SHORT_FALL * ROUNDING;
+    return has_fallen ? above : errors_above(table, fmin(ROUNDING, FALL_TO_ROUNDING * largest_of(table)));
 }
 
 static void judge_errors(const RefinementTable *table, const Scaled *scaled, RefinementFinding *finding)

@@ -1,5 +1,6 @@
 #include "checks/unsettled.h"
 
+#include "base/number.h"
 #include "base/random.h"
 #include "checks/run_error.h"
 
@@ -7,8 +8,23 @@
 // chaos goes far beyond it.
 #define MOST_GROWTH 1000
 
+// Each way is tried forward and backward, so that a tie is broken to both sides.
+enum { DRIFTS = 4 };
+
+// In uL a step. A ladder's rounding bound allows 12 times this, so it takes amplified drift to come near it.
+#define DRIFT 0.5
+
+// In uL: the roundings of the input and of the first step, where particles may all but coincide.
+#define FIRST_NUDGE 4
+
+// Compensated sums do not pile up: this many steps' drift is as large a share of their bound.
+#define STEPS_OF_COMPENSATED_DRIFT 32
+
+// The solver's own roundings go another way than any drift, and may be amplified this much more.
+#define LUCK 4
+
 // Starts the reference one rounding away, and sees how far from itself it ends.
-static Status amplifies_rounding(const Trial *trial, double h, bool *amplifies, Error *error)
+static Status magnifies_a_nudge(const Trial *trial, double h, bool *amplifies, Error *error)
 {
     const Case plain = case_with_step(trial->setup, h);
     const double nudge = rounding_unit(trial->solver) * trial->memo->length;
@@ -32,8 +48,58 @@ static Status amplifies_rounding(const Trial *trial, double h, bool *amplifies, 
     return status;
 }
 
-Status excuse_unsettled_setup(const Descent *descent, const Demand *demand, const Trial *trial,
-                              Result *result, Error *error)
+// From the reference's errors, in rounding bounds.
+static double largest_departure(const Descent *d, const double *error)
+{
+    double largest = 0;
+    for (size_t k = 0; k < d->count; k++)
+        largest = worst_of(largest, fabs(error[k] - d->in_double[k]) / d->rounding[k]);
+    return largest;
+}
+
+// The errors of a reference that starts a little off, and drifts on the same way.
+static Status measure_adrift(const Descent *d, MeasureDescent *measure, const Trial *trial, int turn,
+                             Descent *drifted, Error *error)
+{
+    const double uL = (turn % 2 ? -1 : 1) * rounding_unit(trial->solver) * trial->memo->length;
+    const double steps = case_duration(trial->setup) / d->h[d->count - 1];
+    Case adrift;
+    TRY(case_copy(&adrift, trial->setup, error));
+    adrift.probe_seed = (uint64_t)turn / 2;
+    adrift.probe_drift =
+        DRIFT * uL * (trial->solver->compensated ? fmin(1, STEPS_OF_COMPENSATED_DRIFT / steps) : 1);
+    Random random = {.seed = adrift.probe_seed};
+    for (Vec *x = adrift.particles.x; x < adrift.particles.x + adrift.particles.count; x++)
+        *x = box_wrap(&adrift.box,
+                      vec_step(*x, FIRST_NUDGE * uL, random_in_cube(&random, adrift.box.dimension)), NULL);
+    Solver stand_in = *trial->reference; // the reference itself would replace its clean errors
+    Trial probe = *trial;
+    probe.setup = &adrift;
+    probe.solver = &stand_in;
+    const Status status = measure(&probe, drifted, error);
+    case_free(&adrift);
+    return status;
+}
+
+// Whether such a reference departs from itself about as far as the solver does. Chaos does that, and an
+// unstable balance, and an impact that falls exactly on a step.
+static Status drifts_as_far(const Descent *d, MeasureDescent *measure, const Trial *trial, bool *amplifies,
+                            Error *error)
+{
+    const double departure = worst_of(1, largest_departure(d, d->error));
+    *amplifies = false;
+    for (int turn = 0; turn < DRIFTS && !*amplifies; turn++) {
+        Descent drifted;
+        const Status status = measure_adrift(d, measure, trial, turn, &drifted, error);
+        if (status != STATUS_BLEW_UP)
+            TRY(status);
+        *amplifies = status == STATUS_BLEW_UP || LUCK * largest_departure(d, drifted.error) > departure;
+    }
+    return STATUS_OK;
+}
+
+Status excuse_unsettled_setup(const Descent *descent, const Demand *demand, MeasureDescent *measure,
+                              const Trial *trial, Result *result, Error *error)
 {
     if (result->verdict != VERDICT_FAIL || trial_expects_fault(trial))
         return STATUS_OK;
@@ -46,9 +112,12 @@ Status excuse_unsettled_setup(const Descent *descent, const Demand *demand, cons
         return STATUS_OK;
     }
     bool amplifies;
-    TRY(amplifies_rounding(trial, descent->h[descent->count - 1], &amplifies, error));
+    TRY(magnifies_a_nudge(trial, descent->h[descent->count - 1], &amplifies, error));
+    if (!amplifies)
+        TRY(drifts_as_far(descent, measure, trial, &amplifies, error));
     if (amplifies)
-        trial_withhold(trial, result,
-                       "this set-up amplifies rounding, so correct runs part; try a shorter one");
+        trial_withhold(
+            trial, result,
+            "this set-up amplifies rounding, so correct runs part; try a shorter run, or less round numbers");
     return STATUS_OK;
 }

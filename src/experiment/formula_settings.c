@@ -48,7 +48,7 @@ Status require_overridden_constants_used(const Parameter *table, const Node *map
     FOR_EACH_CHILD (entry, given) {
         if (is_constant_used(table, values, constant++))
             used[used_count++] = entry->key;
-        else if (entry->overridden)
+        else if (entry->overridden || given->overridden)
             idle = entry;
     }
     if (!idle)

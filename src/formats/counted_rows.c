@@ -29,7 +29,7 @@ static Status read_row(ParticleReader *reader, const RowLayout *layout, Snapshot
         return FAIL_ON_LINE(
             error, &reader->lines,
             "the row starts with the number '%s', so it is unclear where x is; name the columns in "
-            "the comment line, as in Properties=pos:R:3:radius:R:1",
+            "the comment line, as in Properties=pos:R:3:radius:R:1 or species:S:1:pos:R:3:charge:R:1",
             excerpt(words->items[0]).text);
     const char *cells[FIELD_COUNT];
     for (int field = 0; field < FIELD_COUNT; field++)

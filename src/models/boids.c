@@ -46,7 +46,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
 static Laws laws(const Case *setup)
 {
     const BoidsParameters *p = setup->parameters;
-    Laws laws = {.range = p->range};
+    Laws laws = {.range = p->range, .follows_impacts = p->response == RESPONSE_EXACT};
     if (p->response == RESPONSE_REVERSE)
         laws.no_momentum = laws.no_drift = "the reverse response also acts along a wall";
     if (boids_have_target(p)) {

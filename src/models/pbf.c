@@ -82,7 +82,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
 static Laws laws(const Case *setup)
 {
     const PbfParameters *p = setup->parameters;
-    Laws laws = {.range = p->support, .velocity_from_positions = true};
+    Laws laws = {.range = p->support, .velocity_from_positions = true, .freezes_pairs = true};
     if (p->form == FORM_TEXTBOOK)
         laws.no_limit = "textbook PBF has no useful limit as h -> 0";
     if (p->vorticity != 0)

@@ -90,6 +90,25 @@ static const Ordinary SET_UPS[] = {
      BOUNCE "box: {size: [2, 2]}\nparticles: {list: [{x: 0.1, y: 0.2, vx: 19, vy: 7}]}\n"
             "parameters: {response: exact, restitution: 1, "
             "spheres: [{center: [1, 1], radius: 0.7}]}"},
+    {"an impact exactly on a step", "model: bounce\ntime: {end: 2, step: 0.02}\nbox: {size: [4, 4], "
+                                    "periodic: none}\nparticles: {list: [{x: 0.2, y: 3.9, vy: -2}]}"},
+    {"an impact exactly on a step, after which nothing depends on h",
+     "model: bounce\ntime: {end: 2, step: 0.05}\nbox: {size: [4, 4], periodic: none}\nparticles: {list: [{x: "
+     "3.5, y: 3.9, vx: -1, vy: 0.1}]}\nparameters: {response: settle, restitution: 0.5}"},
+    {"two spheres that meet exactly head on", "model: pbd\ntime: {end: 2, step: 2^-6}\nbox: {size: [8, 8, "
+                                              "8]}\nparticles: {scene: traffic, count: 2, drive: 1}"},
+    {"a ball thrown with the exact response",
+     "model: bounce\ntime: {end: 0.5, step: 0.01}\nparticles: {list: [{x: 0, y: 0, vy: 2.39}]}\nparameters: "
+     "{gravity: [0, -1], response: exact}"},
+    {"a fluid pair that all but coincides within a step",
+     "model: pbf\ntime: {end: 2^-7, step: 2^-7}\nparticles: {list: [{x: 5.594235420227051, y: "
+     "4.996443748474121, vx: -3.926541566848755, vy: 3.7380096912384033}, {x: 5.614794731140137, y: "
+     "4.977187156677246, vx: 4.249658584594727, vy: -3.920193910598755}]}\nparameters: {form: textbook, "
+     "kernel: poly6-spiky, support: 2, volume: 1, iterations: 4, epsilon: 10, gravity: [0.94, -0.53], "
+     "viscosity: 0.01, tensile: 0.001}"},
+    {"a lattice with a support of half the box",
+     PBF "box: {size: [4, 4]}\nparticles: {scene: lattice, flow: taylor-green, drift: [0.7, "
+         "0.3]}\nparameters: {form: textbook, kernel: poly6-spiky, support: 2, epsilon: 1}"},
     {"a ball that falls through a periodic box",
      BOUNCE "box: {size: [0.1, 0.1]}\nparticles: {list: [{x: 0, y: 0}]}\nparameters: {gravity: [0, -10]}"},
 };

@@ -105,6 +105,9 @@ TEST(errors_that_scatter_or_end_badly_do_not_converge_whatever_their_slope)
     order_of("h,error\n4,1\n2,0.01\n1,0.6\n", 1, "diverging");
     order_of("h,error\n16,1\n8,0.25\n4,0.0625\n2,0.0156\n1,0.04\n", 1, "diverging");
     order_of("h,error\n4,0.16\n2,0.04\n1,0.04\n", 1, "stalled");
+    // RK4 in double ends in rounding, which is no rise.
+    order_of("h,error\n64,3.6e-9\n32,2.2e-10\n16,1.4e-11\n8,8.9e-13\n4,4.8e-14\n2,4e-15\n1,1.1e-14\n", 0,
+             "rounding floor");
     // Two schemes' tables, one under the other.
     order_of("h,error\n10,0.01\n5,0.0025\n2.5,0.000625\nh,error\n8,0.08\n4,0.04\n2,0.02\n", 1, "oscillating");
     order_of("h,error\n32,1\n16,1.2\n8,0.3\n4,0.4\n2,0.2\n1,0.01\n.5,.011\n.25,.003\n", 0, "converging");
