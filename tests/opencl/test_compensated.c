@@ -65,12 +65,23 @@ TEST(corrections_left_out_of_the_compensation_fail_and_are_not_excused_as_roundi
     broken->destroy(broken);
 }
 
+TEST(boids_with_exact_bounces_are_not_held_to_compensated_rounding)
+{
+    const Result result = default_verdict_on(
+        "model: boids\nbox: {size: [10, 10], periodic: none}\nparticles: {scene: flock, side: 5}\n"
+        "parameters: {rules: cucker-smale, range: 2, coupling: 3, response: exact}\ntime: {end: 0.5, step: "
+        "0.01}",
+        "convergence", compensated());
+    assert_true(result.verdict == VERDICT_PASS || result.verdict == VERDICT_SKIP);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sweep_stays_with_the_reference_across_seams_and_along_walls),
         cmocka_unit_test(the_check_passes_the_kernels_and_needs_a_ladder_that_single_cannot_follow),
         cmocka_unit_test(corrections_left_out_of_the_compensation_fail_and_are_not_excused_as_rounding),
+        cmocka_unit_test(boids_with_exact_bounces_are_not_held_to_compensated_rounding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
