@@ -286,14 +286,15 @@ TEST(two_particles_at_the_cutoff_across_a_seam_agree_on_being_neighbors)
                            "0, y: 4}, {x: 0, y: 4}]}");
     const Case *setup = &study.experiment.setup;
     Random random = {.seed = 1};
-    size_t pairs_found = 0, trials = 0;
-    for (; trials < 400; trials++) {
-        const int axis = trials / 2 % 2;
+    enum { TRIALS = 400 };
+    size_t pairs_found = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const int axis = trial / 2 % 2;
         Vec *x = setup->particles.x;
         x[0] = x[1] = vec(4, 4, 0);
         x[0].e[axis] = random_between(&random, 0, 1);
         x[1].e[axis] = x[0].e[axis] + 6;
-        Solver *solver = backend(trials % 2);
+        Solver *solver = backend(trial % 2);
         PairList pairs;
         Error error;
         assert_ok(solver->neighbors(solver, &(Search){&setup->box, &setup->particles, 2}, &pairs, &error),
@@ -303,7 +304,7 @@ TEST(two_particles_at_the_cutoff_across_a_seam_agree_on_being_neighbors)
         pairs_free(&pairs);
     }
     study_free(&study);
-    assert_true(pairs_found < trials); // rounding puts many of them outside
+    assert_true(pairs_found < TRIALS); // rounding puts many of them outside
 }
 
 int main(void)
