@@ -9,7 +9,7 @@ particles:
     - {x: 1.5, y: 1.1, z: 0.2, fx: -3}
     - {x: 0.8, y: 0.6, z: 0.7}
 parameters:
-  field: [0, -z, x]
+  field: ["min(y, 0.5)", -z, "max(x, 0.9)"]
   adhesion: 0.5
   links: [{from: 1, to: 2}, {from: 0, to: 1}]
 time: {end: 1/2, step: 2^-4}
