@@ -1,42 +1,61 @@
+// A signal handler will not do: PoCL's LLVM replaces it with a one-shot one, and work-items crash several at
+// once.
 #include "cli/crash.h"
 
-#include "base/leftovers.h"
-#include "base/process.h"
 #include "cli/cli.h"
-#include "report/junit.h"
-#include "report/path.h"
+#include "cli/terminal.h"
+#include "harness/conclusion.h"
 
+#include <errno.h>
 #include <signal.h>
-#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-static Path junit;
+static volatile sig_atomic_t child;
 
-static void end_after_crash(int number)
+static void pass_on(int number)
 {
-    static const char MESSAGE[] =
-        "\npbdcheck: crashed while running edited kernels. On a CPU device the usual cause is an "
-        "index out of bounds, which `oclgrind pbdcheck ...` finds\n";
-    static atomic_flag has_crashed = ATOMIC_FLAG_INIT;
-    (void)number;
-    while (atomic_flag_test_and_set(&has_crashed)) // several work-items may crash at once
-        pause();
-    const ssize_t unused = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
-    (void)unused;
-    unlink(junit.text);
-    process_kill_all();
-    leftovers_remove_all();
-    _exit(EXIT_CANNOT_RUN);
+    kill(child, number);
+}
+
+static int report_crash(const char *folder)
+{
+    Error error;
+    error_set(&error, "crashed while running edited kernels. On a CPU device the usual cause is an index out "
+                      "of bounds, which `oclgrind pbdcheck ...` finds");
+    if (folder)
+        report_mark_junit(&(Report){0}, folder, 0, &error);
+    return conclude(STATUS_CANNOT_RUN, &error);
+}
+
+static int outlive_child(const char *folder)
+{
+    const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t k = 0; k < COUNT_OF(stopping); k++)
+        sigaction(stopping[k], &(struct sigaction){.sa_handler = pass_on}, NULL);
+    int outcome = 0;
+    while (waitpid(child, &outcome, 0) < 0)
+        if (errno != EINTR)
+            return EXIT_CANNOT_RUN;
+    if (WIFEXITED(outcome))
+        return WEXITSTATUS(outcome);
+    const int number = WTERMSIG(outcome);
+    // A damaged heap ends in SIGABRT.
+    if (number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGABRT)
+        return report_crash(folder);
+    signal(number, SIG_DFL);
+    raise(number);
+    return EXIT_CANNOT_RUN;
 }
 
 void blame_crashes_on_kernels(const char *folder)
 {
-    if (folder)
-        junit = path_in(folder, JUNIT_FILE, "");
-    // A damaged heap ends in SIGABRT.
-    const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGABRT};
-    struct sigaction action = {.sa_handler = end_after_crash};
-    sigfillset(&action.sa_mask); // so that a second crash, within the handler, is fatal
-    for (size_t k = 0; k < COUNT_OF(signals); k++)
-        sigaction(signals[k], &action, NULL);
+    signal(SIGCHLD, SIG_DFL); // if it were ignored, the child's status would be lost
+    child = fork();
+    if (child > 0)
+        exit(outlive_child(folder));
+    if (child == 0)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

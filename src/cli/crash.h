@@ -1,6 +1,7 @@
 // On a CPU device, kernels run within this process, so a user's stray index can end it.
 #pragma once
 
-// From here on, a crash exits 3 with the likely cause. It also removes the earlier junit.xml of `folder`,
-// which would stay green; `folder` may be NULL.
+// Returns in a child process, while this one waits and ends as the child does. A crash becomes exit status 3
+// with the likely cause, which also goes into the junit.xml of `folder`, unless that is NULL. Call it before
+// any thread starts.
 void blame_crashes_on_kernels(const char *folder);

@@ -63,7 +63,8 @@ static int dispatch(int argc, char **argv)
         conclude(arguments_parse(COMMANDS[index], argc - 1, argv + 1, &pool, &arguments, &error), &error);
     arguments.program = argv[0];
     if (arguments.backends.kernels.folder || COMMANDS[index] == &faults_command)
-        blame_crashes_on_kernels(COMMANDS[index] == &verify_command ? output_folder(&arguments) : NULL);
+        blame_crashes_on_kernels(
+            COMMANDS[index] == &verify_command && !arguments.shard ? output_folder(&arguments) : NULL);
     if (exit_status == EXIT_PASSED && arguments.help)
         print_command_help(COMMANDS[index]);
     else if (exit_status == EXIT_PASSED)

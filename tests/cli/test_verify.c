@@ -141,9 +141,12 @@ TEST(edited_kernels_that_crash_a_cpu_device_exit_3_and_leave_no_green_junit)
         0, "pbdcheck verify skid --backend reference --no-figures --out crashed && pbdcheck export wild");
     copy_with_edit("wild/kernels/bounce.cl", "wild/kernels/bounce.cl", "    fly(s,",
                    "    s->x[i + ((size_t)1 << 44)].x = 0;\n    fly(s,");
-    assert_contains(assert_exit(3, "pbdcheck verify skid --device cpu --kernels wild --out crashed").err,
+    // A sanitizer would take the crash for its own.
+    assert_contains(assert_exit(3, "ASAN_OPTIONS=$ASAN_OPTIONS:handle_segv=0 pbdcheck verify skid --device "
+                                   "cpu --kernels wild --out crashed")
+                        .err,
                     "index out of bounds");
-    assert_exit(0, "test -e crashed/report.json && ! test -e crashed/junit.xml");
+    assert_exit(0, "test -e crashed/report.json && grep -q '<error message=\"crashed' crashed/junit.xml");
 }
 
 int main(void)
