@@ -137,7 +137,7 @@ static void judge_exact(const Descent *d, const Demand *demand, const Trial *tri
 DescentFinding descent_judge(const Descent *d, const Demand *demand, const Trial *trial)
 {
     bool exact;
-    DescentFinding finding = {.fit = {(double)NAN, (double)NAN, (double)NAN, OUTCOME_STALLED}};
+    DescentFinding finding = {.fit = {(double)NAN, (double)NAN, (double)NAN, OUTCOME_STALLED, false}};
     finding.fitted = rungs_to_fit(d, trial->solver, &exact);
     if (finding.fitted >= FEWEST_FITTED) {
         judge_fit(d, demand, trial, &finding);
