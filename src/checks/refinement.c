@@ -15,6 +15,8 @@ _Static_assert((int)MOST_REFINEMENTS <= (int)MOST_FITTED, "a whole table is fitt
 // Nor does a table of errors give the size of what they are errors of. Those under ROUNDING count as rounding
 // only after such a fall, so that small units alone excuse nothing.
 #define FALL_TO_ROUNDING 1e-6
+
+// Errors that start this many times above ROUNDING are not just in small units.
 #define SHORT_FALL 100
 
 // Bounds a local order, which is infinite where two values are equal.
@@ -164,7 +166,8 @@ static void judge_values(const RefinementTable *table, const Scaled *scaled, Ref
     finding->gci = finest.uncertainty / fabs(scaled->rows.value[count - 1]);
 }
 
-// How many rows come before the errors are down to `level` and fall no further.
+// How many rows come before the errors are down to `level` and fall no further. The level must be under the
+// largest error, unless all are 0.
 static size_t errors_above(const RefinementTable *table, double level)
 {
     size_t count = table->count;
@@ -179,9 +182,10 @@ static size_t errors_above(const RefinementTable *table, double level)
 // A shorter fall will do where there are enough rows above rounding to be judged by themselves.
 static size_t errors_above_floor(const RefinementTable *table)
 {
-    const size_t above = errors_above(table, ROUNDING);
-    const bool has_fallen = above >= FEWEST_REFINEMENTS && largest_of(table) >= SHORT_FALL * ROUNDING;
-    return has_fallen ? above : errors_above(table, fmin(ROUNDING, FALL_TO_ROUNDING * largest_of(table)));
+    const double largest = largest_of(table);
+    const size_t above = largest >= SHORT_FALL * ROUNDING ? errors_above(table, ROUNDING) : 0;
+    return above >= FEWEST_REFINEMENTS ? above
+                                       : errors_above(table, fmin(ROUNDING, FALL_TO_ROUNDING * largest));
 }
 
 static void judge_errors(const RefinementTable *table, const Scaled *scaled, RefinementFinding *finding)
