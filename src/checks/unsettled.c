@@ -23,16 +23,23 @@ enum { DRIFTS = 4 };
 // The solver's own roundings go another way than any drift, and may be amplified this much more.
 #define LUCK 4
 
+// The caller frees the copy.
+static Status nudged_copy(Case *copy, const Case *setup, double nudge, uint64_t seed, Error *error)
+{
+    TRY(case_copy(copy, setup, error));
+    Random random = {.seed = seed};
+    for (Vec *x = copy->particles.x; x < copy->particles.x + copy->particles.count; x++)
+        *x = box_wrap(&setup->box, vec_step(*x, nudge, random_in_cube(&random, setup->box.dimension)), NULL);
+    return STATUS_OK;
+}
+
 // Starts the reference one rounding away, and sees how far from itself it ends.
 static Status magnifies_a_nudge(const Trial *trial, double h, bool *amplifies, Error *error)
 {
     const Case plain = case_with_step(trial->setup, h);
     const double nudge = rounding_unit(trial->solver) * trial->memo->length;
     Case nudged;
-    TRY(case_copy(&nudged, &plain, error));
-    Random random = {.seed = 1};
-    for (Vec *x = nudged.particles.x; x < nudged.particles.x + nudged.particles.count; x++)
-        *x = box_wrap(&plain.box, vec_step(*x, nudge, random_in_cube(&random, plain.box.dimension)), NULL);
+    TRY(nudged_copy(&nudged, &plain, nudge, 1, error));
     Trajectory ends[2] = {0};
     const Run runs[] = {{plain, 0, trajectory_sink(&ends[0]), NULL},
                         {nudged, 0, trajectory_sink(&ends[1]), NULL}};
@@ -63,15 +70,12 @@ static Status measure_adrift(const Descent *d, MeasureDescent *measure, const Tr
 {
     const double uL = (turn % 2 ? -1 : 1) * rounding_unit(trial->solver) * trial->memo->length;
     const double steps = case_duration(trial->setup) / d->h[d->count - 1];
+    const uint64_t seed = (uint64_t)turn / 2;
     Case adrift;
-    TRY(case_copy(&adrift, trial->setup, error));
-    adrift.probe_seed = (uint64_t)turn / 2;
+    TRY(nudged_copy(&adrift, trial->setup, FIRST_NUDGE * uL, seed, error));
+    adrift.probe_seed = seed;
     adrift.probe_drift =
         DRIFT * uL * (trial->solver->compensated ? fmin(1, STEPS_OF_COMPENSATED_DRIFT / steps) : 1);
-    Random random = {.seed = adrift.probe_seed};
-    for (Vec *x = adrift.particles.x; x < adrift.particles.x + adrift.particles.count; x++)
-        *x = box_wrap(&adrift.box,
-                      vec_step(*x, FIRST_NUDGE * uL, random_in_cube(&random, adrift.box.dimension)), NULL);
     Solver stand_in = *trial->reference; // the reference itself would replace its clean errors
     Trial probe = *trial;
     probe.setup = &adrift;

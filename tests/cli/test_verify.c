@@ -149,6 +149,14 @@ TEST(edited_kernels_that_crash_a_cpu_device_exit_3_and_leave_no_green_junit)
     assert_exit(0, "test -e crashed/report.json && grep -q '<error message=\"crashed' crashed/junit.xml");
 }
 
+TEST(an_experiment_with_no_checks_is_named)
+{
+    scratch_file("idle.yaml", COLLISION "checks: []\n");
+    assert_contains(
+        assert_exit(0, "pbdcheck verify idle.yaml two-boids --backend reference --no-figures --out idle").err,
+        "warning: idle.yaml:5: the list of checks is empty");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +169,7 @@ int main(void)
         cmocka_unit_test(bad_input_leaves_earlier_results_untouched),
         cmocka_unit_test(odd_names_stay_text),
         cmocka_unit_test(edited_kernels_that_crash_a_cpu_device_exit_3_and_leave_no_green_junit),
+        cmocka_unit_test(an_experiment_with_no_checks_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
