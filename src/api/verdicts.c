@@ -8,6 +8,7 @@
 #include "study/claims/law_summary.h"
 #include "study/claims/own_scheme.h"
 #include "study/conclusion.h"
+#include "study/generated/coverage.h"
 #include "study/run_output.h"
 #include "study/verify.h"
 
@@ -93,6 +94,7 @@ void print_verdicts(Pbdcheck *check, FILE *summary)
     check->table_start = ftell(summary);
     verdict_table_print(summary, &check->report, false);
     check->table_end = ftell(summary);
+    coverage_print(summary, &check->report);
     law_summary_print(summary, &check->report);
     own_scheme_suggest(summary, &check->report);
 }

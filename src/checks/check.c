@@ -83,7 +83,7 @@ static void conclude_from_status(Status status, const Error *error, Result *resu
     result_conclude(result, skipped ? VERDICT_SKIP : VERDICT_ERROR, "%s", error->message);
     if (status == STATUS_BLEW_UP) {
         result->verdict = VERDICT_FAIL;
-        FORMAT(result->measured, "not finite");
+        FORMAT(result->measured, NOT_FINITE);
         FORMAT(result->limit, "finite");
     }
 }

@@ -25,10 +25,26 @@ typedef struct {
     double reference_errors[2][MAX_RUNGS]; // of positions and of velocities
 } Memo;
 
+// A pattern of errors that a known fault gives. It names a cause only once a replay has confirmed that.
+typedef enum {
+    NO_SYMPTOM,
+    SYMPTOM_MISSED_PAIR,
+    SYMPTOM_REPEATED_PAIR,
+    SYMPTOM_PAIR_AT_CUTOFF,
+    SYMPTOM_PERIOD_IN_VELOCITY,
+    SYMPTOM_ON_FAR_FACE,  // a particle that should cross a seam ends on its other side, with no overshoot
+    SYMPTOM_ON_NEAR_FACE, // or on its own side
+    SYMPTOM_ON_UPPER_FACE,
+    SYMPTOM_VELOCITY_UNCLAMPED,
+    SYMPTOM_WHOLE_VELOCITY_DAMPED,
+    SYMPTOM_CORRECTIONS_AVERAGED,
+} Symptom;
+
 // The state from which one step, or one search, shows a failure.
 typedef struct {
     Frame state; // owned; empty if there is none
     double cutoff;
+    Symptom symptom;
 } Counterexample;
 
 // One check of one solver on one case.
@@ -50,6 +66,10 @@ typedef struct {
 
 // The outcome of a check that declines a case because its oracle does not agree with itself.
 #define UNSURE_ORACLE "unsure oracle"
+
+// What a result has as `measured` if its run blew up, or if nothing in it could have broken the law.
+#define NOT_FINITE "not finite"
+#define NO_EVIDENCE "no evidence"
 
 enum { EXPECT_PASS, EXPECT_FAIL };
 extern const char *const EXPECTATIONS[];

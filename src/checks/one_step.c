@@ -3,6 +3,7 @@
 // the step amplifies rounding, and which branches rounding can flip, with no knowledge of the model.
 #include "checks/one_step.h"
 
+#include "checks/patch.h"
 #include "models/boundaries.h"
 
 // Position, wrap and the sums of a step each round a few times, and OpenCL allows 3 ulp in sqrt and division.
@@ -10,6 +11,9 @@
 
 // A branch that rounding flips is taken by about every third probe or more, so this many do not miss it.
 enum { PROBES = 64 };
+
+// A batch of seeds shares one patch, whose radius is in interaction ranges.
+enum { MOST_PARTICLES_PROBED_WHOLE = 2000, MOST_SEEDS = 8, MOST_BATCHES = 24, WIDEST_PATCH = 24 };
 
 // In plain bounds. Outcomes further apart than this are different branches, not amplified rounding.
 #define BRANCH_GAP 8
@@ -24,6 +28,7 @@ typedef struct {
     double nearest_probe;
     Vec other_x, other_v; // the first outcome on another branch
     bool has_other, scattered;
+    bool is_judged; // it must pass before the probing ends
 } ProbeSpread;
 
 typedef struct {
@@ -161,7 +166,7 @@ static double ratio_of(const ProbeSpread *probes)
 static bool all_within_bounds(const StepJudgement *judgement)
 {
     for (size_t i = 0; i < judgement->before->count; i++)
-        if (!(ratio_of(&judgement->spreads[i]) <= 1))
+        if (judgement->spreads[i].is_judged && !(ratio_of(&judgement->spreads[i]) <= 1))
             return false;
     return true;
 }
@@ -185,11 +190,26 @@ static void summarize(const StepJudgement *judgement)
     }
 }
 
-static Status compare_with_probes(StepJudgement *judgement, Error *error)
+static Frame pool_frame(Pool *pool, size_t count)
+{
+    return (Frame){.count = count, .x = POOL_NEW(pool, Vec, count), .v = POOL_NEW(pool, Vec, count)};
+}
+
+static Status take_plain_step(StepJudgement *judgement, Error *error)
 {
     const StepStandard *standard = judgement->standard;
     const Frame *before = judgement->before, *after = judgement->after;
-    Frame *expected = &judgement->finding->expected;
+    StepFinding *finding = judgement->finding;
+    Frame *expected = &finding->expected;
+    Pool *pool = &finding->pool;
+    finding->ratios = POOL_NEW(pool, double, before->count);
+    *expected = pool_frame(pool, before->count);
+    judgement->spreads = POOL_NEW(pool, ProbeSpread, before->count);
+    judgement->nudged = pool_frame(pool, before->count);
+    judgement->outcome = pool_frame(pool, before->count);
+    judgement->nudged_parameters = pool_alloc(pool, 1, standard->setup->model->parameters_size);
+    if (pool->failed)
+        return OUT_OF_MEMORY(error);
     frame_assign(&judgement->nudged, before);
     for (size_t i = 0; i < before->count; i++)
         judgement->nudged.x[i] = box_wrap(&standard->setup->box, before->x[i], NULL);
@@ -199,11 +219,18 @@ static Status compare_with_probes(StepJudgement *judgement, Error *error)
         probes->bound = plain_bounds(judgement, i);
         probes->error = each_apart(judgement, i, after->x[i], after->v[i], expected->x[i], expected->v[i]);
         probes->nearest_probe = larger(probes->error);
+        probes->is_judged = true;
         const Bounds change =
             each_apart(judgement, i, before->x[i], before->v[i], expected->x[i], expected->v[i]);
-        judgement->finding->change =
-            fmax(judgement->finding->change, standard->traits->first_order ? change.x : larger(change));
+        finding->change = fmax(finding->change, standard->traits->first_order ? change.x : larger(change));
     }
+    return STATUS_OK;
+}
+
+static Status run_probes(StepJudgement *judgement, Error *error)
+{
+    const StepStandard *standard = judgement->standard;
+    const Frame *before = judgement->before;
     for (int probe = 0; probe < PROBES && !all_within_bounds(judgement); probe++) {
         nudge_state(standard, before, probe, &judgement->nudged);
         const Case setting = nudge_setting(standard, before->time, probe, judgement->nudged_parameters);
@@ -212,32 +239,92 @@ static Status compare_with_probes(StepJudgement *judgement, Error *error)
         for (size_t i = 0; i < before->count; i++)
             record_probe(judgement, i);
     }
-    summarize(judgement);
     return STATUS_OK;
 }
 
-static Frame pool_frame(Pool *pool, size_t count)
+// Probes the seeds within their patch, if the patch alone gives them the step that the whole does.
+static Status probe_patch(StepJudgement *whole, const Patch *patch, bool *fits, Error *error)
 {
-    return (Frame){.count = count, .x = POOL_NEW(pool, Vec, count), .v = POOL_NEW(pool, Vec, count)};
+    StepStandard standard = *whole->standard;
+    standard.setup = &patch->setup;
+    StepFinding finding = {0};
+    StepJudgement part = {&standard, &patch->before, &patch->after, .finding = &finding};
+    Status status = take_plain_step(&part, error);
+    *fits = status == STATUS_OK;
+    for (size_t k = 0; k < patch->before.count && *fits; k++) {
+        const size_t i = patch->source[k];
+        const Frame *expected = &whole->finding->expected;
+        part.spreads[k].is_judged = patch->is_seed[k];
+        *fits = !patch->is_seed[k] || apart(whole, i, finding.expected.x[k], finding.expected.v[k],
+                                            expected->x[i], expected->v[i]) < 0.01;
+    }
+    if (*fits)
+        status = run_probes(&part, error);
+    for (size_t k = 0; k < patch->before.count && *fits; k++)
+        if (patch->is_seed[k])
+            whole->spreads[patch->source[k]] = part.spreads[k];
+    step_finding_free(&finding);
+    return status;
+}
+
+// The particles that are furthest over their bounds, worst first.
+static size_t list_suspects(const StepJudgement *judgement, size_t seeds[MOST_SEEDS])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < judgement->before->count; i++) {
+        const double ratio = ratio_of(&judgement->spreads[i]);
+        if (ratio <= 1 ||
+            (count == MOST_SEEDS && !is_worse(ratio, ratio_of(&judgement->spreads[seeds[count - 1]]))))
+            continue;
+        size_t k = count < MOST_SEEDS ? count++ : count - 1;
+        for (; k > 0 && is_worse(ratio, ratio_of(&judgement->spreads[seeds[k - 1]])); k--)
+            seeds[k] = seeds[k - 1];
+        seeds[k] = i;
+    }
+    return count;
+}
+
+// A step is local, so a large system is probed only around its suspects. Once one of them is wrong, the rest
+// keep their plain ratios. Sets *done to false if patches cannot decide.
+static Status probe_in_patches(StepJudgement *judgement, bool *done, Error *error)
+{
+    const StepStandard *standard = judgement->standard;
+    size_t seeds[MOST_SEEDS];
+    *done = false;
+    for (int batch = 0; batch < MOST_BATCHES && !*done; batch++) {
+        const size_t count = list_suspects(judgement, seeds);
+        bool fits = count == 0;
+        for (int ranges = 3; !fits; ranges *= 2) {
+            Patch patch;
+            Status status = patch_cut(&patch, standard->setup, judgement->before, judgement->after, seeds,
+                                      count, ranges * standard->traits->range, error);
+            const bool is_small = 2 * patch.before.count < judgement->before->count && ranges <= WIDEST_PATCH;
+            if (status == STATUS_OK && is_small)
+                status = probe_patch(judgement, &patch, &fits, error);
+            patch_free(&patch);
+            if (status != STATUS_OK || !is_small)
+                return status;
+        }
+        *done = count == 0;
+        for (size_t k = 0; k < count; k++)
+            *done |= !(ratio_of(&judgement->spreads[seeds[k]]) <= 1);
+    }
+    return STATUS_OK;
 }
 
 Status judge_step(const StepStandard *standard, const Frame *before, const Frame *after, StepFinding *finding,
                   Error *error)
 {
-    const size_t count = before->count;
     *finding = (StepFinding){.position.step = after->step, .velocity.step = after->step};
-    Pool *pool = &finding->pool;
-    finding->ratios = POOL_NEW(pool, double, count);
-    finding->expected = pool_frame(pool, count);
-    StepJudgement judgement = {standard,
-                               before,
-                               after,
-                               finding,
-                               POOL_NEW(pool, ProbeSpread, count),
-                               pool_frame(pool, count),
-                               pool_frame(pool, count),
-                               pool_alloc(pool, 1, standard->setup->model->parameters_size)};
-    return pool->failed ? OUT_OF_MEMORY(error) : compare_with_probes(&judgement, error);
+    StepJudgement judgement = {standard, before, after, .finding = finding};
+    TRY(take_plain_step(&judgement, error));
+    bool done = false;
+    if (before->count > MOST_PARTICLES_PROBED_WHOLE)
+        TRY(probe_in_patches(&judgement, &done, error));
+    if (!done)
+        TRY(run_probes(&judgement, error));
+    summarize(&judgement);
+    return STATUS_OK;
 }
 
 void step_finding_free(StepFinding *finding)

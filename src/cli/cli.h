@@ -27,6 +27,7 @@ typedef struct {
     AuditWords audit;
     const char *out, *baseline, *box, *periodic, *shard, *solver_id;
     double cutoff, tolerance, velocity_tolerance; // the first and last are NaN unless given
+    double seconds;
     long every, sweep, side;
     bool unwrapped, no_figures, no_cache, fail_fast, first_catch, json, profile, help;
 } Arguments;
@@ -49,9 +50,9 @@ typedef struct {
 #define OVERRIDE_OPTIONS "set", "seed"
 #define FIGURE_OPTIONS "latex", "width", "plots"
 
-extern const Command verify_command, merge_command, run_command, neighbors_command, compare_command,
-    order_command, faults_command, bench_command, figures_command, animate_command, devices_command,
-    list_command, export_command, audit_command;
+extern const Command verify_command, hunt_command, merge_command, run_command, neighbors_command,
+    compare_command, order_command, faults_command, bench_command, figures_command, animate_command,
+    devices_command, list_command, export_command, audit_command;
 
 // `argv` starts at the command's name. The arguments' arrays belong to the pool.
 Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool, Arguments *arguments,

@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 #include "models/models.h"
 #include "scenes/scene.h"
+#include "study/generated/recipe.h"
 #include "study/suite.h"
 #include "tools/fault_files.h"
 
@@ -38,6 +39,8 @@ static Status list_experiments(Error *error)
             printf("  %-26s %-6s %s\n", experiment.name, experiment.quick ? "quick" : "", experiment.summary);
         experiment_free(&experiment);
     }
+    for (const Family *family = FAMILIES; family->name; family++)
+        printf("  %-26s %-6s cases that each push one property far\n", family->name, "quick");
     return status;
 }
 

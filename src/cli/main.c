@@ -10,9 +10,9 @@
 #include <string.h>
 
 static const Command *const COMMANDS[] = {
-    &verify_command,  &merge_command,   &audit_command,  &run_command,   &neighbors_command,
-    &compare_command, &order_command,   &faults_command, &bench_command, &figures_command,
-    &animate_command, &devices_command, &list_command,   &export_command};
+    &verify_command,    &hunt_command,    &merge_command,   &audit_command,  &run_command,
+    &neighbors_command, &compare_command, &order_command,   &faults_command, &bench_command,
+    &figures_command,   &animate_command, &devices_command, &list_command,   &export_command};
 
 static void print_help(FILE *stream)
 {
@@ -72,10 +72,11 @@ static int dispatch(int argc, char **argv)
     Solver *program = NULL;
     arguments.backends.program = &program;
     arguments.overrides.solver = choice_claim_source(&arguments.backends);
+    const bool verifies = COMMANDS[index] == &verify_command || COMMANDS[index] == &hunt_command;
     if (arguments.backends.kernels.folder || COMMANDS[index] == &faults_command)
-        catch_kernel_crashes(COMMANDS[index] == &verify_command && !arguments.shard ? &arguments : NULL);
-    if (COMMANDS[index] == &verify_command || COMMANDS[index] == &merge_command ||
-        COMMANDS[index] == &audit_command || COMMANDS[index] == &faults_command)
+        catch_kernel_crashes(verifies && !arguments.shard ? &arguments : NULL);
+    if (verifies || COMMANDS[index] == &merge_command || COMMANDS[index] == &audit_command ||
+        COMMANDS[index] == &faults_command)
         sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_broken_pipe}, NULL);
     if (exit_status == EXIT_PASSED && arguments.help)
         print_command_help(COMMANDS[index]);

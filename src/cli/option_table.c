@@ -131,6 +131,7 @@ const Option OPTIONS[] = {
     {"solver", "'COMMAND'", "your own solver, in place of OpenCL", keep_text, AT(backends.solver_command)},
     {"timeout", "SECONDS", "the limit on each call of your solver [300]", read_positive,
      AT(backends.timeout)},
+    {"time", "SECONDS", "how long to go on [600]", read_positive, AT(seconds)},
     {"solver-id", "TEXT", "names the state of your solver's code, so that its results may be cached",
      keep_text, AT(solver_id)},
     {"no-cache", NULL, "compute everything, and keep nothing for a rerun", set_flag, AT(no_cache)},

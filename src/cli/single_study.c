@@ -10,6 +10,9 @@ Status load_single_study(const char *command, const Arguments *arguments, Suite 
     if (suite->count != 1)
         return FAIL_AT(error, arguments->operands[0], 0, "%s takes one experiment, and these are %zu",
                        command, suite->count);
+    if (suite->studies->generation.family)
+        return FAIL_AT(error, arguments->operands[0], 0,
+                       "%s takes one experiment, and this name stands for many", command);
     write_warnings(stderr, &suite->studies->experiment.warnings);
     TRY(destination_open(destination, arguments->out, DESTINATION_FILE, notice, error));
     TRY(inputs_protect(*destination, suite, &arguments->backends, arguments->style.plots, error));

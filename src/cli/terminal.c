@@ -34,6 +34,12 @@ static bool is_terminal(FILE *stream)
     return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
+void notice_over_progress(const char *message)
+{
+    fputs(is_terminal(stderr) ? "\r\033[K" : "", stderr);
+    notice(message);
+}
+
 bool wants_color(FILE *stream)
 {
     const char *refused = getenv("NO_COLOR");

@@ -12,6 +12,9 @@ int conclude(Status status, const Error *error);
 // One line on stderr, after "pbdcheck: ".
 void notice(const char *message);
 
+// The same while a line of progress may be open.
+void notice_over_progress(const char *message);
+
 bool wants_color(FILE *stream);
 
 typedef struct {

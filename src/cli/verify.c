@@ -8,8 +8,11 @@
 #include "study/claims/law_summary.h"
 #include "study/claims/own_scheme.h"
 #include "study/conclusion.h"
+#include "study/generated/coverage.h"
 #include "study/run_output.h"
 #include "util/files.h"
+
+#include <time.h>
 
 #define MOST_CACHE_BYTES 0x1p30
 
@@ -42,6 +45,15 @@ static Status read_options(Findings *findings, Error *error)
     return STATUS_OK;
 }
 
+// Shrinking can take a while, and a user who sees this need not wait for it.
+static void announce_failure(const Result *result)
+{
+    Error line;
+    error_set(&line, "first %s: %s: %s on %s: %s", result->verdict == VERDICT_FAIL ? "failure" : "error",
+              result->experiment, result->check, result->backend, result->reason);
+    notice_over_progress(line.message);
+}
+
 static Status run_suite(Findings *findings, Suite *suite, Error *error)
 {
     const Arguments *arguments = findings->arguments;
@@ -57,6 +69,7 @@ static Status run_suite(Findings *findings, Suite *suite, Error *error)
                                    .take_snapshots = true,
                                    .fail_fast = arguments->fail_fast,
                                    .progress = progress_line_start(&line),
+                                   .announce_failure = announce_failure,
                                    .cache = arguments->no_cache ? NULL : &findings->cache,
                                    .solver_id = arguments->solver_id,
                                    .shard = findings->shard};
@@ -79,6 +92,21 @@ static Status run_checks(Findings *findings, Error *error)
         suite_load(&suite, arguments->operands, arguments->operand_count, &arguments->overrides, error);
     if (status == STATUS_OK)
         status = run_suite(findings, &suite, error);
+    suite_free(&suite);
+    return status;
+}
+
+static Status run_hunt(Findings *findings, Error *error)
+{
+    const Arguments *arguments = findings->arguments;
+    TRY(read_options(findings, error));
+    Suite suite;
+    Status status = suite_load_hunt(&suite, &arguments->overrides, arguments->seconds, error);
+    if (status == STATUS_OK) {
+        printf("Hunting for %g s with --seed %ld\n", arguments->seconds, arguments->overrides.seed);
+        fflush(stdout);
+        status = run_suite(findings, &suite, error);
+    }
     suite_free(&suite);
     return status;
 }
@@ -129,6 +157,7 @@ static void print_verdicts(const Findings *findings)
     }
     print_reuse(&findings->cache);
     verdict_table_print(stdout, &findings->report, wants_color(stdout));
+    coverage_print(stdout, &findings->report);
     law_summary_print(stdout, &findings->report);
     own_scheme_suggest(stdout, &findings->report);
 }
@@ -194,6 +223,17 @@ static int verify(const Arguments *arguments)
     return find_and_present(arguments, run_checks);
 }
 
+// A nightly job should not try the same cases every night.
+static int hunt(const Arguments *given)
+{
+    Arguments arguments = *given;
+    arguments.fail_fast = arguments.no_cache = true;
+    if (!arguments.overrides.has_seed)
+        arguments.overrides.seed = (long)(time(NULL) % 1000000000);
+    arguments.overrides.has_seed = true;
+    return find_and_present(&arguments, run_hunt);
+}
+
 static int merge(const Arguments *arguments)
 {
     return find_and_present(arguments, gather_shards);
@@ -206,6 +246,15 @@ const Command merge_command = {
     .most_operands = SIZE_MAX,
     .options = TAKES("out", "baseline", "no-figures", FIGURE_OPTIONS),
     .run = merge,
+};
+
+const Command hunt_command = {
+    .name = "hunt",
+    .operands = "",
+    .summary = "Tries random generated cases until one fails or the time is over.",
+    .options = TAKES("time", "out", SOLVER_OPTIONS, "solver-id", "no-cache", OVERRIDE_OPTIONS, "baseline",
+                     "fail-fast", "no-figures", FIGURE_OPTIONS),
+    .run = hunt,
 };
 
 const Command verify_command = {

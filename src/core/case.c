@@ -94,6 +94,28 @@ Status case_keep_particles(Case *setup, const bool *keep, Error *error)
     return STATUS_OK;
 }
 
+bool case_rescale(Case *setup, Units units)
+{
+    if (!setup->model->rescale || !setup->model->rescale(setup, units))
+        return false;
+    const double speed = units.length / units.time,
+                 force = setup->model->traits(setup).first_order ? speed : speed / units.time;
+    Particles *p = &setup->particles;
+    for (size_t i = 0; i < p->count; i++) {
+        p->x[i] = vec_scale(units.length, p->x[i]);
+        p->v[i] = vec_scale(speed, p->v[i]);
+        p->force[i] = vec_scale(force, p->force[i]);
+        p->radius[i] *= units.length;
+        p->mass[i] *= units.mass;
+    }
+    setup->box = box_scaled(&setup->box, units.length);
+    setup->start *= units.time;
+    setup->step *= units.time;
+    setup->given_step *= units.time;
+    setup->given_duration *= units.time;
+    return true;
+}
+
 Status case_blew_up(const Case *setup, long step, size_t particle, Error *error)
 {
     return FAIL(error, STATUS_BLEW_UP,

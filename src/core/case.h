@@ -34,6 +34,11 @@ typedef struct {
     bool velocity, force, radius, mass, fixed;
 } ModelColumns;
 
+// The factors by which the numbers of a case change when it is written in other units.
+typedef struct {
+    double length, time, mass;
+} Units;
+
 struct Model {
     const char *name, *summary;
     const Parameter *parameters;
@@ -47,6 +52,8 @@ struct Model {
     Vec (*outer_force)(const Case *setup, size_t i, Vec x);
     // Changes the parameters to those of another method for the same physical system.
     void (*change_method)(void *parameters);
+    // Optional: changes the parameters to other units. False if they have a part that it cannot change.
+    bool (*rescale)(Case *setup, Units units);
     bool on_grid; // it has fields and no particles, and runs through core/grid/grid_run.h
     ModelColumns uses;
 };
@@ -96,6 +103,10 @@ void case_free(Case *setup);
 
 // Removes the particles that are not marked, and their constraints. Not for a view.
 Status case_keep_particles(Case *setup, const bool *keep, Error *error);
+
+// The same motion in other units. False, with the case unchanged, if the model cannot do that. Not for a
+// view.
+bool case_rescale(Case *setup, Units units);
 
 // Fills `error` and returns STATUS_BLEW_UP.
 Status case_blew_up(const Case *setup, long step, size_t particle, Error *error);

@@ -19,6 +19,18 @@ typedef struct {
     Columns usual;
 } World;
 
+// What a description may give under `limits`, to keep generated cases within what the code promises.
+#define SOLVER_LIMITS(X) \
+    X(particles)         \
+    X(neighbors) X(steps) X(units) X(distance) X(cells) X(travel) X(ratio) X(ids) X(iterations) X(seconds)
+
+#define LIMIT_NAME(name) #name,
+#define DECLARE_LIMIT(name) double name;
+typedef struct {
+    SOLVER_LIMITS(DECLARE_LIMIT) // each 0 unless it is given
+    bool coincident;             // an own scheme or physics takes particles at one place
+} SolverLimits;
+
 // All zero, it claims only the manual's step.
 typedef struct {
     bool own_physics;  // it takes the model `own`
@@ -29,10 +41,11 @@ typedef struct {
     unsigned laws; // those that it lists
     double order;
     bool stochastic;
-    bool wraps;                          // it keeps the positions of `own` within the periodic faces
-    long most_particles, most_neighbors; // 0 for no limit
-    bool search_inclusive;               // its search counts a pair at exactly the cutoff
-    bool search_under_half_box;          // its search takes only cutoffs of less than half the box
+    bool wraps; // it keeps the positions of `own` within the periodic faces
+    SolverLimits limits;
+    size_t model_count;         // in its description, with the search as one
+    bool search_inclusive;      // its search counts a pair at exactly the cutoff
+    bool search_under_half_box; // its search takes only cutoffs of less than half the box
     World world;
 } Claim;
 

@@ -82,6 +82,26 @@ static void change_method(void *parameters)
     p->response = other_response(p->response);
 }
 
+static bool rescale(Case *setup, Units units)
+{
+    BoidsParameters *p = setup->parameters;
+    p->range *= units.length;
+    p->speed *= units.length / units.time;
+    p->min_speed *= units.length / units.time;
+    p->alignment /= units.time;
+    p->cohesion /= units.time;
+    p->separation /= units.time;
+    p->coupling /= units.time;
+    if (boids_have_target(p)) {
+        p->target = vec_scale(units.length, p->target);
+        p->target_weight /= units.time;
+        p->target_radius *= units.length;
+        p->target_wander *= units.length;
+        p->target_frequency /= units.time;
+    }
+    return true;
+}
+
 const Model boids_model = {.name = "boids",
                            .summary = "flocking by Reynolds' rules or Cucker-Smale",
                            .parameters = PARAMETERS,
@@ -91,4 +111,5 @@ const Model boids_model = {.name = "boids",
                            .traits = traits,
                            .outer_force = outer_force,
                            .change_method = change_method,
+                           .rescale = rescale,
                            .uses = {.velocity = true, .fixed = true}};

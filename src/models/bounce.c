@@ -91,6 +91,19 @@ static void change_method(void *parameters)
     p->response = other_response(p->response);
 }
 
+static bool rescale(Case *setup, Units units)
+{
+    BounceParameters *p = setup->parameters;
+    p->gravity = vec_scale(units.length / (units.time * units.time), p->gravity);
+    for (size_t k = 0; k < p->obstacles.plane_count; k++)
+        p->obstacles.planes[k].point = vec_scale(units.length, p->obstacles.planes[k].point);
+    for (size_t k = 0; k < p->obstacles.sphere_count; k++) {
+        p->obstacles.spheres[k].center = vec_scale(units.length, p->obstacles.spheres[k].center);
+        p->obstacles.spheres[k].radius *= units.length;
+    }
+    return true;
+}
+
 const Model bounce_model = {.name = "bounce",
                             .summary = "free particles against walls, planes and spheres",
                             .parameters = PARAMETERS,
@@ -100,4 +113,5 @@ const Model bounce_model = {.name = "bounce",
                             .traits = traits,
                             .outer_force = outer_force,
                             .change_method = change_method,
+                            .rescale = rescale,
                             .uses = {.velocity = true, .fixed = true}};

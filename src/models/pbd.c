@@ -147,6 +147,20 @@ static void change_method(void *parameters)
     p->sweep = p->sweep == SWEEP_JACOBI ? SWEEP_LEXICOGRAPHIC : SWEEP_JACOBI;
 }
 
+static bool rescale(Case *setup, Units units)
+{
+    PbdParameters *p = setup->parameters;
+    if (p->field.dimension > 0 || p->exact.dimension > 0 || setup->constraints.count > 0)
+        return false;
+    p->radius *= units.length;
+    p->force = vec_scale(units.length / units.time, p->force);
+    p->attraction /= units.time;
+    p->center = vec_scale(units.length, p->center);
+    p->adhesion *= units.mass * units.length / units.time;
+    p->adhesion_range *= p->adhesion != 0 ? units.length : 1; // a solver may take only its default
+    return true;
+}
+
 const Model pbd_model = {.name = "pbd",
                          .summary = "first-order position-based dynamics of hard discs or spheres",
                          .parameters = PARAMETERS,
@@ -156,4 +170,5 @@ const Model pbd_model = {.name = "pbd",
                          .traits = traits,
                          .outer_force = outer_force,
                          .change_method = change_method,
+                         .rescale = rescale,
                          .uses = {.force = true, .radius = true, .mass = true, .fixed = true}};

@@ -127,6 +127,23 @@ static void change_method(void *parameters)
     p->iterations++;
 }
 
+static bool rescale(Case *setup, Units units)
+{
+    PbfParameters *p = setup->parameters;
+    const double speed = units.length / units.time;
+    const bool is_compliant = p->form == FORM_COMPLIANT;
+    p->support *= units.length;
+    p->volume *= pow(units.length, setup->box.dimension);
+    p->compliance /= speed * speed;
+    p->epsilon /= units.length * units.length;
+    p->gravity = vec_scale(speed / units.time, p->gravity);
+    p->viscosity /= is_compliant ? units.time : 1;
+    p->tensile *= is_compliant ? speed * speed : units.length * units.length;
+    p->vorticity *= speed;
+    p->max_speed *= speed;
+    return true;
+}
+
 const Model pbf_model = {.name = "pbf",
                          .summary = "position based fluids",
                          .parameters = PARAMETERS,
@@ -136,4 +153,5 @@ const Model pbf_model = {.name = "pbf",
                          .traits = traits,
                          .outer_force = outer_force,
                          .change_method = change_method,
+                         .rescale = rescale,
                          .uses = {.velocity = true, .force = true, .fixed = true}};

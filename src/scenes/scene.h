@@ -18,7 +18,8 @@ typedef struct {
     Status (*build)(const void *options, SceneRequest *request, Error *error);
 } Scene;
 
-extern const Scene lattice_scene, sunflower_scene, flock_scene, row_scene, traffic_scene, clusters_scene;
+extern const Scene lattice_scene, sunflower_scene, flock_scene, row_scene, traffic_scene, clusters_scene,
+    scatter_scene;
 
 // NULL-terminated.
 extern const Scene *const SCENES[];

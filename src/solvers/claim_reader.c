@@ -152,11 +152,29 @@ static bool is_text(const json_t *value, const char *text)
     return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
 }
 
+static Status read_limits(const json_t *given, SolverLimits *limits, Error *error)
+{
+    if (given && !json_is_object(given))
+        return NEEDS(error, "'%s' to be an object, as in {\"particles\": 65536}", "limits");
+    long whole;
+    TRY(read_count(given, "limits.particles", &whole, error));
+    TRY(read_count(given, "limits.neighbors", &whole, error));
+#define LIMIT_ROW(name) {"limits." #name, &limits->name},
+    const struct {
+        const char *key;
+        double *value;
+    } rows[] = {SOLVER_LIMITS(LIMIT_ROW)};
+    for (size_t k = 0; k < COUNT_OF(rows); k++)
+        if (member(given, rows[k].key))
+            TRY(read_positive(given, rows[k].key, rows[k].value, error));
+    return read_flag(given, "limits.coincident", &limits->coincident, error);
+}
+
 Status claim_read(const json_t *description, Claim *claim, Error *error)
 {
     *claim = (Claim){.order = 1};
     size_t k;
-    const json_t *item, *scheme = member(description, "scheme"), *limits = member(description, "limits");
+    const json_t *item, *scheme = member(description, "scheme");
     json_array_foreach (member(description, "models"), k, item)
         *(is_text(item, "own") ? &claim->own_physics : &claim->takes_others) = true;
     json_array_foreach (member(description, "dimensions"), k, item)
@@ -165,10 +183,8 @@ Status claim_read(const json_t *description, Claim *claim, Error *error)
     claim->own_scheme = is_text(scheme, "own");
     if (scheme && !claim->own_scheme)
         return NEEDS(error, "'%s' to be \"own\", or left out", "scheme");
-    if (limits && !json_is_object(limits))
-        return NEEDS(error, "'%s' to be an object, as in {\"particles\": 65536}", "limits");
-    TRY(read_count(limits, "limits.particles", &claim->most_particles, error));
-    TRY(read_count(limits, "limits.neighbors", &claim->most_neighbors, error));
+    claim->model_count = json_array_size(member(description, "models"));
+    TRY(read_limits(member(description, "limits"), &claim->limits, error));
     if (!claim->own_physics && !claim->own_scheme)
         return STATUS_OK;
     if (member(description, "order"))
@@ -214,5 +230,5 @@ void claim_list_unread(json_t *description, const Claim *claim, Text *keys)
     list_others(json_object_get(world, "box"), "world.box.",
                 (const char *[]){"size", "origin", "periodic", NULL}, keys);
     list_others(json_object_get(description, "limits"), "limits.",
-                (const char *[]){"particles", "neighbors", NULL}, keys);
+                (const char *[]){SOLVER_LIMITS(LIMIT_NAME) "coincident", NULL}, keys);
 }

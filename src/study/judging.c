@@ -5,7 +5,7 @@
 #include "study/cache/cached_runs.h"
 #include "study/cache/fingerprint.h"
 #include "study/claims/own_scheme.h"
-#include "study/replay.h"
+#include "study/replay/failure.h"
 #include "study/snapshots.h"
 #include "study/unanswered.h"
 #include "util/number.h"
@@ -18,22 +18,6 @@ typedef struct {
     Cache *cache;
     Digest fingerprint; // of the case and the check
 } CheckJob;
-
-// The verdict stands even if its replay cannot be written.
-static void leave_replay(const CheckJob *job, const Counterexample *counterexample, Result *result)
-{
-    const VerifyRequest *request = job->judging->verification->request;
-    Reduction reduction;
-    Error error;
-    Status status = shrink_failure(&reduction, &job->judging->study->experiment.setup, job->planned,
-                                   job->solver, job->reference, result, counterexample, &error);
-    if (status == STATUS_OK)
-        status = replay_write(&reduction, request->folder, request->program, &request->backends, job->solver,
-                              result, &error);
-    if (status != STATUS_OK)
-        result_add_reason(result, ". There is no replay: %s", error.message);
-    reduction_free(&reduction);
-}
 
 static void compute_result(const CheckJob *job, Recording *recording, CheckProgress *check_progress,
                            Result *result)
@@ -56,8 +40,8 @@ static void compute_result(const CheckJob *job, Recording *recording, CheckProgr
     own_scheme_review(setup, job->planned, &solver.wrapper.solver, &reference.wrapper.solver, result);
     keep_result(job->cache, job->solver, job->fingerprint, result);
     FORMAT(result->experiment, "%s", judging->study->name);
-    if (result->verdict == VERDICT_FAIL && judging->verification->request->folder)
-        leave_replay(job, &counterexample, result);
+    if (result->verdict == VERDICT_FAIL)
+        failure_follow_up(judging->verification, setup, job->planned, job->solver, &counterexample, result);
     frame_free(&counterexample.state);
 }
 
@@ -169,6 +153,8 @@ Status judge_other(Judging *judging, Schedule *schedule, size_t task, Error *err
 
 double judging_work(const Backends *backends, const Study *study)
 {
+    if (study->generation.family)
+        return study_work(study);
     double work = 0;
     for (const PlannedCheck *planned = study->checks; planned < study->checks + study->check_count; planned++)
         work += check_work(study, planned) *

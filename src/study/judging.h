@@ -9,6 +9,8 @@ typedef struct {
     const VerifyRequest *request;
     Backends backends;
     SuiteProgress overall;
+    size_t failures; // so far, and the time that was spent on shrinking them
+    double shrinking_seconds;
 } Verification;
 
 typedef struct {

@@ -7,6 +7,9 @@
 // The rest of a check is its oracle and its sums.
 #define MOST_DONE_BY_RUNS 0.8
 
+// A family of generated cases takes about as long as this many steps of the small quick experiments.
+#define FAMILY_WORK 2e5
+
 void suite_progress_start(SuiteProgress *overall, Progress progress, double total)
 {
     *overall = (SuiteProgress){progress, pthread_self(), PTHREAD_MUTEX_INITIALIZER, .total = total};
@@ -50,6 +53,19 @@ CheckProgress check_progress_begin(SuiteProgress *overall, const Study *study, c
     return check_progress;
 }
 
+CheckProgress family_progress_begin(SuiteProgress *overall, const Study *study, const Solver *solver)
+{
+    CheckProgress check_progress = {overall, .work = FAMILY_WORK};
+    FORMAT(check_progress.activity, "%s on %s", study->name, solver->name);
+    credit(&check_progress, 0, 0);
+    return check_progress;
+}
+
+void check_progress_reach(CheckProgress *check_progress, double share)
+{
+    credit(check_progress, share * check_progress->work - check_progress->done, check_progress->work);
+}
+
 void check_progress_advance(CheckProgress *check_progress, const Case *setup, long steps)
 {
     credit(check_progress, MOST_DONE_BY_RUNS * load_of_run(setup).size * (double)steps,
@@ -88,7 +104,7 @@ double check_work(const Study *study, const PlannedCheck *planned)
 
 double study_work(const Study *study)
 {
-    return total_load(study).work;
+    return study->generation.family ? FAMILY_WORK : total_load(study).work;
 }
 
 // Checks hold a few runs at once, each of 4e6 states at most, beside the solver's lists of neighbors.

@@ -29,6 +29,10 @@ CheckProgress check_progress_begin(SuiteProgress *overall, const Study *study, c
                                    const Solver *solver);
 void check_progress_advance(CheckProgress *check_progress, const Case *setup, long steps);
 
+// The same for all cases of a family, which tell the share that is done.
+CheckProgress family_progress_begin(SuiteProgress *overall, const Study *study, const Solver *solver);
+void check_progress_reach(CheckProgress *check_progress, double share);
+
 // Reused work leaves the total, so that it does not count as speed.
 void check_progress_end(CheckProgress *check_progress, bool reused);
 

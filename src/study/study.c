@@ -111,6 +111,13 @@ Status study_load(Study *study, const char *path, const char *text, const Overri
     return complete_checks(study, error);
 }
 
+void study_mark_built_in(Study *study)
+{
+    study->built_in = true;
+    for (size_t k = 0; k < study->check_count; k++)
+        study->checks[k].asked = false;
+}
+
 void study_forget(Study *study)
 {
     for (size_t k = 0; k < study->check_count; k++) {
@@ -151,7 +158,7 @@ json_t *study_definition(const Study *study)
 
 // Sums in a random order take the manual's step too. An own scheme may also follow the ids, and keep a state,
 // but it cannot solve our system without converging.
-static unsigned undeclared_laws(const Case *setup, const Solver *solver)
+unsigned undeclared_laws(const Case *setup, const Solver *solver)
 {
     const Claim *claim = &solver->claim;
     if (own_claim(setup))

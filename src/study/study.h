@@ -16,6 +16,15 @@ typedef struct {
     long line;
 } PlannedCheck;
 
+// Makes a study stand for the generated cases of a family. Its own case is the family's usual one.
+typedef struct {
+    const struct Family *family; // NULL for a plain study
+    Overrides overrides;         // borrowed from whoever loaded the suite
+    uint32_t seed;
+    bool is_paced;       // a user's solver gets only the cases that fit its share of time
+    double hunt_seconds; // if not 0, random cases are drawn for this long, in place of the fixed set
+} Generation;
+
 typedef struct Study {
     Experiment experiment;
     char name[MAX_NAME]; // unique within a suite
@@ -24,11 +33,15 @@ typedef struct Study {
     size_t check_count;
     struct Study *members; // of a sweep or an ensemble, once members_load has made them; else NULL
     size_t member_count;
+    Generation generation;
 } Study;
 
 // As experiment_load. Free the study even if this fails.
 Status study_load(Study *study, const char *path, const char *text, const Overrides *overrides, Error *error);
 void study_free(Study *study);
+
+// For a study that we wrote for this solver: its checks count only as far as the solver declares their laws.
+void study_mark_built_in(Study *study);
 
 // Drops what its checks have worked out for all solvers.
 void study_forget(Study *study);
@@ -39,6 +52,9 @@ Status study_plan_checks(Study *study, Error *error);
 // {NAME: OPTIONS}, with every default filled in.
 json_t *check_to_json(const Check *check, const void *options, int dimension);
 json_t *study_definition(const Study *study);
+
+// The laws that the solver does not claim for this case.
+unsigned undeclared_laws(const Case *setup, const Solver *solver);
 
 // Calls check_judge with what the model declares about this case. The reference may be NULL.
 void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference,

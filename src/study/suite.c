@@ -1,8 +1,10 @@
 #include "study/suite.h"
 
+#include "models/own.h"
 #include "report/escape.h"
 #include "study/claims/own_experiments.h"
 #include "study/claims/own_scheme.h"
+#include "study/generated/generated_case.h"
 #include "study/members.h"
 #include "study/unused_keys.h"
 #include "study/yaml_files.h"
@@ -26,6 +28,12 @@ static bool is_name_taken(const Suite *suite, const Study *study)
     return false;
 }
 
+static void name_apart(const Suite *suite, Study *study)
+{
+    for (int copy = 2; is_name_taken(suite, study); copy++)
+        FORMAT(study->name, "%.100s-%d", study->experiment.name, copy);
+}
+
 static Status add_study(Suite *suite, const char *path, const char *text, const Overrides *overrides,
                         Error *error)
 {
@@ -39,8 +47,7 @@ static Status add_study(Suite *suite, const char *path, const char *text, const 
         TRY(claim_ask(&overrides->solver, &claim, error));
     if (claim && claim->own_scheme)
         own_scheme_adapt(study);
-    for (int copy = 2; is_name_taken(suite, study); copy++)
-        FORMAT(study->name, "%.100s-%d", study->experiment.name, copy);
+    name_apart(suite, study);
     members_name(study);
     return STATUS_OK;
 }
@@ -112,10 +119,43 @@ static Status add_own_experiment(void *context, const char *name, const char *te
 {
     const OwnSuite *own = context;
     TRY(add_study(own->suite, name, text, own->overrides, error));
-    Study *study = &own->suite->studies[own->suite->count - 1];
-    study->built_in = true;
-    for (size_t k = 0; k < study->check_count; k++)
-        study->checks[k].asked = false;
+    study_mark_built_in(&own->suite->studies[own->suite->count - 1]);
+    return STATUS_OK;
+}
+
+static bool names_family(const char *name, const Family *family)
+{
+    return strcmp(name, GENERATED) == 0 || strcmp(name, family->name) == 0;
+}
+
+static bool is_generated(const char *name)
+{
+    for (const Family *family = FAMILIES; family->name; family++)
+        if (names_family(name, family))
+            return true;
+    return false;
+}
+
+static Status add_families(Suite *suite, const char *name, Generation generation, Error *error)
+{
+    const Claim *claim;
+    TRY(claim_ask(&generation.overrides.solver, &claim, error));
+    generation.seed = generation.overrides.has_seed ? (uint32_t)generation.overrides.seed : 1;
+    for (const Family *family = FAMILIES; family->name; family++) {
+        const bool is_claimed =
+            family->model == &own_model ? claim->own_physics : claim->takes_others || !claim->own_physics;
+        const Recipe usual = recipe_usual(family, claim, generation.seed);
+        GeneratedCase generated;
+        if (!names_family(name, family) || !is_claimed || !generated_case_plan(&generated, &usual))
+            continue;
+        if (!array_reserve(&suite->studies, &suite->capacity, suite->count + 1, sizeof(Study)))
+            return OUT_OF_MEMORY(error);
+        Study *study = &suite->studies[suite->count++];
+        TRY(generated_case_load(&generated, &generation.overrides, study, error));
+        study->generation = generation;
+        study->generation.family = family;
+        name_apart(suite, study);
+    }
     return STATUS_OK;
 }
 
@@ -126,11 +166,38 @@ static Status add_default(Suite *suite, const Overrides *overrides, Error *error
     suite->tries_all_laws = claim->own_physics;
     if (claim->own_physics)
         TRY(own_experiments_list(claim, add_own_experiment, &(OwnSuite){suite, overrides}, error));
-    if (claim->own_physics && !claim->takes_others)
-        return STATUS_OK;
-    TRY(add_built_in(suite, NULL, overrides, error));
-    suite->measures_own_scheme = claim->own_scheme;
-    return claim->own_scheme ? add_built_in(suite, SCHEME_EXPERIMENTS, overrides, error) : STATUS_OK;
+    if (!claim->own_physics || claim->takes_others) {
+        TRY(add_built_in(suite, NULL, overrides, error));
+        suite->measures_own_scheme = claim->own_scheme;
+    }
+    if (suite->measures_own_scheme)
+        TRY(add_built_in(suite, SCHEME_EXPERIMENTS, overrides, error));
+    return add_families(suite, GENERATED, (Generation){.overrides = *overrides, .is_paced = true}, error);
+}
+
+// A user's own file or folder of that name comes first.
+static bool has_experiments(const char *path)
+{
+    PathList files = {0};
+    Error ignored;
+    const bool has = is_folder(path)
+                         ? yaml_files_search(path, &files, &ignored) != STATUS_OK || files.count > 0
+                         : file_exists(path);
+    path_list_free(&files);
+    return has;
+}
+
+Status suite_load_hunt(Suite *suite, const Overrides *overrides, double seconds, Error *error)
+{
+    const Claim *claim;
+    *suite = (Suite){0};
+    TRY(claim_ask(&overrides->solver, &claim, error));
+    TRY(add_families(suite, GENERATED, (Generation){.overrides = *overrides}, error));
+    // A family that the solver does not list takes no time.
+    for (size_t k = 0; k < suite->count; k++)
+        suite->studies[k].generation.hunt_seconds =
+            seconds / (double)(claim->model_count > 0 ? claim->model_count : suite->count);
+    return STATUS_OK;
 }
 
 Status suite_load(Suite *suite, const char *const *paths, size_t path_count, const Overrides *overrides,
@@ -140,7 +207,9 @@ Status suite_load(Suite *suite, const char *const *paths, size_t path_count, con
     if (path_count == 0)
         TRY(add_default(suite, overrides, error));
     for (size_t k = 0; k < path_count; k++) {
-        if (is_folder(paths[k]))
+        if (is_generated(paths[k]) && !has_experiments(paths[k]))
+            TRY(add_families(suite, paths[k], (Generation){.overrides = *overrides}, error));
+        else if (is_folder(paths[k]))
             TRY(add_folder(suite, paths[k], overrides, error));
         else if (file_exists(paths[k]))
             TRY(add_study(suite, paths[k], NULL, overrides, error));

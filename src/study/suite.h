@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+#define GENERATED "generated" // names all families of generated cases
+
 typedef struct {
     Study *studies;
     size_t count, capacity;
@@ -14,10 +16,13 @@ typedef struct {
 } Suite;
 
 // A path is a file, a folder, or the name of a built-in experiment or folder of them. With no path, this is
-// the quick suite, and the experiments that follow from a solver's own world. Free the suite even if this
-// fails.
+// the quick suite with its generated cases, and the experiments that follow from a solver's own world. Free
+// the suite even if this fails.
 Status suite_load(Suite *suite, const char *const *paths, size_t path_count, const Overrides *overrides,
                   Error *error);
+
+// Random generated cases, for this long in all.
+Status suite_load_hunt(Suite *suite, const Overrides *overrides, double seconds, Error *error);
 void suite_free(Suite *suite);
 
 // Prints each experiment's warnings, and a member's if they differ from the previous member's.

@@ -5,7 +5,8 @@
 #include "study/cache/fingerprint.h"
 #include "study/claims/law_summary.h"
 #include "study/claims/own_scheme.h"
-#include "study/judging.h"
+#include "study/generated/coverage.h"
+#include "study/generated/family_run.h"
 #include "study/members.h"
 #include "study/summary/assembly.h"
 #include "util/memory.h"
@@ -33,6 +34,9 @@ typedef struct {
 static bool is_wanted(const VerifyRequest *request, const Study *study)
 {
     const Case *setup = &study->experiment.setup;
+    const Family *family = study->generation.family;
+    if (family && family->is_search && request->backends.callbacks)
+        return solver_can(request->backends.callbacks, CAN_SEARCH);
     return !request->models || word_index(setup->model->name, request->models) >= 0;
 }
 
@@ -87,7 +91,8 @@ static Task *task_at(const SuiteRun *c, size_t index)
 
 static Status first_stage(void *suite_run, Schedule *schedule, size_t index, Error *error)
 {
-    return judge_reference(&task_at(suite_run, index)->judging, schedule, index, error);
+    Judging *judging = &task_at(suite_run, index)->judging;
+    return judging->study->generation.family ? STATUS_OK : judge_reference(judging, schedule, index, error);
 }
 
 static bool ends_early(const VerifyRequest *request, const Report *report)
@@ -100,7 +105,8 @@ static Status second_stage(void *suite_run, Schedule *schedule, size_t index, Er
     const SuiteRun *c = suite_run;
     Task *task = task_at(c, index);
     const Report *report = task->judging.report;
-    TRY(judge_other(&task->judging, schedule, index, error));
+    TRY(task->judging.study->generation.family ? judge_family(&task->judging, error)
+                                               : judge_other(&task->judging, schedule, index, error));
     if (task->is_member) // there may be thousands, too many to keep each oracle's answer
         study_forget(task->judging.study);
     if (ends_early(c->verification.request, report))
@@ -231,6 +237,7 @@ static Status run_suite(SuiteRun *c, Suite *suite, Report *report, Error *error)
     for (size_t k = 0; k < c->member_count; k++)
         backends_describe_case(&c->members[k].judging.study->experiment.setup, report->provenance);
     record_claims(c, suite, true, report->provenance);
+    coverage_record_limits(&backends_solver(backends)->claim, report->provenance);
     TRY(choose_tasks(c, request->shard, error));
     if (request->shard.count > 0)
         return run_shard(c, report, error);

@@ -13,10 +13,11 @@ typedef struct {
     const char *program;       // as a replay command names it
     const char *const *models; // if not NULL, only experiments of these models run
     bool take_snapshots, fail_fast;
-    Progress progress;     // called only on the calling thread
-    Cache *cache;          // NULL for none
-    const char *solver_id; // names the version of the user's program; may be NULL
-    Shard shard;           // if not the whole, its file goes in the folder; not with fail_fast
+    Progress progress;                              // called only on the calling thread
+    void (*announce_failure)(const Result *result); // told of the first, before it is shrunk; may be NULL
+    Cache *cache;                                   // NULL for none
+    const char *solver_id;                          // names the version of the user's program; may be NULL
+    Shard shard; // if not the whole, its file goes in the folder; not with fail_fast
 } VerifyRequest;
 
 // The reference runs on all cores; the other solver is called only on this thread.

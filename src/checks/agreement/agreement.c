@@ -1,7 +1,8 @@
 // One step from the same state, at every state of the solver's own run.
 #include "checks/agreement/agreement.h"
+#include "checks/agreement/bias.h"
+#include "checks/error_map.h"
 #include "checks/laws/evidence.h"
-#include "checks/locate.h"
 
 // The reference's own run is kept for this many particle states. In a longer one, steps share a row of the
 // table.
@@ -10,11 +11,19 @@
 // In rounding bounds. If no step does more than this, a solver that does nothing can pass.
 #define SMALLEST_CHANGE 2
 
-// Enough wrong steps to tell where the error lives. Each one costs all the probes.
-enum { MOST_WRONG_STEPS = 12 };
+// Enough for the map of errors, in steps and in particle states. Each wrong step costs all the probes.
+enum { MOST_WRONG_STEPS = 12, MOST_WRONG_STATES = 1024 };
+
+// In bounds. The first step that is this wrong makes a better replay than one that barely is.
+#define CLEARLY_WRONG 16
 
 // How much of the run is made again in the solver's other ways, and in how many particle states at most.
 enum { STEPS_RUN_AGAIN = 64, STATES_RUN_AGAIN = 1 << 16 };
+
+typedef struct {
+    CommonOptions common;
+    bool bias;
+} Options;
 
 typedef struct {
     const Trial *trial;
@@ -24,8 +33,8 @@ typedef struct {
     LimitTest test;
     Evidence evidence;
     double row[2]; // the worst ratios since the table's last row
-    const char *what, *cause;
-    ErrorPlaces where;
+    const char *what;
+    Bias bias; // all zero unless it is asked for
     double position_ratio, velocity_ratio, judged, undecided, wrong_steps, drift, change;
     bool in_second_run;
     Trajectory free_run; // the reference's own run, at the steps of the table
@@ -85,17 +94,21 @@ static Status note_finding(AgreementRun *agreement, const Frame *before, const F
     agreement->undecided += (double)finding->undecided;
     if (!agreement->in_second_run)
         add_to_table(agreement, frame, position, velocity);
-    if (limit_observe(&agreement->test, position <= 1 ? worst : finding->position)) {
+    if (agreement->bias.particles && !agreement->in_second_run)
+        bias_add_step(&agreement->bias, before, frame, &finding->expected);
+    const bool was_clear = !(reading_ratio(agreement->test.worst) < CLEARLY_WRONG);
+    if (limit_observe(&agreement->test, position <= 1 ? worst : finding->position))
         agreement->what = position <= 1 ? "the one-step velocity error" : "the one-step position error";
-        TRY(trial_keep_counterexample(agreement->trial, before, 0, error));
-    }
     limit_observe(&agreement->test, worst);
-    if (!(worst.value <= worst.limit)) {
-        if (agreement->wrong_steps++ < 3 && !agreement->cause)
-            agreement->cause = likely_cause(agreement->trial, before, frame, finding);
-        error_places_add(&agreement->where, agreement->trial, frame, finding->ratios, agreement->result);
-    }
-    return STATUS_OK;
+    if (worst.value <= worst.limit)
+        return STATUS_OK;
+    const Trial *trial = agreement->trial;
+    error_map_add(trial, frame, finding->ratios, agreement->result);
+    if (agreement->wrong_steps++ > 0 && (was_clear || reading_ratio(worst) < CLEARLY_WRONG))
+        return STATUS_OK;
+    frame_free(&trial->counterexample->state);
+    trial->counterexample->symptom = symptom_of_step(trial, before, frame, finding);
+    return trial_keep_counterexample(trial, before, 0, error);
 }
 
 static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
@@ -106,7 +119,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
         return STATUS_OK;
     }
     evidence_add_step(&agreement->evidence, before, frame);
-    if (agreement->wrong_steps >= MOST_WRONG_STEPS)
+    if (agreement->wrong_steps >= fmin(MOST_WRONG_STEPS, MOST_WRONG_STATES / (double)frame->count))
         return STATUS_OK;
     StepFinding finding;
     Status status = judge_step(&agreement->standard, before, frame, &finding, error);
@@ -155,6 +168,15 @@ static Status judge_other_ways(AgreementRun *agreement, Error *error)
     return status;
 }
 
+static void judge_bias(AgreementRun *agreement)
+{
+    const char *what = NULL;
+    const Reading worst = bias_worst(&agreement->bias, &what);
+    result_set_metric(agreement->result, "bias_ratio", reading_ratio(worst));
+    if (worst.value > worst.limit && limit_observe(&agreement->test, worst))
+        agreement->what = what;
+}
+
 static void report(const AgreementRun *agreement, Result *result)
 {
     limit_report(&agreement->test, agreement->trial, agreement->what, result);
@@ -167,9 +189,6 @@ static void report(const AgreementRun *agreement, Result *result)
     FORMAT(result->limit, "1");
     if (agreement->test.failed && agreement->in_second_run)
         result_add_reason(result, ", but only in the code that runs ladders");
-    error_places_report(&agreement->where, result);
-    if (agreement->cause)
-        result_add_reason(result, ". Likely cause: %s", agreement->cause);
     if (!agreement->test.failed)
         result_add_reason(result, "; %.0f of %.0f particle steps were undecided; whole runs drift %.2g apart",
                           agreement->undecided, agreement->judged, agreement->drift);
@@ -203,6 +222,9 @@ static Status judge(const Trial *trial, Result *result, Error *error)
                               (long)ceil((double)setup->steps / states),
                               .evidence = evidence_start(trial, EVENT_MOTION | EVENT_ACTION),
                               .what = "the one-step error"};
+    Pool pool = {0};
+    if (((const Options *)trial->options)->bias && !bias_start(&agreement.bias, trial, &pool))
+        return OUT_OF_MEMORY(error);
     table_start(&result->series, "agreement", COLUMNS);
     Status status = trial->reference->run(
         trial->reference, &(Run){*setup, agreement.stride, trajectory_sink(&agreement.free_run), NULL},
@@ -210,23 +232,31 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     if (status == STATUS_OK || status == STATUS_BLEW_UP)
         status = limit_failure_outranks(&agreement.test, trial,
                                         trial_visit_steps(trial, visit, &agreement, error));
+    if (status == STATUS_OK && agreement.bias.particles && !agreement.test.failed)
+        judge_bias(&agreement);
     if (status == STATUS_OK)
         status = judge_other_ways(&agreement, error);
+    pool_free(&pool);
     trajectory_free(&agreement.free_run);
     TRY(status);
     report(&agreement, result);
     return evidence_require(&agreement.evidence, result, error);
 }
 
-static const Parameter OPTIONS[] = {EXPECT_OPTION, {0}};
+static const Parameter OPTIONS[] = {
+    EXPECT_OPTION,
+    {PARAMETER(Options, bias, FLAG), "false",
+     "also judge the mean error over all particles, which must be placed at random"},
+    {0},
+};
 
 const Check agreement_check = {
     .name = "agreement",
     .summary = "each step matches the reference's from the same state, to rounding",
     .options = OPTIONS,
-    .options_size = sizeof(CommonOptions),
-    .metrics =
-        METRICS(LIMIT_METRICS, "position_ratio", "velocity_ratio", "particle_steps", "undecided", "drift"),
+    .options_size = sizeof(Options),
+    .metrics = METRICS(LIMIT_METRICS, "position_ratio", "velocity_ratio", "particle_steps", "undecided",
+                       "drift", "bias_ratio"),
     .judge = judge,
     .needs = CAN_STEP,
     .needs_of_reference = CAN_STEP | CAN_INJECT_ROUNDING,

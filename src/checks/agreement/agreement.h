@@ -3,9 +3,9 @@
 
 #include "checks/one_step.h"
 
-// The known fault that fits the pattern of a wrong step's worst error, or NULL.
-const char *likely_cause(const Trial *trial, const Frame *before, const Frame *after,
-                         const StepFinding *finding);
+// Of the particle with the worst error.
+Symptom symptom_of_step(const Trial *trial, const Frame *before, const Frame *after,
+                        const StepFinding *finding);
 
 // Runs the first `steps` again with fewer frames. The bits and the counts of seam crossings must be those of
 // the trial's recording. If they are not, it fails `test` and sets *what.

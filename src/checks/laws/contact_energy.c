@@ -80,8 +80,6 @@ Status judge_sliding(const Trial *trial, const Boundaries *boundaries, Result *r
     result_set_metric(result, "sliding_balls", (double)sliding.sliders);
     if (sliding.test.failed) {
         limit_report(&sliding.test, trial, "the speed that a sliding ball has lost", result);
-        result_add_reason(result,
-                          ". Likely cause: the bounce damps the whole velocity, not only its normal part");
     } else if (sliding.sliders > 0) {
         result_add_reason(result, "; %zu sliding balls keep sliding", sliding.sliders);
     }

@@ -70,7 +70,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         .evidence = evidence_start(trial, trial->traits.leaves_unwrapped ? EVENT_IMPACT : EVENT_BOUNDARY)};
     TRY(particle_limits_judge(&limits, "containment", "the depth beyond a boundary", result, error));
     if (limits.test.failed && is_one_period(&trial->setup->box, limits.test.first_bad.value))
-        result_add_reason(result, ". Likely cause: wrapping rounds onto the upper face");
+        trial->counterexample->symptom = SYMPTOM_ON_UPPER_FACE;
     trial_conclude(trial, result, !limits.test.failed);
     TRY(evidence_require(&limits.evidence, result, error));
     trial_require_sharp_limit(trial, result, limits.test.worst.limit / smallest_extent(&limits));

@@ -25,7 +25,6 @@ typedef struct {
     double *jumps, *small, *large;
     double judged; // particle steps
     LimitTest test;
-    ErrorPlaces where;
     Pool pool;
 } Continuity;
 
@@ -141,7 +140,7 @@ static Status judge_state(Continuity *c, const Frame *state, size_t chosen, Resu
     for (size_t i = 0; i < state->count; i++)
         c->shaken.particles.x[i] = box_wrap(&c->shaken.box, c->shaken.particles.x[i], NULL);
     const Frame shaken = case_first_frame(&c->shaken);
-    error_places_add(&c->where, c->trial, &shaken, c->jumps, result);
+    error_map_add(c->trial, &shaken, c->jumps, result);
     return trial_keep_counterexample(c->trial, state, 0, error);
 }
 
@@ -184,7 +183,6 @@ static Status judge_run(Continuity *c, const Trajectory *run, Result *result, Er
     if (c->judged == 0)
         return FAIL(error, STATUS_UNSUPPORTED, "no particle is ever clear of the boundaries");
     limit_report(&c->test, trial, "the distance that one step makes of a rounding", result);
-    error_places_report(&c->where, result);
     trial_conclude(trial, result, !c->test.failed);
     // The reference's run may have its events at other steps.
     Trial alone = *trial;

@@ -221,7 +221,7 @@ static void report_lack(const Evidence *evidence, unsigned events, const char *w
     else
         result_add_reason(result, "; %s", DEMANDS[k].advice);
     result_drop_metric(result, "ratio");
-    FORMAT(result->measured, at_seam ? "no seam traffic" : "no evidence");
+    FORMAT(result->measured, at_seam ? "no seam traffic" : NO_EVIDENCE);
     FORMAT(result->limit, "some");
 }
 

@@ -267,8 +267,6 @@ static Status judge_run(Locality *l, const Trajectory *run, Result *result, Erro
             ? "the difference between equal isolated pairs"
             : "the change that a distant particle makes, or the difference between equal isolated pairs,";
     TRY(comparison_conclude(&l->comparison, what, &evidence, error));
-    if (result->verdict == VERDICT_FAIL && !felt_from_afar)
-        error_places_report(&l->comparison.where, result);
     result->failed_step = 0; // these steps are not the case's own
     result_set_metric(result, "distant_places", l->places);
     result_set_metric(result, "isolated_pairs", (double)l->copies);

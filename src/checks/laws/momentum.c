@@ -1,7 +1,7 @@
 // Only outer forces change the total momentum, along each axis until its walls are touched. In a first-order
 // model they set it.
+#include "checks/error_map.h"
 #include "checks/laws/evidence.h"
-#include "checks/locate.h"
 #include "checks/one_step.h"
 #include "checks/order/sensitivity.h"
 
@@ -27,7 +27,6 @@ typedef struct {
     Vec excess, excess_beyond_sums; // of the mean velocity: after the last step, and at that error
     LimitTest test;
     Evidence evidence;
-    ErrorPlaces where;
 } MomentumBalance;
 
 typedef struct {
@@ -123,7 +122,7 @@ static Status locate_failure(MomentumBalance *balance, const Frame *before, cons
     const Status status = judge_step(&standard, before, frame, &finding, error);
     if (status == STATUS_OK) {
         balance->test.first_bad.particle = step_finding_worst(&finding).particle;
-        error_places_add(&balance->where, trial, frame, finding.ratios, balance->result);
+        error_map_add(trial, frame, finding.ratios, balance->result);
     }
     step_finding_free(&finding);
     return status;
@@ -270,7 +269,6 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     limit_report(&balance.test, trial, "the relative error of the total momentum", result);
     if (persists)
         result_add_reason(result, ". It is the same at shorter steps, so it is no rounding");
-    error_places_report(&balance.where, result);
     report_displacements(&balance, result);
     if (balance.steps < trial->setup->steps && !balance.test.failed)
         result_add_reason(result, ", over the %ld steps before the walls are touched", balance.steps);

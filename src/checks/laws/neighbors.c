@@ -1,6 +1,6 @@
 // A solver's search must give the exact set of pairs, on states of a run and on harder ones made from them.
+#include "checks/error_map.h"
 #include "checks/laws/pair_comparison.h"
-#include "checks/locate.h"
 
 typedef struct {
     CommonOptions common;
@@ -22,7 +22,6 @@ typedef struct {
     const Trial *trial;
     Result *result;
     PairComparison comparison;
-    ErrorPlaces where;
     double *faults;
     const char *failed_state;
     long failed_step;
@@ -51,7 +50,7 @@ static Status search_state(NeighborsRun *searches, const Frame *state, double cu
     searches->failed_step = state->step;
     for (size_t i = 0; i < state->count; i++)
         searches->faults[i] *= 2; // as a ratio to the limit, one wrong pair must be over 1
-    error_places_add(&searches->where, trial, state, searches->faults, searches->result);
+    error_map_add(trial, state, searches->faults, searches->result);
     return trial_keep_counterexample(trial, state, cutoff, error);
 }
 
@@ -162,17 +161,18 @@ static void report(const NeighborsRun *searches, Result *result)
         result_conclude(result, VERDICT_FAIL,
                         "at step %ld%s: %s. %zu directed pairs are wrong, and the limit is 0",
                         searches->failed_step, searches->failed_state, comparison->first_fault, faults);
-        error_places_report(&searches->where, result);
-        if (pair_likely_cause(comparison))
-            result_add_reason(result, ". Likely cause: %s", pair_likely_cause(comparison));
+        searches->trial->counterexample->symptom = pair_symptom(comparison);
     }
     trial_conclude(searches->trial, result, faults == 0);
     // A state that the user picked may be there for its coincident pairs.
     const bool is_picked = ((const Options *)searches->trial->options)->start_only;
-    if (faults == 0 && comparison->clear_pairs + (is_picked ? comparison->coincident : 0) == 0)
+    if (faults == 0 && comparison->clear_pairs + (is_picked ? comparison->coincident : 0) == 0) {
         result_conclude(
             result, VERDICT_SKIP,
             "no pair is clearly within the cutoff; bring particles together, or give a larger 'cutoff'");
+        FORMAT(result->measured, NO_EVIDENCE);
+        FORMAT(result->limit, "some");
+    }
 }
 
 static const char *why_unsuited(const Trial *trial)

@@ -38,14 +38,6 @@ static bool is_exact_tie(const PairJudge *judge, Vec a, Vec b)
            is_short_binary(vec(cutoff, 0, 0), cutoff);
 }
 
-static bool is_on_upper_face(const Box *box, Vec x, double rounding)
-{
-    for (int axis = 0; axis < box->dimension && box->bounded; axis++)
-        if (box_upper(box, axis) - x.e[axis] <= rounding)
-            return true;
-    return false;
-}
-
 static void record(const PairJudge *judge, size_t *counter, size_t i, size_t j, double r, const char *fault)
 {
     PairComparison *comparison = judge->comparison;
@@ -92,10 +84,6 @@ static void compare_pair(const PairJudge *judge, size_t i, size_t j, const Neigh
         record(judge, &comparison->misplaced, i, j, r, "has a wrong distance to");
     } else if (times == 0 && inside && !undecided) {
         record(judge, &comparison->missing, i, j, r, "misses");
-        comparison->missing_at_seam += box_spans_seam(search->box, a, b);
-        comparison->missing_with_first += i == 0 || j == 0;
-        comparison->missing_on_upper_face +=
-            is_on_upper_face(search->box, a, 2 * uL) || is_on_upper_face(search->box, b, 2 * uL);
     }
 }
 
@@ -147,23 +135,11 @@ Status pairs_compare(PairComparison *comparison, const Trial *trial, const Searc
     return STATUS_OK;
 }
 
-const char *pair_likely_cause(const PairComparison *comparison)
+Symptom pair_symptom(const PairComparison *comparison)
 {
     const size_t faults = pair_fault_count(comparison);
-    if (comparison->repeated == faults)
-        return "a cell is visited twice, as in a box with fewer than three cells on an axis";
-    if (comparison->extra_ties == faults)
-        return "it counts a pair at exactly the cutoff. If it should, declare \"search\": {\"inclusive\": "
-               "true}";
-    const char *seam_fault = "neighbor cells are not wrapped, or distances are not shifted across the seam";
-    if (comparison->missing != faults)
-        return comparison->missing > 0 && comparison->missing_at_seam == comparison->missing ? seam_fault
-                                                                                             : NULL;
-    if (comparison->missing_with_first == faults && comparison->missing_at_seam < faults)
-        return "particle 0 is never a neighbor, as when index 0 marks an empty place";
-    if (comparison->missing_on_upper_face == faults)
-        return "a particle on the upper face is in no cell";
-    if (comparison->missing_at_seam == faults)
-        return seam_fault;
-    return "a cap on the particles per cell or per list, stale cell ranges, or too short a search";
+    return comparison->repeated == faults     ? SYMPTOM_REPEATED_PAIR
+           : comparison->extra_ties == faults ? SYMPTOM_PAIR_AT_CUTOFF
+           : comparison->missing == faults    ? SYMPTOM_MISSED_PAIR
+                                              : NO_SYMPTOM;
 }

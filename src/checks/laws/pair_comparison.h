@@ -8,9 +8,7 @@ typedef struct {
     size_t pairs, clear_pairs, seam_pairs, coincident, undecided;
     size_t missing, extra, repeated, misplaced;
     size_t extra_ties; // of the extra pairs, those at exactly the cutoff
-    // Of the missing pairs:
-    size_t missing_at_seam, missing_with_first, missing_on_upper_face;
-    size_t apart[2]; // the last pair that was clear
+    size_t apart[2];   // the last pair that was clear
     char first_fault[256];
     size_t first_particle;
 } PairComparison;
@@ -24,5 +22,5 @@ static inline size_t pair_fault_count(const PairComparison *comparison)
     return comparison->missing + comparison->extra + comparison->repeated + comparison->misplaced;
 }
 
-// The fault that the pattern of wrong pairs points at, or NULL.
-const char *pair_likely_cause(const PairComparison *comparison);
+// If all wrong pairs are wrong in the same way.
+Symptom pair_symptom(const PairComparison *comparison);

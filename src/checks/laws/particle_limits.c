@@ -1,11 +1,10 @@
 #include "checks/laws/particle_limits.h"
 
-#include "checks/locate.h"
+#include "checks/error_map.h"
 
 typedef struct {
     ParticleLimits *limits;
     Result *result;
-    ErrorPlaces where;
     double *ratios;
 } LimitsRun;
 
@@ -24,7 +23,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     }
     history_add(run->result, limits->trial->setup, worst);
     if (!(worst.value <= worst.limit))
-        error_places_add(&run->where, limits->trial, frame, run->ratios, run->result);
+        error_map_add(limits->trial, frame, run->ratios, run->result);
     return limit_observe(&limits->test, worst) ? trial_keep_counterexample(limits->trial, before, 0, error)
                                                : STATUS_OK;
 }
@@ -42,6 +41,5 @@ Status particle_limits_judge(ParticleLimits *limits, const char *kind, const cha
     pool_free(&pool);
     TRY(limit_failure_outranks(&limits->test, trial, status));
     limit_report(&limits->test, trial, what, result);
-    error_places_report(&run.where, result);
     return STATUS_OK;
 }

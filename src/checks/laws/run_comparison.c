@@ -171,7 +171,7 @@ static Status blame(const Limits *limits, long step, Error *error)
         ratios[i] = distance_of(limits, expected, actual, i) / limit_at(limits, step);
     Trial placed = *comparison->trial;
     placed.setup = limits->pair->setup;
-    error_places_add(&comparison->where, &placed, actual, ratios, comparison->result);
+    error_map_add(&placed, actual, ratios, comparison->result);
     const Frame first = case_first_frame(comparison->trial->setup);
     return trial_keep_counterexample(comparison->trial, &first, 0, error);
 }

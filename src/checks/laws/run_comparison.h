@@ -1,9 +1,9 @@
 // Compares runs that must be equal, for as long as rounding lets correct runs stay together.
 #pragma once
 
+#include "checks/error_map.h"
 #include "checks/laws/evidence.h"
 #include "checks/limit.h"
-#include "checks/locate.h"
 
 typedef struct {
     const Trial *trial;
@@ -13,7 +13,6 @@ typedef struct {
     bool at_tie; // the runs parted where a nudge can part them too, so nothing may pass
     LimitTest test;
     Reading *history; // by step, the worst of all comparisons
-    ErrorPlaces where;
     Pool pool;
 } RunComparison;
 

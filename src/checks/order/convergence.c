@@ -370,7 +370,7 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     if (!has_answer && isnan(finding->asymptote.fit.order) && result->verdict == VERDICT_PASS)
         refuse_runs_that_ignore_h(trial, verdict, result);
     if (result->verdict == VERDICT_FAIL && trial->reference &&
-        suggests_differenced_velocity(trial, &ladder, &measured[0]))
+        suggests_differenced_velocity(trial, &ladder, &measured[0]) && may_difference_velocities(trial))
         result_add_reason(result, ". Likely cause: velocities taken from a difference of float positions");
     if (ladders > 1)
         result_add_reason(

@@ -41,7 +41,8 @@ Status repeat_write(const char *folder, const char *name, const json_t *record, 
 {
     const json_t *definition = json_object_get(record, "definition");
     const Path path = path_in(path_in(folder, "repeat", "").text, name, ".yaml");
-    if (!json_is_object(definition) || require_writable_parent(path.text, error) != STATUS_OK)
+    // A family of generated cases that passed is no single experiment, and has no time.
+    if (!json_object_get(definition, "time") || require_writable_parent(path.text, error) != STATUS_OK)
         return STATUS_OK;
     TRY(make_parent_folders(path.text, error));
     const Status status = definition_write(definition, path.text, error);

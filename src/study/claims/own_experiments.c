@@ -43,7 +43,7 @@ static double count_of(const Claim *claim, double wanted)
 {
     if (claim->world.count > 0)
         return (double)claim->world.count;
-    return claim->most_particles > 0 ? fmin(wanted, (double)claim->most_particles) : wanted;
+    return claim->limits.particles > 0 ? fmin(wanted, claim->limits.particles) : wanted;
 }
 
 // A multiple of 8, so that a ladder can compare 8 frames.
@@ -103,8 +103,8 @@ static double crowded_spacing(const Claim *claim, int dimension)
 {
     const World *world = &claim->world;
     const double ball = dimension == 2 ? M_PI : 4 * M_PI / 3;
-    const double least = claim->most_neighbors > 0
-                             ? world->range * pow(1.5 * ball / (double)claim->most_neighbors, 1.0 / dimension)
+    const double least = claim->limits.neighbors > 0
+                             ? world->range * pow(1.5 * ball / claim->limits.neighbors, 1.0 / dimension)
                              : 0;
     return fmin(world->spacing, fmax(CROWDED_SPACING * world->spacing, least));
 }

@@ -103,8 +103,7 @@ static Status blame(Comparison *comparison, const Twin *twin, const Frame *predi
         return OUT_OF_MEMORY(error);
     frame_difference(comparison, twin, predicted, actual, ratios);
     const Frame *frames = comparison->original.frames;
-    error_places_add(&comparison->runs.where, comparison->trial, &frames[actual->step], ratios,
-                     comparison->result);
+    error_map_add(comparison->trial, &frames[actual->step], ratios, comparison->result);
     return trial_keep_counterexample(comparison->trial, &frames[actual->step > 0 ? actual->step - 1 : 0], 0,
                                      error);
 }
@@ -271,9 +270,6 @@ static Status conclude(Comparison *comparison, bool needs_seam, Result *result, 
         seam_report(&comparison->evidence.seam, &trial->setup->box, result);
     if (trial->reference)
         report_stepwise(comparison, result);
-    // Without a reference, nothing says which of the two runs is wrong.
-    if (result->verdict == VERDICT_FAIL && trial->reference)
-        error_places_report(&comparison->runs.where, result);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "study/replay.h"
+#include "study/replay/replay.h"
 
 #include "experiment/definition.h"
 #include "experiment/particle_list.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solvers/backends.h"
-#include "study/shrink.h"
+#include "study/replay/shrink.h"
 
 // Writes FOLDER/replay/NAME.yaml, and puts the command that replays it in the result. First drops from
 // the reduction the particle columns that neither the model nor the failure needs.

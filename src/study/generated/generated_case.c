@@ -1,0 +1,131 @@
+#include "study/generated/generated_case.h"
+
+#include "experiment/definition.h"
+#include "experiment/settings.h"
+#include "models/own.h"
+#include "models/pbd.h"
+#include "models/pbf.h"
+#include "study/generated/parameters.h"
+#include "util/text.h"
+
+#include <stdlib.h>
+
+bool generated_case_plan(GeneratedCase *generated, const Recipe *recipe)
+{
+    *generated = (GeneratedCase){*recipe, .random = {.seed = recipe->seed}};
+    return layout_of(recipe, &generated->random, &generated->layout);
+}
+
+// Beside what is pushed, the range and the step are mostly no powers of two, as in real runs.
+static Units units_of(const Recipe *recipe, Random *random)
+{
+    const double *pushed = recipe->pushed;
+    Units units = {pushed[PUSH_LENGTH] > 0 ? pushed[PUSH_LENGTH] : 1,
+                   pushed[PUSH_TIME] > 0 ? pushed[PUSH_TIME] : 1,
+                   pushed[PUSH_MASS] > 0 ? pushed[PUSH_MASS] : 1};
+    if (recipe->level == PARAMETERS_PLAIN || recipe->family->model == &own_model || pushed[PUSH_TIES] > 0)
+        return units;
+    units.length *= (double[]){1, 0.8125, 1.375}[random_bits(random) % 3];
+    units.time *= random_bits(random) % 2 ? 1 : 0.32;
+    return units;
+}
+
+static json_t *scene_of(const Recipe *recipe, const Layout *l, Units units)
+{
+    const Model *model = recipe->family->model;
+    const double *pushed = recipe->pushed, speed = units.length / units.time;
+    const bool has_ties = pushed[PUSH_TIES] > 0;
+    // A hair under the spacing, so that rounding in other units loses no site.
+    json_t *scene = json_pack("{s:s, s:I, s:I, s:f, s:f, s:f, s:b, s:f, s:o, s:f, s:I}", "scene", "scatter",
+                              "count", (json_int_t)l->count, "seed", (json_int_t)recipe->seed, "spacing",
+                              (1 - 0x1p-40) * l->spacing * units.length, "jitter", l->jitter, "margin",
+                              l->by_laws * l->spacing / 2 * units.length, "corner", !l->in_one_cell,
+                              model == &pbd_model ? "drive" : "speed", l->speed * speed, "drift",
+                              vector_to_json(vec_scale(speed, l->drift), recipe->dimension), "fixed",
+                              0.2 * pushed[PUSH_FIXED], "id_stride",
+                              (json_int_t)fmax(1, pushed[PUSH_IDS] / (double)l->count));
+    if (l->group > 0)
+        json_object_set_new(scene, "group", json_integer(l->group));
+    if (has_ties)
+        json_object_set_new(scene, "grid", json_real((l->by_laws ? 2 * l->spacing : 0.25) * units.length));
+    if (model == &pbf_model && !has_ties && pushed[PUSH_STEPS] == 0)
+        json_object_set_new(scene, "drive", json_real(l->speed * speed / units.time));
+    if (model == &pbd_model)
+        json_object_update_new(scene, json_pack("{s:f, s:f, s:f, s:f, s:f}", "large", l->large, "radius",
+                                                0.5 * units.length, "radius_ratio", l->radius_ratio, "mass",
+                                                units.mass, "mass_ratio", l->mass_ratio));
+    const Box region = box_scaled(&l->box, units.length);
+    if (l->is_free)
+        json_object_update_new(scene, json_pack("{s:o, s:o}", "size",
+                                                vector_to_json(box_sides(&region), recipe->dimension),
+                                                "origin", vector_to_json(region.origin, recipe->dimension)));
+    return scene;
+}
+
+static json_t *checks_of_family(const Recipe *recipe)
+{
+    if (recipe->family->is_search)
+        return json_pack("[{s:{s:b}}]", "neighbors", "start_only", true);
+    if (!family_is_judged_by_laws(recipe->family, recipe->claim))
+        return json_pack("[{s:{s:b}}, s, {s:{s:b}}, {s:{s:i}}]", "agreement", "bias", true, "containment",
+                         "momentum", "seam", false, "repeat", "steps", 5);
+    return json_pack("[{s:{s:b, s:i}}, {s:{s:b}}, s, {s:{s:i}}, {s:{s:i}}, {s:{s:i}}]", "translation", "seam",
+                     false, "steps", 32, "momentum", "seam", false, "containment", "relabeling", "steps", 32,
+                     "restart", "steps", 8192, "repeat", "steps", 5);
+}
+
+static json_t *definition_for(const GeneratedCase *generated, void *parameters)
+{
+    const Recipe *recipe = &generated->recipe;
+    const Layout *l = &generated->layout;
+    Random random = generated->random;
+    Case setup = {recipe->family->model,    l->is_free ? (Box){.dimension = recipe->dimension} : l->box,
+                  .parameters = parameters, .start = recipe->pushed[PUSH_CLOCK] * l->step,
+                  .step = l->step,          .steps = l->steps};
+    parameters_set_defaults(setup.model->parameters, parameters, recipe->dimension);
+    if (setup.model == &own_model)
+        *(OwnParameters *)parameters = (OwnParameters){*recipe->claim, "{}"};
+    parameters_draw(recipe, l, &random, parameters);
+    const Units units = units_of(recipe, &random);
+    case_rescale(&setup, units);
+    json_t *definition = definition_of(&setup, scene_of(recipe, l, units), checks_of_family(recipe));
+    json_object_set_new(definition, "skip_unsuited", json_true());
+    return definition;
+}
+
+Status generated_case_load(const GeneratedCase *generated, const Overrides *overrides, Study *study,
+                           Error *error)
+{
+    const Family *family = generated->recipe.family;
+    *study = (Study){0};
+    void *parameters = calloc(1, family->model->parameters_size);
+    json_t *definition = parameters ? definition_for(generated, parameters) : NULL;
+    char *text = json_dumps(definition, JSON_REAL_PRECISION(17));
+    json_decref(definition);
+    free(parameters);
+    Overrides unseeded = *overrides;
+    unseeded.has_seed = false;
+    const Status status =
+        text ? study_load(study, family->name, text, &unseeded, error) : OUT_OF_MEMORY(error);
+    free(text);
+    study_mark_built_in(study);
+    return status;
+}
+
+double generated_case_reach(const GeneratedCase *generated, Property property)
+{
+    const Layout *l = &generated->layout;
+    const double pushed = generated->recipe.pushed[property];
+    switch (property) {
+    case PUSH_PARTICLES:
+    case PUSH_NEIGHBORS:
+    case PUSH_PER_CELL:
+        return fmin(pushed, (double)l->count);
+    case PUSH_STEPS:
+        return fmin(pushed, (double)l->steps);
+    case PUSH_ALL_CELLS:
+        return fmin(pushed, floor(box_volume(&l->box) / pow(l->range, l->box.dimension)));
+    default:
+        return pushed;
+    }
+}

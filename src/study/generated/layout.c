@@ -1,0 +1,244 @@
+#include "study/generated/layout.h"
+
+#include "models/own.h"
+#include "models/pbd.h"
+#include "models/pbf.h"
+
+#define USUAL_STEP 0x1p-5
+
+// In ranges. The range may be half the box at most, and adhesion adds a quarter to it.
+#define NARROWEST 2.125
+#define NARROWEST_EXTENDED 2.625
+
+// A float holds the faces exactly if they are multiples of this share of the range's power of two.
+#define FACE_GRAIN 0x1p-4
+
+// The most particle steps of a run, and of one that is judged by laws, which each need several runs.
+#define MOST_STATES 2.1e5
+#define MOST_STATES_BY_LAWS 4.1e5
+
+// The particles of a box that is far wider than they are many lie in groups of three along each edge.
+enum { SPARSE_GROUP = 3, SPARSE_GROUPS = 23 };
+
+static double ball_volume(int dimension)
+{
+    return dimension == 2 ? M_PI : 4 * M_PI / 3;
+}
+
+static void set_scales(const Recipe *recipe, Layout *l)
+{
+    const Model *model = recipe->family->model;
+    const bool is_3d = recipe->dimension == 3;
+    if (model == &own_model) {
+        const World *world = &recipe->claim->world;
+        l->range = world->range;
+        l->spacing = world->spacing;
+        l->speed = world->speed;
+        l->step = world->step;
+        return;
+    }
+    l->range = 1;
+    l->step = USUAL_STEP;
+    l->speed = (l->by_laws ? 0.0625 : 0.125) / l->step;
+    l->spacing = model == &pbd_model   ? (l->by_laws ? 1.15 : 0.85)
+                 : model == &pbf_model ? 0.45 + 0.1 * is_3d
+                                       : 0.6 + 0.1 * is_3d;
+    if (recipe->pushed[PUSH_RADIUS_RATIO] > 0 && !l->by_laws)
+        l->spacing = 0.5;
+    // Uneven places can put over twice the mean number of neighbors around a particle.
+    const double most = recipe->claim->limits.neighbors;
+    if (most > 0)
+        l->spacing =
+            fmax(l->spacing, pow(3 * ball_volume(recipe->dimension) / most, 1.0 / recipe->dimension));
+}
+
+// One group, with most of its particles within range of those in its middle.
+static void make_crowd(const Recipe *recipe, Layout *l)
+{
+    l->in_one_cell = recipe->pushed[PUSH_PER_CELL] > 0;
+    l->count = (long)fmax(recipe->pushed[PUSH_PER_CELL], recipe->pushed[PUSH_NEIGHBORS]);
+    l->group = (long)ceil(pow((double)l->count, 1.0 / recipe->dimension));
+    const bool is_pbd = recipe->family->model == &pbd_model;
+    l->spacing = fmin(l->spacing, (l->in_one_cell || is_pbd ? 0.5 : 1.1) * l->range / (double)l->group);
+    l->speed /= 8;
+    // A sequential sweep over equal discs that all overlap is chaotic within one step. Small ones around a
+    // heavy one are not.
+    if (is_pbd && (recipe->variant % 2 == 0 || recipe->level == PARAMETERS_PLAIN)) {
+        l->large = 0;
+        l->radius_ratio = 8 / l->spacing;
+        l->mass_ratio = 16 * (double)l->count;
+    }
+}
+
+static void set_particles(const Recipe *recipe, Layout *l)
+{
+    const double *pushed = recipe->pushed;
+    const bool is_3d = recipe->dimension == 3;
+    const SolverLimits *limits = &recipe->claim->limits;
+    l->jitter = l->by_laws ? 0.1 : pushed[PUSH_TIES] > 0 ? 1 : 0.49;
+    l->large = pushed[PUSH_RADIUS_RATIO] > 0 ? 0.125 : 0.3;
+    l->radius_ratio = pushed[PUSH_RADIUS_RATIO] > 0 ? pushed[PUSH_RADIUS_RATIO]
+                      : pushed[PUSH_TIES] > 0       ? 2
+                                                    : 1.4;
+    l->mass_ratio = pushed[PUSH_MASS_RATIO] > 0 ? pushed[PUSH_MASS_RATIO] : 4;
+    l->count = pushed[PUSH_STEPS] > 0 ? (is_3d ? 23 : 13) : pushed[PUSH_RUNS] > 0 ? 1103 : is_3d ? 89 : 47;
+    if (pushed[PUSH_PARTICLES] > 0)
+        l->count = (long)pushed[PUSH_PARTICLES];
+    if (pushed[PUSH_CELLS] + pushed[PUSH_ALL_CELLS] > 0) {
+        l->group = SPARSE_GROUP;
+        l->count = (long)(SPARSE_GROUPS * pow(SPARSE_GROUP, recipe->dimension)) - 2;
+    }
+    if (pushed[PUSH_NEIGHBORS] + pushed[PUSH_PER_CELL] > 0)
+        make_crowd(recipe, l);
+    if (limits->particles > 0)
+        l->count = (long)fmin((double)l->count, limits->particles);
+    if (limits->neighbors > 0 && pushed[PUSH_STEPS] > 0) // in a long run, all may gather
+        l->count = (long)fmin((double)l->count, limits->neighbors + 1);
+    if (recipe->family->model == &own_model && recipe->claim->world.count > 0)
+        l->count = recipe->claim->world.count;
+}
+
+static double margin_of(const Layout *l, int axis)
+{
+    return l->by_laws && !l->is_free && !l->box.periodic[axis] ? l->spacing / 2 : 0;
+}
+
+static double sites_along(const Layout *l, int axis)
+{
+    return fmax(1, floor((box_side(&l->box, axis) - 2 * margin_of(l, axis)) / l->spacing));
+}
+
+static double capacity_of(const Layout *l)
+{
+    double capacity = 1;
+    for (int axis = 0; axis < l->box.dimension; axis++) {
+        const double along = sites_along(l, axis),
+                     edge = l->group > 0 ? fmin((double)l->group, along) : along;
+        capacity *= edge * floor(along / edge);
+    }
+    return capacity;
+}
+
+// A long run needs a seam to drift through, and a fast particle one to lap.
+static void set_faces(const Recipe *recipe, Random *random, Layout *l)
+{
+    const bool needs_seam = recipe->pushed[PUSH_STEPS] + recipe->pushed[PUSH_TRAVEL] > 0;
+    const uint64_t kind = random_bits(random) % 8;
+    l->box = (Box){.dimension = recipe->dimension, .bounded = true};
+    l->is_free = kind == 0 && !needs_seam && recipe->pushed[PUSH_PARTICLES] + recipe->pushed[PUSH_TIES] == 0;
+    for (int axis = 0; axis < recipe->dimension; axis++)
+        l->box.periodic[axis] = kind >= 5 || random_bits(random) % 2 || (needs_seam && axis == recipe->axis);
+    if (recipe->family->model == &own_model) {
+        l->box = world_box(&recipe->claim->world, recipe->dimension);
+        l->is_free = !l->box.bounded;
+        l->box.bounded = true;
+    }
+}
+
+static double grain_of(const Recipe *recipe, const Layout *l)
+{
+    return exp2(floor(log2(l->range))) * (recipe->pushed[PUSH_TIES] > 0 ? 0.5 : FACE_GRAIN);
+}
+
+static void set_sides(const Recipe *recipe, Random *random, Layout *l)
+{
+    const double *pushed = recipe->pushed, grain = grain_of(recipe, l);
+    const double narrowest =
+        l->range * (recipe->level == PARAMETERS_EXTENDED || l->by_laws ? NARROWEST_EXTENDED : NARROWEST);
+    const double most =
+        l->range * (recipe->claim->limits.cells > 0 ? recipe->claim->limits.cells : (double)INFINITY);
+    double sites_left = (double)l->count;
+    for (int axis = 0; axis < recipe->dimension; axis++) {
+        const int axes_left = recipe->dimension - axis;
+        const double along =
+            ceil(pow(sites_left, 1.0 / axes_left) * (axes_left > 1 ? random_between(random, 0.75, 1.25) : 1));
+        double side = (along + random_between(random, 0.01, 0.5)) * l->spacing + 2 * margin_of(l, axis);
+        sites_left /= along;
+        if (l->group > 0)
+            side = fmax(l->range * random_between(random, 2.5, 5), (double)(l->group + 2) * l->spacing);
+        if (pushed[PUSH_ALL_CELLS] > 0)
+            side = fmin(most - grain, l->range * pow(pushed[PUSH_ALL_CELLS], 1.0 / recipe->dimension) *
+                                          random_between(random, 1, 1.05));
+        if (pushed[PUSH_CELLS] > 0 && axis == recipe->axis)
+            side = fmin(most - grain, l->range * (pushed[PUSH_CELLS] + random_between(random, 0, 1)));
+        box_set_side(&l->box, axis, grain * ceil(fmax(side, narrowest) / grain));
+    }
+}
+
+static void set_origin(const Recipe *recipe, Random *random, Layout *l)
+{
+    const uint64_t kind = random_bits(random) % 3;
+    const double grain = grain_of(recipe, l), far = recipe->pushed[PUSH_DISTANCE] * l->range;
+    for (int axis = 0; axis < recipe->dimension; axis++) {
+        const double side = box_side(&l->box, axis), near = l->range * random_between(random, -2, 2);
+        double origin = kind == 0 ? 0 : kind == 1 ? -side / 2 : near;
+        if (far > 0 && (axis == recipe->axis || kind != 0))
+            origin = near > 0 ? fmax(0, far - side - near) : fmin(0, -far - near);
+        l->box.origin.e[axis] = grain * round(origin / grain);
+    }
+}
+
+static void set_motion(const Recipe *recipe, Random *random, Layout *l)
+{
+    const double *pushed = recipe->pushed;
+    const bool is_own = recipe->family->model == &own_model;
+    if (pushed[PUSH_TIES] > 0 && !is_own)
+        l->speed = 0.5 / l->step;
+    if (pushed[PUSH_TRAVEL] > 0)
+        l->speed = pushed[PUSH_TRAVEL] * l->range / l->step;
+    const double most = floor((l->by_laws ? MOST_STATES_BY_LAWS : MOST_STATES) /
+                              ((double)l->count * fmax(1, l->neighbors / 32)));
+    const double usual = pushed[PUSH_TIES] + pushed[PUSH_TRAVEL] > 0 ? 3 : !l->by_laws ? 5 : is_own ? 32 : 12;
+    l->steps = (long)fmin(fmax(2, most), pushed[PUSH_STEPS] > 0 ? pushed[PUSH_STEPS] : usual);
+    if (recipe->claim->limits.steps > 0)
+        l->steps = (long)fmin((double)l->steps, ceil(recipe->claim->limits.steps));
+    if (recipe->family->is_search)
+        l->steps = 1;
+    if (pushed[PUSH_STEPS] == 0)
+        return;
+    const double drift = l->by_laws || pushed[PUSH_TRAVEL] > 0 ? l->speed : 4 * l->speed;
+    for (int axis = 0; axis < recipe->dimension && !l->is_free; axis++)
+        l->drift.e[axis] = l->box.periodic[axis] * drift * random_between(random, 0.7, 1) *
+                           (random_bits(random) % 2 ? 1 : -1);
+    // Gravity along an axis without walls would soon take a particle further than a range in each step.
+    for (int axis = 0; axis < recipe->dimension && is_own; axis++) {
+        const double fall = fabs(recipe->claim->world.gravity.e[axis]) * l->step * l->step;
+        if ((l->is_free || l->box.periodic[axis]) && fall > 0)
+            l->steps = (long)fmax(2, fmin((double)l->steps, l->range / 16 / fall));
+    }
+}
+
+static bool is_within_limits(const SolverLimits *limits, const Layout *l)
+{
+    const double reach = fmax(vec_largest(l->box.origin), vec_largest(box_upper_corner(&l->box)));
+    return !(limits->cells > 0 && box_longest_side(&l->box) > limits->cells * l->range) &&
+           !(limits->distance > 0 && reach > limits->distance * l->range) &&
+           !(limits->ids > 0 && (double)l->count > limits->ids);
+}
+
+bool layout_of(const Recipe *recipe, Random *random, Layout *l)
+{
+    *l = (Layout){.by_laws = family_is_judged_by_laws(recipe->family, recipe->claim)};
+    set_scales(recipe, l);
+    set_particles(recipe, l);
+    l->neighbors = fmin((double)l->count,
+                        ball_volume(recipe->dimension) * pow(l->range / l->spacing, recipe->dimension));
+    set_faces(recipe, random, l);
+    const World *world = recipe->family->model == &own_model ? &recipe->claim->world : NULL;
+    if (!world || l->is_free || world->resizable) {
+        set_sides(recipe, random, l);
+        set_origin(recipe, random, l);
+    } else if (l->group == 0 && capacity_of(l) > 2 * (double)l->count) {
+        l->group = (long)ceil(pow((double)l->count, 1.0 / recipe->dimension));
+    }
+    if (!world || world->count == 0)
+        l->count = (long)fmin((double)l->count, capacity_of(l));
+    set_motion(recipe, random, l);
+    return (double)l->count <= capacity_of(l) && is_within_limits(&recipe->claim->limits, l);
+}
+
+double layout_work(const Recipe *recipe, const Layout *l)
+{
+    return (double)l->count * (double)l->steps * (l->neighbors + 16) *
+           fmax(1, recipe->pushed[PUSH_ITERATIONS] / 2) * fmax(1, recipe->pushed[PUSH_RUNS]);
+}

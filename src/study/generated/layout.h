@@ -1,0 +1,23 @@
+// Where the particles of a generated case are, and how they move. For our models this is in units in which
+// the interaction range is 1. A solver's own world has its own.
+#pragma once
+
+#include "study/generated/recipe.h"
+
+typedef struct {
+    Box box;          // also in free space, where it is the region to fill
+    bool is_free;     // there is no box
+    bool by_laws;     // as family_is_judged_by_laws
+    bool in_one_cell; // the only group lies within the origin, and not across the seams
+    long count, group, steps;
+    double range, spacing, jitter, speed, step;
+    double neighbors; // about how many a particle has
+    Vec drift;
+    double large, radius_ratio, mass_ratio;
+} Layout;
+
+// False if the solver's limits or its world leave no room for the case.
+bool layout_of(const Recipe *recipe, Random *random, Layout *layout);
+
+// In particle steps, weighted by their neighbors. It is the same on every machine.
+double layout_work(const Recipe *recipe, const Layout *layout);

@@ -1,0 +1,226 @@
+#include "study/generated/recipe.h"
+
+#include "models/boids.h"
+#include "models/bounce.h"
+#include "models/models.h"
+#include "models/own.h"
+#include "models/pbd.h"
+#include "models/pbf.h"
+
+const PropertyName PROPERTY_NAMES[PROPERTY_COUNT] = {
+    [PUSH_PARTICLES] = {"particles", "particles"},
+    [PUSH_NEIGHBORS] = {"neighbors", "neighbors of one particle"},
+    [PUSH_PER_CELL] = {"per_cell", "particles in one cell"},
+    [PUSH_STEPS] = {"steps", "steps"},
+    [PUSH_LENGTH] = {"length_unit", "unit of length", true},
+    [PUSH_TIME] = {"time_unit", "unit of time", true},
+    [PUSH_MASS] = {"mass_unit", "unit of mass", true},
+    [PUSH_DISTANCE] = {"distance", "ranges from the origin"},
+    [PUSH_CELLS] = {"cells", "cells along one axis"},
+    [PUSH_ALL_CELLS] = {"all_cells", "cells in all"},
+    [PUSH_TRAVEL] = {"travel", "ranges in one step"},
+    [PUSH_RADIUS_RATIO] = {"radius_ratio", "ratio of radii"},
+    [PUSH_MASS_RATIO] = {"mass_ratio", "ratio of masses"},
+    [PUSH_ITERATIONS] = {"iterations", "iterations"},
+    [PUSH_IDS] = {"ids", "largest id"},
+    [PUSH_CLOCK] = {"clock", "steps before the start"},
+    [PUSH_RUNS] = {"runs", "runs of one case"},
+    [PUSH_TIES] = {"ties", "exact ties", .is_flag = true},
+    [PUSH_FIXED] = {"fixed", "fixed particles", .is_flag = true},
+};
+
+const Family FAMILIES[] = {
+    {"generated-pbd", &pbd_model, .variants = 2},
+    {"generated-pbf", &pbf_model, .variants = 4},
+    {"generated-boids", &boids_model, .variants = 8},
+    {"generated-bounce", &bounce_model, .variants = 12},
+    {"generated-neighbors", &boids_model, .is_search = true, .variants = 2},
+    {"generated-own", &own_model, .variants = 2},
+    {0},
+};
+
+// The fixed set has `draws` cases at each level. Four draws cover both dimensions with both main choices.
+// Counts are primes, so that no block size divides them. A property's levels rise, and its last is the
+// furthest that `hunt` goes.
+static const struct {
+    Property property;
+    double value;
+    int draws;
+} LEVELS[] = {
+    {PUSH_LENGTH, 0x1p-20, 8},  {PUSH_LENGTH, 0x1p20, 8},   {PUSH_TIME, 0x1p-20, 8},
+    {PUSH_TIME, 0x1p20, 8},     {PUSH_MASS, 0x1p-20, 4},    {PUSH_MASS, 0x1p20, 4},
+    {PUSH_DISTANCE, 300, 4},    {PUSH_DISTANCE, 6000, 8},   {PUSH_TRAVEL, 1.6, 8},
+    {PUSH_TRAVEL, 27, 8},       {PUSH_RADIUS_RATIO, 4, 4},  {PUSH_RADIUS_RATIO, 256, 4},
+    {PUSH_MASS_RATIO, 300, 4},  {PUSH_MASS_RATIO, 1e7, 4},  {PUSH_TIES, 1, 12},
+    {PUSH_FIXED, 1, 4},         {PUSH_IDS, 0x1p30, 4},      {PUSH_CLOCK, 0x1p22, 4},
+    {PUSH_ITERATIONS, 37, 4},   {PUSH_CELLS, 300, 4},       {PUSH_CELLS, 4500, 12},
+    {PUSH_ALL_CELLS, 2.5e6, 4}, {PUSH_NEIGHBORS, 43, 4},    {PUSH_NEIGHBORS, 293, 4},
+    {PUSH_NEIGHBORS, 1103, 4},  {PUSH_PER_CELL, 71, 4},     {PUSH_PER_CELL, 1103, 2},
+    {PUSH_STEPS, 307, 4},       {PUSH_STEPS, 4201, 4},      {PUSH_PARTICLES, 331, 4},
+    {PUSH_PARTICLES, 2203, 4},  {PUSH_PARTICLES, 17509, 4}, {PUSH_PARTICLES, 100003, 4},
+    {PUSH_RUNS, 12, 4},
+};
+
+enum { MOST_DRAWS = 12 };
+
+bool family_is_judged_by_laws(const Family *family, const Claim *claim)
+{
+    return family->model == &own_model || (claim->own_scheme && !family->is_search);
+}
+
+// A solver's own world fixes its units, and may fix its box and its count.
+static bool suits_world(const World *world, Property property)
+{
+    const bool is_roomy = world->resizable || !world->box.bounded;
+    switch (property) {
+    case PUSH_STEPS:
+    case PUSH_TRAVEL:
+    case PUSH_IDS:
+    case PUSH_RUNS:
+    case PUSH_TIES:
+        return true;
+    case PUSH_PARTICLES:
+    case PUSH_NEIGHBORS:
+        return world->count == 0;
+    case PUSH_DISTANCE:
+    case PUSH_CELLS:
+    case PUSH_ALL_CELLS:
+        return is_roomy && world->count == 0;
+    default:
+        return false;
+    }
+}
+
+static bool applies(const Family *family, const Claim *claim, Property property)
+{
+    const Model *model = family->model;
+    const bool by_laws = family_is_judged_by_laws(family, claim);
+    if (model == &own_model && !suits_world(&claim->world, property))
+        return false;
+    switch (property) {
+    case PUSH_NEIGHBORS:
+    case PUSH_PER_CELL:
+        return model != &bounce_model && !(by_laws && model == &pbd_model);
+    case PUSH_ALL_CELLS:
+        return model != &bounce_model;
+    case PUSH_MASS:
+    case PUSH_RADIUS_RATIO:
+    case PUSH_MASS_RATIO:
+        return model == &pbd_model;
+    case PUSH_ITERATIONS:
+        return model == &pbd_model || model == &pbf_model;
+    case PUSH_TRAVEL:
+        return !family->is_search && (!by_laws || claim->limits.travel > 0);
+    case PUSH_TIES:
+        return !by_laws || claim->limits.coincident;
+    case PUSH_STEPS:
+    case PUSH_TIME:
+    case PUSH_CLOCK:
+    case PUSH_FIXED:
+        return !family->is_search;
+    default:
+        return true;
+    }
+}
+
+static double within_limits(const SolverLimits *limits, Property property, double value)
+{
+    const double crowd = fmin(limits->neighbors > 0 ? limits->neighbors : value,
+                              limits->particles > 0 ? limits->particles : value);
+    const double all[PROPERTY_COUNT] = {[PUSH_PARTICLES] = limits->particles,
+                                        [PUSH_NEIGHBORS] = crowd,
+                                        [PUSH_PER_CELL] = crowd,
+                                        [PUSH_STEPS] = floor(limits->steps),
+                                        [PUSH_LENGTH] = limits->units,
+                                        [PUSH_TIME] = limits->units,
+                                        [PUSH_MASS] = limits->units,
+                                        [PUSH_DISTANCE] = limits->distance,
+                                        [PUSH_CELLS] = limits->cells,
+                                        [PUSH_TRAVEL] = limits->travel,
+                                        [PUSH_RADIUS_RATIO] = limits->ratio,
+                                        [PUSH_MASS_RATIO] = limits->ratio,
+                                        [PUSH_IDS] = limits->ids,
+                                        [PUSH_ITERATIONS] = floor(limits->iterations),
+                                        [PUSH_CLOCK] = floor(limits->steps)};
+    if (all[property] == 0)
+        return value;
+    const double unit = exp2(floor(log2(fmax(1, all[property]))));
+    return PROPERTY_NAMES[property].is_unit ? fmax(1 / unit, fmin(value, unit)) : fmin(value, all[property]);
+}
+
+Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed)
+{
+    const bool only_3d = claim->takes_dimension[3] && !claim->takes_dimension[2];
+    return (Recipe){family, claim, .dimension = only_3d ? 3 : 2, .level = PARAMETERS_RICH, .seed = seed};
+}
+
+// Consecutive draws differ in the dimension, the main choice and the axis.
+static Recipe drawn(const Family *family, const Claim *claim, uint64_t draw, Random *random)
+{
+    Recipe recipe = recipe_usual(family, claim, (uint32_t)(random_bits(random) >> 33));
+    if (claim->takes_dimension[2] == claim->takes_dimension[3])
+        recipe.dimension = 2 + (int)(draw % 2);
+    recipe.variant = (int)((draw + 1) / 2 % 2 + 2 * (random_bits(random) % (uint64_t)(family->variants / 2)));
+    recipe.axis = (int)((recipe.dimension == 3 ? draw : draw / 4) % (uint64_t)recipe.dimension);
+    recipe.level = random_bits(random) % 4 == 0 ? PARAMETERS_EXTENDED : PARAMETERS_RICH;
+    return recipe;
+}
+
+size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, Recipe *recipes)
+{
+    Random random = {.seed = seed};
+    size_t count = 0;
+    for (int draw = 0; draw < MOST_DRAWS; draw++) {
+        double before[PROPERTY_COUNT] = {0};
+        for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
+            const Property property = LEVELS[k].property;
+            Recipe recipe = drawn(family, claim, (uint64_t)draw, &random);
+            recipe.pushed[property] = within_limits(&claim->limits, property, LEVELS[k].value);
+            if (draw >= LEVELS[k].draws || !applies(family, claim, property) ||
+                recipe.pushed[property] == before[property])
+                continue;
+            before[property] = recipe.pushed[property];
+            recipes[count++] = recipe;
+        }
+    }
+    return count;
+}
+
+// Between an eighth of a level and the level itself, or for a unit any power of two up to it.
+static double random_value(Property property, double level, Random *random)
+{
+    if (PROPERTY_NAMES[property].is_unit)
+        return exp2(round(log2(level) * random_between(random, 0.25, 1)));
+    const double value = fmax(1, level * exp2(random_between(random, -3, 0)));
+    return property == PUSH_TRAVEL ? value : round(value);
+}
+
+// Two properties that set the same thing, or that together pass what float can hold.
+static bool clashes(const double *pushed, Property property, double value)
+{
+    static const Property SHAPES[] = {PUSH_NEIGHBORS, PUSH_PER_CELL, PUSH_CELLS, PUSH_ALL_CELLS,
+                                      PUSH_PARTICLES};
+    bool is_shape = false, has_shape = false;
+    for (size_t k = 0; k < COUNT_OF(SHAPES); k++) {
+        is_shape |= property == SHAPES[k];
+        has_shape |= pushed[SHAPES[k]] > 0;
+    }
+    const double other_unit = property == PUSH_LENGTH ? pushed[PUSH_TIME]
+                              : property == PUSH_TIME ? pushed[PUSH_LENGTH]
+                                                      : 0;
+    return pushed[property] > 0 || (is_shape && has_shape) ||
+           (other_unit > 0 && (other_unit < 1) != (value < 1));
+}
+
+Recipe recipe_random(const Family *family, const Claim *claim, Random *random)
+{
+    Recipe recipe = drawn(family, claim, random_bits(random) % 24, random);
+    for (uint64_t left = random_bits(random) % 4 + 1; left > 0; left--) {
+        const size_t k = random_bits(random) % COUNT_OF(LEVELS);
+        const Property property = LEVELS[k].property;
+        const double value = random_value(property, LEVELS[k].value, random);
+        if (applies(family, claim, property) && !clashes(recipe.pushed, property, value))
+            recipe.pushed[property] = within_limits(&claim->limits, property, value);
+    }
+    return recipe;
+}

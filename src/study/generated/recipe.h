@@ -1,0 +1,76 @@
+// A generated case is a usual one with some properties pushed far. A recipe says which, and how far.
+#pragma once
+
+#include "core/case.h"
+#include "core/claim.h"
+#include "core/random.h"
+
+// Lengths are in interaction ranges.
+typedef enum {
+    PUSH_PARTICLES,
+    PUSH_NEIGHBORS, // of one particle
+    PUSH_PER_CELL,  // particles within half a range of the box's origin
+    PUSH_STEPS,
+    PUSH_LENGTH, // this and the next two are units
+    PUSH_TIME,
+    PUSH_MASS,
+    PUSH_DISTANCE,  // from the origin
+    PUSH_CELLS,     // along one axis
+    PUSH_ALL_CELLS, // in a box that is wide along every axis
+    PUSH_TRAVEL,    // in one step
+    PUSH_RADIUS_RATIO,
+    PUSH_MASS_RATIO,
+    PUSH_ITERATIONS,
+    PUSH_IDS,   // the largest
+    PUSH_CLOCK, // the steps before the start
+    PUSH_RUNS,  // of the same case, since a race may show in few of them
+    PUSH_TIES,  // this and the next are 0 or 1
+    PUSH_FIXED,
+    PROPERTY_COUNT
+} Property;
+
+typedef struct {
+    const char *name; // as a metric
+    const char *phrase;
+    bool is_unit, is_flag;
+} PropertyName;
+
+extern const PropertyName PROPERTY_NAMES[PROPERTY_COUNT];
+
+// The cases of one model, or of the search.
+typedef struct Family {
+    const char *name; // of its experiment
+    const Model *model;
+    bool is_search;
+    int variants; // of the model's choices; even, and odd ones take the other main choice
+} Family;
+
+extern const Family FAMILIES[]; // ends with a NULL name
+
+// A solver that declines a case is offered one with plainer parameters.
+typedef enum { PARAMETERS_PLAIN, PARAMETERS_RICH, PARAMETERS_EXTENDED, PARAMETER_LEVELS } ParameterLevel;
+
+enum { MOST_VARIANTS = 12 };
+
+typedef struct {
+    const Family *family;
+    const Claim *claim;
+    double pushed[PROPERTY_COUNT]; // 0 where the property is as usual
+    int dimension, variant;
+    int axis; // along which the box is long or far
+    ParameterLevel level;
+    uint32_t seed; // picks all else
+} Recipe;
+
+// Whether the solver is held to laws, and not to the manual's step. Its cases start without deep overlaps.
+bool family_is_judged_by_laws(const Family *family, const Claim *claim);
+
+Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed);
+
+// The fixed set, in which each case pushes one property. Every level of every property comes once before any
+// comes again, so a slow solver gets the widest ranges first. Returns their number.
+enum { MOST_FIXED_RECIPES = 256 };
+size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, Recipe *recipes);
+
+// Pushes up to four properties at once, each by a random amount.
+Recipe recipe_random(const Family *family, const Claim *claim, Random *random);

@@ -1,0 +1,235 @@
+#include "study/replay/changes.h"
+
+// In ranges. A particle that is this far from a face has nothing to do with it.
+#define CLEARANCE 1.125
+
+// In ranges. A box may be this much longer than its particles need, or this far from the origin, and be
+// usual.
+#define USUAL_ROOM 24
+
+// The stretch of an axis that the particles take up in free flight, as one piece even across a seam.
+typedef struct {
+    double low, high;
+} Span;
+
+static Span span_of(const Case *setup, int axis)
+{
+    const Traits traits = setup->model->traits(setup);
+    const Particles *p = &setup->particles;
+    Span span = {(double)INFINITY, -(double)INFINITY};
+    for (size_t i = 0; i < p->count; i++) {
+        const double start = p->x[0].e[axis] + box_separation(&setup->box, p->x[i], p->x[0]).e[axis];
+        const double end = start + case_duration(setup) * flight_of(setup, &traits, i).e[axis];
+        span = (Span){fmin(span.low, fmin(start, end)), fmax(span.high, fmax(start, end))};
+    }
+    return span;
+}
+
+static double room_needed(const Candidate *c, int axis)
+{
+    const Span span = span_of(&c->setup, axis);
+    return span.high - span.low + (2 * CLEARANCE + 1) * c->reach;
+}
+
+static Vec shifted_point(const void *shift, Vec value, bool is_point)
+{
+    return is_point ? vec_add(value, *(const Vec *)shift) : value;
+}
+
+// Obstacles, targets and centers move with the particles.
+static void shift_content(Case *setup, Vec shift)
+{
+    for (size_t i = 0; i < setup->particles.count; i++)
+        setup->particles.x[i] = vec_add(setup->particles.x[i], shift);
+    parameters_map_vectors(setup->model->parameters, setup->parameters, shifted_point, &shift);
+}
+
+static Vec along(int axis, double length)
+{
+    Vec a = vec(0, 0, 0);
+    a.e[axis] = length;
+    return a;
+}
+
+// Few binary digits, so that a float holds a face and a shift keeps ties.
+static double round_length(const Candidate *c, double length)
+{
+    const double grain = exp2(floor(log2(c->reach)) - 6);
+    return grain * round(length / grain);
+}
+
+static Vec anchor_of(const Case *setup)
+{
+    return setup->box.bounded ? setup->box.origin : setup->particles.x[0];
+}
+
+double distance_from_origin(const Case *setup)
+{
+    return vec_largest(setup->particles.x[0]);
+}
+
+static void shift_all(Case *setup, Vec shift)
+{
+    shift_content(setup, shift);
+    if (setup->box.bounded)
+        setup->box.origin = vec_add(setup->box.origin, shift);
+}
+
+bool move_near_origin(Candidate *c, Choice choice)
+{
+    const Vec anchor = anchor_of(&c->setup);
+    const double distance = vec_largest(anchor), side = box_longest_side(&c->setup.box);
+    if (distance < USUAL_ROOM * c->reach + 2 * side || choice.variant >= PLACE_VARIANTS)
+        return false;
+    const double factor =
+        pow((side + (1 + variant_fraction(choice.variant)) * c->reach) / distance, choice.share);
+    Vec shift = vec_scale(factor - 1, anchor);
+    for (int axis = 0; axis < 3; axis++)
+        shift.e[axis] = round_length(c, shift.e[axis]);
+    shift_all(&c->setup, shift);
+    return true;
+}
+
+// In free space, this makes all coordinates positive.
+bool move_to_origin(Candidate *c, Choice choice)
+{
+    Vec shift = vec_scale(-1, c->setup.box.origin);
+    for (int axis = 0; axis < c->setup.box.dimension && !c->setup.box.bounded; axis++) {
+        const double low = span_of(&c->setup, axis).low;
+        shift.e[axis] =
+            low < 0 ? round_length(c, (CLEARANCE + variant_fraction(choice.variant * (axis + 1))) * c->reach -
+                                          low)
+                    : 0;
+    }
+    shift_all(&c->setup, shift);
+    return !vec_is_zero(shift) && choice.variant < (c->setup.box.bounded ? 1 : PLACE_VARIANTS);
+}
+
+// The particles keep their places against the nearer face, if they are near one.
+static void resize(Candidate *c, int axis, double side, double slide)
+{
+    Box *box = &c->setup.box;
+    const Span span = span_of(&c->setup, axis);
+    const double before = box_side(box, axis), middle = (span.low + span.high) / 2 - box->origin.e[axis];
+    const bool is_upper = middle > before / 2;
+    const double gap = is_upper ? box_upper(box, axis) - span.high : span.low - box->origin.e[axis];
+    const double inward =
+        gap > CLEARANCE * c->reach ? round_length(c, (CLEARANCE + slide) * c->reach - gap) : 0;
+    Particles *p = &c->setup.particles;
+    for (size_t i = p->count; i-- > 0;)
+        p->x[i].e[axis] = p->x[0].e[axis] + box_separation(box, p->x[i], p->x[0]).e[axis];
+    shift_content(&c->setup, along(axis, is_upper ? side - before - inward : inward));
+    box_set_side(box, axis, side);
+}
+
+// A whole multiple of the side mostly keeps the size of the solver's cells, so it comes first.
+bool widen_box(Candidate *c, Choice choice)
+{
+    const double side = box_side(&c->setup.box, choice.axis),
+                 needed = fmax(room_needed(c, choice.axis), 4 * c->reach);
+    if (!c->setup.box.bounded || side >= needed || choice.variant >= PLACE_VARIANTS)
+        return false;
+    const double fraction = variant_fraction(choice.variant);
+    resize(c, choice.axis,
+           choice.variant == 0 ? side * ceil(needed / side)
+                               : round_length(c, needed + (0.1 + 4 * fraction) * c->reach),
+           fraction);
+    return true;
+}
+
+bool shorten_box(Candidate *c, Choice choice)
+{
+    const double side = box_side(&c->setup.box, choice.axis),
+                 needed = room_needed(c, choice.axis) + 2 * c->reach;
+    if (!c->setup.box.bounded || side < needed + USUAL_ROOM * c->reach || choice.variant >= PLACE_VARIANTS)
+        return false;
+    const double fraction = variant_fraction(choice.variant);
+    const double shorter =
+        round_length(c, side * pow((needed + 4 * fraction * c->reach) / side, choice.share));
+    resize(c, choice.axis, shorter, variant_fraction(3 * choice.variant));
+    return true;
+}
+
+static bool touches_face(const Candidate *c, int axis)
+{
+    const Box *box = &c->setup.box;
+    const Traits traits = c->setup.model->traits(&c->setup);
+    const Span span = span_of(&c->setup, axis);
+    // A neighbor can push a particle the rest of the way.
+    const double reach =
+        (box->periodic[axis] ? 0 : fmax(traits.wall_range, traits.diameter / 2)) +
+        c->reach * (c->setup.particles.count > 1 && traits.velocity_from_positions ? 0.25 : 0x1p-4);
+    return span.low - reach <= box->origin.e[axis] || span.high + reach >= box_upper(box, axis);
+}
+
+// Every other variant moves by whole cells of the usual grid.
+bool move_off_faces(Candidate *c, Choice choice)
+{
+    const Box *box = &c->setup.box;
+    const int axis = choice.axis;
+    if (!box->bounded || !touches_face(c, axis) || room_needed(c, axis) > box_side(box, axis) ||
+        choice.variant >= PLACE_VARIANTS)
+        return false;
+    const Span span = span_of(&c->setup, axis);
+    const double least = box->origin.e[axis] + CLEARANCE * c->reach - span.low,
+                 most = box_upper(box, axis) - CLEARANCE * c->reach - span.high;
+    const double cell = box_side(box, axis) / floor(box_side(box, axis) / c->reach);
+    const double shift = least + variant_fraction(choice.variant) * (most - least),
+                 whole = cell * round(shift / cell);
+    shift_content(&c->setup, along(axis, choice.variant % 2 == 0 && whole >= least && whole <= most
+                                             ? whole
+                                             : round_length(c, shift)));
+    return true;
+}
+
+typedef struct {
+    int dimension, turns, mirrored; // `mirrored` is an axis, or -1
+    double twice_center;
+} AxisMap;
+
+static Vec mapped(const void *context, Vec a, bool is_point)
+{
+    const AxisMap *map = context;
+    Vec b = a;
+    for (int axis = 0; axis < map->dimension; axis++)
+        b.e[(axis + map->turns) % map->dimension] = a.e[axis];
+    if (map->mirrored >= 0)
+        b.e[map->mirrored] = is_point * map->twice_center - b.e[map->mirrored];
+    return b;
+}
+
+// A solver's own gravity, and a formula, cannot follow.
+static bool map_case(Case *setup, const AxisMap *map)
+{
+    const Laws laws = setup->model->laws(setup);
+    if (!laws.holds[LAW_MIRROR] || setup->model->traits(setup).keeps_setting)
+        return false;
+    Particles *p = &setup->particles;
+    for (size_t i = 0; i < p->count; i++) {
+        p->x[i] = mapped(map, p->x[i], true);
+        p->v[i] = mapped(map, p->v[i], false);
+        p->force[i] = mapped(map, p->force[i], false);
+    }
+    parameters_map_vectors(setup->model->parameters, setup->parameters, mapped, map);
+    return true;
+}
+
+bool turn_axes(Candidate *c, Choice choice)
+{
+    const Box before = c->setup.box;
+    const AxisMap map = {before.dimension, choice.variant + 1, -1, 0};
+    if (map.turns >= map.dimension || !map_case(&c->setup, &map))
+        return false;
+    c->setup.box.origin = mapped(&map, before.origin, true);
+    box_set_sides(&c->setup.box, mapped(&map, box_sides(&before), false));
+    for (int axis = 0; axis < map.dimension; axis++)
+        c->setup.box.periodic[(axis + map.turns) % map.dimension] = before.periodic[axis];
+    return true;
+}
+
+bool mirror_axis(Candidate *c, Choice choice)
+{
+    const Box *box = &c->setup.box;
+    return choice.variant == 0 && map_case(&c->setup, &(AxisMap){box->dimension, 0, choice.axis,
+                                                                 2 * box_center(box).e[choice.axis]});
+}

@@ -1,0 +1,14 @@
+// Takes features out of a failing case one by one. Those that it cannot take out are what the failure needs.
+#pragma once
+
+#include "study/replay/attempt.h"
+#include "study/replay/needs.h"
+
+// Its units, its ids and its place against the origin, all of which leave the motion as it is.
+void test_scales(Shrinker *shrinker, Needs *needs);
+
+// Its ties, its unequal particles, its box and the faces that it touches. For a case of few particles.
+void test_features(Shrinker *shrinker, Needs *needs);
+
+// Its parameters. One counts only if the failure also goes in `whole`, the case with all its particles.
+void test_parameters(Shrinker *shrinker, const Case *whole, Needs *needs);

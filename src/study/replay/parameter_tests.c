@@ -1,0 +1,82 @@
+// Switches each parameter off, or to its other choices. No such case is adopted: a fault that shows through
+// any of three terms would seem to need the last.
+#include "study/replay/features.h"
+
+// The whole case is tried too if it has no more particle steps than this.
+#define MOST_WHOLE_STATES 2e4
+
+static bool switch_number(const Parameter *row, double *value)
+{
+    const bool can_unset = row->range == POSITIVE && !row->fallback && !row->required;
+    const bool is_on = !isnan(*value) && *value != 0 && (can_unset || row->range != POSITIVE);
+    *value = can_unset ? (double)NAN : 0;
+    return is_on;
+}
+
+// False if the parameter is off already, or has no such variant.
+static bool switch_off(Case *setup, const Parameter *row, int variant)
+{
+    void *value = parameter_address(row, setup->parameters);
+    if (row->type == PARAMETER_CHOICE) {
+        const int other = variant + (variant >= *(int *)value);
+        *(int *)value = other;
+        return row->choices[other] != NULL;
+    }
+    if (variant > 0 || (row->extension && case_parameter_is_default(setup, row)))
+        return false;
+    switch (row->type) {
+    case PARAMETER_NUMBER:
+        return switch_number(row, value);
+    case PARAMETER_FLAG:
+        *(bool *)value = !*(bool *)value;
+        return true;
+    case PARAMETER_INTEGER:
+        return row->range == POSITIVE && *(long *)value > 1 && (*(long *)value = 1);
+    case PARAMETER_VECTOR:
+        return !vec_is_zero(*(Vec *)value) && vec_is_zero(*(Vec *)value = vec(0, 0, 0));
+    case PARAMETER_LIST:
+        *parameter_item_count(row, setup->parameters) = 0;
+        return true;
+    case PARAMETER_CONSTRAINTS:
+        setup->constraints.count = 0;
+        return true;
+    default:
+        return false;
+    }
+}
+
+// A choice that the solver declines says nothing, so one other that passes is enough.
+static bool goes_without(Shrinker *shrinker, const Case *setup, const Parameter *row)
+{
+    bool goes = false;
+    Candidate candidate;
+    for (int variant = 0; candidate_start(&candidate, shrinker, setup); variant++) {
+        if (!switch_off(&candidate.setup, row, variant)) {
+            case_free(&candidate.setup);
+            return goes && shrinker_has_time(shrinker);
+        }
+        const Effect effect = probe(shrinker, &candidate);
+        if (effect == FAILURE_STAYS)
+            break;
+        goes |= effect == FAILURE_GOES;
+    }
+    return false;
+}
+
+void test_parameters(Shrinker *shrinker, const Case *whole, Needs *needs)
+{
+    const Case *setup = &shrinker->reduction->setup;
+    const bool tries_whole = load_of_run(whole).work <= MOST_WHOLE_STATES;
+    for (const Parameter *row = setup->model->parameters; row->name; row++) {
+        if (!goes_without(shrinker, setup, row) || (tries_whole && !goes_without(shrinker, whole, row)))
+            continue;
+        const void *value = parameter_address(row, setup->parameters);
+        if (row->type == PARAMETER_CHOICE)
+            needs_add(needs, NEED_OTHER, "'%s: %s'", row->name, row->choices[*(const int *)value]);
+        else if (row->type == PARAMETER_FLAG)
+            needs_add(needs, NEED_OTHER, "'%s: %s'", row->name, *(const bool *)value ? "true" : "false");
+        else
+            needs_add(needs, NEED_OTHER, "'%s'%s", row->name,
+                      row->type == PARAMETER_INTEGER ? " above 1" : "");
+    }
+}
