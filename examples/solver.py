@@ -18,6 +18,7 @@ DESCRIPTION = {
     "models": ["pbd", "pbf", "boids", "neighbors"],
     "dimensions": [2, 3],
     "precision": "double",
+    "serve": True,
     "supports": {"sweep": ["lexicographic", "jacobi"], "response": ["push-out"]},
 }
 
@@ -242,15 +243,23 @@ def neighbor_pairs(case: dict) -> Iterator[tuple[object, ...]]:
     yield from ((s.ids[i], s.ids[j]) for i, others in enumerate(s.neighbors(case["cutoff"])) for j in others)
 
 
+def answer(call: str, case_path: str, out_path: str) -> None:
+    rows = trajectory if call == "run" else neighbor_pairs
+    with open(case_path, encoding="utf-8") as case, open(out_path, "w", encoding="utf-8") as out:
+        out.writelines(",".join(map(str, row)) + "\n" for row in rows(json.load(case)))
+
+
 def main(arguments: list[str]) -> None:
     if arguments == ["describe"]:
         print(json.dumps(DESCRIPTION))
+    elif arguments == ["serve"]:
+        for request in map(json.loads, sys.stdin):
+            answer(request["call"], request["case"], request["out"])
+            print('pbdcheck: {"status": 0}', flush=True)
     elif len(arguments) == 3 and arguments[0] in ("run", "neighbors"):
-        rows = trajectory if arguments[0] == "run" else neighbor_pairs
-        with open(arguments[1], encoding="utf-8") as case, open(arguments[2], "w", encoding="utf-8") as out:
-            out.writelines(",".join(map(str, row)) + "\n" for row in rows(json.load(case)))
+        answer(*arguments)
     else:
-        sys.exit("usage: solver.py describe | run CASE.json OUT.csv | neighbors CASE.json OUT.csv")
+        sys.exit("usage: solver.py describe | serve | run CASE.json OUT.csv | neighbors CASE.json OUT.csv")
 
 
 if __name__ == "__main__":

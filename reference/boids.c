@@ -23,8 +23,10 @@ static void start(Simulation *s)
     work->heading = POOL_NEW(&s->pool, Vec, s->count);
     work->a = POOL_NEW(&s->pool, Vec, s->count);
     boundaries_list(&work->walls, &s->setup->box, NULL);
-    work->flight =
-        (Flight){.boundaries = &work->walls, .response = p->response, .restitution = p->restitution};
+    work->flight = (Flight){.boundaries = &work->walls,
+                            .response = p->response,
+                            .restitution = p->restitution,
+                            .rounding = s->rounding};
 }
 
 // A fixed boid is a neighbor at rest.

@@ -21,8 +21,8 @@ static void start(Simulation *s)
     boundaries_list(&work->boundaries, &s->setup->box, &p->obstacles);
     // The tolerance tau also scales with h^2 |g|. Boundaries that meet at the origin give it no other length.
     work->boundaries.extent = fmax(work->boundaries.extent, s->h * s->h * vec_norm(p->gravity));
-    work->flight =
-        (Flight){&work->boundaries, p->response, p->restitution, p->gravity, LAMBDA[p->integrator]};
+    work->flight = (Flight){&work->boundaries, p->response,           p->restitution,
+                            p->gravity,        LAMBDA[p->integrator], .rounding = s->rounding};
 }
 
 static void advance(Simulation *s, const Work *work, size_t i)

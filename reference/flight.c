@@ -33,6 +33,8 @@ static void fly_exactly(const Flight *flight, double h, Vec *x, Vec *v)
 {
     const Vec start = *x;
     *x = nearest_free_point(flight->boundaries, start, start);
+    if (flight->rounding.relative != 0)
+        *x = rounded_push_out(&flight->rounding, start, *x, flight->boundaries->extent);
     fly_through_impacts(flight, h, x, v);
     *x = nearest_free_point(flight->boundaries, *x, start);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/boundaries.h"
+#include "reference/injected_rounding.h"
 
 typedef struct {
     const Boundaries *boundaries;
@@ -9,6 +10,7 @@ typedef struct {
     double restitution;
     Vec gravity;
     double lambda; // free flight is x + t v + lambda t^2 gravity
+    InjectedRounding rounding;
 } Flight;
 
 void fly(const Flight *flight, double h, Vec *x, Vec *v);

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "models/pbf.h"
+#include "reference/injected_rounding.h"
 #include "search/cell_list.h"
 
 // A term of a sum for particle i: the neighbor j, or its mirror image in up to three walls.
 typedef struct {
     size_t j;
     Vec flip; // -1 on each mirrored axis, else 1
+    double r;
     double W; // W_ij = W(r)
     Vec G;    // G_ij = V W'(r) r_ij / r
 } Partner;
@@ -16,6 +18,7 @@ typedef struct {
     const PbfParameters *p;
     const Box *box;
     const Vec *x;
+    const InjectedRounding *rounding;
     size_t i, at;
     Neighborhood neighbors;
     unsigned near_walls, mirrored; // bits by axis
@@ -47,11 +50,13 @@ static inline Vec relative_velocity(const Vec *v, size_t i, Partner other)
     return vec_sub(vec(flip[0] * v_j[0], flip[1] * v_j[1], flip[2] * v_j[2]), v[i]);
 }
 
-static inline PartnerWalk partner_walk(const Case *setup, const Vec *x, const Neighbors *neighbors, size_t i)
+static inline PartnerWalk partner_walk(const Case *setup, const Vec *x, const Neighbors *neighbors,
+                                       const InjectedRounding *rounding, size_t i)
 {
     const PbfParameters *p = setup->parameters;
     const Box *box = &setup->box;
-    PartnerWalk walk = {.p = p, .box = box, .x = x, .i = i, .neighbors = neighbors->of[i]};
+    PartnerWalk walk = {
+        .p = p, .box = box, .x = x, .rounding = rounding, .i = i, .neighbors = neighbors->of[i]};
     for (int axis = 0; axis < 3 && p->walls == WALLS_MIRROR; axis++) {
         const double lower = box->origin.e[axis], upper = box_upper(box, axis);
         walk.wall.e[axis] = x[i].e[axis] - lower < upper - x[i].e[axis] ? lower : upper;
@@ -81,15 +86,18 @@ static inline bool partner_next(PartnerWalk *walk, Partner *partner)
         }
     }
     const Vec r_ij = box_separation(walk->box, walk->x[walk->i], x_j);
-    const double r = vec_norm(r_ij);
+    const double r = partner->r = vec_norm(r_ij);
     partner->W = pbf_weight(walk->p, walk->box->dimension, r);
+    const bool is_apart = r > 0 && (walk->rounding->relative == 0 ||
+                                    !round_together(walk->rounding, walk->box, walk->x[walk->i], x_j, r));
     partner->G =
-        vec_scale(r > 0 ? walk->p->volume * pbf_slope(walk->p, walk->box->dimension, r) / r : 0, r_ij);
+        vec_scale(is_apart ? walk->p->volume * pbf_slope(walk->p, walk->box->dimension, r) / r : 0, r_ij);
     return true;
 }
 
-// Declares `partner` and runs the next statement for each one. `s` has a setup, positions x and neighbors.
-#define FOR_EACH_PARTNER(partner, s, i)                                            \
-    Partner partner;                                                               \
-    for (PartnerWalk walk_ = partner_walk((s)->setup, (s)->x, &(s)->neighbors, i); \
+// Declares `partner` and runs the next statement for each one. `s` has a setup, positions x, neighbors and a
+// rounding.
+#define FOR_EACH_PARTNER(partner, s, i)                                                            \
+    Partner partner;                                                                               \
+    for (PartnerWalk walk_ = partner_walk((s)->setup, (s)->x, &(s)->neighbors, &(s)->rounding, i); \
          partner_next(&walk_, &(partner));)

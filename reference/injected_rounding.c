@@ -9,9 +9,10 @@
 // the same.
 static Random seeded_by(Vec x, size_t stream)
 {
-    Random random = {.drawn = stream};
-    memcpy(&random.seed, x.e, sizeof random.seed);
-    return random;
+    uint64_t words[3];
+    memcpy(words, x.e, sizeof words);
+    return (Random){words[0] + 3 * (words[1] << 21 | words[1] >> 43) + 5 * (words[2] << 42 | words[2] >> 22),
+                    4 * stream};
 }
 
 Vec rounded_sum(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec sum, double size)
@@ -48,9 +49,38 @@ void round_positions(const InjectedRounding *rounding, const Case *setup, Vec *x
         return;
     for (size_t i = 0; i < setup->particles.count; i++) {
         Random random = seeded_by(x[i], 0);
-        const double one_rounding = rounding->relative / 4 * fmax(vec_largest(x[i]), box_longest_side(box));
-        x[i] = box_wrap(box, vec_step(x[i], one_rounding, random_in_cube(&random, box->dimension)), NULL);
+        const double ulp = rounding->relative / 2 * fmax(vec_largest(x[i]), box_longest_side(box));
+        x[i] = box_wrap(box, vec_step(x[i], ulp, random_in_cube(&random, box->dimension)), NULL);
     }
+}
+
+void round_projection(const InjectedRounding *rounding, const Case *setup, const Vec *x, Vec *dx, size_t i,
+                      size_t j)
+{
+    for (int k = 0; k < 2 && rounding->relative != 0 && rounding->drift == 0; k++) {
+        const size_t moved = k == 0 ? i : j;
+        Random random = seeded_by(x[moved], i + j - moved + 1);
+        const double ulp =
+            rounding->relative / 2 * fmax(vec_largest(x[moved]), box_longest_side(&setup->box));
+        if (!setup->particles.fixed[moved])
+            dx[moved] = vec_step(dx[moved], ulp, random_in_cube(&random, setup->box.dimension));
+    }
+}
+
+bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r)
+{
+    // The perturbations of both points add up to this many times `relative`.
+    if (r > 6 * rounding->relative * fmax(vec_largest(a), box_longest_side(box)))
+        return false;
+    Random random = seeded_by(vec_add(a, b), 0);
+    return random_bits(&random) % 2;
+}
+
+Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double extent)
+{
+    Random random = seeded_by(to, 0);
+    const double gap = rounding->relative * fmax(vec_largest(to), extent) * random_between(&random, 0, 1);
+    return vec_step(to, gap, vec_unit(vec_sub(to, from)));
 }
 
 void add_drift(const InjectedRounding *rounding, const Case *setup, Vec *x, Image *image)

@@ -20,5 +20,16 @@ double rounded_range(const InjectedRounding *rounding, const Case *setup, const 
 // direction between them.
 void round_positions(const InjectedRounding *rounding, const Case *setup, Vec *x);
 
+// Perturbs the moves of a pair after its projection. A sweep in place rounds a position once for each
+// contact.
+void round_projection(const InjectedRounding *rounding, const Case *setup, const Vec *x, Vec *dx, size_t i,
+                      size_t j);
+
+// Whether two points at the distance r count as one. Half of those do that are apart by rounding alone.
+bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r);
+
+// Takes a point that was pushed out of a boundary a little further. A grazing ball then hits it elsewhere.
+Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double extent);
+
 // Moves each particle after a step, always in the same direction, as biased rounding does.
 void add_drift(const InjectedRounding *rounding, const Case *setup, Vec *x, Image *image);

@@ -83,7 +83,8 @@ static Status sweep_pairs_in_order(Simulation *s, Work *work, Error *error)
         memset(work->dx, 0, s->count * sizeof *work->dx);
         for (size_t k = 0; k < work->order.count; k++) {
             const size_t i = work->order.pairs[k].i, j = work->order.pairs[k].j;
-            project_pair(s->setup, s->x, work->dx, i, j);
+            if (project_pair(s->setup, s->x, work->dx, i, j))
+                round_projection(&s->rounding, s->setup, s->x, work->dx, i, j);
             sweep_range_note_moves(&work->range, work->dx[i], work->dx[j]);
         }
     } while (sweep_range_was_too_short(&work->range));

@@ -22,13 +22,14 @@ static inline Vec moved_separation(const Case *setup, const Vec *x, const Vec *d
     return box_separation(&setup->box, vec_add(x[i], dx[i]), vec_add(x[j], dx[j]));
 }
 
-// One pair of a sequential sweep: dx_i += w_i p, and dx_j -= w_j p.
-static inline void project_pair(const Case *setup, const Vec *x, Vec *dx, size_t i, size_t j)
+// One pair of a sequential sweep: dx_i += w_i p, and dx_j -= w_j p. False if they are apart.
+static inline bool project_pair(const Case *setup, const Vec *x, Vec *dx, size_t i, size_t j)
 {
     const Particles *particles = &setup->particles;
     const Vec p = pair_projection(particles, i, j, moved_separation(setup, x, dx, i, j));
     dx[i] = vec_step(dx[i], particles_mobility(particles, i), p);
     dx[j] = vec_step(dx[j], -particles_mobility(particles, j), p);
+    return !vec_is_zero(p);
 }
 
 // One particle of a Jacobi sweep: relaxation w_i times the sum of its projections.

@@ -89,7 +89,26 @@ static void find_position_change(const Simulation *s, Work *work, size_t i, doub
         const double T = k == 0 ? 0 : tensile_shape(s->setup->parameters, s->setup->box.dimension, other.W);
         sum = vec_step(sum, delta[i] + delta[other.j] - k * T, other.G);
     }
-    work->dx[i] = sum;
+    // The order of this sum decides whether two particles at one place stay together.
+    work->dx[i] =
+        s->rounding.relative == 0 ? sum : rounded_sum(&s->rounding, s->setup, i, s->x[i], sum, vec_norm(sum));
+}
+
+// A term of omega loses digits where G is steep, and most across a seam, where the two sides of a pair may
+// round their distance differently.
+static double size_of_vorticity_terms(const Simulation *s, size_t i)
+{
+    const double H = ((const PbfParameters *)s->setup->parameters)->support;
+    const Box *box = &s->setup->box;
+    double size = 0;
+    FOR_EACH_PARTNER (other, s, i) {
+        const double L =
+            box_spans_seam(box, s->x[i], s->x[other.j]) ? vec_largest(s->x[i]) + box_longest_side(box) : H;
+        if (!vec_is_zero(other.G))
+            size += vec_norm(other.G) * vec_norm(relative_velocity(s->v, i, other)) * L /
+                    fmin(other.r, H - other.r);
+    }
+    return size;
 }
 
 // 4. omega_i = sum G_ij x (v_j - v_i)
@@ -98,7 +117,9 @@ static void find_vorticity(const Simulation *s, Work *work, size_t i)
     Vec sum = vec(0, 0, 0);
     FOR_EACH_PARTNER (other, s, i)
         sum = vec_add(sum, vec_cross(other.G, relative_velocity(s->v, i, other)));
-    work->omega[i] = sum;
+    work->omega[i] = s->rounding.relative == 0 ? sum
+                                               : rounded_sum(&s->rounding, s->setup, i, s->x[i], sum,
+                                                             size_of_vorticity_terms(s, i));
 }
 
 // sum |omega_j| |G_ij|
@@ -150,8 +171,10 @@ static Status step(Simulation *s, Error *error)
         FOR_EACH_PARTICLE(i, s->count, find_position_change(s, work, i, k));
         FOR_EACH_PARTICLE(i, s->count, move(s, i, work->dx[i]));
     }
-    if (p->vorticity != 0)
+    if (p->vorticity != 0) {
+        round_positions(&s->rounding, s->setup, s->x);
         FOR_EACH_PARTICLE(i, s->count, find_vorticity(s, work, i));
+    }
     if (p->viscosity != 0 || p->vorticity != 0)
         FOR_EACH_PARTICLE(i, s->count, find_velocity_change(s, work, i));
     FOR_EACH_PARTICLE(i, s->count, update_velocity(s, work, i));

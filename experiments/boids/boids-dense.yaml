@@ -1,6 +1,5 @@
 format: 1
 summary: so many boids within range that a row of cells holds dozens
-quick: true
 model: boids
 dimension: 2
 box: {size: [4.3, 3.7], origin: [-1.3, 0.7]}

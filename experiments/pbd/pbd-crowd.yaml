@@ -1,7 +1,6 @@
 # Large enough for several work-groups in every kernel.
 format: 1
 summary: 600 spheres drift through a periodic box, many cells wide
-quick: true
 model: pbd
 dimension: 3
 box: {size: [13.3, 9.1, 7.7], origin: [-2, 1, 0.5]}

@@ -1,7 +1,6 @@
 # Equal particles are a case that solvers treat apart.
 format: 1
 summary: equal spheres, each of which overlaps many, by Jacobi sweeps
-quick: true
 model: pbd
 dimension: 3
 box: {size: [3.1, 2.3, 2.7], origin: [-1.3, 0.7, -0.4]}

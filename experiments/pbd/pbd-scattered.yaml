@@ -1,6 +1,5 @@
 format: 1
 summary: three clumps far apart in free space, which folds the cell table
-quick: true
 model: pbd
 dimension: 3
 particles:

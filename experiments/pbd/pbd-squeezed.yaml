@@ -1,7 +1,6 @@
 # So many partners that a short list holds those of some spheres, and not those of others.
 format: 1
 summary: spheres squeezed to a dozen partners each
-quick: true
 model: pbd
 dimension: 3
 box: {size: [4.3, 3.7, 3.3], origin: [-1.3, 0.7, -0.4]}

@@ -14,6 +14,7 @@ typedef struct {
     Vec *a, *x_sum, *v_sum;
     double *C;
     Neighbors neighbors;
+    InjectedRounding rounding; // none
 } RungeKuttaStage;
 
 static Status accelerate(RungeKuttaStage *s, Error *error)
@@ -76,7 +77,7 @@ static Status integrate(const Case *setup, long steps_per_frame, Trajectory *pat
                          POOL_NEW(&pool, Vec, n),
                          POOL_NEW(&pool, Vec, n),
                          POOL_NEW(&pool, double, n),
-                         {0}};
+                         .neighbors = {0}};
     Status status = pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
     for (size_t k = 0; k < path->count && status == STATUS_OK; k++) {
         Frame *frame = &path->frames[k];

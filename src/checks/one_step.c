@@ -12,6 +12,12 @@
 // A branch that rounding flips is taken by about every third probe or more, so this many do not miss it.
 enum { PROBES = 64 };
 
+// Amplified rounding has a long tail, which a run of millions of particle steps reaches. So a step gets more
+// probes if its particles are wrong by no more than these factors.
+enum { MOST_PROBES = 1024 };
+#define NEAR_MISS 1.5
+#define NEAR_MISS_OF_BRANCHES 4
+
 // A batch of seeds shares one patch, whose radius is in interaction ranges.
 enum { MOST_PARTICLES_PROBED_WHOLE = 2000, MOST_SEEDS = 8, MOST_BATCHES = 24, WIDEST_PATCH = 24 };
 
@@ -163,12 +169,16 @@ static double ratio_of(const ProbeSpread *probes)
     return worst_of(probes->error.x / allowance.x, probes->error.v / allowance.v);
 }
 
-static bool all_within_bounds(const StepJudgement *judgement)
+static int probes_needed(const StepJudgement *judgement)
 {
-    for (size_t i = 0; i < judgement->before->count; i++)
-        if (judgement->spreads[i].is_judged && !(ratio_of(&judgement->spreads[i]) <= 1))
-            return false;
-    return true;
+    int needed = 0;
+    for (const ProbeSpread *p = judgement->spreads; p < judgement->spreads + judgement->before->count; p++) {
+        const double ratio = p->is_judged ? ratio_of(p) : 0;
+        if (!(ratio <= 1 || ratio < (p->has_other ? NEAR_MISS_OF_BRANCHES : NEAR_MISS)))
+            return PROBES;
+        needed = ratio <= 1 ? needed : MOST_PROBES;
+    }
+    return needed;
 }
 
 static void summarize(const StepJudgement *judgement)
@@ -231,7 +241,7 @@ static Status run_probes(StepJudgement *judgement, Error *error)
 {
     const StepStandard *standard = judgement->standard;
     const Frame *before = judgement->before;
-    for (int probe = 0; probe < PROBES && !all_within_bounds(judgement); probe++) {
+    for (int probe = 0; probe < probes_needed(judgement); probe++) {
         nudge_state(standard, before, probe, &judgement->nudged);
         const Case setting = nudge_setting(standard, before->time, probe, judgement->nudged_parameters);
         TRY(standard_step(standard, &setting, &judgement->nudged, STATE_NUDGE * standard->unit,

@@ -98,6 +98,8 @@ static double rounded(double value, double unit)
 
 static Vec random_vector(const Options *o, double largest, int dimension, Random *random)
 {
+    if (largest == 0)
+        return vec(0, 0, 0);
     const double size = largest * random_between(random, 0.5, 1);
     Vec a = vec_scale(size, random_direction(random, dimension));
     for (int axis = 0; axis < dimension && o->grid > 0; axis++)

@@ -21,7 +21,7 @@ typedef struct {
     const struct Family *family; // NULL for a plain study
     Overrides overrides;         // borrowed from whoever loaded the suite
     uint32_t seed;
-    bool is_paced;       // a user's solver gets only the cases that fit its share of time
+    bool is_paced;       // the solver gets only the cases that fit its share of time
     double hunt_seconds; // if not 0, random cases are drawn for this long, in place of the fixed set
 } Generation;
 

@@ -136,6 +136,14 @@ static bool is_generated(const char *name)
     return false;
 }
 
+static Status add_generated(Suite *suite, const GeneratedCase *generated, const Overrides *overrides,
+                            Error *error)
+{
+    if (!array_reserve(&suite->studies, &suite->capacity, suite->count + 1, sizeof(Study)))
+        return OUT_OF_MEMORY(error);
+    return generated_case_load(generated, overrides, &suite->studies[suite->count++], error);
+}
+
 static Status add_families(Suite *suite, const char *name, Generation generation, Error *error)
 {
     const Claim *claim;
@@ -148,10 +156,8 @@ static Status add_families(Suite *suite, const char *name, Generation generation
         GeneratedCase generated;
         if (!names_family(name, family) || !is_claimed || !generated_case_plan(&generated, &usual))
             continue;
-        if (!array_reserve(&suite->studies, &suite->capacity, suite->count + 1, sizeof(Study)))
-            return OUT_OF_MEMORY(error);
-        Study *study = &suite->studies[suite->count++];
-        TRY(generated_case_load(&generated, &generation.overrides, study, error));
+        TRY(add_generated(suite, &generated, &generation.overrides, error));
+        Study *study = &suite->studies[suite->count - 1];
         study->generation = generation;
         study->generation.family = family;
         name_apart(suite, study);
@@ -185,6 +191,23 @@ static bool has_experiments(const char *path)
                          : file_exists(path);
     path_list_free(&files);
     return has;
+}
+
+Status suite_load_generated_cases(Suite *suite, const char *const *models, Error *error)
+{
+    static const Claim NO_CLAIM = {0};
+    *suite = (Suite){0};
+    for (const Family *family = FAMILIES; family->name; family++) {
+        Recipe recipes[MOST_FIXED_RECIPES];
+        GeneratedCase generated;
+        const size_t count = word_index(family->model->name, models) >= 0
+                                 ? recipes_fixed(family, &NO_CLAIM, 1, 2, recipes)
+                                 : 0;
+        for (size_t k = 0; k < count; k++)
+            if (generated_case_plan(&generated, &recipes[k]))
+                TRY(add_generated(suite, &generated, &(Overrides){0}, error));
+    }
+    return STATUS_OK;
 }
 
 Status suite_load_hunt(Suite *suite, const Overrides *overrides, double seconds, Error *error)

@@ -21,6 +21,9 @@ typedef struct {
 Status suite_load(Suite *suite, const char *const *paths, size_t path_count, const Overrides *overrides,
                   Error *error);
 
+// Two cases for each level of the fixed set of these models, each as a plain study.
+Status suite_load_generated_cases(Suite *suite, const char *const *models, Error *error);
+
 // Random generated cases, for this long in all.
 Status suite_load_hunt(Suite *suite, const Overrides *overrides, double seconds, Error *error);
 void suite_free(Suite *suite);

@@ -5,6 +5,9 @@
 #include "models/models.h"
 #include "models/pbd.h"
 #include "study/members.h"
+#include "study/replay/shrink.h"
+
+#define SECONDS_TO_EXPLAIN 10
 
 bool is_law_check(const Check *check)
 {
@@ -65,7 +68,9 @@ Status fault_trials_open(FaultTrials *trials, Suite *suite, TrialChoice wanted, 
         return OUT_OF_MEMORY(error);
     TRY(backends_open(&trials->backends, choice, true, error));
     for (Study *study = suite->studies; study < suite->studies + suite->count; study++)
-        for (size_t k = 0; k < member_count(study) && is_wanted(wanted, &study->experiment.setup); k++)
+        for (size_t k = 0; k < member_count(study) && !study->generation.family &&
+                           is_wanted(wanted, &study->experiment.setup);
+             k++)
             TRY(add_trials(trials, member_at(study, k), error));
     return STATUS_OK;
 }
@@ -77,7 +82,8 @@ void fault_trials_close(FaultTrials *trials)
     pool_free(&trials->pool);
 }
 
-void fault_trials_judge(FaultTrials *trials, const FaultTrial *trial, Score score, Result *result)
+void fault_trials_judge(FaultTrials *trials, const FaultTrial *trial, Score score, bool explains,
+                        Result *result)
 {
     if (trials->recorded != trial->study) {
         trajectory_free(&trials->recording.trajectory);
@@ -90,5 +96,13 @@ void fault_trials_judge(FaultTrials *trials, const FaultTrial *trial, Score scor
     const bool is_alone = score == LAWS_ALONE;
     judge_check(&trial->study->experiment.setup, is_alone ? &alone : trial->planned, trials->backends.other,
                 is_alone ? NULL : &trials->backends.reference, &trials->recording, &counterexample, result);
+    if (explains && result->verdict == VERDICT_FAIL) {
+        const Failure failure = {&trial->study->experiment.setup, trial->planned, trials->backends.other,
+                                 &trials->backends.reference, &counterexample};
+        Reduction reduction;
+        Error ignored; // the failure then has no hints
+        (void)shrink_failure(&reduction, &failure, SECONDS_TO_EXPLAIN, result, &ignored);
+        reduction_free(&reduction);
+    }
     frame_free(&counterexample.state);
 }

@@ -35,4 +35,5 @@ Status fault_trials_open(FaultTrials *trials, Suite *suite, TrialChoice wanted, 
 void fault_trials_close(FaultTrials *trials);
 
 // The caller frees the result.
-void fault_trials_judge(FaultTrials *trials, const FaultTrial *trial, Score score, Result *result);
+void fault_trials_judge(FaultTrials *trials, const FaultTrial *trial, Score score, bool explains,
+                        Result *result);

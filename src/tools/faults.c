@@ -1,6 +1,7 @@
 #include "tools/faults.h"
 
 #include "models/models.h"
+#include "study/replay/needs.h"
 #include "tools/fault_trials.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ static bool counts_in(const FaultTrial *trial, Score score)
 static Status require_clean_trial(FaultTrials *trials, const FaultTrial *trial, Score score, Error *error)
 {
     Result result;
-    fault_trials_judge(trials, trial, score, &result);
+    fault_trials_judge(trials, trial, score, false, &result);
     const Status status =
         result.verdict == VERDICT_FAIL || result.verdict == VERDICT_ERROR
             ? FAIL(error, STATUS_CANNOT_RUN, "with no fault planted, %s does not pass %s%s: %s",
@@ -69,14 +70,14 @@ static Status try_trial(Planting *p, const FaultTrial *trial, Score score, Error
     if (!counts_in(trial, score) || (*cell == CELL_CAUGHT && !seeks_cause))
         return STATUS_OK;
     Result result;
-    fault_trials_judge(&p->trials, trial, score, &result);
+    fault_trials_judge(&p->trials, trial, score, seeks_cause, &result);
     if (result.verdict == VERDICT_PASS && *cell == CELL_NOT_APPLIED)
         *cell = CELL_MISSED;
     if (result.verdict == VERDICT_FAIL) {
         *cell = CELL_CAUGHT;
         p->outcome->caught[score] = true;
-        const char *cause = strstr(result.reason, "Likely cause");
-        p->outcome->suggested |= seeks_cause && cause && strstr(cause, p->fault->suggests);
+        const char *hints = hints_in(result.reason);
+        p->outcome->suggested |= seeks_cause && hints && strstr(hints, p->fault->suggests);
     }
     const Status status =
         result.verdict == VERDICT_ERROR
@@ -131,17 +132,21 @@ static Status plant(Planting *p, Suite *suite, TrialChoice wanted, BackendChoice
         status = p->first_catch ? try_until_caught(p, error) : try_all(p, error);
     fault_trials_close(&p->trials);
     const CheckNames checks = check_names(CHECKS);
+    p->outcome->unbroken = NULL;
     for (const char *const *law = p->fault->breaks; *law; law++)
         if (p->row->cells[LAWS_ALONE][word_index(*law, checks.names)] != CELL_CAUGHT)
             p->outcome->unbroken = *law;
     return status;
 }
 
-static Status plant_in_own_experiment(Planting *p, const BackendChoice *choice, Error *error)
+// In the fault's own experiment, or else in the generated cases.
+static Status plant_elsewhere(Planting *p, const BackendChoice *choice, Error *error)
 {
     Suite suite;
-    const TrialChoice wanted = {p->fault->models, .plain_only = false};
-    Status status = suite_load(&suite, &p->fault->experiment, 1, &(Overrides){0}, error);
+    const TrialChoice wanted = {p->fault->models, .plain_only = !p->fault->experiment};
+    Status status = p->fault->experiment
+                        ? suite_load(&suite, &p->fault->experiment, 1, &(Overrides){0}, error)
+                        : suite_load_generated_cases(&suite, p->fault->models, error);
     if (status == STATUS_OK)
         status = require_clean_pass(&suite, wanted, choice, error);
     if (status == STATUS_OK)
@@ -150,13 +155,15 @@ static Status plant_in_own_experiment(Planting *p, const BackendChoice *choice, 
     return status;
 }
 
+// The generated cases take long, so a fault gets them only if the written ones do not show it.
 static void try_fault(Planting *p, Suite *quick, const BackendChoice *choice)
 {
     Error error;
-    const Status status =
-        p->fault->experiment
-            ? plant_in_own_experiment(p, choice, &error)
-            : plant(p, quick, (TrialChoice){p->fault->models, .plain_only = true}, *choice, &error);
+    Status status = STATUS_OK;
+    if (!p->fault->experiment)
+        status = plant(p, quick, (TrialChoice){p->fault->models, .plain_only = true}, *choice, &error);
+    if (status == STATUS_OK && !fault_is_as_described(p->fault, p->outcome))
+        status = plant_elsewhere(p, choice, &error);
     if (status == STATUS_OK)
         return;
     *p->outcome = (FaultOutcome){.status = status, .error = error}; // an error is never a catch

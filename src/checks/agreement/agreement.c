@@ -64,7 +64,8 @@ static void judge_start(AgreementRun *agreement, const Frame *frame)
     }
 }
 
-static void add_to_table(AgreementRun *agreement, const Frame *frame, double position, double velocity)
+static void add_to_table(AgreementRun *agreement, const Frame *frame, const Frame *expected, double position,
+                         double velocity)
 {
     double *row = agreement->row;
     row[0] = worst_of(row[0], position);
@@ -73,10 +74,12 @@ static void add_to_table(AgreementRun *agreement, const Frame *frame, double pos
     if (!due && row[0] <= 1 && row[1] <= 1)
         return;
     const size_t index = (size_t)((frame->step + agreement->stride - 1) / agreement->stride);
+    // A run of one step is not made twice.
+    const Frame *own = frame->step == 1                    ? expected
+                       : index < agreement->free_run.count ? &agreement->free_run.frames[index]
+                                                           : NULL;
     const double drift =
-        due && index < agreement->free_run.count
-            ? largest_distance(&agreement->trial->setup->box, frame, &agreement->free_run.frames[index])
-            : (double)NAN;
+        due && own ? largest_distance(&agreement->trial->setup->box, frame, own) : (double)NAN;
     agreement->drift = fmax(agreement->drift, drift);
     table_add_row(&agreement->result->series, (double[]){frame->time, row[0], row[1], drift});
     row[0] = row[1] = 0;
@@ -93,7 +96,7 @@ static Status note_finding(AgreementRun *agreement, const Frame *before, const F
     agreement->judged += (double)frame->count;
     agreement->undecided += (double)finding->undecided;
     if (!agreement->in_second_run)
-        add_to_table(agreement, frame, position, velocity);
+        add_to_table(agreement, frame, &finding->expected, position, velocity);
     if (agreement->bias.particles && !agreement->in_second_run)
         bias_add_step(&agreement->bias, before, frame, &finding->expected);
     const bool was_clear = !(reading_ratio(agreement->test.worst) < CLEARLY_WRONG);
@@ -226,9 +229,8 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     if (((const Options *)trial->options)->bias && !bias_start(&agreement.bias, trial, &pool))
         return OUT_OF_MEMORY(error);
     table_start(&result->series, "agreement", COLUMNS);
-    Status status = trial->reference->run(
-        trial->reference, &(Run){*setup, agreement.stride, trajectory_sink(&agreement.free_run), NULL},
-        error);
+    const Run free_run = {*setup, agreement.stride, trajectory_sink(&agreement.free_run), NULL};
+    Status status = setup->steps > 1 ? trial->reference->run(trial->reference, &free_run, error) : STATUS_OK;
     if (status == STATUS_OK || status == STATUS_BLEW_UP)
         status = limit_failure_outranks(&agreement.test, trial,
                                         trial_visit_steps(trial, visit, &agreement, error));
@@ -240,6 +242,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     trajectory_free(&agreement.free_run);
     TRY(status);
     report(&agreement, result);
+    agreement.evidence.steps_agree = true;
     return evidence_require(&agreement.evidence, result, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const Frame *recorded;
     Image *images; // crossed in the recording, up to `followed`
     long followed;
+    bool is_countable; // so far, the frames tell how many seams each particle has crossed
     LimitTest *test;
     const char **what;
 } Rerun;
@@ -21,19 +22,35 @@ static void require_zero(const Rerun *rerun, double value, const Frame *frame, s
         *rerun->what = what;
 }
 
+// The velocity at the end of a step tells how far a particle went only if it held during the step.
+static bool tells_crossings(const Case *setup, const Frame *before, const Frame *frame)
+{
+    if (setup->model->traits(setup).first_order)
+        return true;
+    for (size_t i = 0; i < frame->count; i++) {
+        const double speed = fmax(vec_norm(before->v[i]), vec_norm(frame->v[i]));
+        if (2 * setup->step * speed > box_longest_range(&setup->box) &&
+            vec_norm(vec_sub(before->v[i], frame->v[i])) > 0x1p-20 * speed)
+            return false;
+    }
+    return true;
+}
+
 static Status compare_frame(void *context, const Frame *frame, Error *error)
 {
     (void)error;
     Rerun *rerun = context;
     const Frame *recorded = &rerun->recorded[frame->step];
-    for (; rerun->followed < frame->step; rerun->followed++)
-        seam_follow_images(rerun->setup, &rerun->recorded[rerun->followed],
-                           &rerun->recorded[rerun->followed + 1], rerun->images);
+    for (; rerun->followed < frame->step; rerun->followed++) {
+        const Frame *before = &rerun->recorded[rerun->followed];
+        seam_follow_images(rerun->setup, before, before + 1, rerun->images);
+        rerun->is_countable &= tells_crossings(rerun->setup, before, before + 1);
+    }
     for (size_t i = 0; i < frame->count; i++) {
         const double difference =
             vec_norm(vec_sub(frame->x[i], recorded->x[i])) + vec_norm(vec_sub(frame->v[i], recorded->v[i]));
         require_zero(rerun, difference, frame, i, "its difference from the same run with fewer frames");
-        for (int axis = 0; axis < 3 && frame->image; axis++)
+        for (int axis = 0; axis < 3 && frame->image && rerun->is_countable; axis++)
             require_zero(rerun, fabs((double)frame->image[i].periods[axis] - rerun->images[i].periods[axis]),
                          frame, i, "the error in its count of seam crossings");
     }
@@ -48,8 +65,8 @@ Status judge_rerun(const Trial *trial, long steps, LimitTest *test, const char *
     Pool pool = {0};
     Case shorter = *trial->setup;
     shorter.steps = steps;
-    Rerun rerun = {&shorter, recording->frames, POOL_NEW(&pool, Image, shorter.particles.count), 0, test,
-                   what};
+    Rerun rerun = {
+        &shorter, recording->frames, POOL_NEW(&pool, Image, shorter.particles.count), 0, true, test, what};
     const Status status =
         rerun.images ? trial_run(trial, &shorter, STEPS_PER_FRAME, (FrameSink){compare_frame, &rerun}, error)
                      : OUT_OF_MEMORY(error);

@@ -234,7 +234,7 @@ Status evidence_require(const Evidence *evidence, Result *result, Error *error)
     if (own & evidence->seen_finely && !may_difference_velocities(trial))
         own &= ~evidence->seen_finely;
     unsigned in_reference = own;
-    if (trial->reference && !solver_can(trial->solver, DEFINES_THE_STEP))
+    if (trial->reference && !solver_can(trial->solver, DEFINES_THE_STEP) && (own || !evidence->steps_agree))
         TRY(missing_in_reference(evidence, &in_reference, error));
     if (own & ~in_reference)
         TRY(fail_if_avoided(evidence, own & ~in_reference, result, error));

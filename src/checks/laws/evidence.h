@@ -20,6 +20,7 @@ typedef struct {
     unsigned needed, seen;
     unsigned seen_finely; // if no velocity is taken from rounded positions
     bool is_closed[3];    // along these axes a turn may be a wall's doing; at first, all that have walls
+    bool steps_agree;     // each was compared with the reference's, whose own run then has nothing to add
     Boundaries boundaries;
     SeamCount seam;
 } Evidence;

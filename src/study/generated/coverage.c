@@ -9,19 +9,23 @@
 
 enum { MOST_COLUMNS = 8 };
 
+static void widen(Coverage *coverage, Property property, double reach)
+{
+    if (!(reach > 0))
+        return;
+    coverage->least[property] = coverage->most[property] > 0 ? fmin(coverage->least[property], reach) : reach;
+    coverage->most[property] = fmax(coverage->most[property], reach);
+}
+
 void coverage_add(Coverage *coverage, const GeneratedCase *generated, const Result *result)
 {
     coverage->cases++;
     coverage->ratio = fmax(coverage->ratio, result_metric(result, "ratio"));
     for (Property property = 0; property < PROPERTY_COUNT; property++) {
-        double reach = generated_case_reach(generated, property);
-        if (property == PUSH_STEPS) // a twin may have compared only the first few
-            reach = fmin(reach, result_metric(result, "steps"));
-        if (reach == 0)
-            continue;
-        coverage->least[property] =
-            coverage->most[property] > 0 ? fmin(coverage->least[property], reach) : reach;
-        coverage->most[property] = fmax(coverage->most[property], reach);
+        const double reach = generated_case_reach(generated, property);
+        // A twin may have compared only the first few steps.
+        widen(coverage, property,
+              property == PUSH_STEPS ? fmin(reach, result_metric(result, "steps")) : reach);
     }
 }
 
@@ -95,54 +99,65 @@ void coverage_record_limits(const Claim *claim, json_t *provenance)
     json_decref(limits);
 }
 
-// A family's first passing check is the one that sees most. A family that failed has no column.
-static size_t list_columns(const Report *report, const Result *columns[MOST_COLUMNS])
+typedef struct {
+    const char *name;
+    Coverage coverage;
+    double left_out;
+} Column;
+
+// Only `agreement` counts where it ran, since it sees most. A family that failed has no column.
+static bool fill_column(Column *column, const Report *report, const Family *family)
 {
-    size_t count = 0;
-    for (const Family *family = FAMILIES; family->name && count < MOST_COLUMNS; family++) {
-        const Result *first = NULL;
-        bool failed = false;
-        for (const Result *r = report->results; r < report->results + report->result_count; r++) {
-            if (strcmp(r->experiment, family->name) != 0)
-                continue;
-            failed |= r->verdict == VERDICT_FAIL || r->verdict == VERDICT_ERROR;
-            first = !first && r->verdict == VERDICT_PASS && result_metric(r, "cases") > 0 ? r : first;
+    *column = (Column){.name = family->name + strlen(FAMILY_PREFIX)};
+    bool is_settled = false;
+    for (const Result *r = report->results; r < report->results + report->result_count; r++) {
+        if (strcmp(r->experiment, family->name) != 0)
+            continue;
+        if (r->verdict == VERDICT_FAIL || r->verdict == VERDICT_ERROR)
+            return false;
+        if (is_settled || !(result_metric(r, "cases") > 0))
+            continue;
+        is_settled = strcmp(r->check, agreement_check.name) == 0;
+        column->coverage.cases++;
+        column->left_out = result_metric(r, "cases_left_out");
+        for (Property property = 0; property < PROPERTY_COUNT; property++) {
+            widen(&column->coverage, property, result_metric(r, PROPERTY_NAMES[property].name));
+            widen(&column->coverage, property, result_metric(r, least_metric(property).name));
         }
-        if (first && !failed)
-            columns[count++] = first;
     }
-    return count;
+    return column->coverage.cases > 0;
 }
 
 #define LABEL "%-27s"
 #define CELL "%13s"
 
-static void print_property(FILE *stream, Property property, const Result *const *columns, size_t count)
+static void print_property(FILE *stream, Property property, const Column *columns, size_t count)
 {
     bool is_reached = false;
     for (size_t k = 0; k < count; k++)
-        is_reached |= result_metric(columns[k], PROPERTY_NAMES[property].name) > 0;
+        is_reached |= columns[k].coverage.most[property] > 0;
     if (!is_reached)
         return;
     fprintf(stream, "\n" LABEL, PROPERTY_NAMES[property].phrase);
     for (size_t k = 0; k < count; k++)
         fprintf(stream, CELL,
-                value_text(property, result_metric(columns[k], least_metric(property).name),
-                           result_metric(columns[k], PROPERTY_NAMES[property].name))
+                value_text(property, columns[k].coverage.least[property], columns[k].coverage.most[property])
                     .text);
 }
 
 void coverage_print(FILE *stream, const Report *report)
 {
-    const Result *columns[MOST_COLUMNS];
-    const size_t count = list_columns(report, columns);
+    Column columns[MOST_COLUMNS];
+    size_t count = 0;
+    for (const Family *family = FAMILIES; family->name && count < MOST_COLUMNS; family++)
+        count += fill_column(&columns[count], report, family);
     if (count == 0)
         return;
     double left_out = 0;
     fprintf(stream, "\n" LABEL, "generated cases pass up to");
     for (size_t k = 0; k < count; k++) {
-        fprintf(stream, CELL, columns[k]->experiment + strlen(FAMILY_PREFIX));
-        left_out += result_metric(columns[k], "cases_left_out");
+        fprintf(stream, CELL, columns[k].name);
+        left_out += columns[k].left_out;
     }
     for (Property property = 0; property < PROPERTY_COUNT; property++)
         print_property(stream, property, columns, count);

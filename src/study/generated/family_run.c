@@ -12,7 +12,10 @@
 #include <string.h>
 
 // `hunt` draws again if a case would be more work than the largest of the fixed set.
-#define MOST_RANDOM_WORK 2e7
+#define MOST_RANDOM_WORK 1e7
+#define USUAL_RANDOM_WORK 2e5
+
+#define MOST_WORK_OF_ALL_CHECKS 1e6
 
 // A crowd is first run for this share of the solver's step, to see how hard its particles push.
 #define PILOT_STEP 0x1p-12
@@ -26,7 +29,7 @@ typedef struct {
     const Claim *claim;
     Solver *solver;
     TimedSolver timed;
-    Pacing pacing;
+    Pacing pacing[2]; // by the main choice, since one sweep can take far longer than the other
     CheckProgress progress;
     Offer offers[2][MOST_VARIANTS][PARAMETER_LEVELS]; // by dimension
     Coverage coverage[MOST_CHECKS];
@@ -121,6 +124,20 @@ static bool is_due(const FamilyRun *run, const Case *setup, const Check *check)
            !(check->compares_with_reference && solver_can(run->solver, DEFINES_THE_STEP));
 }
 
+// The fixed set leaves out a check where it costs much and adds little.
+static bool is_worth_running(const FamilyRun *run, const GeneratedCase *generated, const Check *check)
+{
+    const double *pushed = generated->recipe.pushed;
+    const bool is_large =
+        layout_cost(&generated->recipe, &generated->layout).of[COST_OF_NEIGHBORS] > MOST_WORK_OF_ALL_CHECKS;
+    if (run->generation->hunt_seconds > 0)
+        return true;
+    if (check == &repeat_check)
+        return pushed[PUSH_PARTICLES] > 0 && !is_large;
+    return check == &restart_check ? pushed[PUSH_STEPS] > 0 || !is_large
+                                   : check != &momentum_check || generated->layout.by_laws || !is_large;
+}
+
 static void keep_failure(FamilyRun *run, const GeneratedCase *generated, Study *study, size_t check,
                          Counterexample *counterexample, Result *result)
 {
@@ -146,20 +163,26 @@ static bool judge_once(FamilyRun *run, const GeneratedCase *generated, Study *st
     Recording recording = {0};
     bool declined = false;
     for (size_t k = 0; k < study->check_count && !run->failed_case && !declined; k++) {
-        if (!is_due(run, setup, study->checks[k].check))
+        const Check *check = study->checks[k].check;
+        if (!is_due(run, setup, check) || !is_worth_running(run, generated, check))
             continue;
+        // The laws need no reference, whose runs would cost more than the solver's.
+        Solver *reference =
+            check->compares_with_reference ? &run->judging->verification->backends.reference : NULL;
         Counterexample counterexample = {0};
         Result result;
-        judge_check(setup, &study->checks[k], &run->timed.wrapper.solver,
-                    &run->judging->verification->backends.reference, &recording, &counterexample, &result);
+        judge_check(setup, &study->checks[k], &run->timed.wrapper.solver, reference, &recording,
+                    &counterexample, &result);
         declined = result.not_offered;
         if (is_trouble(&result)) {
             keep_failure(run, generated, study, k, &counterexample, &result);
         } else {
             result_free(&result);
-            if (result.verdict == VERDICT_SKIP)
-                run->results[k] = result;
-            else if (is_last_run)
+            // A case that is declined is so for all checks.
+            for (size_t other = k;
+                 other < (declined ? study->check_count : k + 1) && result.verdict == VERDICT_SKIP; other++)
+                run->results[other] = result;
+            if (result.verdict == VERDICT_PASS && is_last_run)
                 coverage_add(&run->coverage[k], generated, &result);
         }
         frame_free(&counterexample.state);
@@ -185,7 +208,7 @@ static Status judge_case(FamilyRun *run, GeneratedCase *generated, bool *taken, 
     for (; runs > 0 && status == STATUS_OK && *taken && !run->failed_case; runs--)
         *taken = judge_once(run, generated, &study, runs == 1);
     if (*taken)
-        pacing_note(&run->pacing, (double)generated->layout.count, layout_work(recipe, &generated->layout),
+        pacing_note(&run->pacing[recipe->variant % 2], layout_cost(recipe, &generated->layout),
                     run->timed.seconds - before);
     study_free(&study);
     return status;
@@ -196,10 +219,9 @@ static Status judge_recipe(FamilyRun *run, const Recipe *wanted, double seconds_
     GeneratedCase generated;
     for (Recipe recipe = *wanted; choose_offer(run, &recipe) && generated_case_plan(&generated, &recipe);
          recipe = *wanted) {
-        const double work = layout_work(&recipe, &generated.layout);
-        if (run->generation->hunt_seconds > 0 && work > MOST_RANDOM_WORK)
-            break;
-        if (pacing_predict(&run->pacing, (double)generated.layout.count, work) > seconds_left) {
+        const Cost cost = layout_cost(&recipe, &generated.layout);
+
+        if (pacing_predict(&run->pacing[recipe.variant % 2], cost) > seconds_left) {
             run->left_out++;
             break;
         }
@@ -220,7 +242,7 @@ static Status run_fixed_set(FamilyRun *run, Error *error)
     const Generation *generation = run->generation;
     const double share = generation->is_paced ? pacing_share(run->solver) : (double)INFINITY;
     Recipe recipes[MOST_FIXED_RECIPES];
-    const size_t count = recipes_fixed(generation->family, run->claim, generation->seed, recipes);
+    const size_t count = recipes_fixed(generation->family, run->claim, generation->seed, MOST_DRAWS, recipes);
     for (size_t k = 0; k < count && !run->failed_case; k++) {
         // One case may take half of what is left, so that later properties get their turn.
         TRY(judge_recipe(run, &recipes[k], (share - run->timed.seconds) / 2, error));
@@ -251,7 +273,12 @@ static Status run_random_cases(FamilyRun *run, Error *error)
                            (draws < MOST_FRUITLESS_DRAWS || cases_passed(run) > 0);
          draws++) {
         const Recipe recipe = recipe_random(generation->family, run->claim, &random);
-        TRY(judge_recipe(run, &recipe, started + share - seconds_now(), error));
+        GeneratedCase generated;
+        // Small cases come more often, so that each size gets about the same time.
+        const double most = fmin(MOST_RANDOM_WORK, USUAL_RANDOM_WORK / random_between(&random, 0, 1));
+        if (generated_case_plan(&generated, &recipe) &&
+            layout_cost(&recipe, &generated.layout).of[COST_OF_NEIGHBORS] <= most)
+            TRY(judge_recipe(run, &recipe, started + share - seconds_now(), error));
         check_progress_reach(&run->progress, (seconds_now() - started) / share);
     }
     run->left_out = 0;
@@ -278,7 +305,7 @@ static bool cache_key(const FamilyRun *run, size_t check, Digest *key)
 {
     const Study *study = run->judging->study;
     *key = (Digest){0};
-    digest_add_text(key, GENERATED);
+    digest_add_text(key, run->generation->is_paced ? "paced family" : "whole family");
     return run->judging->verification->request->cache && run->generation->hunt_seconds == 0 &&
            fingerprint_case(key, study) && fingerprint_check(key, study, &study->checks[check]);
 }
@@ -317,7 +344,7 @@ static Status add_results(FamilyRun *run, bool reused, Error *error)
         if (cache_key(run, k, &key)) {
             cache->results++;
             cache->reused_results += reused;
-            if (!reused && !run->failed_case && run->left_out == 0)
+            if (!reused && !run->failed_case)
                 keep_result(cache, run->solver, key, result);
         }
         TRY(report_add_result(run->judging->report, result, error));

@@ -36,14 +36,13 @@ static json_t *scene_of(const Recipe *recipe, const Layout *l, Units units)
     const double *pushed = recipe->pushed, speed = units.length / units.time;
     const bool has_ties = pushed[PUSH_TIES] > 0;
     // A hair under the spacing, so that rounding in other units loses no site.
-    json_t *scene = json_pack("{s:s, s:I, s:I, s:f, s:f, s:f, s:b, s:f, s:o, s:f, s:I}", "scene", "scatter",
-                              "count", (json_int_t)l->count, "seed", (json_int_t)recipe->seed, "spacing",
-                              (1 - 0x1p-40) * l->spacing * units.length, "jitter", l->jitter, "margin",
-                              l->by_laws * l->spacing / 2 * units.length, "corner", !l->in_one_cell,
-                              model == &pbd_model ? "drive" : "speed", l->speed * speed, "drift",
-                              vector_to_json(vec_scale(speed, l->drift), recipe->dimension), "fixed",
-                              0.2 * pushed[PUSH_FIXED], "id_stride",
-                              (json_int_t)fmax(1, pushed[PUSH_IDS] / (double)l->count));
+    json_t *scene = json_pack(
+        "{s:s, s:I, s:I, s:f, s:f, s:f, s:b, s:f, s:o, s:f, s:I}", "scene", "scatter", "count",
+        (json_int_t)l->count, "seed", (json_int_t)recipe->seed, "spacing",
+        (1 - 0x1p-40) * l->spacing * units.length, "jitter", l->jitter, "margin", l->margin * units.length,
+        "corner", !l->in_one_cell, model == &pbd_model ? "drive" : "speed", l->speed * speed, "drift",
+        vector_to_json(vec_scale(speed, l->drift), recipe->dimension), "fixed", 0.2 * pushed[PUSH_FIXED],
+        "id_stride", (json_int_t)fmax(1, pushed[PUSH_IDS] / (double)l->count));
     if (l->group > 0)
         json_object_set_new(scene, "group", json_integer(l->group));
     if (has_ties)
@@ -66,11 +65,13 @@ static json_t *checks_of_family(const Recipe *recipe)
 {
     if (recipe->family->is_search)
         return json_pack("[{s:{s:b}}]", "neighbors", "start_only", true);
+    // Equal velocities round alike, and so do long ones in a crowd.
+    const bool is_random = recipe->pushed[PUSH_TIES] + recipe->pushed[PUSH_TRAVEL] == 0;
     if (!family_is_judged_by_laws(recipe->family, recipe->claim))
-        return json_pack("[{s:{s:b}}, s, {s:{s:b}}, {s:{s:i}}]", "agreement", "bias", true, "containment",
-                         "momentum", "seam", false, "repeat", "steps", 5);
-    return json_pack("[{s:{s:b, s:i}}, {s:{s:b}}, s, {s:{s:i}}, {s:{s:i}}, {s:{s:i}}]", "translation", "seam",
-                     false, "steps", 32, "momentum", "seam", false, "containment", "relabeling", "steps", 32,
+        return json_pack("[{s:{s:b}}, s, {s:{s:b}}, {s:{s:i}}]", "agreement", "bias", is_random,
+                         "containment", "momentum", "seam", false, "repeat", "steps", 5);
+    return json_pack("[{s:{s:i}}, {s:{s:b, s:i}}, {s:{s:b}}, s, {s:{s:i}}, {s:{s:i}}]", "relabeling", "steps",
+                     32, "translation", "seam", false, "steps", 32, "momentum", "seam", false, "containment",
                      "restart", "steps", 8192, "repeat", "steps", 5);
 }
 

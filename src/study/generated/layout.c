@@ -13,9 +13,11 @@
 // A float holds the faces exactly if they are multiples of this share of the range's power of two.
 #define FACE_GRAIN 0x1p-4
 
-// The most particle steps of a run, and of one that is judged by laws, which each need several runs.
-#define MOST_STATES 2.1e5
-#define MOST_STATES_BY_LAWS 4.1e5
+// The most particle steps of a run, and of one whose faults need many steps to show, as with laws.
+#define MOST_STATES 6e4
+#define MOST_STATES_OF_LONG_RUN 3.1e5
+
+#define MOST_PARTICLES_DENSE 4096
 
 // The particles of a box that is far wider than they are many lie in groups of three along each edge.
 enum { SPARSE_GROUP = 3, SPARSE_GROUPS = 23 };
@@ -40,11 +42,14 @@ static void set_scales(const Recipe *recipe, Layout *l)
     l->range = 1;
     l->step = USUAL_STEP;
     l->speed = (l->by_laws ? 0.0625 : 0.125) / l->step;
-    l->spacing = model == &pbd_model   ? (l->by_laws ? 1.15 : 0.85)
+    l->spacing = model == &pbd_model   ? (l->by_laws ? 1.15 : 0.9)
                  : model == &pbf_model ? 0.45 + 0.1 * is_3d
                                        : 0.6 + 0.1 * is_3d;
     if (recipe->pushed[PUSH_RADIUS_RATIO] > 0 && !l->by_laws)
         l->spacing = 0.5;
+    if (l->is_thin && !l->by_laws)
+        l->spacing = model == &pbd_model ? 0.95 : 0.7 + 0.1 * is_3d;
+    l->speed /= l->is_thin ? 2 : 1;
     // Uneven places can put over twice the mean number of neighbors around a particle.
     const double most = recipe->claim->limits.neighbors;
     if (most > 0)
@@ -75,7 +80,8 @@ static void set_particles(const Recipe *recipe, Layout *l)
     const double *pushed = recipe->pushed;
     const bool is_3d = recipe->dimension == 3;
     const SolverLimits *limits = &recipe->claim->limits;
-    l->jitter = l->by_laws ? 0.1 : pushed[PUSH_TIES] > 0 ? 1 : 0.49;
+    const double usual_jitter = recipe->family->model != &pbd_model ? 0.49 : l->is_thin ? 0.15 : 0.3;
+    l->jitter = l->by_laws ? 0.1 : pushed[PUSH_TIES] > 0 ? 1 : usual_jitter;
     l->large = pushed[PUSH_RADIUS_RATIO] > 0 ? 0.125 : 0.3;
     l->radius_ratio = pushed[PUSH_RADIUS_RATIO] > 0 ? pushed[PUSH_RADIUS_RATIO]
                       : pushed[PUSH_TIES] > 0       ? 2
@@ -100,7 +106,7 @@ static void set_particles(const Recipe *recipe, Layout *l)
 
 static double margin_of(const Layout *l, int axis)
 {
-    return l->by_laws && !l->is_free && !l->box.periodic[axis] ? l->spacing / 2 : 0;
+    return !l->is_free && !l->box.periodic[axis] ? l->margin : 0;
 }
 
 static double sites_along(const Layout *l, int axis)
@@ -155,13 +161,17 @@ static void set_sides(const Recipe *recipe, Random *random, Layout *l)
         double side = (along + random_between(random, 0.01, 0.5)) * l->spacing + 2 * margin_of(l, axis);
         sites_left /= along;
         if (l->group > 0)
-            side = fmax(l->range * random_between(random, 2.5, 5), (double)(l->group + 2) * l->spacing);
+            side = fmax(l->range * random_between(random, 2.5, 5), (double)(l->group + 2) * l->spacing) +
+                   2 * margin_of(l, axis);
         if (pushed[PUSH_ALL_CELLS] > 0)
             side = fmin(most - grain, l->range * pow(pushed[PUSH_ALL_CELLS], 1.0 / recipe->dimension) *
                                           random_between(random, 1, 1.05));
         if (pushed[PUSH_CELLS] > 0 && axis == recipe->axis)
             side = fmin(most - grain, l->range * (pushed[PUSH_CELLS] + random_between(random, 0, 1)));
-        box_set_side(&l->box, axis, grain * ceil(fmax(side, narrowest) / grain));
+        side = grain * ceil(fmax(side, narrowest) / grain);
+        // Only in such a box is a float search held to a tie at its cutoff.
+        const bool is_exact = pushed[PUSH_TIES] > 0 && recipe->family->is_search && recipe->variant % 2 == 0;
+        box_set_side(&l->box, axis, is_exact ? exp2(ceil(log2(side))) : side);
     }
 }
 
@@ -186,10 +196,13 @@ static void set_motion(const Recipe *recipe, Random *random, Layout *l)
         l->speed = 0.5 / l->step;
     if (pushed[PUSH_TRAVEL] > 0)
         l->speed = pushed[PUSH_TRAVEL] * l->range / l->step;
-    const double most = floor((l->by_laws ? MOST_STATES_BY_LAWS : MOST_STATES) /
+    const double most = floor((l->by_laws || pushed[PUSH_STEPS] > 0 ? MOST_STATES_OF_LONG_RUN : MOST_STATES) /
                               ((double)l->count * fmax(1, l->neighbors / 32)));
-    const double usual = pushed[PUSH_TIES] + pushed[PUSH_TRAVEL] > 0 ? 3 : !l->by_laws ? 5 : is_own ? 32 : 12;
-    l->steps = (long)fmin(fmax(2, most), pushed[PUSH_STEPS] > 0 ? pushed[PUSH_STEPS] : usual);
+    const double usual = pushed[PUSH_TIES] + pushed[PUSH_TRAVEL] + pushed[PUSH_RUNS] > 0 && !l->by_laws ? 3
+                         : !l->by_laws                                                                  ? 5
+                         : is_own                                                                       ? 32
+                                                                                                        : 12;
+    l->steps = (long)fmin(fmax(1 + l->by_laws, most), pushed[PUSH_STEPS] > 0 ? pushed[PUSH_STEPS] : usual);
     if (recipe->claim->limits.steps > 0)
         l->steps = (long)fmin((double)l->steps, ceil(recipe->claim->limits.steps));
     if (recipe->family->is_search)
@@ -219,12 +232,17 @@ static bool is_within_limits(const SolverLimits *limits, const Layout *l)
 bool layout_of(const Recipe *recipe, Random *random, Layout *l)
 {
     *l = (Layout){.by_laws = family_is_judged_by_laws(recipe->family, recipe->claim)};
+    l->is_thin = recipe->pushed[PUSH_PARTICLES] > MOST_PARTICLES_DENSE || recipe->pushed[PUSH_RUNS] > 0;
     set_scales(recipe, l);
     set_particles(recipe, l);
     l->neighbors = fmin((double)l->count,
                         ball_volume(recipe->dimension) * pow(l->range / l->spacing, recipe->dimension));
     set_faces(recipe, random, l);
     const World *world = recipe->family->model == &own_model ? &recipe->claim->world : NULL;
+    // Momentum is judged only clear of the walls, and containment only at them.
+    if (l->by_laws)
+        l->margin =
+            recipe->variant % 2 == 0 && (!world || world->resizable) ? 1.5 * l->range : l->spacing / 2;
     if (!world || l->is_free || world->resizable) {
         set_sides(recipe, random, l);
         set_origin(recipe, random, l);
@@ -237,8 +255,10 @@ bool layout_of(const Recipe *recipe, Random *random, Layout *l)
     return (double)l->count <= capacity_of(l) && is_within_limits(&recipe->claim->limits, l);
 }
 
-double layout_work(const Recipe *recipe, const Layout *l)
+Cost layout_cost(const Recipe *recipe, const Layout *l)
 {
-    return (double)l->count * (double)l->steps * (l->neighbors + 16) *
-           fmax(1, recipe->pushed[PUSH_ITERATIONS] / 2) * fmax(1, recipe->pushed[PUSH_RUNS]);
+    const double count = (double)l->count, sweeps = (double)l->steps *
+                                                    fmax(1, recipe->pushed[PUSH_ITERATIONS] / 2) *
+                                                    fmax(1, recipe->pushed[PUSH_RUNS]);
+    return (Cost){{sweeps, sweeps * count * (l->neighbors + 16), sweeps * count * count}};
 }

@@ -3,7 +3,8 @@
 #include "util/number.h"
 
 // For all families together, unless the solver's limits say otherwise.
-#define USUAL_SECONDS 60
+#define USUAL_SECONDS 50
+#define FAMILIES_OF_OUR_BACKENDS 5
 
 typedef struct {
     TimedSolver *timed;
@@ -50,31 +51,30 @@ TimedSolver timed_solver(Solver *inner)
 double pacing_share(const Solver *solver)
 {
     const Claim *claim = &solver->claim;
-    if (!solver->from_user)
-        return (double)INFINITY;
     return (claim->limits.seconds > 0 ? claim->limits.seconds : USUAL_SECONDS) /
-           fmax(1, (double)claim->model_count);
+           (claim->model_count > 0 ? (double)claim->model_count : FAMILIES_OF_OUR_BACKENDS);
 }
 
-void pacing_note(Pacing *pacing, double particles, double work, double seconds)
+void pacing_note(Pacing *pacing, Cost cost, double seconds)
 {
-    pacing->overhead = pacing->most_work > 0 ? fmin(pacing->overhead, seconds) : seconds;
-    // What the cheapest case takes is not all overhead.
-    const double rate = (seconds - 0.9 * pacing->overhead) / work;
-    if (particles >= pacing->most_particles) {
-        pacing->most_particles = particles;
-        pacing->count_rate = rate;
-    }
-    if (work >= pacing->most_work) {
-        pacing->most_work = work;
-        pacing->rate = rate;
+    pacing->overhead = pacing->overhead > 0 ? fmin(pacing->overhead, seconds) : seconds;
+    for (CostKind kind = 0; kind < COST_KINDS; kind++) {
+        // Of cases that are about as large, the quickest counts, since the first may have had to compile.
+        const double largest = pacing->largest.of[kind];
+        if (cost.of[kind] > 2 * largest ||
+            (2 * cost.of[kind] >= largest && seconds * largest < pacing->seconds[kind] * cost.of[kind])) {
+            pacing->largest.of[kind] = cost.of[kind];
+            pacing->seconds[kind] = seconds;
+        }
     }
 }
 
-double pacing_predict(const Pacing *pacing, double particles, double work)
+double pacing_predict(const Pacing *pacing, Cost cost)
 {
-    if (pacing->most_work == 0)
-        return 0;
-    return pacing->overhead +
-           work * fmax(pacing->rate, pacing->count_rate * particles / pacing->most_particles);
+    double longest = 0;
+    // What the quickest case takes is not all overhead.
+    for (CostKind kind = 0; kind < COST_KINDS && pacing->overhead > 0; kind++)
+        longest = fmax(longest, (pacing->seconds[kind] - 0.5 * pacing->overhead) * cost.of[kind] /
+                                    pacing->largest.of[kind]);
+    return pacing->overhead + longest;
 }

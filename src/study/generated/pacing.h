@@ -12,17 +12,24 @@ typedef struct {
 
 TimedSolver timed_solver(Solver *inner);
 
-// The seconds that one family may take. Our own backends have no limit.
+// The seconds that one family may take.
 double pacing_share(const Solver *solver);
 
+// A solver's time may follow any of these: a launch or a call costs the same for few particles as for many,
+// and a solver that tries all pairs takes the square of their number.
+typedef enum { COST_OF_SWEEPS, COST_OF_NEIGHBORS, COST_OF_ALL_PAIRS, COST_KINDS } CostKind;
+
 typedef struct {
-    double overhead;        // the shortest time of any case
-    double most_particles;  // of any case so far
-    double count_rate;      // in that case, the seconds per unit of work
-    double most_work, rate; // the same for the case with most work
+    double of[COST_KINDS];
+} Cost;
+
+typedef struct {
+    double overhead;            // the shortest time of any case
+    Cost largest;               // of the cases so far
+    double seconds[COST_KINDS]; // of the case with that cost
 } Pacing;
 
-void pacing_note(Pacing *pacing, double particles, double work, double seconds);
+void pacing_note(Pacing *pacing, Cost cost, double seconds);
 
-// It errs on the long side for more particles than any case has had, since the solver may try all pairs.
-double pacing_predict(const Pacing *pacing, double particles, double work);
+// The longest time that any kind of cost suggests.
+double pacing_predict(const Pacing *pacing, Cost cost);

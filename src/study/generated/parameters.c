@@ -6,6 +6,8 @@
 #include "models/pbd.h"
 #include "models/pbf.h"
 
+#define MOST_PAIRS_ITERATED 1e5
+
 // `flip` is left out, since it breaks containment by design.
 static const int RESPONSES[] = {RESPONSE_PUSH_OUT, RESPONSE_EXACT, RESPONSE_SETTLE, RESPONSE_REVERSE};
 
@@ -32,6 +34,8 @@ static long iterations_of(const Draw *d, long fallback)
     const double pushed = d->recipe->pushed[PUSH_ITERATIONS];
     const double most =
         d->recipe->claim->limits.iterations > 0 ? ceil(d->recipe->claim->limits.iterations) : 3;
+    if (pushed == 0 && d->is_rich && (double)d->layout->count * d->layout->neighbors > MOST_PAIRS_ITERATED)
+        return 1;
     return pushed > 0   ? (long)pushed
            : d->is_rich ? (long)fmin(most, (double)(1 + random_bits(d->random) % 3))
                         : fallback;
@@ -47,6 +51,12 @@ static Vec gravity_of(const Draw *d)
     for (int axis = 0; axis < 3 && d->is_long; axis++)
         gravity.e[axis] *= !l->box.periodic[axis];
     return by_chance(d) ? gravity : vec(0, 0, 0);
+}
+
+// A fast particle that loses little hits many walls in one step.
+static double restitution_of(const Draw *d)
+{
+    return d->recipe->pushed[PUSH_TRAVEL] > 0 ? 1 - about(d, 0.03) : about(d, 1);
 }
 
 static void draw_pbd(const Draw *d, PbdParameters *p)
@@ -113,7 +123,7 @@ static void draw_boids(const Draw *d, BoidsParameters *p)
     p->alignment = about(d, 3);
     p->cohesion = about(d, 3);
     p->separation = about(d, 4);
-    p->restitution = about(d, 1);
+    p->restitution = restitution_of(d);
     if (d->is_extended) {
         p->target = box_point(&l->box, vec(0.9, 0.2, 0.55));
         p->target_weight = about(d, by_chance(d) ? 1 : -1);
@@ -128,7 +138,7 @@ static void draw_bounce(const Draw *d, BounceParameters *p)
     p->gravity = gravity_of(d);
     if (!d->is_rich)
         return;
-    p->restitution = about(d, 1);
+    p->restitution = restitution_of(d);
     if (d->is_extended && !l->by_laws) {
         p->obstacles.sphere_count = 1;
         p->obstacles.spheres[0] = (Sphere){box_point(&l->box, vec(0.45, 0.5, 0.55)), about(d, 0.75), false};

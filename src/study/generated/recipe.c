@@ -40,28 +40,25 @@ const Family FAMILIES[] = {
 };
 
 // The fixed set has `draws` cases at each level. Four draws cover both dimensions with both main choices.
-// Counts are primes, so that no block size divides them. A property's levels rise, and its last is the
-// furthest that `hunt` goes.
+// Counts are primes, so that no block size divides them. The cheap levels come first.
 static const struct {
     Property property;
     double value;
     int draws;
 } LEVELS[] = {
-    {PUSH_LENGTH, 0x1p-20, 8},  {PUSH_LENGTH, 0x1p20, 8},   {PUSH_TIME, 0x1p-20, 8},
-    {PUSH_TIME, 0x1p20, 8},     {PUSH_MASS, 0x1p-20, 4},    {PUSH_MASS, 0x1p20, 4},
-    {PUSH_DISTANCE, 300, 4},    {PUSH_DISTANCE, 6000, 8},   {PUSH_TRAVEL, 1.6, 8},
-    {PUSH_TRAVEL, 27, 8},       {PUSH_RADIUS_RATIO, 4, 4},  {PUSH_RADIUS_RATIO, 256, 4},
-    {PUSH_MASS_RATIO, 300, 4},  {PUSH_MASS_RATIO, 1e7, 4},  {PUSH_TIES, 1, 12},
-    {PUSH_FIXED, 1, 4},         {PUSH_IDS, 0x1p30, 4},      {PUSH_CLOCK, 0x1p22, 4},
-    {PUSH_ITERATIONS, 37, 4},   {PUSH_CELLS, 300, 4},       {PUSH_CELLS, 4500, 12},
-    {PUSH_ALL_CELLS, 2.5e6, 4}, {PUSH_NEIGHBORS, 43, 4},    {PUSH_NEIGHBORS, 293, 4},
-    {PUSH_NEIGHBORS, 1103, 4},  {PUSH_PER_CELL, 71, 4},     {PUSH_PER_CELL, 1103, 2},
-    {PUSH_STEPS, 307, 4},       {PUSH_STEPS, 4201, 4},      {PUSH_PARTICLES, 331, 4},
-    {PUSH_PARTICLES, 2203, 4},  {PUSH_PARTICLES, 17509, 4}, {PUSH_PARTICLES, 100003, 4},
-    {PUSH_RUNS, 12, 4},
+    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},    {PUSH_TIME, 0x1p-20, 8},
+    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},     {PUSH_MASS, 0x1p20, 4},
+    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},    {PUSH_TRAVEL, 1.6, 8},
+    {PUSH_TRAVEL, 11, 4},        {PUSH_TRAVEL, 61, 8},        {PUSH_RADIUS_RATIO, 4, 4},
+    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4},   {PUSH_MASS_RATIO, 1e7, 4},
+    {PUSH_TIES, 1, 12},          {PUSH_FIXED, 1, 4},          {PUSH_IDS, 0x1p30, 4},
+    {PUSH_CLOCK, 0x1p22, 4},     {PUSH_NEIGHBORS, 43, 4},     {PUSH_PER_CELL, 71, 4},
+    {PUSH_CELLS, 300, 4},        {PUSH_CELLS, 4500, 12},      {PUSH_ALL_CELLS, 2.5e6, 4},
+    {PUSH_PARTICLES, 331, 4},    {PUSH_ITERATIONS, 37, 4},    {PUSH_STEPS, 607, 4},
+    {PUSH_PARTICLES, 2203, 4},   {PUSH_NEIGHBORS, 293, 4},    {PUSH_PARTICLES, 17509, 4},
+    {PUSH_NEIGHBORS, 1103, 2},   {PUSH_PARTICLES, 100003, 2}, {PUSH_PER_CELL, 1103, 2},
+    {PUSH_STEPS, 4201, 2},       {PUSH_RUNS, 12, 2},
 };
-
-enum { MOST_DRAWS = 12 };
 
 bool family_is_judged_by_laws(const Family *family, const Claim *claim)
 {
@@ -166,11 +163,11 @@ static Recipe drawn(const Family *family, const Claim *claim, uint64_t draw, Ran
     return recipe;
 }
 
-size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, Recipe *recipes)
+size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, int most_draws, Recipe *recipes)
 {
     Random random = {.seed = seed};
     size_t count = 0;
-    for (int draw = 0; draw < MOST_DRAWS; draw++) {
+    for (int draw = 0; draw < most_draws; draw++) {
         double before[PROPERTY_COUNT] = {0};
         for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
             const Property property = LEVELS[k].property;

@@ -69,8 +69,9 @@ Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed);
 
 // The fixed set, in which each case pushes one property. Every level of every property comes once before any
 // comes again, so a slow solver gets the widest ranges first. Returns their number.
-enum { MOST_FIXED_RECIPES = 256 };
-size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, Recipe *recipes);
+enum { MOST_FIXED_RECIPES = 256, MOST_DRAWS = 12 };
+size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, int most_draws,
+                     Recipe *recipes);
 
 // Pushes up to four properties at once, each by a random amount.
 Recipe recipe_random(const Family *family, const Claim *claim, Random *random);

@@ -162,7 +162,7 @@ static bool touches_face(const Candidate *c, int axis)
     return span.low - reach <= box->origin.e[axis] || span.high + reach >= box_upper(box, axis);
 }
 
-// Every other variant moves by whole cells of the usual grid.
+// Every fourth variant moves by whole cells of the usual grid.
 bool move_off_faces(Candidate *c, Choice choice)
 {
     const Box *box = &c->setup.box;
@@ -176,10 +176,17 @@ bool move_off_faces(Candidate *c, Choice choice)
     const double cell = box_side(box, axis) / floor(box_side(box, axis) / c->reach);
     const double shift = least + variant_fraction(choice.variant) * (most - least),
                  whole = cell * round(shift / cell);
-    shift_content(&c->setup, along(axis, choice.variant % 2 == 0 && whole >= least && whole <= most
+    shift_content(&c->setup, along(axis, choice.variant % 4 == 0 && whole >= least && whole <= most
                                              ? whole
                                              : round_length(c, shift)));
     return true;
+}
+
+bool slide_along_axis(Candidate *c, Choice choice)
+{
+    shift_content(&c->setup,
+                  along(choice.axis, round_length(c, (choice.variant == 0 ? 0.08 : -0.08) * c->reach)));
+    return choice.variant < 2;
 }
 
 typedef struct {

@@ -14,17 +14,19 @@ typedef struct {
 typedef bool Change(Candidate *candidate, Choice choice);
 
 // Of the particles.
-Change shake_ties, unfix, number_by_rank, equal_radii, equal_masses, slow_down, add_particles_before,
+Change shake_ties, unfix, number_by_rank, equal_radii, equal_masses, slow_down, add_particles_before, gather,
     lay_pair_along_axis, bring_pair_near;
 
 // Of the units, and the clock.
 Change usual_length, usual_step, usual_mass, start_at_zero;
 
 // Of the box.
-Change move_near_origin, move_to_origin, widen_box, shorten_box, move_off_faces, turn_axes, mirror_axis;
+Change move_near_origin, move_to_origin, widen_box, shorten_box, move_off_faces, slide_along_axis, turn_axes,
+    mirror_axis;
 
 // The lengths that a case's features are described by.
 double longest_travel_in_a_step(const Case *setup);
+double longest_distance(const Case *setup); // between two particles
 double distance_from_origin(const Case *setup);
 
 // The largest over the smallest of `count` positive values.
@@ -33,7 +35,7 @@ double spread_of(const double *values, size_t count);
 // The velocity with which particle i would fly freely in the first step.
 Vec flight_of(const Case *setup, const Traits *traits, size_t i);
 
-enum { PLACE_VARIANTS = 24 };
+enum { PLACE_VARIANTS = 32 };
 
 // From 0 to 1, spread evenly over the variants.
 static inline double variant_fraction(int variant)

@@ -121,6 +121,9 @@ static void test_particles(Shrinker *shrinker, Needs *needs)
     if (is_needed_in_part(shrinker, equal_masses, 0))
         needs_add(needs, NEED_SCALE, "unequal masses (a ratio of %.3g in the replay)",
                   spread_of(p->mass, p->count));
+    if (is_needed_in_part(shrinker, gather, 0))
+        needs_add(needs, NEED_SCALE, "particles far apart (%.0f ranges in the replay)",
+                  longest_distance(setup) / shrinker->reach);
     if (is_needed_in_part(shrinker, slow_down, 0))
         needs_add(needs, NEED_SCALE, "a fast particle (%.2g ranges in one step in the replay)",
                   longest_travel_in_a_step(setup) / shrinker->reach);
@@ -132,14 +135,17 @@ static void test_box(Shrinker *shrinker, Needs *needs)
     unsigned narrow = 0, wide = 0;
     for (int axis = 0; axis < box->dimension; axis++) {
         wide |= (unsigned)is_needed_in_part(shrinker, shorten_box, axis) << axis;
-        narrow |= (unsigned)is_needed(shrinker, widen_box, axis) << axis;
+        // To a lone particle, a box is narrow only against its speed or a center, which says nothing new.
+        narrow |=
+            (unsigned)(is_needed(shrinker, widen_box, axis) && shrinker->reduction->setup.particles.count > 1)
+            << axis;
     }
     for (int axis = 0; axis < box->dimension && axis < 3; axis++)
         if ((wide | narrow) >> axis & 1)
             needs_add(needs, wide >> axis & 1 ? NEED_SCALE : NEED_OTHER,
                       "a %s box (%.4g ranges along %c in the replay)", wide >> axis & 1 ? "long" : "narrow",
                       box_side(box, axis) / shrinker->reach, AXIS_NAMES[axis]);
-    if (is_needed(shrinker, move_to_origin, 0))
+    if (is_needed(shrinker, move_to_origin, 0) && !(needs->kinds & NEED_SCALE))
         needs_add(needs, NEED_OTHER, box->bounded ? "a box whose origin is not 0" : "negative coordinates");
 }
 
@@ -152,6 +158,10 @@ static void test_faces(Shrinker *shrinker, Needs *needs)
     for (int axis = 0; axis < setup->box.dimension; axis++) {
         if (!is_needed(shrinker, move_off_faces, axis))
             continue;
+        // A pair that fails only in a narrow band of places is lost by any move, seam or no seam.
+        if (setup->particles.count > 1 &&
+            try_variants(shrinker, probe, slide_along_axis, axis) != FAILURE_STAYS)
+            return;
         count++;
         last = axis;
         kinds |= setup->box.periodic[axis] ? NEED_SEAM : NEED_WALL;
@@ -199,6 +209,7 @@ void test_features(Shrinker *shrinker, Needs *needs)
         return;
     test_particles(shrinker, needs);
     test_box(shrinker, needs);
-    test_faces(shrinker, needs);
+    if (shrinker->reduction->check.check != &tiling_check) // which tells nothing away from a seam
+        test_faces(shrinker, needs);
     test_pair(shrinker, needs);
 }

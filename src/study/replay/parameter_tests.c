@@ -2,13 +2,14 @@
 // any of three terms would seem to need the last.
 #include "study/replay/features.h"
 
-// The whole case is tried too if it has no more particle steps than this.
+// Of the whole case, this many particle steps are tried too.
 #define MOST_WHOLE_STATES 2e4
 
 static bool switch_number(const Parameter *row, double *value)
 {
     const bool can_unset = row->range == POSITIVE && !row->fallback && !row->required;
-    const bool is_on = !isnan(*value) && *value != 0 && (can_unset || row->range != POSITIVE);
+    const bool is_on =
+        !isnan(*value) && *value != 0 && (can_unset || row->range == ANY_VALUE || row->range == NOT_NEGATIVE);
     *value = can_unset ? (double)NAN : 0;
     return is_on;
 }
@@ -63,12 +64,27 @@ static bool goes_without(Shrinker *shrinker, const Case *setup, const Parameter 
     return false;
 }
 
+void reset_flags(Shrinker *shrinker)
+{
+    const Case *setup = &shrinker->reduction->setup;
+    Candidate candidate;
+    for (const Parameter *row = setup->model->parameters; row->name; row++) {
+        if (row->type == PARAMETER_FLAG && !case_parameter_is_default(setup, row) &&
+            candidate_start(&candidate, shrinker, NULL)) {
+            switch_off(&candidate.setup, row, 0);
+            attempt(shrinker, &candidate);
+        }
+    }
+}
+
 void test_parameters(Shrinker *shrinker, const Case *whole, Needs *needs)
 {
     const Case *setup = &shrinker->reduction->setup;
-    const bool tries_whole = load_of_run(whole).work <= MOST_WHOLE_STATES;
+    Case opening = *whole;
+    opening.steps = (long)fmin((double)whole->steps, MOST_WHOLE_STATES / (double)whole->particles.count);
+    const bool tries_whole = opening.steps > 0;
     for (const Parameter *row = setup->model->parameters; row->name; row++) {
-        if (!goes_without(shrinker, setup, row) || (tries_whole && !goes_without(shrinker, whole, row)))
+        if (!goes_without(shrinker, setup, row) || (tries_whole && !goes_without(shrinker, &opening, row)))
             continue;
         const void *value = parameter_address(row, setup->parameters);
         if (row->type == PARAMETER_CHOICE)

@@ -4,6 +4,8 @@
 // In ranges: far above rounding, and far below any overlap that matters.
 #define SHAKE 0x1p-12
 
+#define FAR_APART 24 // in ranges
+
 enum { SHAKES = 8 };
 
 Vec flight_of(const Case *setup, const Traits *traits, size_t i)
@@ -138,6 +140,30 @@ bool add_particles_before(Candidate *c, Choice choice)
         p->x[i].e[i] += p->x[i].e[i] < box_center(box).e[i] ? side / 2 : -side / 2;
     }
     return true;
+}
+
+double longest_distance(const Case *setup)
+{
+    double longest = 0;
+    for (size_t i = 0; i < setup->particles.count; i++)
+        for (size_t j = 0; j < i; j++)
+            longest = fmax(longest, box_distance(&setup->box, setup->particles.x[i], setup->particles.x[j]));
+    return longest;
+}
+
+// Moves all that are far from the first particle toward it, together.
+bool gather(Candidate *c, Choice choice)
+{
+    Vec *x = c->setup.particles.x, shift = vec(0, 0, 0);
+    for (size_t i = 1; i < c->setup.particles.count; i++) {
+        const Vec r = box_separation(&c->setup.box, x[i], x[0]);
+        const double ranges = vec_norm(r) / c->reach;
+        if (ranges > FAR_APART && vec_is_zero(shift))
+            shift = vec_scale(pow((8 + variant_fraction(choice.variant)) / ranges, choice.share) - 1, r);
+        if (ranges > FAR_APART)
+            x[i] = vec_add(x[i], shift);
+    }
+    return !vec_is_zero(shift) && choice.variant < PLACE_VARIANTS;
 }
 
 static double pair_distance(const Candidate *c)

@@ -105,6 +105,7 @@ static void simplify(Shrinker *shrinker, const Case *whole, Needs *needs)
 {
     const Case *setup = &shrinker->reduction->setup;
     const bool is_search = shrinker->reduction->check.check->focus != NULL;
+    reset_flags(shrinker);
     shrink_particles(shrinker, needs);
     measure_reach(shrinker, is_search ? shrinker->reach : 0);
     if (setup->steps > 1 && cut_time(shrinker, &shrinker->counterexample.state) == FAILURE_GOES)
@@ -137,10 +138,7 @@ static Status shrink(Shrinker *shrinker, const Failure *failure, Needs *needs, E
         shrinker->last_seconds * 100 < shrinker->deadline - seconds_now() ? CONFIRMATIONS : !is_restartable;
     if (!fails_every_time(shrinker, runs, needs))
         return STATUS_OK;
-    Case whole;
-    TRY(case_copy(&whole, &reduction->setup, error));
-    simplify(shrinker, &whole, needs);
-    case_free(&whole);
+    simplify(shrinker, failure->setup, needs);
     fails_every_time(shrinker, shrinker->last_seconds < 0.1 ? CONFIRMATIONS : 1, needs);
     return STATUS_OK;
 }

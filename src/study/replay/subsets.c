@@ -117,42 +117,59 @@ static size_t most_neighbors(const Shrinker *shrinker)
     return most;
 }
 
-// Moves the farthest particle to a random place that is far from the culprit.
-static Effect probe_moved_away(Shrinker *shrinker, Vec center, const double *rank, uint64_t seed)
+// Moves the particle of this rank to a random place that is far from the culprit.
+static Effect probe_moved_away(Shrinker *shrinker, Vec center, const Placed *order, size_t rank)
 {
     Candidate moved;
     if (!candidate_start(&moved, shrinker, NULL))
         return FAILURE_UNSURE;
     const Box *box = &moved.setup.box;
-    Particles *p = &moved.setup.particles;
-    Random random = {.seed = seed};
-    for (size_t i = 0; i < p->count; i++) {
-        if (rank[i] < (double)p->count)
-            continue;
-        for (int tries = 0; tries < 16; tries++) {
-            const Vec noise = random_in_cube(&random, box->dimension);
-            const Vec x = box->bounded ? box_point(box, vec_step(vec(0.5, 0.5, 0.5), 0.49, noise))
+    Vec *x = &moved.setup.particles.x[order[rank].index];
+    Random random = {.seed = rank};
+    for (int tries = 0; tries < 16; tries++) {
+        const Vec noise = random_in_cube(&random, box->dimension);
+        const Vec place = box->bounded ? box_point(box, vec_step(vec(0.5, 0.5, 0.5), 0.49, noise))
                                        : vec_step(center, 8 * shrinker->reach, noise);
-            if (tries == 0 || box_distance(box, x, center) > box_distance(box, p->x[i], center))
-                p->x[i] = x;
-        }
+        if (tries == 0 || box_distance(box, place, center) > box_distance(box, *x, center))
+            *x = place;
     }
     return probe(shrinker, &moved);
 }
 
-// The failure goes without the farthest particle. If it stays with that one anywhere else, it needs the
-// count.
-static void name_threshold(Shrinker *shrinker, Vec center, const double *rank, Needs *needs)
+// A shift keeps each particle's neighbors, and changes how many share a cell.
+static bool stays_when_shifted(Shrinker *shrinker)
 {
-    const size_t count = shrinker->reduction->setup.particles.count;
-    const size_t neighbors = most_neighbors(shrinker);
-    const Effect effect = probe_moved_away(shrinker, center, rank, 1);
-    if (effect == FAILURE_STAYS &&
-        (count > 2 * (neighbors + 1) || probe_moved_away(shrinker, center, rank, 2) == FAILURE_STAYS))
+    Candidate shifted;
+    for (int variant = 0; variant < 3; variant++) {
+        if (!candidate_start(&shifted, shrinker, NULL))
+            return false;
+        Case *setup = &shifted.setup;
+        const Vec inward = vec_sub(box_center(&setup->box), setup->particles.x[0]);
+        for (size_t i = 0; i < setup->particles.count; i++)
+            for (int axis = 0; axis < setup->box.dimension; axis++)
+                setup->particles.x[i].e[axis] +=
+                    copysign((variant + 1) * shrinker->reach / 4, inward.e[axis]);
+        if (probe(shrinker, &shifted) != FAILURE_STAYS)
+            return false;
+    }
+    return true;
+}
+
+// The failure goes without the farthest particle. If it stays with particles moved anywhere else, it needs
+// their count, and if it goes with any of them moved, their closeness.
+static void name_threshold(Shrinker *shrinker, Vec center, const Placed *order, Needs *needs)
+{
+    const size_t count = shrinker->reduction->setup.particles.count, neighbors = most_neighbors(shrinker);
+    const bool is_crowd = 2 * neighbors >= count;
+    const Effect effect = probe_moved_away(shrinker, center, order, count - 1);
+    for (size_t k = 2; k < 4 && is_crowd; k++)
+        if (probe_moved_away(shrinker, center, order, count / k) != effect)
+            return;
+    if (effect == FAILURE_STAYS)
         needs_add(needs, NEED_COUNT, "more than %zu particles", count - 1);
-    else if (effect == FAILURE_GOES && neighbors + 1 == count)
+    else if (effect == FAILURE_GOES && neighbors + 1 == count && stays_when_shifted(shrinker))
         needs_add(needs, NEED_CROWD, "more than %zu neighbors", neighbors - 1);
-    else if (effect == FAILURE_GOES && 2 * neighbors >= count)
+    else if (effect == FAILURE_GOES && is_crowd)
         needs_add(needs, NEED_CROWD, "a crowd (%zu particles close together in the replay)", count);
 }
 
@@ -174,7 +191,7 @@ void shrink_particles(Shrinker *shrinker, Needs *needs)
             continue;
         rank_by_distance(setup, center, order, rank);
         if (is_least && count >= FEWEST_FOR_A_THRESHOLD)
-            name_threshold(shrinker, center, rank, needs);
+            name_threshold(shrinker, center, order, needs);
         break;
     }
     pool_free(&pool);
