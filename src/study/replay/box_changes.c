@@ -184,8 +184,9 @@ bool move_off_faces(Candidate *c, Choice choice)
 
 bool slide_along_axis(Candidate *c, Choice choice)
 {
-    shift_content(&c->setup,
-                  along(choice.axis, round_length(c, (choice.variant == 0 ? 0.08 : -0.08) * c->reach)));
+    const Span span = span_of(&c->setup, choice.axis);
+    const double slide = fmin(c->reach, span.high - span.low) / 14;
+    shift_content(&c->setup, along(choice.axis, choice.variant == 0 ? slide : -slide));
     return choice.variant < 2;
 }
 

@@ -4,6 +4,9 @@
 
 enum { BISECTIONS = 6 };
 
+// More particles than this may all have to share a cell, which hardly any move keeps.
+enum { MOST_PARTICLES_MOVED = 3 };
+
 typedef Effect Trying(Shrinker *shrinker, Candidate *candidate);
 
 static bool try_choice(Shrinker *shrinker, Trying *trying, Change *change, Choice choice, Effect *effect)
@@ -132,13 +135,15 @@ static void test_particles(Shrinker *shrinker, Needs *needs)
 static void test_box(Shrinker *shrinker, Needs *needs)
 {
     const Box *box = &shrinker->reduction->setup.box;
+    // To a lone particle, a box is narrow only against its speed or a center. And a twin has places of its
+    // own.
+    const Check *check = shrinker->reduction->check.check;
+    const bool names_narrow =
+        shrinker->reduction->setup.particles.count > 1 && !(check->laws & SYMMETRY_LAWS);
     unsigned narrow = 0, wide = 0;
     for (int axis = 0; axis < box->dimension; axis++) {
         wide |= (unsigned)is_needed_in_part(shrinker, shorten_box, axis) << axis;
-        // To a lone particle, a box is narrow only against its speed or a center, which says nothing new.
-        narrow |=
-            (unsigned)(is_needed(shrinker, widen_box, axis) && shrinker->reduction->setup.particles.count > 1)
-            << axis;
+        narrow |= (unsigned)(is_needed(shrinker, widen_box, axis) && names_narrow) << axis;
     }
     for (int axis = 0; axis < box->dimension && axis < 3; axis++)
         if ((wide | narrow) >> axis & 1)
@@ -178,7 +183,8 @@ static void test_faces(Shrinker *shrinker, Needs *needs)
         kinds == NEED_WALL && try_variants(shrinker, probe, mirror_axis, last) == FAILURE_GOES;
     const bool is_upper = setup->particles.x[0].e[last] > box_center(&setup->box).e[last];
     const char axis_name[] = {AXIS_NAMES[last], ' ', 0};
-    needs_add(needs, kinds, "%s %s%s%s",
+    needs_add(needs, kinds | (only_side && is_upper && is_on_face(setup, true) ? NEED_UPPER_FACE : 0),
+              "%s %s%s%s",
               only_axis               ? "the"
               : only_side && is_upper ? "an"
                                       : "a",
@@ -208,6 +214,8 @@ void test_features(Shrinker *shrinker, Needs *needs)
     if (test_ties(shrinker, needs))
         return;
     test_particles(shrinker, needs);
+    if (shrinker->reduction->setup.particles.count > MOST_PARTICLES_MOVED)
+        return;
     test_box(shrinker, needs);
     if (shrinker->reduction->check.check != &tiling_check) // which tells nothing away from a seam
         test_faces(shrinker, needs);

@@ -10,7 +10,7 @@ typedef enum {
     NEED_SEAM = 1 << 3,
     NEED_WALL = 1 << 4,
     NEED_TIE = 1 << 5,
-    NEED_UPPER_FACE = 1 << 6, // a tie that puts a particle on one
+    NEED_UPPER_FACE = 1 << 6, // a particle that lies on one
     NEED_FIRST = 1 << 7,      // the particle of rank 0
     NEED_APART = 1 << 8,      // a pair that is not near
     NEED_SCALE = 1 << 9,      // units, distances, speeds or ratios that are unusual

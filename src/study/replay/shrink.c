@@ -108,13 +108,21 @@ static void simplify(Shrinker *shrinker, const Case *whole, Needs *needs)
     reset_flags(shrinker);
     shrink_particles(shrinker, needs);
     measure_reach(shrinker, is_search ? shrinker->reach : 0);
-    if (setup->steps > 1 && cut_time(shrinker, &shrinker->counterexample.state) == FAILURE_GOES)
+    // A check that builds runs of its own from the case's states does not repeat them after a restart.
+    const bool judges_each_step =
+        !(shrinker->reduction->check.check->laws & (SYMMETRY_LAWS | LAW(CONTINUITY) | LAW(LOCALITY)));
+    if (setup->steps > 1 && cut_time(shrinker, &shrinker->counterexample.state) == FAILURE_GOES &&
+        judges_each_step)
         needs_add(needs, NEED_HISTORY, "the steps before it (it first shows at step %ld)",
                   shrinker->result.failed_step);
     test_scales(shrinker, needs);
     if (setup->particles.count <= MOST_PARTICLES_CHANGED && !(needs->kinds & NEED_HISTORY))
         test_features(shrinker, needs);
-    if (!is_search && !(needs->kinds & (NEED_COUNT | NEED_CROWD | NEED_HISTORY)))
+    // A law may hold with other parameters although the step is still wrong. And a missed pair shows in any
+    // term.
+    if (shrinker->reduction->check.check == &agreement_check &&
+        shrinker->counterexample.symptom != SYMPTOM_MISSED_PAIR &&
+        !(needs->kinds & (NEED_COUNT | NEED_CROWD | NEED_HISTORY)))
         test_parameters(shrinker, whole, needs);
 }
 

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-// A few particles can be needed as a chain of contacts, which is neither a count nor a crowd.
-enum { FEWEST_FOR_A_THRESHOLD = 9, MOST_DROP_ATTEMPTS = 160 };
+// A step can need a few particles as a chain of contacts, which is neither a count nor a crowd.
+enum { FEWEST_FOR_A_THRESHOLD = 9, FEWEST_IN_A_SEARCH = 4, MOST_DROP_ATTEMPTS = 160 };
 
 // Keeps the particles whose `key` is at most `most`.
 static Effect attempt_subset(Shrinker *shrinker, const double *key, double most)
@@ -160,12 +160,15 @@ static bool stays_when_shifted(Shrinker *shrinker)
 static void name_threshold(Shrinker *shrinker, Vec center, const Placed *order, Needs *needs)
 {
     const size_t count = shrinker->reduction->setup.particles.count, neighbors = most_neighbors(shrinker);
-    const bool is_crowd = 2 * neighbors >= count;
+    const Box *box = &shrinker->reduction->setup.box;
+    const bool is_crowd = 4 * neighbors >= count;
+    // In a box of few cells, no place is out of the crowd.
+    const bool has_room = !is_crowd || !box->bounded || box_longest_side(box) > 6 * shrinker->reach;
     const Effect effect = probe_moved_away(shrinker, center, order, count - 1);
     for (size_t k = 2; k < 4 && is_crowd; k++)
         if (probe_moved_away(shrinker, center, order, count / k) != effect)
             return;
-    if (effect == FAILURE_STAYS)
+    if (effect == FAILURE_STAYS && has_room)
         needs_add(needs, NEED_COUNT, "more than %zu particles", count - 1);
     else if (effect == FAILURE_GOES && neighbors + 1 == count && stays_when_shifted(shrinker))
         needs_add(needs, NEED_CROWD, "more than %zu neighbors", neighbors - 1);
@@ -190,7 +193,9 @@ void shrink_particles(Shrinker *shrinker, Needs *needs)
                                                       : MOST_DROP_ATTEMPTS))
             continue;
         rank_by_distance(setup, center, order, rank);
-        if (is_least && count >= FEWEST_FOR_A_THRESHOLD)
+        if (is_least &&
+            count >= (shrinker->reduction->check.check == &neighbors_check ? FEWEST_IN_A_SEARCH
+                                                                           : FEWEST_FOR_A_THRESHOLD))
             name_threshold(shrinker, center, order, needs);
         break;
     }
