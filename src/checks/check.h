@@ -60,6 +60,7 @@ typedef struct {
     Memo *memo;
     unsigned undeclared; // laws that the solver does not claim. They are measured, and give a skip.
     Counterexample *counterexample;
+    bool is_rerun; // of a failure that is being shrunk, where speed counts for more than a rare false alarm
     // In place of `reference`, for a solver with a scheme of its own: only its limit counts, not its steps.
     Solver *reference_of_limit;
 } Trial;

@@ -17,15 +17,29 @@ static Random noise_for(const StepStandard *standard, const Frame *state, size_t
     return (Random){standard->any_tie_break ? i : place, (uint64_t)probe << 32};
 }
 
+// It has so few digits that adding it to a position is exact.
+static Vec common_nudge(const StepStandard *standard, const Frame *state, int probe)
+{
+    const Box *box = &standard->setup->box;
+    const double grain = ldexp(1, ilogb(standard->unit * frame_length_scale(box, standard->traits, state)));
+    Vec nudge = vec_scale(STATE_NUDGE, random_in_cube(&(Random){.seed = (uint64_t)probe}, box->dimension));
+    for (int axis = 0; axis < 3; axis++)
+        nudge.e[axis] = grain * round(nudge.e[axis]);
+    return nudge;
+}
+
 void nudge_state(const StepStandard *standard, const Frame *state, int probe, Frame *nudged)
 {
     const Box *box = &standard->setup->box;
+    const Vec common = standard->keeps_distances ? common_nudge(standard, state, probe) : vec(0, 0, 0);
     for (size_t i = 0; i < state->count; i++) {
         Random random = noise_for(standard, state, i, probe);
         const double size = STATE_NUDGE * standard->unit,
                      L = length_scale(box, standard->traits, state->x[i]);
         nudged->x[i] =
             box_wrap(box, vec_step(state->x[i], size * L, random_in_cube(&random, box->dimension)), NULL);
+        if (standard->keeps_distances)
+            nudged->x[i] = box_wrap(box, vec_add(state->x[i], common), NULL);
         nudged->v[i] =
             vec_step(state->v[i], size * vec_norm(state->v[i]), random_in_cube(&random, box->dimension));
     }

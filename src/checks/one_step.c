@@ -11,6 +11,7 @@
 
 // A branch that rounding flips is taken by about every third probe or more, so this many do not miss it.
 enum { PROBES = 64 };
+enum { HURRIED_PROBES = 8, FEW_PARTICLES = 64 };
 
 // Amplified rounding has a long tail, which a run of millions of particle steps reaches. So a step gets more
 // probes if its particles are wrong by no more than these factors.
@@ -171,11 +172,12 @@ static double ratio_of(const ProbeSpread *probes)
 
 static int probes_needed(const StepJudgement *judgement)
 {
+    const bool is_hurried = judgement->standard->is_rerun && judgement->before->count > FEW_PARTICLES;
     int needed = 0;
     for (const ProbeSpread *p = judgement->spreads; p < judgement->spreads + judgement->before->count; p++) {
         const double ratio = p->is_judged ? ratio_of(p) : 0;
         if (!(ratio <= 1 || ratio < (p->has_other ? NEAR_MISS_OF_BRANCHES : NEAR_MISS)))
-            return PROBES;
+            return is_hurried ? HURRIED_PROBES : PROBES;
         needed = ratio <= 1 ? needed : MOST_PROBES;
     }
     return needed;

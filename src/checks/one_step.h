@@ -7,9 +7,11 @@
 typedef struct {
     const Case *setup;
     const Traits *traits;
-    Solver *solver;     // whose step counts as right
-    double unit;        // the rounding unit of the run that is judged
-    bool any_tie_break; // coincident particles may part in any direction
+    Solver *solver;       // whose step counts as right
+    double unit;          // the rounding unit of the run that is judged
+    bool any_tie_break;   // coincident particles may part in any direction
+    bool keeps_distances; // the state's are exact, so a nudge moves all particles alike
+    bool is_rerun;        // as in a Trial
 } StepStandard;
 
 typedef struct {

@@ -130,7 +130,6 @@ Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool
                        Error *error)
 {
     *arguments = (Arguments){.backends.timeout = 300,
-                             .seconds = 600,
                              .assignments.items = POOL_NEW(pool, const char *, (size_t)argc),
                              .cutoff = (double)NAN,
                              .velocity_tolerance = (double)NAN};

@@ -15,6 +15,7 @@
 #include <time.h>
 
 #define MOST_CACHE_BYTES 0x1p30
+#define HUNT_SECONDS 600
 
 // What `verify` computed, or `merge` gathered.
 typedef struct {
@@ -72,6 +73,7 @@ static Status run_suite(Findings *findings, Suite *suite, Error *error)
                                    .announce_failure = announce_failure,
                                    .cache = arguments->no_cache ? NULL : &findings->cache,
                                    .solver_id = arguments->solver_id,
+                                   .generated_seconds = arguments->seconds,
                                    .shard = findings->shard};
     const Status status = verify_suite(suite, &request, &findings->report, error);
     progress_line_clear(&line);
@@ -227,6 +229,7 @@ static int verify(const Arguments *arguments)
 static int hunt(const Arguments *given)
 {
     Arguments arguments = *given;
+    arguments.seconds = given->seconds > 0 ? given->seconds : HUNT_SECONDS;
     arguments.fail_fast = arguments.no_cache = true;
     if (!arguments.overrides.has_seed)
         arguments.overrides.seed = (long)(time(NULL) % 1000000000);
@@ -262,7 +265,7 @@ const Command verify_command = {
     .operands = "[PATH...]",
     .summary = "Checks experiment files, folders or built-in names; with none, the quick suite.",
     .most_operands = SIZE_MAX,
-    .options = TAKES("out", SOLVER_OPTIONS, "solver-id", "no-cache", "shard", OVERRIDE_OPTIONS, "baseline",
-                     "fail-fast", "no-figures", FIGURE_OPTIONS),
+    .options = TAKES("out", SOLVER_OPTIONS, "solver-id", "no-cache", "shard", "time", OVERRIDE_OPTIONS,
+                     "baseline", "fail-fast", "no-figures", FIGURE_OPTIONS),
     .run = verify,
 };

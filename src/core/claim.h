@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     SOLVER_LIMITS(DECLARE_LIMIT) // each 0 unless it is given
     bool coincident;             // an own scheme or physics takes particles at one place
+    bool equal_columns;          // a further column must keep its usual value, as a type must
 } SolverLimits;
 
 // All zero, it claims only the manual's step.

@@ -167,6 +167,7 @@ static Status read_limits(const json_t *given, SolverLimits *limits, Error *erro
     for (size_t k = 0; k < COUNT_OF(rows); k++)
         if (member(given, rows[k].key))
             TRY(read_positive(given, rows[k].key, rows[k].value, error));
+    TRY(read_flag(given, "limits.equal_columns", &limits->equal_columns, error));
     return read_flag(given, "limits.coincident", &limits->coincident, error);
 }
 
@@ -230,5 +231,5 @@ void claim_list_unread(json_t *description, const Claim *claim, Text *keys)
     list_others(json_object_get(world, "box"), "world.box.",
                 (const char *[]){"size", "origin", "periodic", NULL}, keys);
     list_others(json_object_get(description, "limits"), "limits.",
-                (const char *[]){SOLVER_LIMITS(LIMIT_NAME) "coincident", NULL}, keys);
+                (const char *[]){SOLVER_LIMITS(LIMIT_NAME) "coincident", "equal_columns", NULL}, keys);
 }

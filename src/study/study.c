@@ -184,7 +184,8 @@ void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solve
                    .listed = planned->listed,
                    .recording = recording,
                    .memo = &planned->memo,
-                   .counterexample = counterexample};
+                   .counterexample = counterexample,
+                   .is_rerun = planned->is_rerun};
     if (solver->claim.own_scheme && trial.reference && check->needs & CAN_STEP &&
         !check->needs_of_reference) {
         trial.reference_of_limit = trial.reference;

@@ -17,7 +17,8 @@ typedef struct {
     void (*announce_failure)(const Result *result); // told of the first, before it is shrunk; may be NULL
     Cache *cache;                                   // NULL for none
     const char *solver_id;                          // names the version of the user's program; may be NULL
-    Shard shard; // if not the whole, its file goes in the folder; not with fail_fast
+    double generated_seconds; // if not 0, the solver's time for the fixed set of generated cases
+    Shard shard;              // if not the whole, its file goes in the folder; not with fail_fast
 } VerifyRequest;
 
 // The reference runs on all cores; the other solver is called only on this thread.

@@ -2,6 +2,7 @@
 #include "checks/agreement/agreement.h"
 #include "checks/agreement/bias.h"
 #include "checks/error_map.h"
+#include "checks/exact_ties.h"
 #include "checks/laws/evidence.h"
 
 // The reference's own run is kept for this many particle states. In a longer one, steps share a row of the
@@ -124,6 +125,11 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     evidence_add_step(&agreement->evidence, before, frame);
     if (agreement->wrong_steps >= fmin(MOST_WRONG_STEPS, MOST_WRONG_STATES / (double)frame->count))
         return STATUS_OK;
+    // Only a model that finds its neighbors in the state itself meets its ties before any rounding.
+    const Trial *trial = agreement->trial;
+    agreement->standard.keeps_distances =
+        !trial->traits.velocity_from_positions &&
+        distances_are_exact(trial, &trial->setup->box, before->x, before->count, trial->traits.range);
     StepFinding finding;
     Status status = judge_step(&agreement->standard, before, frame, &finding, error);
     if (status == STATUS_OK)
@@ -221,7 +227,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     const double states = fmin(4096, fmax(4, STATES_KEPT / (double)setup->particles.count));
     AgreementRun agreement = {trial,
                               result,
-                              {setup, &trial->traits, trial->reference, unit, false},
+                              {setup, &trial->traits, trial->reference, unit, .is_rerun = trial->is_rerun},
                               (long)ceil((double)setup->steps / states),
                               .evidence = evidence_start(trial, EVENT_MOTION | EVENT_ACTION),
                               .what = "the one-step error"};

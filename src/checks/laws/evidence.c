@@ -176,7 +176,7 @@ static Status review_step(void *context, const Frame *before, const Frame *frame
     if (!before || review->test.failed || frame->step > review->evidence->steps)
         return STATUS_OK;
     const StepStandard standard = {trial->setup, &trial->traits, trial->reference,
-                                   rounding_unit(trial->solver), true};
+                                   rounding_unit(trial->solver), .any_tie_break = true};
     StepFinding finding;
     const Status status = judge_step(&standard, before, frame, &finding, error);
     if (status == STATUS_OK)

@@ -117,7 +117,7 @@ static Status locate_failure(MomentumBalance *balance, const Frame *before, cons
     if (!trial->reference)
         return STATUS_OK;
     const StepStandard standard = {trial->setup, &trial->traits, trial->reference,
-                                   rounding_unit(trial->solver), false};
+                                   rounding_unit(trial->solver), .any_tie_break = false};
     StepFinding finding;
     const Status status = judge_step(&standard, before, frame, &finding, error);
     if (status == STATUS_OK) {

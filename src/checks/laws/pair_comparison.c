@@ -1,5 +1,6 @@
 #include "checks/laws/pair_comparison.h"
 
+#include "checks/exact_ties.h"
 #include "search/search_pairs.h"
 
 // Distances computed by brute force per state, which takes a few tenths of a second.
@@ -17,36 +18,12 @@ typedef struct {
     double *faults;
 } PairJudge;
 
-// Sums and squares of such numbers are exact, so that a tie at the cutoff has one right answer. `digits` is
-// how many they may have on either side of the cutoff's first.
-static bool is_short_binary(Vec a, double cutoff, int digits)
-{
-    a = vec_scale(ldexp(1, digits - ilogb(cutoff)), a);
-    for (int axis = 0; axis < 3; axis++)
-        if (fabs(a.e[axis]) > ldexp(1, 2 * digits) || a.e[axis] != floor(a.e[axis]))
-            return false;
-    return true;
-}
-
-static bool is_power_of_two(double length)
-{
-    return length == 0 || length == ldexp(1, ilogb(length));
-}
-
-// Float codes often divide by the cutoff or by the sides, which is exact only for powers of two.
 static bool is_exact_tie(const PairJudge *judge, Vec a, Vec b)
 {
-    const Box *box = judge->search->box;
-    const Vec r = box_separation(box, a, b), sides = box_sides(box);
-    const double cutoff = judge->search->cutoff;
-    const bool in_double = judge->trial->solver->roundoff < ROUNDOFF_SINGLE;
-    const Vec numbers[] = {a, b, sides, box->origin, vec(cutoff, 0, 0)};
-    bool is_exact = vec_dot(r, r) == cutoff * cutoff;
-    for (size_t k = 0; k < COUNT_OF(numbers); k++)
-        is_exact &= is_short_binary(numbers[k], cutoff, in_double ? 12 : 4);
-    for (int axis = 0; axis < 3; axis++)
-        is_exact &= in_double || (is_power_of_two(cutoff) && is_power_of_two(sides.e[axis]));
-    return is_exact;
+    const Search *search = judge->search;
+    const Vec r = box_separation(search->box, a, b);
+    return vec_dot(r, r) == search->cutoff * search->cutoff &&
+           distances_are_exact(judge->trial, search->box, (Vec[]){a, b}, 2, search->cutoff);
 }
 
 static void record(const PairJudge *judge, size_t *counter, size_t i, size_t j, double r, const char *fault)

@@ -180,7 +180,8 @@ static Status compare_steps(Limits *limits, Error *error)
 {
     RunComparison *comparison = limits->comparison;
     const RunPair *pair = limits->pair;
-    for (long step = 0; step <= comparison->steps && !comparison->test.failed; step++) {
+    long step = 0;
+    for (; step <= comparison->steps && !comparison->test.failed; step++) {
         Reading reading = worst_distance(limits, &pair->expected->frames[step], &pair->actual->frames[step]);
         while (limits->nudges < FIRST_NUDGES && !(reading.value <= limits->rounding[step]))
             TRY(add_nudge(limits, error));
@@ -201,6 +202,15 @@ static Status compare_steps(Limits *limits, Error *error)
         comparison->history[step] = worse_reading(comparison->history[step], reading);
         if (limit_observe(&comparison->test, reading))
             TRY(blame(limits, step, error));
+    }
+    // A difference that grows is barely over its limit at first. How far it gets tells how clear the failure
+    // is.
+    for (; step > 0 && step <= comparison->steps && comparison->test.failed && is_sharp(limits, step);
+         step++) {
+        Reading reading = worst_distance(limits, &pair->expected->frames[step], &pair->actual->frames[step]);
+        reading.limit = limit_at(limits, step);
+        comparison->history[step] = worse_reading(comparison->history[step], reading);
+        limit_observe(&comparison->test, reading);
     }
     return STATUS_OK;
 }

@@ -29,6 +29,7 @@ typedef struct {
     const Claim *claim;
     Solver *solver;
     TimedSolver timed;
+    double share;     // of seconds, for the fixed set
     Pacing pacing[2]; // by the main choice, since one sweep can take far longer than the other
     CheckProgress progress;
     Offer offers[2][MOST_VARIANTS][PARAMETER_LEVELS]; // by dimension
@@ -240,12 +241,12 @@ static Status judge_recipe(FamilyRun *run, const Recipe *wanted, double seconds_
 static Status run_fixed_set(FamilyRun *run, Error *error)
 {
     const Generation *generation = run->generation;
-    const double share = generation->is_paced ? pacing_share(run->solver) : (double)INFINITY;
+
     Recipe recipes[MOST_FIXED_RECIPES];
     const size_t count = recipes_fixed(generation->family, run->claim, generation->seed, MOST_DRAWS, recipes);
     for (size_t k = 0; k < count && !run->failed_case; k++) {
         // One case may take half of what is left, so that later properties get their turn.
-        TRY(judge_recipe(run, &recipes[k], (share - run->timed.seconds) / 2, error));
+        TRY(judge_recipe(run, &recipes[k], (run->share - run->timed.seconds) / 2, error));
         check_progress_reach(&run->progress, (double)(k + 1) / (double)count);
     }
     return STATUS_OK;
@@ -305,7 +306,7 @@ static bool cache_key(const FamilyRun *run, size_t check, Digest *key)
 {
     const Study *study = run->judging->study;
     *key = (Digest){0};
-    digest_add_text(key, run->generation->is_paced ? "paced family" : "whole family");
+    digest_add(key, &run->share, sizeof run->share);
     return run->judging->verification->request->cache && run->generation->hunt_seconds == 0 &&
            fingerprint_case(key, study) && fingerprint_check(key, study, &study->checks[check]);
 }
@@ -365,6 +366,9 @@ Status judge_family(Judging *judging, Error *error)
     run->solver = backends_solver(&v->backends);
     run->claim = &run->solver->claim;
     run->timed = timed_solver(run->solver);
+    const double asked = v->request->generated_seconds;
+    run->share =
+        study->generation.is_paced || asked > 0 ? pacing_share(run->solver, asked) : (double)INFINITY;
     run->progress = family_progress_begin(&v->overall, study, run->solver);
     const bool reused = recall_all(run);
     Status status = reused

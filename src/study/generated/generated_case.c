@@ -75,6 +75,15 @@ static json_t *checks_of_family(const Recipe *recipe)
                      "restart", "steps", 8192, "repeat", "steps", 5);
 }
 
+// A solver that mixes up a further column among particles shows that only if their values differ.
+static void vary_columns(const GeneratedCase *generated, Case *setup)
+{
+    Random random = generated->random;
+    for (size_t i = 0; i < setup->particles.count; i++)
+        for (size_t k = 0; k < own_column_count(setup); k++)
+            setup->particles.columns[i].e[k] *= random_between(&random, 1, 1.1);
+}
+
 static json_t *definition_for(const GeneratedCase *generated, void *parameters)
 {
     const Recipe *recipe = &generated->recipe;
@@ -110,6 +119,8 @@ Status generated_case_load(const GeneratedCase *generated, const Overrides *over
         text ? study_load(study, family->name, text, &unseeded, error) : OUT_OF_MEMORY(error);
     free(text);
     study_mark_built_in(study);
+    if (status == STATUS_OK && generated->recipe.pushed[PUSH_COLUMNS] > 0)
+        vary_columns(generated, &study->experiment.setup);
     return status;
 }
 

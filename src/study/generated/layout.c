@@ -1,5 +1,6 @@
 #include "study/generated/layout.h"
 
+#include "models/boids.h"
 #include "models/own.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
@@ -169,8 +170,9 @@ static void set_sides(const Recipe *recipe, Random *random, Layout *l)
         if (pushed[PUSH_CELLS] > 0 && axis == recipe->axis)
             side = fmin(most - grain, l->range * (pushed[PUSH_CELLS] + random_between(random, 0, 1)));
         side = grain * ceil(fmax(side, narrowest) / grain);
-        // Only in such a box is a float search held to a tie at its cutoff.
-        const bool is_exact = pushed[PUSH_TIES] > 0 && recipe->family->is_search && recipe->variant % 2 == 0;
+        // Only in such a box is a float solver held to a tie at its cutoff.
+        const bool is_exact =
+            pushed[PUSH_TIES] > 0 && recipe->family->model == &boids_model && recipe->variant % 2 == 0;
         box_set_side(&l->box, axis, is_exact ? exp2(ceil(log2(side))) : side);
     }
 }

@@ -48,10 +48,12 @@ TimedSolver timed_solver(Solver *inner)
     return timed;
 }
 
-double pacing_share(const Solver *solver)
+double pacing_share(const Solver *solver, double asked)
 {
     const Claim *claim = &solver->claim;
-    return (claim->limits.seconds > 0 ? claim->limits.seconds : USUAL_SECONDS) /
+    return (asked > 0                   ? asked
+            : claim->limits.seconds > 0 ? claim->limits.seconds
+                                        : USUAL_SECONDS) /
            (claim->model_count > 0 ? (double)claim->model_count : FAMILIES_OF_OUR_BACKENDS);
 }
 

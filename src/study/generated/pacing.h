@@ -12,8 +12,8 @@ typedef struct {
 
 TimedSolver timed_solver(Solver *inner);
 
-// The seconds that one family may take.
-double pacing_share(const Solver *solver);
+// The seconds that one family may take, of `asked` for all. If that is 0, the solver's limits say.
+double pacing_share(const Solver *solver, double asked);
 
 // A solver's time may follow any of these: a launch or a call costs the same for few particles as for many,
 // and a solver that tries all pairs takes the square of their number.

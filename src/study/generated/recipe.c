@@ -27,6 +27,7 @@ const PropertyName PROPERTY_NAMES[PROPERTY_COUNT] = {
     [PUSH_RUNS] = {"runs", "runs of one case"},
     [PUSH_TIES] = {"ties", "exact ties", .is_flag = true},
     [PUSH_FIXED] = {"fixed", "fixed particles", .is_flag = true},
+    [PUSH_COLUMNS] = {"columns", "unequal further columns", .is_flag = true},
 };
 
 const Family FAMILIES[] = {
@@ -46,18 +47,18 @@ static const struct {
     double value;
     int draws;
 } LEVELS[] = {
-    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},    {PUSH_TIME, 0x1p-20, 8},
-    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},     {PUSH_MASS, 0x1p20, 4},
-    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},    {PUSH_TRAVEL, 1.6, 8},
-    {PUSH_TRAVEL, 11, 4},        {PUSH_TRAVEL, 61, 8},        {PUSH_RADIUS_RATIO, 4, 4},
-    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4},   {PUSH_MASS_RATIO, 1e7, 4},
-    {PUSH_TIES, 1, 12},          {PUSH_FIXED, 1, 4},          {PUSH_IDS, 0x1p30, 4},
-    {PUSH_CLOCK, 0x1p22, 4},     {PUSH_NEIGHBORS, 43, 4},     {PUSH_PER_CELL, 71, 4},
-    {PUSH_CELLS, 300, 4},        {PUSH_CELLS, 4500, 12},      {PUSH_ALL_CELLS, 2.5e6, 4},
-    {PUSH_PARTICLES, 331, 4},    {PUSH_ITERATIONS, 37, 4},    {PUSH_STEPS, 607, 4},
-    {PUSH_PARTICLES, 2203, 4},   {PUSH_NEIGHBORS, 293, 4},    {PUSH_PARTICLES, 17509, 4},
-    {PUSH_NEIGHBORS, 1103, 2},   {PUSH_PARTICLES, 100003, 2}, {PUSH_PER_CELL, 1103, 2},
-    {PUSH_STEPS, 4201, 2},       {PUSH_RUNS, 12, 2},
+    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},  {PUSH_TIME, 0x1p-20, 8},
+    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},   {PUSH_MASS, 0x1p20, 4},
+    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},  {PUSH_TRAVEL, 1.6, 8},
+    {PUSH_TRAVEL, 11, 4},        {PUSH_TRAVEL, 61, 8},      {PUSH_RADIUS_RATIO, 4, 4},
+    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4}, {PUSH_MASS_RATIO, 1e7, 4},
+    {PUSH_TIES, 1, 12},          {PUSH_FIXED, 1, 4},        {PUSH_COLUMNS, 1, 4},
+    {PUSH_IDS, 0x1p30, 4},       {PUSH_CLOCK, 0x1p22, 4},   {PUSH_NEIGHBORS, 43, 4},
+    {PUSH_PER_CELL, 71, 4},      {PUSH_CELLS, 300, 4},      {PUSH_CELLS, 4500, 12},
+    {PUSH_ALL_CELLS, 2.5e6, 4},  {PUSH_PARTICLES, 331, 4},  {PUSH_ITERATIONS, 37, 4},
+    {PUSH_STEPS, 607, 4},        {PUSH_PARTICLES, 2203, 4}, {PUSH_NEIGHBORS, 293, 4},
+    {PUSH_PARTICLES, 17509, 4},  {PUSH_NEIGHBORS, 1103, 2}, {PUSH_PARTICLES, 100003, 2},
+    {PUSH_PER_CELL, 1103, 2},    {PUSH_STEPS, 4201, 2},     {PUSH_RUNS, 12, 2},
 };
 
 bool family_is_judged_by_laws(const Family *family, const Claim *claim)
@@ -75,6 +76,7 @@ static bool suits_world(const World *world, Property property)
     case PUSH_IDS:
     case PUSH_RUNS:
     case PUSH_TIES:
+    case PUSH_COLUMNS:
         return true;
     case PUSH_PARTICLES:
     case PUSH_NEIGHBORS:
@@ -100,6 +102,8 @@ static bool applies(const Family *family, const Claim *claim, Property property)
         return model != &bounce_model && !(by_laws && model == &pbd_model);
     case PUSH_ALL_CELLS:
         return model != &bounce_model;
+    case PUSH_COLUMNS:
+        return model == &own_model && claim->world.column_count > 0 && !claim->limits.equal_columns;
     case PUSH_MASS:
     case PUSH_RADIUS_RATIO:
     case PUSH_MASS_RATIO:
@@ -107,7 +111,7 @@ static bool applies(const Family *family, const Claim *claim, Property property)
     case PUSH_ITERATIONS:
         return model == &pbd_model || model == &pbf_model;
     case PUSH_TRAVEL:
-        return !family->is_search && (!by_laws || claim->limits.travel > 0);
+        return !family->is_search && (!by_laws || model == &own_model || claim->limits.travel > 0);
     case PUSH_TIES:
         return !by_laws || claim->limits.coincident;
     case PUSH_STEPS:
@@ -120,8 +124,20 @@ static bool applies(const Family *family, const Claim *claim, Property property)
     }
 }
 
-static double within_limits(const SolverLimits *limits, Property property, double value)
+// Unless it asks for more, a solver's own physics gets a dozen times its usual speed, while that moves a
+// particle a small part of a range in a step. Its forces may be too stiff for more.
+static double most_travel(const Family *family, const Claim *claim)
 {
+    const World *world = &claim->world;
+    if (claim->limits.travel > 0 || family->model != &own_model)
+        return claim->limits.travel;
+    const double usual = world->speed * world->step / world->range;
+    return fmax(usual, fmin(12 * usual, 0x1p-4));
+}
+
+static double within_limits(const Family *family, const Claim *claim, Property property, double value)
+{
+    const SolverLimits *limits = &claim->limits;
     const double crowd = fmin(limits->neighbors > 0 ? limits->neighbors : value,
                               limits->particles > 0 ? limits->particles : value);
     const double all[PROPERTY_COUNT] = {[PUSH_PARTICLES] = limits->particles,
@@ -133,7 +149,7 @@ static double within_limits(const SolverLimits *limits, Property property, doubl
                                         [PUSH_MASS] = limits->units,
                                         [PUSH_DISTANCE] = limits->distance,
                                         [PUSH_CELLS] = limits->cells,
-                                        [PUSH_TRAVEL] = limits->travel,
+                                        [PUSH_TRAVEL] = most_travel(family, claim),
                                         [PUSH_RADIUS_RATIO] = limits->ratio,
                                         [PUSH_MASS_RATIO] = limits->ratio,
                                         [PUSH_IDS] = limits->ids,
@@ -172,7 +188,7 @@ size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, in
         for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
             const Property property = LEVELS[k].property;
             Recipe recipe = drawn(family, claim, (uint64_t)draw, &random);
-            recipe.pushed[property] = within_limits(&claim->limits, property, LEVELS[k].value);
+            recipe.pushed[property] = within_limits(family, claim, property, LEVELS[k].value);
             if (draw >= LEVELS[k].draws || !applies(family, claim, property) ||
                 recipe.pushed[property] == before[property])
                 continue;
@@ -217,7 +233,7 @@ Recipe recipe_random(const Family *family, const Claim *claim, Random *random)
         const Property property = LEVELS[k].property;
         const double value = random_value(property, LEVELS[k].value, random);
         if (applies(family, claim, property) && !clashes(recipe.pushed, property, value))
-            recipe.pushed[property] = within_limits(&claim->limits, property, value);
+            recipe.pushed[property] = within_limits(family, claim, property, value);
     }
     return recipe;
 }

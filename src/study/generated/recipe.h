@@ -24,8 +24,9 @@ typedef enum {
     PUSH_IDS,   // the largest
     PUSH_CLOCK, // the steps before the start
     PUSH_RUNS,  // of the same case, since a race may show in few of them
-    PUSH_TIES,  // this and the next are 0 or 1
+    PUSH_TIES,  // this and the rest are 0 or 1
     PUSH_FIXED,
+    PUSH_COLUMNS, // of a solver's own world, which then differ among particles
     PROPERTY_COUNT
 } Property;
 

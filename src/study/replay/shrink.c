@@ -52,7 +52,7 @@ static Status adopt_check(Reduction *reduction, const Check *check, const void *
         return OUT_OF_MEMORY(error);
     if (!options)
         parameters_set_defaults(check->options, copy, reduction->setup.box.dimension);
-    reduction->check = (PlannedCheck){check, copy, .listed = true, .asked = true};
+    reduction->check = (PlannedCheck){check, copy, .listed = true, .asked = true, .is_rerun = true};
     return STATUS_OK;
 }
 

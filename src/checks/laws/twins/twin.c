@@ -82,7 +82,7 @@ static Status is_valid_run(const Comparison *comparison, const Twin *twin, const
     traits.extent = fmax(traits.extent, frame_length_scale(&trial->setup->box, &trial->traits,
                                                            &comparison->original.frames[0]));
     const StepStandard standard = {&twin->setup, &traits, trial->reference, rounding_unit(trial->solver),
-                                   true};
+                                   .any_tie_break = true};
     for (size_t step = 1; step < run->count && *valid; step++) {
         StepFinding finding;
         const Status status =

@@ -1,0 +1,33 @@
+#include "checks/exact_ties.h"
+
+// `digits` is how many binary digits a number may have on either side of the cutoff's first.
+static bool is_short_binary(Vec a, double cutoff, int digits)
+{
+    a = vec_scale(ldexp(1, digits - ilogb(cutoff)), a);
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(a.e[axis]) > ldexp(1, 2 * digits) || a.e[axis] != floor(a.e[axis]))
+            return false;
+    return true;
+}
+
+static bool is_power_of_two(double length)
+{
+    return length == 0 || length == ldexp(1, ilogb(length));
+}
+
+bool distances_are_exact(const Trial *trial, const Box *box, const Vec *x, size_t count, double cutoff)
+{
+    const bool in_double = trial->solver->roundoff < ROUNDOFF_SINGLE;
+    const int digits = in_double ? 12 : 4;
+    const Vec sides = box_sides(box);
+    // A float code with an approximate root is inclusive only at times, and can do no more than declare that.
+    bool is_exact = cutoff > 0 && (in_double || !trial->solver->claim.search_inclusive) &&
+                    is_short_binary(sides, cutoff, digits) && is_short_binary(box->origin, cutoff, digits) &&
+                    is_short_binary(vec(cutoff, 0, 0), cutoff, digits);
+    // Float codes often divide by the cutoff or by the sides, which is exact only for powers of two.
+    for (int axis = 0; axis < 3; axis++)
+        is_exact = is_exact && (in_double || (is_power_of_two(cutoff) && is_power_of_two(sides.e[axis])));
+    for (size_t i = 0; i < count && is_exact; i++)
+        is_exact = is_short_binary(x[i], cutoff, digits);
+    return is_exact;
+}
