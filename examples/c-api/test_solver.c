@@ -34,6 +34,7 @@ int main(int argc, char **argv)
     Pbdcheck *check = pbdcheck_new();
     pbdcheck_register(check, "pbd", step, NULL);
     pbdcheck_option(check, "precision", "double");
+    pbdcheck_option(check, "description", "{\"limits\": {\"seconds\": 3}}"); // for the generated cases
     pbdcheck_option(check, "out", "results");
     for (int k = 1; k < argc; k++)
         pbdcheck_option(check, "experiment", argv[k]);

@@ -10,7 +10,8 @@
 enum { MOST_PARTICLES = 1024 };
 
 static const char DESCRIPTION[] =
-    "{\"dimensions\": [2, 3], \"precision\": \"single\", \"order\": 1, \"limits\": {\"particles\": 1024},"
+    "{\"dimensions\": [2, 3], \"precision\": \"single\", \"order\": 1, \"limits\": {\"particles\": 1024, "
+    "\"seconds\": 3},"
     " \"world\": {\"box\": {\"size\": [12, 12, 12], \"origin\": [-6, -6, -6]}, \"resizable\": true,"
     "             \"range\": 1, \"spacing\": 0.9, \"speed\": 1, \"step\": 0.02},"
     " \"laws\": [\"translation\", \"locality\", \"continuity\", \"mirror\", \"rotation\", \"drift\","

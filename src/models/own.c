@@ -25,12 +25,23 @@ static Laws laws(const Case *setup)
     return laws;
 }
 
+// A solver that does not wrap keeps coordinates as large as its particles go far.
+static double unwrapped_extent(const Case *setup)
+{
+    double speed = 0;
+    for (size_t i = 0; i < setup->particles.count && own_leaves_unwrapped(setup); i++)
+        for (int axis = 0; axis < 3; axis++)
+            speed = fmax(speed, setup->box.periodic[axis] * fabs(setup->particles.v[i].e[axis]));
+    return speed * case_duration(setup);
+}
+
 // Nothing is known of the scheme, so each trait is the one that allows a correct solver the most.
 static Traits traits(const Case *setup)
 {
     const Claim *claim = own_claim(setup);
     return (Traits){.range = claim->world.range,
                     .spacing = claim->world.spacing,
+                    .extent = unwrapped_extent(setup),
                     .wall_range = claim->world.range,
                     .velocity_from_positions = true,
                     .keeps_setting = true,

@@ -33,7 +33,7 @@ static int push_discs(PbdcheckCase *c, void *user)
     const double r[] = {remainder(x[0] - x[3], 8), remainder(x[1] - x[4], 8)};
     const double overlap = fmax(1 - r[0] * r[0] - r[1] * r[1], 0);
     for (size_t i = 0; i < 2; i++) {
-        if (pbdcheck_number(c, "time.now") == 0)
+        if (how->farthest == 0)
             assert_near(temperature[i], 300, 0);
         how->farthest = fmax(how->farthest, x[3 * i]);
         energy[i] = pow(overlap, 3) / 12;

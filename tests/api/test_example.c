@@ -17,6 +17,7 @@ static int copy_example(__attribute__((unused)) void **state)
 TEST(the_example_passes_and_leaves_reports)
 {
     const Printed printed = assert_exit(0, "'" EXAMPLE_PATH "'");
+    assert_contains(printed.out, "generated cases pass up to");
     assert_string_equal(printed.err, "");
     assert_contains(printed.out, "declined the case: it has only the lexicographic sweep");
     const json_t *results = json_object_get(saved_report("results"), "results"), *result;

@@ -114,7 +114,7 @@ static const Planted FAULTS[] = {
     {DISCS, "symmetry", drift_along_x, NULL, 1e-3, "the swapped twin"},
     {FLUID, "symmetry", drag, NULL, 1e-2, "the drifting twin"},
     {BALLS, "containment", sink_particle_2, NULL, 1e-4, "particle 2 at step 1: the depth"},
-    {BALLS, "containment", land_on_upper_face, NULL, 0, "upper face"},
+    {BALLS, "containment", land_on_upper_face, NULL, 0, "the depth beyond a boundary is 4,"},
     {BALLS, "energy", NULL, set_restitution, 1.1, "the energy gained in a step"},
     {BALLS, "energy", drag, NULL, 1e-3, "particle 3 at step 1: the speed that a sliding ball has lost"},
 };

@@ -33,7 +33,7 @@ TEST(each_check_fails_a_solver_that_breaks_its_law)
         assert_toy(&tiling_check, &discs, BLIND_AT_SEAM, VERDICT_FAIL, "tiled twin");
         assert_toy(&symmetry_check, &discs, FIRST_IS_SKIPPED, VERDICT_FAIL, "relabeled twin");
         assert_toy(&symmetry_check, &discs, STIFFER_ALONG_X, VERDICT_FAIL, "swapped twin");
-        assert_toy(&containment_check, &balls, OPEN_WALLS, VERDICT_FAIL, "at a wall");
+        assert_toy(&containment_check, &balls, OPEN_WALLS, VERDICT_FAIL, "the depth beyond a boundary");
         assert_toy(&energy_check, &balls, LIVELY_WALLS, VERDICT_FAIL, "energy gained");
         case_free(&discs);
         case_free(&balls);

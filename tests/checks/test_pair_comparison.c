@@ -77,7 +77,7 @@ TEST(each_wrong_list_fails_and_the_honest_one_passes)
         const char *reason;
     } FAULTS[] = {
         {NULL, "match brute force"},
-        {ignore_seams, "neighbor cells are not wrapped"},
+        {ignore_seams, "particle 0 misses particle 1"},
         {ignore_coincident, "at distance 0 with a cutoff of 1"},
         {stretch_a_distance, "particle 0 has a wrong distance"},
         {list_itself, "particle 30 wrongly lists particle 30"},

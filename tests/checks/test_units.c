@@ -7,14 +7,14 @@
 // Scaling by a power of two changes no rounding.
 typedef struct {
     double m, s;
-} Units;
+} Scales;
 
-static const Units UNITS[] = {
+static const Scales UNITS[] = {
     {1, 1}, {0x1p-20, 0x1p-20}, {0x1p-20, 0x1p20}, {0x1p20, 0x1p-20}, {0x1p20, 0x1p20}};
 
 enum { MODEL_COUNT = 4 };
 
-static Study study_in(Units units, int model, int seed)
+static Study study_in(Scales units, int model, int seed)
 {
     const double m = units.m, s = units.s, speed = m / s;
     char scene[128], parameters[256];

@@ -21,8 +21,9 @@ static void write_solver(const char *before)
 {
     scratch_file("before.sh", before);
     scratch_file("calls", "");
-    scratch_file("solver.sh", "if [ \"$1\" = run ]; then echo >> calls; sleep 0.03; . ./before.sh; fi\n"
-                              "exec python3 \"$PROJECT/examples/solver.py\" \"$@\"\n");
+    scratch_file("solver.sh",
+                 "if [ \"$1\" = run ]; then echo >> calls; sleep 0.03; . ./before.sh; fi\n"
+                 "python3 \"$PROJECT/examples/solver.py\" \"$@\" | sed 's/\"serve\": true, //'\n");
 }
 
 static size_t calls(void)

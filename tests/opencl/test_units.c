@@ -10,9 +10,9 @@
 
 typedef struct {
     double L, T, M;
-} Units;
+} Scales;
 
-static void convert_pbd(PbdParameters *p, Constraints *links, Units u)
+static void convert_pbd(PbdParameters *p, Constraints *links, Scales u)
 {
     p->force = vec_scale(u.L / u.T, p->force);
     p->center = vec_scale(u.L, p->center);
@@ -25,7 +25,7 @@ static void convert_pbd(PbdParameters *p, Constraints *links, Units u)
     }
 }
 
-static void convert_pbf(PbfParameters *p, int dimension, Units u)
+static void convert_pbf(PbfParameters *p, int dimension, Scales u)
 {
     const bool textbook = p->form == FORM_TEXTBOOK;
     p->gravity = vec_scale(u.L / u.T / u.T, p->gravity);
@@ -39,7 +39,7 @@ static void convert_pbf(PbfParameters *p, int dimension, Units u)
     p->max_speed *= u.L / u.T;
 }
 
-static void convert_boids(BoidsParameters *p, Units u)
+static void convert_boids(BoidsParameters *p, Scales u)
 {
     double *lengths[] = {&p->range, &p->speed, &p->min_speed, &p->target_radius, &p->target_wander};
     double *rates[] = {&p->speed,      &p->min_speed, &p->alignment,     &p->cohesion,
@@ -51,7 +51,7 @@ static void convert_boids(BoidsParameters *p, Units u)
     p->target = vec_scale(u.L, p->target);
 }
 
-static void convert_bounce(BounceParameters *p, Units u)
+static void convert_bounce(BounceParameters *p, Scales u)
 {
     Obstacles *all = &p->obstacles;
     p->gravity = vec_scale(u.L / u.T / u.T, p->gravity);
@@ -61,7 +61,7 @@ static void convert_bounce(BounceParameters *p, Units u)
         *sphere = (Sphere){vec_scale(u.L, sphere->center), u.L * sphere->radius, sphere->hollow};
 }
 
-static void convert(Case *setup, Units u)
+static void convert(Case *setup, Scales u)
 {
     Particles *particles = &setup->particles;
     const double force = u.L / u.T / (setup->model == &pbd_model ? 1 : u.T);
@@ -107,11 +107,11 @@ static const char *const SETTINGS[] = {
     OBSTACLES "response: exact, restitution: 0.1}"};
 
 // The last is near atoms in SI units.
-static const Units UNITS[] = {{0x1p-20, 1, 1},           {0x1p20, 1, 1},
-                              {1, 0x1p-20, 0x1p20},      {0x1p-20, 0x1p10, 0x1p-40},
-                              {0x1p30, 0x1p20, 0x1p100}, {0x1p-32, 0x1p-40, 0x1p-86}};
+static const Scales UNITS[] = {{0x1p-20, 1, 1},           {0x1p20, 1, 1},
+                               {1, 0x1p-20, 0x1p20},      {0x1p-20, 0x1p10, 0x1p-40},
+                               {0x1p30, 0x1p20, 0x1p100}, {0x1p-32, 0x1p-40, 0x1p-86}};
 
-static void assert_same_in_other_units(Solver *solver, const Case *setup, const Frame *expected, Units u)
+static void assert_same_in_other_units(Solver *solver, const Case *setup, const Frame *expected, Scales u)
 {
     Case converted;
     Error error;

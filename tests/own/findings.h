@@ -26,7 +26,13 @@ static inline void keep_only_law(Suite *suite, const char *law)
     }
 }
 
-// `path` is an experiment, or NULL for the default ones. `law` may be NULL.
+static inline void drop_generated_cases(Suite *suite)
+{
+    while (suite->count > 0 && suite->studies[suite->count - 1].generation.family)
+        study_free(&suite->studies[--suite->count]);
+}
+
+// `path` is an experiment, or NULL for the default ones but for the generated cases. `law` may be NULL.
 static inline Findings verify_request(const VerifyRequest *request, const char *path, Overrides overrides,
                                       const char *law)
 {
@@ -34,6 +40,8 @@ static inline Findings verify_request(const VerifyRequest *request, const char *
     Findings f;
     Suite suite;
     assert_ok(suite_load(&suite, &path, path != NULL, &overrides, &f.error), &f.error);
+    if (!path)
+        drop_generated_cases(&suite);
     keep_only_law(&suite, law);
     assert_ok(verify_suite(&suite, request, &f.report, &f.error), &f.error);
     suite_free(&suite);

@@ -133,7 +133,7 @@ TEST(a_linked_crowd_takes_the_reference_steps_and_repeats_bit_for_bit)
         Study study = linked_crowd(SWEEPS[k], 14, FIELD("0", "0", "1")); // several work-groups
         const Case *setup = &study.experiment.setup;
         const Traits traits = setup->model->traits(setup);
-        const StepStandard standard = {setup, &traits, the_reference(), ROUNDOFF_SINGLE, false};
+        const StepStandard standard = {setup, &traits, the_reference(), .unit = ROUNDOFF_SINGLE};
         const Trajectory run = run_of(the_device(), setup, 1);
         for (const Frame *frame = run.frames + 1; frame <= last_frame(&run); frame++) {
             StepFinding finding;

@@ -5,9 +5,8 @@
 
 TEST(the_example_passes_the_quick_suite)
 {
-    assert_exit(
-        0,
-        "pbdcheck verify --backend external --no-figures --solver \"python3 '$PROJECT/examples/solver.py'\"");
+    assert_exit(0, "pbdcheck verify --time 8 --backend external --no-figures --solver \"python3 "
+                   "'$PROJECT/examples/solver.py'\"");
     const json_t *results = json_object_get(saved_report("results"), "results"), *result;
     size_t k, passed = 0;
     json_array_foreach (results, k, result) {
@@ -37,9 +36,9 @@ TEST(the_manuals_walk_through_leads_to_the_bug)
     assert_int_equal(commands, 5);
     assert_contains(printed, "2 particles in 2 frames");
     const json_t *result = saved_result("results", "agreement", "external");
-    for (const char *const *part = (const char *[]){"The error lives at a periodic face (axis x)",
-                                                    "Likely cause: pairs across the seam are missed",
-                                                    "The replay has 2 particles and 1 step", NULL};
+    for (const char *const *part =
+             (const char *[]){"The failure needs a seam", "Likely cause: pairs at the seam are missed",
+                              "The replay has 2 particles and 1 step", NULL};
          *part; part++) {
         assert_contains(text_at(result, "reason"), *part);
         assert_contains(manual, *part);

@@ -107,7 +107,7 @@ TEST(a_search_is_held_to_what_it_declares_of_ties)
                          counts ? "solve; printf '0,1\\n1,0\\n' >> \"$out\"" : "solve");
             assert_exit(counts != declares, VERIFY "%s", tie);
             assert_contains(reason_of("neighbors"), counts == declares ? "match"
-                                                    : counts           ? "inclusive"
+                                                    : counts           ? "wrongly lists"
                                                                        : "misses");
         }
     }

@@ -203,9 +203,9 @@ static void report(const AgreementRun *agreement, Result *result)
                           agreement->undecided, agreement->judged, agreement->drift);
     trial_conclude(agreement->trial, result, !agreement->test.failed);
     if (!agreement->test.failed && agreement->undecided > agreement->judged / 2)
-        result_conclude(
-            result, VERDICT_SKIP,
-            "rounding decides a branch for most particles, as on a lattice at the cutoff; move them off it");
+        result_conclude(result, VERDICT_SKIP,
+                        "rounding decides a branch for most particles, as on a lattice at the cutoff, in a "
+                        "crowd, or far from the origin");
     else if (!agreement->test.failed && agreement->change <= SMALLEST_CHANGE)
         trial_withhold(agreement->trial, result,
                        "no step changes a particle by more than its rounding; take a longer step, or start "

@@ -1,0 +1,80 @@
+// Steps in which a float solver's rounding takes a way that nudging the input alone would not show.
+#include "support/cases.h"
+#include "support/solvers.h"
+
+#define SCATTERED_FLUID                                                                                     \
+    "model: pbf\nparameters: {form: textbook, kernel: poly6-spiky, support: 1, volume: 0.19, epsilon: 10, " \
+    "iterations: 3, viscosity: 0.06, vorticity: 1.1}\ntime: {end: 3/32, step: 2^-5}\n"
+
+TEST(particles_that_rounding_joins_or_parts_are_no_failure)
+{
+    for (int seed = 1; seed <= 12; seed++) {
+        Study study = study_of(SCATTERED_FLUID "box: {size: [3, 3, 3]}\nchecks: [agreement]\n"
+                                               "particles: {scene: scatter, count: 89, spacing: 0.55, "
+                                               "jitter: 1, grid: 0.25, speed: 16, seed: %d}\n",
+                               seed);
+        assert_int_not_equal(verdict_of(&study, "agreement", the_device()).verdict, VERDICT_FAIL);
+        study_free(&study);
+    }
+}
+
+TEST(a_ball_that_is_pushed_out_and_then_grazes_is_no_failure)
+{
+    assert_judged(
+        verdict_on(
+            "model: bounce\ndimension: 3\ntime: {end: 2^-5, step: 2^-5}\n"
+            "particles: {list: [{x: -0.6821718811988831, y: -0.1591605842113495, z: 0.035266730934381485,"
+            " vx: -1.4271011352539062, vy: 1.5590558052062988, vz: 1.8607174158096313}]}\n"
+            "parameters: {response: exact, integrator: euler, restitution: 0.7667013938290603,"
+            " spheres: [{center: [-0.296484375, -0.04296875, 0.24921875], radius: 0.9960879839199083}]}\n",
+            "agreement", the_device()),
+        VERDICT_SKIP, "rounding decides");
+}
+
+#define LARGE_FLOCK                                                                                       \
+    "model: boids\nbox: {size: [70, 70]}\nparticles: {scene: scatter, count: 9001, spacing: 0.7, speed: " \
+    "1}\n"                                                                                                \
+    "time: {end: 2^-3, step: 2^-4}\n"
+
+static void turn_one_boid(const FakeStep *step)
+{
+    step->after->v[7777].e[0] += step->amount;
+}
+
+TEST(a_large_system_is_probed_in_patches_with_the_same_verdicts)
+{
+    Fake fake = fake_spoiling(ROUNDOFF_SINGLE, turn_one_boid, 1e-3);
+    assert_judged(verdict_on(LARGE_FLOCK, "agreement", the_device()), VERDICT_PASS, "");
+    assert_judged(verdict_on(LARGE_FLOCK, "agreement", &fake.solver), VERDICT_FAIL,
+                  "particle 7777 at step 1");
+}
+
+static void widen_range(Case *setup, double amount)
+{
+    *(double *)parameter_address(&setup->model->parameters[1], setup->parameters) *= 1 + amount;
+}
+
+#define PAIR_AT_RANGE(side)                                                                                \
+    "model: boids\nbox: {size: [" side ", 4]}\ntime: {end: 2^-4, step: 2^-4}\nparticles: {list: ["         \
+    "{x: 1, y: 1, vy: 0.5}, {x: 2, y: 1, vy: -0.5}, {x: 3, y: 3, vx: 0.5}, {x: 3.25, y: 3, vy: 0.5}, {x: " \
+    "3, y: 3.5, vy: 0.5}]}\n"
+
+TEST(a_pair_at_exactly_the_range_is_judged_where_float_is_exact)
+{
+    Fake inclusive = fake_misreading(ROUNDOFF_SINGLE, widen_range, 1e-12);
+    assert_judged(verdict_on(PAIR_AT_RANGE("4"), "agreement", the_device()), VERDICT_PASS, "");
+    assert_judged(verdict_on(PAIR_AT_RANGE("4"), "agreement", &inclusive.solver), VERDICT_FAIL, "at step 1");
+    assert_judged(verdict_on(PAIR_AT_RANGE("5"), "agreement", &inclusive.solver), VERDICT_PASS,
+                  "2 of 5 particle steps were undecided");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(particles_that_rounding_joins_or_parts_are_no_failure),
+        cmocka_unit_test(a_ball_that_is_pushed_out_and_then_grazes_is_no_failure),
+        cmocka_unit_test(a_large_system_is_probed_in_patches_with_the_same_verdicts),
+        cmocka_unit_test(a_pair_at_exactly_the_range_is_judged_where_float_is_exact),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
