@@ -1,5 +1,7 @@
 #include "checks/exact_ties.h"
 
+#include "models/boundaries.h"
+
 // `digits` is how many binary digits a number may have on either side of the cutoff's first.
 static bool is_short_binary(Vec a, double cutoff, int digits)
 {
@@ -29,5 +31,22 @@ bool distances_are_exact(const Trial *trial, const Box *box, const Vec *x, size_
         is_exact = is_exact && (in_double || (is_power_of_two(cutoff) && is_power_of_two(sides.e[axis])));
     for (size_t i = 0; i < count && is_exact; i++)
         is_exact = is_short_binary(x[i], cutoff, digits);
+    return is_exact;
+}
+
+bool flight_is_exact(const Trial *trial, const Frame *state)
+{
+    const Case *setup = trial->setup;
+    const Traits *traits = &trial->traits;
+    if (traits->range > 0 || traits->follows_impacts || !traits->obstacles || !setup->box.bounded ||
+        traits->obstacles->plane_count + traits->obstacles->sphere_count > 0 || !is_power_of_two(setup->step))
+        return false;
+    const double side = box_longest_side(&setup->box);
+    bool is_exact =
+        is_short_binary(box_sides(&setup->box), side, 6) && is_short_binary(setup->box.origin, side, 6);
+    for (size_t i = 0; i < state->count && is_exact; i++)
+        is_exact = is_short_binary(state->x[i], side, 6) &&
+                   is_short_binary(vec_scale(setup->step, state->v[i]), side, 6) &&
+                   vec_is_zero(setup->model->outer_force(setup, i, state->x[i]));
     return is_exact;
 }

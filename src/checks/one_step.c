@@ -330,8 +330,8 @@ Status judge_step(const StepStandard *standard, const Frame *before, const Frame
     *finding = (StepFinding){.position.step = after->step, .velocity.step = after->step};
     StepJudgement judgement = {standard, before, after, .finding = finding};
     TRY(take_plain_step(&judgement, error));
-    bool done = false;
-    if (before->count > MOST_PARTICLES_PROBED_WHOLE)
+    bool done = standard->is_exact;
+    if (!done && before->count > MOST_PARTICLES_PROBED_WHOLE)
         TRY(probe_in_patches(&judgement, &done, error));
     if (!done)
         TRY(run_probes(&judgement, error));

@@ -11,6 +11,7 @@ typedef struct {
     double unit;          // the rounding unit of the run that is judged
     bool any_tie_break;   // coincident particles may part in any direction
     bool keeps_distances; // the state's are exact, so a nudge moves all particles alike
+    bool is_exact;        // no rounding comes before any decision, so there are no probes
     bool is_rerun;        // as in a Trial
 } StepStandard;
 

@@ -68,6 +68,25 @@ TEST(a_pair_at_exactly_the_range_is_judged_where_float_is_exact)
                   "2 of 5 particle steps were undecided");
 }
 
+static void lower_ceiling(Case *setup, double amount)
+{
+    box_set_side(&setup->box, 1, box_side(&setup->box, 1) - amount);
+}
+
+#define BALL_TO_CEILING(step)                                                                  \
+    "model: bounce\nbox: {size: [4, 4], periodic: x}\ntime: {end: " step ", step: " step "}\n" \
+    "particles: {list: [{x: 1, y: 3.5, vy: 4}, {x: 2, y: 0.25, vy: -8}, {x: 3, y: 0.25, vy: -8}]}\n"
+
+TEST(a_ball_that_ends_exactly_on_a_wall_has_not_hit_it)
+{
+    Fake early = fake_misreading(ROUNDOFF_SINGLE, lower_ceiling, 1e-12);
+    assert_judged(verdict_on(BALL_TO_CEILING("0.125"), "agreement", the_device()), VERDICT_PASS, "");
+    assert_judged(verdict_on(BALL_TO_CEILING("0.125"), "agreement", &early.solver), VERDICT_FAIL,
+                  "particle 0");
+    assert_judged(verdict_on(BALL_TO_CEILING("0.12499999999999"), "agreement", &early.solver), VERDICT_PASS,
+                  "1 of 3");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -75,6 +94,7 @@ int main(void)
         cmocka_unit_test(a_ball_that_is_pushed_out_and_then_grazes_is_no_failure),
         cmocka_unit_test(a_large_system_is_probed_in_patches_with_the_same_verdicts),
         cmocka_unit_test(a_pair_at_exactly_the_range_is_judged_where_float_is_exact),
+        cmocka_unit_test(a_ball_that_ends_exactly_on_a_wall_has_not_hit_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

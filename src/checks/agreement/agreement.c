@@ -130,6 +130,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     agreement->standard.keeps_distances =
         !trial->traits.velocity_from_positions &&
         distances_are_exact(trial, &trial->setup->box, before->x, before->count, trial->traits.range);
+    agreement->standard.is_exact = flight_is_exact(trial, before);
     StepFinding finding;
     Status status = judge_step(&agreement->standard, before, frame, &finding, error);
     if (status == STATUS_OK)

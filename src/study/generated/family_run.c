@@ -126,12 +126,13 @@ static bool is_due(const FamilyRun *run, const Case *setup, const Check *check)
 }
 
 // The fixed set leaves out a check where it costs much and adds little.
-static bool is_worth_running(const FamilyRun *run, const GeneratedCase *generated, const Check *check)
+static bool is_worth_running(const FamilyRun *run, const GeneratedCase *generated, size_t index)
 {
+    const Check *check = run->judging->study->checks[index].check;
     const double *pushed = generated->recipe.pushed;
     const bool is_large =
         layout_cost(&generated->recipe, &generated->layout).of[COST_OF_NEIGHBORS] > MOST_WORK_OF_ALL_CHECKS;
-    if (run->generation->hunt_seconds > 0)
+    if (run->generation->hunt_seconds > 0 || (!is_large && run->coverage[index].cases == 0))
         return true;
     if (check == &repeat_check)
         return pushed[PUSH_PARTICLES] > 0 && !is_large;
@@ -165,7 +166,7 @@ static bool judge_once(FamilyRun *run, const GeneratedCase *generated, Study *st
     bool declined = false;
     for (size_t k = 0; k < study->check_count && !run->failed_case && !declined; k++) {
         const Check *check = study->checks[k].check;
-        if (!is_due(run, setup, check) || !is_worth_running(run, generated, check))
+        if (!is_due(run, setup, check) || !is_worth_running(run, generated, k))
             continue;
         // The laws need no reference, whose runs would cost more than the solver's.
         Solver *reference =

@@ -1,6 +1,8 @@
 #include "study/generated/layout.h"
 
 #include "models/boids.h"
+#include "models/bounce.h"
+#include "models/models.h"
 #include "models/own.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
@@ -135,6 +137,10 @@ static void set_faces(const Recipe *recipe, Random *random, Layout *l)
     l->is_free = kind == 0 && !needs_seam && recipe->pushed[PUSH_PARTICLES] + recipe->pushed[PUSH_TIES] == 0;
     for (int axis = 0; axis < recipe->dimension; axis++)
         l->box.periodic[axis] = kind >= 5 || random_bits(random) % 2 || (needs_seam && axis == recipe->axis);
+    // But a fast point that follows its impacts has most of them in a closed box.
+    if (recipe->pushed[PUSH_TRAVEL] > 0 && recipe->family->model == &bounce_model && recipe->variant % 2 &&
+        kind < 4)
+        l->box.periodic[0] = l->box.periodic[1] = l->box.periodic[2] = false;
     if (recipe->family->model == &own_model) {
         l->box = world_box(&recipe->claim->world, recipe->dimension);
         l->is_free = !l->box.bounded;

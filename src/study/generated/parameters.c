@@ -9,7 +9,7 @@
 #define MOST_PAIRS_ITERATED 1e5
 
 // `flip` is left out, since it breaks containment by design.
-static const int RESPONSES[] = {RESPONSE_PUSH_OUT, RESPONSE_EXACT, RESPONSE_SETTLE, RESPONSE_REVERSE};
+static const int RESPONSES[] = {RESPONSE_PUSH_OUT, RESPONSE_SETTLE, RESPONSE_REVERSE, RESPONSE_EXACT};
 
 typedef struct {
     const Recipe *recipe;
@@ -133,8 +133,9 @@ static void draw_boids(const Draw *d, BoidsParameters *p)
 static void draw_bounce(const Draw *d, BounceParameters *p)
 {
     const Layout *l = d->layout;
-    p->response = RESPONSES[d->recipe->variant % 4];
-    p->integrator = d->recipe->variant / 4;
+    const int variant = d->recipe->variant;
+    p->response = variant % 2 ? RESPONSE_EXACT : RESPONSES[variant / 2 % 3];
+    p->integrator = variant / 6;
     p->gravity = gravity_of(d);
     if (!d->is_rich)
         return;

@@ -34,7 +34,7 @@ const Family FAMILIES[] = {
     {"generated-pbd", &pbd_model, .variants = 2},
     {"generated-pbf", &pbf_model, .variants = 4},
     {"generated-boids", &boids_model, .variants = 8},
-    {"generated-bounce", &bounce_model, .variants = 12},
+    {"generated-bounce", &bounce_model, .variants = 18},
     {"generated-neighbors", &boids_model, .is_search = true, .variants = 2},
     {"generated-own", &own_model, .variants = 2},
     {0},
@@ -50,15 +50,15 @@ static const struct {
     {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},  {PUSH_TIME, 0x1p-20, 8},
     {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},   {PUSH_MASS, 0x1p20, 4},
     {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},  {PUSH_TRAVEL, 1.6, 8},
-    {PUSH_TRAVEL, 11, 4},        {PUSH_TRAVEL, 61, 8},      {PUSH_RADIUS_RATIO, 4, 4},
+    {PUSH_TRAVEL, 11, 8},        {PUSH_TRAVEL, 61, 16},     {PUSH_RADIUS_RATIO, 4, 4},
     {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4}, {PUSH_MASS_RATIO, 1e7, 4},
-    {PUSH_TIES, 1, 12},          {PUSH_FIXED, 1, 4},        {PUSH_COLUMNS, 1, 4},
+    {PUSH_TIES, 1, 24},          {PUSH_FIXED, 1, 4},        {PUSH_COLUMNS, 1, 4},
     {PUSH_IDS, 0x1p30, 4},       {PUSH_CLOCK, 0x1p22, 4},   {PUSH_NEIGHBORS, 43, 4},
     {PUSH_PER_CELL, 71, 4},      {PUSH_CELLS, 300, 4},      {PUSH_CELLS, 4500, 12},
     {PUSH_ALL_CELLS, 2.5e6, 4},  {PUSH_PARTICLES, 331, 4},  {PUSH_ITERATIONS, 37, 4},
     {PUSH_STEPS, 607, 4},        {PUSH_PARTICLES, 2203, 4}, {PUSH_NEIGHBORS, 293, 4},
     {PUSH_PARTICLES, 17509, 4},  {PUSH_NEIGHBORS, 1103, 2}, {PUSH_PARTICLES, 100003, 2},
-    {PUSH_PER_CELL, 1103, 2},    {PUSH_STEPS, 4201, 2},     {PUSH_RUNS, 12, 2},
+    {PUSH_PER_CELL, 1601, 2},    {PUSH_STEPS, 4201, 2},     {PUSH_RUNS, 12, 2},
 };
 
 bool family_is_judged_by_laws(const Family *family, const Claim *claim)

@@ -51,7 +51,7 @@ extern const Family FAMILIES[]; // ends with a NULL name
 // A solver that declines a case is offered one with plainer parameters.
 typedef enum { PARAMETERS_PLAIN, PARAMETERS_RICH, PARAMETERS_EXTENDED, PARAMETER_LEVELS } ParameterLevel;
 
-enum { MOST_VARIANTS = 12 };
+enum { MOST_VARIANTS = 18 };
 
 typedef struct {
     const Family *family;
@@ -70,7 +70,7 @@ Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed);
 
 // The fixed set, in which each case pushes one property. Every level of every property comes once before any
 // comes again, so a slow solver gets the widest ranges first. Returns their number.
-enum { MOST_FIXED_RECIPES = 256, MOST_DRAWS = 12 };
+enum { MOST_FIXED_RECIPES = 256, MOST_DRAWS = 24 };
 size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, int most_draws,
                      Recipe *recipes);
 
