@@ -46,6 +46,17 @@ static double size_of_headings(const Simulation *s, size_t i)
     return size;
 }
 
+// sum |r_ij / r^2|
+static double size_of_separations(const Simulation *s, size_t i)
+{
+    double size = 0;
+    FOR_EACH_NEIGHBOR (j, s->neighbors.of[i]) {
+        const double r = vec_norm(separation(s, i, j));
+        size += r > 0 ? 1 / r : 0;
+    }
+    return size;
+}
+
 // V (alignment unit(sum unit(v_j)) + cohesion unit(-sum r_ij) + separation unit(sum r_ij / r^2))
 static Vec reynolds(const Simulation *s, const Work *work, size_t i)
 {
@@ -61,7 +72,7 @@ static Vec reynolds(const Simulation *s, const Work *work, size_t i)
     }
     Vec sum = vec_scale(p->alignment, unit_of_sum(s, i, along, size_of_headings));
     sum = vec_step(sum, p->cohesion, vec_unit(toward));
-    sum = vec_step(sum, p->separation, vec_unit(away));
+    sum = vec_step(sum, p->separation, unit_of_sum(s, i, away, size_of_separations));
     return vec_scale(p->speed, sum);
 }
 

@@ -33,9 +33,12 @@ static void fly_exactly(const Flight *flight, double h, Vec *x, Vec *v)
 {
     const Vec start = *x;
     *x = nearest_free_point(flight->boundaries, start, start);
-    if (flight->rounding.relative != 0)
+    Flight rounded = *flight;
+    if (flight->rounding.relative != 0) {
         *x = rounded_push_out(&flight->rounding, start, *x, flight->boundaries->extent);
-    fly_through_impacts(flight, h, x, v);
+        rounded.extra_tolerance = rounded_tolerance_factor(&flight->rounding, start) - 1;
+    }
+    fly_through_impacts(&rounded, h, x, v);
     *x = nearest_free_point(flight->boundaries, *x, start);
 }
 

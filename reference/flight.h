@@ -11,6 +11,7 @@ typedef struct {
     Vec gravity;
     double lambda; // free flight is x + t v + lambda t^2 gravity
     InjectedRounding rounding;
+    double extra_tolerance; // a share of tau, which only injected rounding adds
 } Flight;
 
 void fly(const Flight *flight, double h, Vec *x, Vec *v);

@@ -52,7 +52,8 @@ static double pressing(const Boundary *boundary, Vec n, Vec v, Vec a)
 static Contacts find_contacts(const Flight *flight, double time, Vec x, Vec *v, Vec *a)
 {
     const Boundaries *all = flight->boundaries;
-    const double tolerance = surface_tolerance(all, x), share = fmax(1 - flight->restitution, SHORTEST_HOP);
+    const double tolerance = (1 + flight->extra_tolerance) * surface_tolerance(all, x),
+                 share = fmax(1 - flight->restitution, SHORTEST_HOP);
     Contacts contacts = {0};
     *a = flight->gravity;
     while (contacts.count < all->box->dimension) {
@@ -147,7 +148,7 @@ static bool time_of_impact(const Boundaries *all, size_t index, Vec x, Vec v, Ve
 static size_t find_impact(const Flight *flight, const Contacts *contacts, Vec x, Vec v, Vec a, double *t)
 {
     const Boundaries *all = flight->boundaries;
-    const double tolerance = surface_tolerance(all, x);
+    const double tolerance = (1 + flight->extra_tolerance) * surface_tolerance(all, x);
     size_t hit = all->count;
     for (size_t k = 0; k < all->count; k++)
         if (!is_held_off(contacts, boundary_gap(all, k, x), tolerance) &&

@@ -2,6 +2,7 @@
 
 #include "core/random.h"
 #include "models/pbd.h"
+#include "util/number.h"
 
 #include <string.h>
 
@@ -48,7 +49,8 @@ void round_positions(const InjectedRounding *rounding, const Case *setup, Vec *x
     if (rounding->relative == 0 || rounding->drift != 0) // a drift already stands for these errors
         return;
     for (size_t i = 0; i < setup->particles.count; i++) {
-        Random random = seeded_by(x[i], 0);
+        // Only particles that start at one place are sure to stay there together.
+        Random random = seeded_by(vec_step(x[i], 3, setup->particles.x[i]), 0);
         const double ulp = rounding->relative / 2 * fmax(vec_largest(x[i]), box_longest_side(box));
         x[i] = box_wrap(box, vec_step(x[i], ulp, random_in_cube(&random, box->dimension)), NULL);
     }
@@ -81,6 +83,14 @@ Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double 
     Random random = seeded_by(to, 0);
     const double gap = rounding->relative * fmax(vec_largest(to), extent) * random_between(&random, 0, 1);
     return vec_step(to, gap, vec_unit(vec_sub(to, from)));
+}
+
+double rounded_tolerance_factor(const InjectedRounding *rounding, Vec x)
+{
+    Random random = seeded_by(x, 1);
+    return rounding->drift != 0
+               ? 1
+               : fmax(1, rounding->relative / 2 * random_between(&random, 0, 1) / ROUNDOFF_DOUBLE);
 }
 
 void add_drift(const InjectedRounding *rounding, const Case *setup, Vec *x, Image *image)

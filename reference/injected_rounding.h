@@ -31,5 +31,8 @@ bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec
 // Takes a point that was pushed out of a boundary a little further. A grazing ball then hits it elsewhere.
 Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double extent);
 
+// By how much a lower precision widens the tolerance within which a point is on a boundary.
+double rounded_tolerance_factor(const InjectedRounding *rounding, Vec x);
+
 // Moves each particle after a step, always in the same direction, as biased rounding does.
 void add_drift(const InjectedRounding *rounding, const Case *setup, Vec *x, Image *image);

@@ -95,18 +95,18 @@ static void find_position_change(const Simulation *s, Work *work, size_t i, doub
 }
 
 // A term of omega loses digits where G is steep, and most across a seam, where the two sides of a pair may
-// round their distance differently.
+// round their distance differently. The velocities may also come from differences of rounded positions.
 static double size_of_vorticity_terms(const Simulation *s, size_t i)
 {
-    const double H = ((const PbfParameters *)s->setup->parameters)->support;
     const Box *box = &s->setup->box;
+    const double H = ((const PbfParameters *)s->setup->parameters)->support,
+                 L = fmax(vec_largest(s->x[i]), box_longest_side(box));
     double size = 0;
     FOR_EACH_PARTNER (other, s, i) {
-        const double L =
-            box_spans_seam(box, s->x[i], s->x[other.j]) ? vec_largest(s->x[i]) + box_longest_side(box) : H;
+        const double steepness =
+            (box_spans_seam(box, s->x[i], s->x[other.j]) ? 2 * L : H) / fmin(other.r, H - other.r);
         if (!vec_is_zero(other.G))
-            size += vec_norm(other.G) * vec_norm(relative_velocity(s->v, i, other)) * L /
-                    fmin(other.r, H - other.r);
+            size += vec_norm(other.G) * (steepness * vec_norm(relative_velocity(s->v, i, other)) + L / s->h);
     }
     return size;
 }

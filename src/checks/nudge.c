@@ -17,6 +17,15 @@ static Random noise_for(const StepStandard *standard, const Frame *state, size_t
     return (Random){standard->any_tie_break ? i : place, (uint64_t)probe << 32};
 }
 
+// A fast particle is rounded where its free flight ends, which may be many periods away.
+static double travel_of(const StepStandard *standard, const Frame *state, size_t i)
+{
+    const Case *setup = standard->setup;
+    return setup->step * vec_norm(standard->traits->first_order
+                                      ? setup->model->outer_force(setup, i, state->x[i])
+                                      : state->v[i]);
+}
+
 // It has so few digits that adding it to a position is exact.
 static Vec common_nudge(const StepStandard *standard, const Frame *state, int probe)
 {
@@ -35,7 +44,8 @@ void nudge_state(const StepStandard *standard, const Frame *state, int probe, Fr
     for (size_t i = 0; i < state->count; i++) {
         Random random = noise_for(standard, state, i, probe);
         const double size = STATE_NUDGE * standard->unit,
-                     L = length_scale(box, standard->traits, state->x[i]);
+                     L = fmax(length_scale(box, standard->traits, state->x[i]),
+                              travel_of(standard, state, i));
         nudged->x[i] =
             box_wrap(box, vec_step(state->x[i], size * L, random_in_cube(&random, box->dimension)), NULL);
         if (standard->keeps_distances)

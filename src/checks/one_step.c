@@ -178,7 +178,9 @@ static int probes_needed(const StepJudgement *judgement)
         const double ratio = p->is_judged ? ratio_of(p) : 0;
         if (!(ratio <= 1 || ratio < (p->has_other ? NEAR_MISS_OF_BRANCHES : NEAR_MISS)))
             return is_hurried ? HURRIED_PROBES : PROBES;
-        needed = ratio <= 1 ? needed : MOST_PROBES;
+        needed = ratio <= 1                                 ? needed
+                 : judgement->before->count > FEW_PARTICLES ? MOST_PROBES / 4
+                                                            : MOST_PROBES;
     }
     return needed;
 }

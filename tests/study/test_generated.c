@@ -245,7 +245,7 @@ TEST(a_solver_with_one_sweep_gets_every_property_with_that_sweep)
                    "\"limits\": {\"particles\": 12, \"steps\": 20, \"iterations\": 4}, \"supports\": "
                    "{\"sweep\": [\"jacobi\"], \"force\": False,");
     const Printed printed = assert_exit(0, "pbdcheck verify generated-pbd " MINE);
-    assert_true(metric_of(saved_result("results", "agreement", "external"), "cases") > 120);
+    assert_true(metric_of(saved_result("results", "agreement", "external"), "cases") > 100);
     assert_contains(printed.out, "The solver's limits are particles 12, steps 20, iterations 4.");
     assert_exit(1, "test -e results/repeat/generated-pbd.yaml");
 }

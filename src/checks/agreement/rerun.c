@@ -1,6 +1,7 @@
 #include "checks/agreement/agreement.h"
 
 #include "checks/laws/seam.h"
+#include "models/boundaries.h"
 
 // Odd, so that frames meet both of two alternating buffers.
 enum { STEPS_PER_FRAME = 3 };
@@ -25,8 +26,9 @@ static void require_zero(const Rerun *rerun, double value, const Frame *frame, s
 // The velocity at the end of a step tells how far a particle went only if it held during the step.
 static bool tells_crossings(const Case *setup, const Frame *before, const Frame *frame)
 {
-    if (setup->model->traits(setup).first_order)
-        return true;
+    const Traits traits = setup->model->traits(setup);
+    if (traits.first_order || (traits.obstacles && traits.obstacles->sphere_count > 0))
+        return traits.first_order; // a sphere may push a ball out over half a period
     for (size_t i = 0; i < frame->count; i++) {
         const double speed = fmax(vec_norm(before->v[i]), vec_norm(frame->v[i]));
         if (2 * setup->step * speed > box_longest_range(&setup->box) &&
