@@ -11,7 +11,7 @@ PbdForces pbd_forces_create(const Case *setup, Neighbors *neighbors, Pool *pool)
         .springs = constraint_table(&setup->constraints, CONSTRAINT_SPRING, setup->particles.count, pool),
         .neighbors = neighbors};
     if (p->adhesion != 0) {
-        forces.range = pbd_contact_range(setup) + p->adhesion_range;
+        forces.range = case_largest_diameter(setup) + p->adhesion_range;
         forces.wrapped = POOL_NEW(pool, Vec, setup->particles.count);
     }
     return forces;

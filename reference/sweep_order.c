@@ -74,7 +74,7 @@ Rods rods_create(const Case *setup, Pool *pool)
 
 SweepRange sweep_range_create(const Case *setup)
 {
-    return (SweepRange){.contact = pbd_contact_range(setup)};
+    return (SweepRange){.contact = case_largest_diameter(setup)};
 }
 
 double sweep_range_begin(SweepRange *range)

@@ -128,7 +128,7 @@ Status stepper_run(Resolve resolve, const Tuning *tuning, const Run *run, Effort
     const size_t count = particles->count;
     Integration integration = {{&run->setup, tuning, effort, .count = count},
                                resolve,
-                               pbd_contact_range(&run->setup),
+                               case_largest_diameter(&run->setup),
                                .move_per_step = (double)NAN};
     Stepper *s = &integration.stepper;
     Pool pool = {0};

@@ -45,6 +45,32 @@ bool case_parameter_is_default(const Case *setup, const Parameter *parameter)
                : parameter_is_default(parameter, setup->parameters, setup->box.dimension);
 }
 
+Status case_complete_radii(Case *setup, double usual, Completion *completion, Error *error)
+{
+    const Box *box = &setup->box;
+    for (size_t i = 0; i < setup->particles.count; i++) {
+        double *radius = &setup->particles.radius[i];
+        if (isnan(*radius))
+            *radius = usual;
+        for (int axis = 0; box->bounded && axis < box->dimension; axis++)
+            if (2 * *radius > box_width(box, axis) * (box->periodic[axis] ? 0.5 : 1))
+                return REJECT(completion, *radius == usual ? "radius" : "particles", error,
+                              "particle %" PRId64 " is %g wide, more than %s (%g along %c)",
+                              setup->particles.id[i], 2 * *radius,
+                              box->periodic[axis] ? "half the periodic box" : "the box", box_width(box, axis),
+                              AXIS_NAMES[axis]);
+    }
+    return STATUS_OK;
+}
+
+double case_largest_diameter(const Case *setup)
+{
+    double diameter = 0;
+    for (size_t i = 0; i < setup->particles.count; i++)
+        diameter = fmax(diameter, 2 * setup->particles.radius[i]);
+    return diameter;
+}
+
 Status case_admits_step(const Case *setup, double step, const char *what, Error *error)
 {
     if (round(case_duration(setup) / step) > MAX_STEPS)

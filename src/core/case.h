@@ -26,7 +26,9 @@ typedef struct Case {
 typedef struct {
     double lattice_spacing; // of a built-in scene, or NaN
     const char *bad_parameter;
-    ItemList constraints; // as the user wrote them, for the model to check and add to the case
+    ItemList constraints;  // as the user wrote them, for the model to check and add to the case
+    size_t bad_constraint; // the place in that list of the one at fault, from 1; else 0
+    char remark[256];      // on input that is valid, but may not mean what its author thinks
 } Completion;
 
 // The particle columns that a model reads, besides the ids and the positions.
@@ -94,6 +96,10 @@ bool case_parameter_is_default(const Case *setup, const Parameter *parameter);
 
 // Takes away the laws that a fixed particle breaks, if there is one.
 void laws_respect_fixed(const Case *setup, Laws *laws);
+
+// Gives the usual radius to the particles that have none, and refuses one that is too wide for the box.
+Status case_complete_radii(Case *setup, double usual, Completion *completion, Error *error);
+double case_largest_diameter(const Case *setup);
 
 // Refuses a step that would cut the run into more than MAX_STEPS. An unset one passes.
 Status case_admits_step(const Case *setup, double step, const char *what, Error *error);

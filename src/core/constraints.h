@@ -11,7 +11,9 @@ enum { MAX_CONSTRAINT_PARTICLES = 4 };
 
 typedef enum {
     CONSTRAINT_DISTANCE, // holds two particles at the distance `rest`
-    CONSTRAINT_SPRING,   // pulls them toward that distance with a force
+    CONSTRAINT_BEND,     // holds the angle at a joint in 2D, or at a hinge in 3D
+    CONSTRAINT_VOLUME,   // holds the signed area of a triangle in 2D, or volume of a tetrahedron in 3D
+    CONSTRAINT_SPRING,   // pulls two particles toward the distance `rest` with a force
 } ConstraintKind;
 
 typedef struct {
@@ -19,7 +21,8 @@ typedef struct {
     int size; // how many particles it has
     uint32_t particle[MAX_CONSTRAINT_PARTICLES];
     double rest;
-    double stiffness; // of a spring
+    double stiffness;           // of a spring
+    double compliance, damping; // of the other kinds, in xpbd
 } Constraint;
 
 // In the order of the experiment file.

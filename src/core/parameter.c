@@ -12,6 +12,7 @@ typedef union {
     bool flag;
     int choice;
     Vec vector;
+    IdList ids;
 } Value;
 
 // Returns how many bytes of `value` the parameter takes.
@@ -38,6 +39,9 @@ static size_t default_value(const Parameter *parameter, int dimension, Value *va
     case PARAMETER_POINT:
         value->vector = vec(number, number, dimension == 3 ? number : 0);
         return sizeof value->vector;
+    case PARAMETER_IDS:
+        value->ids = (IdList){0};
+        return sizeof value->ids;
     case PARAMETER_LIST:
     case PARAMETER_CONSTRAINTS:
     case PARAMETER_CONSTANTS:
@@ -73,6 +77,8 @@ bool parameter_is_set(const Parameter *parameter, const void *values)
         return *(const long *)address >= 0;
     case PARAMETER_CHOICE:
         return *(const int *)address >= 0;
+    case PARAMETER_IDS:
+        return ((const IdList *)address)->count > 0;
     case PARAMETER_CONSTANTS:
         return ((const Constants *)address)->count > 0;
     case PARAMETER_FORMULAS:

@@ -13,11 +13,18 @@ typedef enum {
     PARAMETER_CHOICE,      // int, an index into `choices`; -1 when unset
     PARAMETER_VECTOR,      // Vec; NaN when unset
     PARAMETER_POINT,       // the same, but it moves when the scene is translated
+    PARAMETER_IDS,         // IdList
     PARAMETER_LIST,        // an array of structs that `items` describes
     PARAMETER_CONSTRAINTS, // a list without a limit, which is kept in the Case and not in the struct
     PARAMETER_CONSTANTS,   // Constants
     PARAMETER_FORMULAS,    // VectorFormula; it comes after the constants that it may use
 } ParameterType;
+
+// The particles of one constraint.
+typedef struct {
+    int count;
+    long id[MAX_CONSTRAINT_PARTICLES];
+} IdList;
 
 typedef enum { ANY_VALUE, POSITIVE, NOT_NEGATIVE, FROM_0_TO_1 } ParameterRange;
 

@@ -117,13 +117,22 @@ static Status complete_parameters(Experiment *experiment, double lattice_spacing
 {
     Case *setup = &experiment->setup;
     const Node *map = node_get(experiment->root, "parameters");
-    Completion completion = {lattice_spacing, "", experiment->written_constraints};
+    Completion completion = {lattice_spacing, "", .constraints = experiment->written_constraints};
     setup->given_step = setup->step;
     setup->given_duration = case_duration(setup);
     Status status = setup->model->complete ? setup->model->complete(setup, &completion, error) : STATUS_OK;
     if (status == STATUS_OK)
         status = check_derived(setup, error);
     const Node *bad_parameter = node_get(map, completion.bad_parameter);
+    const Node *particles = node_get(experiment->root, "particles");
+    if (*completion.remark)
+        warn_at(&experiment->warnings, particles->file, particles->line, "%s", completion.remark);
+    if (completion.bad_constraint > 0 && bad_parameter) {
+        size_t place = 0;
+        FOR_EACH_CHILD (item, bad_parameter)
+            if (++place == completion.bad_constraint)
+                return node_locate(item, status, error);
+    }
     bad_parameter = bad_parameter ? bad_parameter : node_get(experiment->root, completion.bad_parameter);
     return node_locate(bad_parameter ? bad_parameter
                        : map         ? map

@@ -109,6 +109,18 @@ Status node_read_vector(const Node *node, ParameterRange range, int dimension, V
     return STATUS_OK;
 }
 
+#define LARGEST_ID (0x1p53 - 1)
+
+static Status read_ids(const Node *node, IdList *ids, Error *error)
+{
+    if (node->kind != NODE_LIST || node->count < 2 || node->count > MAX_CONSTRAINT_PARTICLES)
+        return FAIL_NODE(error, node, "%s must be a list of 2 to %d particle ids", name_of(node),
+                         MAX_CONSTRAINT_PARTICLES);
+    FOR_EACH_CHILD (id, node)
+        TRY(node_read_integer(id, NOT_NEGATIVE, LARGEST_ID, &ids->id[ids->count++], error));
+    return STATUS_OK;
+}
+
 static Status read_list(const Parameter *list, const Node *node, int dimension, void *values, Error *error)
 {
     if (node->kind != NODE_LIST || node->count > list->items->capacity)
@@ -152,7 +164,7 @@ static Status read_value(const SettingsForm *form, const Parameter *parameter, c
     case PARAMETER_NUMBER:
         return node_read_number(node, parameter->range, address, error);
     case PARAMETER_INTEGER:
-        return node_read_integer(node, parameter->range, parameter->is_id ? 0x1p53 - 1 : UINT32_MAX, address,
+        return node_read_integer(node, parameter->range, parameter->is_id ? LARGEST_ID : UINT32_MAX, address,
                                  error);
     case PARAMETER_FLAG:
         return node_read_flag(node, address, error);
@@ -161,6 +173,8 @@ static Status read_value(const SettingsForm *form, const Parameter *parameter, c
     case PARAMETER_VECTOR:
     case PARAMETER_POINT:
         return node_read_vector(node, parameter->range, dimension, address, error);
+    case PARAMETER_IDS:
+        return read_ids(node, address, error);
     case PARAMETER_CONSTANTS:
         return node_read_constants(node, address, error);
     case PARAMETER_FORMULAS:
@@ -225,6 +239,14 @@ json_t *text_to_json(const char *text)
     return string;
 }
 
+static json_t *ids_to_json(const IdList *ids)
+{
+    json_t *array = json_array();
+    for (int m = 0; m < ids->count; m++)
+        json_array_append_new(array, json_integer(ids->id[m]));
+    return array;
+}
+
 static json_t *value_to_json(const Parameter *parameter, const void *values, int dimension)
 {
     const void *address = parameter_address(parameter, values);
@@ -242,6 +264,8 @@ static json_t *value_to_json(const Parameter *parameter, const void *values, int
     case PARAMETER_VECTOR:
     case PARAMETER_POINT:
         return vector_to_json(*(const Vec *)address, dimension);
+    case PARAMETER_IDS:
+        return ids_to_json(address);
     case PARAMETER_CONSTANTS:
         return constants_to_json(address);
     case PARAMETER_FORMULAS:

@@ -2,8 +2,6 @@
 
 #include "models/models.h"
 
-#include <inttypes.h>
-
 static const char *const SWEEPS[] = {"lexicographic", "shuffled", "jacobi", NULL};
 
 #define ROW(member, kind) PARAMETER(PbdParameters, member, kind)
@@ -35,14 +33,6 @@ bool pbd_is_plain(const Case *setup)
 {
     const PbdParameters *p = setup->parameters;
     return p->field.dimension == 0 && p->adhesion == 0 && setup->constraints.count == 0;
-}
-
-double pbd_contact_range(const Case *setup)
-{
-    double range = 0;
-    for (size_t i = 0; i < setup->particles.count; i++)
-        range = fmax(range, 2 * setup->particles.radius[i]);
-    return range;
 }
 
 static Bindings bindings_of(Vec x, double t, double id)
@@ -80,21 +70,10 @@ static Status complete(Case *setup, Completion *completion, Error *error)
     const Box *box = &setup->box;
     if (p->sweep == SWEEP_SHUFFLED && p->seed < 0)
         p->seed = 1;
-    for (size_t i = 0; i < setup->particles.count; i++) {
-        double *radius = &setup->particles.radius[i];
-        if (isnan(*radius))
-            *radius = p->radius;
-        for (int axis = 0; box->bounded && axis < box->dimension; axis++)
-            if (2 * *radius > box_width(box, axis) * (box->periodic[axis] ? 0.5 : 1))
-                return REJECT(completion, *radius == p->radius ? "radius" : "particles", error,
-                              "particle %" PRId64 " is %g wide, more than %s (%g along %c)",
-                              setup->particles.id[i], 2 * *radius,
-                              box->periodic[axis] ? "half the periodic box" : "the box", box_width(box, axis),
-                              AXIS_NAMES[axis]);
-    }
+    TRY(case_complete_radii(setup, p->radius, completion, error));
     completion->bad_parameter = "adhesion";
     if (p->adhesion != 0)
-        TRY(box_admits_range(box, pbd_contact_range(setup) + p->adhesion_range,
+        TRY(box_admits_range(box, case_largest_diameter(setup) + p->adhesion_range,
                              "the largest diameter plus adhesion_range", error));
     completion->bad_parameter = "links";
     return pbd_add_links(setup, &completion->constraints, error);
@@ -125,7 +104,7 @@ static Laws laws(const Case *setup)
 static Traits traits(const Case *setup)
 {
     const PbdParameters *p = setup->parameters;
-    const double diameter = pbd_contact_range(setup);
+    const double diameter = case_largest_diameter(setup);
     return (Traits){.range = diameter + (p->adhesion != 0 ? p->adhesion_range : 0),
                     .diameter = diameter,
                     .extent = p->attraction != 0 ? vec_largest(p->center) : 0,

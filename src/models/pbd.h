@@ -26,9 +26,6 @@ Status pbd_add_links(Case *setup, const ItemList *written, Error *error);
 // Whether there is no field, no adhesion and no link.
 bool pbd_is_plain(const Case *setup);
 
-// The largest diameter.
-double pbd_contact_range(const Case *setup);
-
 static inline Vec pbd_plain_force(const Case *setup, size_t i, Vec x)
 {
     const PbdParameters *p = setup->parameters;

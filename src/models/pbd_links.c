@@ -60,7 +60,7 @@ static Status add_link(Case *setup, const Link *link, Error *error)
                                    2,
                                    {(uint32_t)i, (uint32_t)j},
                                    length,
-                                   is_rod ? 0 : link->stiffness};
+                                   .stiffness = is_rod ? 0 : link->stiffness};
     return constraints_append(&setup->constraints, constraint, error);
 }
 

@@ -9,7 +9,7 @@
 static Status list_near_pairs(Violations *v, const Frame *frame, Error *error)
 {
     const Case *setup = v->trial->setup;
-    const double diameter = pbd_contact_range(setup);
+    const double diameter = case_largest_diameter(setup);
     // The search refuses a cutoff over half a period, which leaves a tight box less skin.
     const double cutoff = fmin((1 + SKIN) * diameter, box_longest_range(&setup->box));
     bool stale = !v->listed.x;

@@ -45,7 +45,7 @@ static void plan_kept_lists(const Case *setup, Plan *plan, Rules *rules)
     plan->space.list_capacity = JACOBI_LIST_CAPACITY;
     // Rounded, so that the seeds of an ensemble have one plan, or two, and share launches.
     rules->skin_per_time = SKIN_STEPS * exp2(round(log2(top_speed(setup))));
-    rules->thickest_skin = thickest_skin(&setup->box, pbd_contact_range(setup));
+    rules->thickest_skin = thickest_skin(&setup->box, case_largest_diameter(setup));
 }
 
 static void plan_case(const Case *setup, Plan *plan)
@@ -54,7 +54,7 @@ static void plan_case(const Case *setup, Plan *plan)
                                       [SWEEP_SHUFFLED] = ORDER_SHUFFLED,
                                       [SWEEP_JACOBI] = ORDER_JACOBI};
     const PbdParameters *p = setup->parameters;
-    const double range = pbd_contact_range(setup);
+    const double range = case_largest_diameter(setup);
     Rules rules = {.force = to_real4(p->force, 0),
                    .center = point_to_real4(&setup->box, p->center, 0),
                    .attraction = p->attraction,

@@ -36,7 +36,7 @@ static bool is_valid(const Candidate *candidate, const Check *check)
     Error error;
     if (case_copy(&plain, &candidate->setup, &error) != STATUS_OK)
         return false;
-    Completion completion = {(double)NAN, "", {0}};
+    Completion completion = {.lattice_spacing = (double)NAN, .bad_parameter = ""};
     const bool valid =
         plain.particles.count > 0 &&
         (!plain.model->complete || plain.model->complete(&plain, &completion, &error) == STATUS_OK) &&

@@ -113,7 +113,7 @@ static Status show_rods(SweepFilm *f, Error *error)
 static Status show_pairs_at_once(SweepFilm *f, Error *error)
 {
     const size_t count = f->setup->particles.count;
-    TRY(neighbors_find(&f->neighbors, &f->setup->box, f->x, count, pbd_contact_range(f->setup), error));
+    TRY(neighbors_find(&f->neighbors, &f->setup->box, f->x, count, case_largest_diameter(f->setup), error));
     for (size_t i = 0; i < count; i++)
         f->dx[i] = jacobi_move(f->setup, f->x, &f->neighbors, i);
     return any_moved(f) ? add_sweep_frame(f, "project all pairs at once (Jacobi)", error) : STATUS_OK;

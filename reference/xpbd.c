@@ -1,0 +1,66 @@
+// Position-based dynamics with inertia. The numbers are those of the step in docs/reference/models/xpbd.md.
+#include "models/xpbd.h"
+
+#include "reference/simulation.h"
+#include "reference/xpbd_constraints.h"
+#include "reference/xpbd_contacts.h"
+
+typedef struct {
+    Vec *b, *d;              // a position is b + d
+    Vec *last_move, *last_v; // x - x_prev and v_prev, for bdf2
+    bool has_history;
+    ConstraintSweep constraints;
+    Contacts contacts;
+} Work;
+
+static void start(Simulation *s)
+{
+    Work *work = POOL_NEW(&s->pool, Work, 1);
+    s->work = work;
+    if (!work)
+        return;
+    work->b = POOL_NEW(&s->pool, Vec, s->count);
+    work->d = POOL_NEW(&s->pool, Vec, s->count);
+    work->last_move = POOL_NEW(&s->pool, Vec, s->count);
+    work->last_v = POOL_NEW(&s->pool, Vec, s->count);
+    work->constraints = constraint_sweep_create(s->setup, &s->pool);
+    contacts_create(&work->contacts, s->setup, &s->pool);
+}
+
+// 1. `past` is 1/3 in a bdf2 step, and else 0.
+static void predict(Simulation *s, Work *work, double past, double tau, size_t i)
+{
+    const Vec u = vec_step(s->v[i], past, vec_sub(s->v[i], work->last_v[i]));
+    const Vec acceleration = s->setup->model->outer_force(s->setup, i, s->x[i]);
+    work->last_v[i] = s->v[i];
+    work->last_move[i] = vec_scale(past, work->last_move[i]);
+    work->b[i] = vec_add(s->x[i], work->last_move[i]);
+    work->d[i] = is_fixed(s, i) ? vec(0, 0, 0) : vec_scale(tau, vec_step(u, tau, acceleration));
+}
+
+// 3.
+static void finish(Simulation *s, Work *work, double tau, size_t i)
+{
+    s->v[i] = vec_scale(1 / tau, work->d[i]);
+    s->x[i] = vec_add(work->b[i], work->d[i]);
+    work->last_move[i] = vec_add(work->last_move[i], work->d[i]);
+    wrap(s, i);
+}
+
+static Status step(Simulation *s, Error *error)
+{
+    const XpbdParameters *p = s->setup->parameters;
+    Work *work = s->work;
+    const double past = work->has_history ? 1.0 / 3 : 0, tau = (1 - past) * s->h;
+    FOR_EACH_PARTICLE(i, s->count, predict(s, work, past, tau, i));
+    constraint_sweep_begin(&work->constraints);
+    for (long iteration = 0; iteration < p->iterations; iteration++) {
+        constraint_sweep(&work->constraints, tau, work->b, work->d);
+        TRY(contacts_resolve(&work->contacts, s, work->b, work->d, error));
+    }
+    FOR_EACH_PARTICLE(i, s->count, finish(s, work, tau, i));
+    work->has_history = p->integrator == XPBD_BDF2;
+    return STATUS_OK;
+}
+
+const ReferenceModel xpbd_reference = {.start = start, .step = step};

@@ -1,0 +1,19 @@
+// Line 2a of xpbd's step: one sweep over the constraints.
+#pragma once
+
+#include "core/case.h"
+
+typedef struct {
+    const Case *setup;
+    size_t *order; // the constraints' indices, as the sweep takes them
+    double *lambda;
+    Vec *frozen; // the displacements that a Jacobi sweep reads
+} ConstraintSweep;
+
+ConstraintSweep constraint_sweep_create(const Case *setup, Pool *pool);
+
+// Sets the multipliers to 0.
+void constraint_sweep_begin(ConstraintSweep *sweep);
+
+// Changes the displacements d from the positions b.
+void constraint_sweep(ConstraintSweep *sweep, double tau, const Vec *b, Vec *d);

@@ -1,0 +1,87 @@
+#include "reference/xpbd_contacts.h"
+
+#include "models/xpbd.h"
+
+void contacts_create(Contacts *contacts, const Case *setup, Pool *pool)
+{
+    contacts->range = case_largest_diameter(setup);
+    const size_t count = contacts->range > 0 ? setup->particles.count : 0;
+    boundaries_list(&contacts->boundaries, &setup->box,
+                    &((const XpbdParameters *)setup->parameters)->obstacles);
+    contacts->x = POOL_NEW(pool, Vec, count);
+    contacts->before = POOL_NEW(pool, Vec, count);
+    contacts->overlap = POOL_NEW(pool, double, count);
+}
+
+// The change of the relative displacement `moved` at a contact: a push along the normal, and the friction
+// that it allows. `share` is the part of the overlap that is resolved, and the most of the slip that friction
+// takes.
+static Vec response(const Case *setup, Gap gap, double share, Vec moved)
+{
+    const double push = -share * gap.distance,
+                 friction = ((const XpbdParameters *)setup->parameters)->friction;
+    const Vec slip = vec_step(moved, -vec_dot(moved, gap.normal), gap.normal);
+    const double loss = vec_is_zero(slip) ? 0 : fmin(share, friction * push / vec_norm(slip));
+    return vec_step(vec_scale(push, gap.normal), -loss, slip);
+}
+
+static Gap pair_gap(const Contacts *contacts, const Case *setup, size_t i, size_t j)
+{
+    const Vec r = box_separation(&setup->box, contacts->x[i], contacts->x[j]);
+    return (Gap){vec_norm(r) - (setup->particles.radius[i] + setup->particles.radius[j]),
+                 vec_is_zero(r) ? vec(i < j ? -1 : 1, 0, 0) : vec_unit(r)};
+}
+
+static void place(Contacts *contacts, const Case *setup, const Vec *b, const Vec *d, size_t i)
+{
+    contacts->before[i] = d[i];
+    contacts->x[i] = box_wrap(&setup->box, vec_add(b[i], d[i]), NULL);
+}
+
+static void sum_overlaps(Contacts *contacts, const Simulation *s, size_t i)
+{
+    contacts->overlap[i] = 0;
+    FOR_EACH_NEIGHBOR (j, s->neighbors.of[i])
+        contacts->overlap[i] += fmax(0, -pair_gap(contacts, s->setup, i, j).distance);
+}
+
+// 2b.
+static void meet_particles(const Contacts *contacts, const Simulation *s, size_t i, Vec *d)
+{
+    const double w_i = particles_mobility(&s->setup->particles, i);
+    FOR_EACH_NEIGHBOR (j, s->neighbors.of[i]) {
+        const Gap gap = pair_gap(contacts, s->setup, i, j);
+        if (w_i == 0 || !(gap.distance < 0))
+            continue;
+        const double w_j = particles_mobility(&s->setup->particles, j);
+        const double share =
+            -gap.distance * (w_i + w_j) / (w_i * contacts->overlap[i] + w_j * contacts->overlap[j]);
+        *d = vec_step(*d, w_i / (w_i + w_j),
+                      response(s->setup, gap, share, vec_sub(contacts->before[i], contacts->before[j])));
+    }
+}
+
+// 2c.
+static void meet_boundaries(const Contacts *contacts, const Simulation *s, size_t i, Vec b, Vec *d)
+{
+    for (size_t k = 0; k < contacts->boundaries.count && !is_fixed(s, i); k++) {
+        Gap gap = boundary_gap(&contacts->boundaries, k, vec_add(b, *d));
+        gap.distance -= s->setup->particles.radius[i];
+        if (gap.distance < 0)
+            *d = vec_add(*d, response(s->setup, gap, 1, *d));
+    }
+}
+
+Status contacts_resolve(Contacts *contacts, Simulation *s, const Vec *b, Vec *d, Error *error)
+{
+    if (contacts->range > 0) {
+        FOR_EACH_PARTICLE(i, s->count, place(contacts, s->setup, b, d, i));
+        round_positions(&s->rounding, s->setup, contacts->x);
+        TRY(neighbors_find(&s->neighbors, &s->setup->box, contacts->x, s->count, contacts->range, error));
+        FOR_EACH_PARTICLE(i, s->count, sum_overlaps(contacts, s, i));
+        FOR_EACH_PARTICLE(i, s->count, meet_particles(contacts, s, i, &d[i]));
+    }
+    if (contacts->boundaries.count > 0)
+        FOR_EACH_PARTICLE(i, s->count, meet_boundaries(contacts, s, i, b[i], &d[i]));
+    return STATUS_OK;
+}

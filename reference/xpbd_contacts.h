@@ -1,0 +1,17 @@
+// Lines 2b and 2c of xpbd's step: contacts between particles, then with walls and obstacles.
+#pragma once
+
+#include "models/boundaries.h"
+#include "reference/simulation.h"
+
+typedef struct {
+    double range; // 0 if the particles are points
+    Boundaries boundaries;
+    Vec *x, *before; // the wrapped positions and the displacements, as the pairs find them
+    double *overlap; // G_i, the sum of a particle's overlaps
+} Contacts;
+
+void contacts_create(Contacts *contacts, const Case *setup, Pool *pool);
+
+// Changes the displacements d from the positions b.
+Status contacts_resolve(Contacts *contacts, Simulation *s, const Vec *b, Vec *d, Error *error);

@@ -1,0 +1,36 @@
+// Position-based dynamics with inertia: the parameters. docs/reference/models/xpbd.md has the equations.
+#pragma once
+
+#include "core/case.h"
+#include "models/boundaries.h"
+
+enum { XPBD_EULER, XPBD_BDF2 };
+enum { XPBD_COMPLIANT, XPBD_CLASSIC };
+enum { XPBD_LISTED, XPBD_COLORED, XPBD_JACOBI };
+
+typedef struct {
+    int integrator, form, sweep;
+    long iterations;
+    double relaxation, stiffness;
+    Vec gravity;
+    double radius, friction;
+    Obstacles obstacles;
+} XpbdParameters;
+
+// Whether a particle could touch another, a wall or an obstacle.
+bool xpbd_has_contacts(const Case *setup);
+
+// ---- xpbd_constraints.c
+
+extern const char *const CONSTRAINT_KIND_NAMES[];
+extern const ParameterItems XPBD_CONSTRAINTS;
+void xpbd_constraint_of(const Constraint *constraint, const Particles *particles, void *item);
+
+// Checks a constraint and appends it. A `rest` of NaN becomes the value at the start.
+Status xpbd_add_constraint(Case *setup, Constraint constraint, Error *error);
+Status xpbd_add_written_constraints(Case *setup, Completion *completion, Error *error);
+
+// ---- xpbd_start.c
+
+// Remarks on an overlap at the start, which the first step would turn into a speed of order 1/h.
+Status xpbd_note_overlap(const Case *setup, Completion *completion, Error *error);

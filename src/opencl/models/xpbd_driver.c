@@ -1,0 +1,3 @@
+#include "opencl/models/plans.h"
+
+const Driver xpbd_driver = {.program = "xpbd/stages.cl"};
