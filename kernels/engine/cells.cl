@@ -19,6 +19,8 @@ DEVICE void bin(const System *s, uint i, real3 x)
     cell = per_period > 0 ? clamp(cell, (int3)(0), max(per_period - 1, 0)) : cell;
     const uint3 at = as_uint3(cell & s->space.fold_mask.xyz);
     const uint entry = (at.z * s->space.entries.y + at.y) * s->space.entries.x + at.x;
+    if (s->space.keeps_order)
+        s->sorted_x[i].xyz = x;
     s->entry[i] = entry;
     s->arrival_rank[i] = atomic_inc(&s->population[entry]);
 }

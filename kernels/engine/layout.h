@@ -38,9 +38,14 @@ typedef struct {
     unsigned count, has_drive, first_order, compensated, boundary_count, dimension;
     unsigned force_state_count, link_end_count, number_count; // 0 but for pbd with a field, adhesion or links
     unsigned has_fixed;                                       // some inverse mass in `drive` is 0
-    PADDING(40, 26);
+
+    // The particles stay in id order, where constraints find them, and a sort only lists them by cell.
+    unsigned keeps_order;
+    unsigned constraint_count;
+    unsigned pushes_per_constraint; // 0 but for a Jacobi sweep over the constraints
+    PADDING(40, 29);
 } Space;
-SHARED_PADDED_TYPE(Space, 40, 26, cells_per_period);
+SHARED_PADDED_TYPE(Space, 40, 29, cells_per_period);
 
 // What changes from stage to stage.
 typedef struct {
@@ -90,6 +95,17 @@ typedef struct {
 } LinkEnd;
 SHARED_TYPE(LinkEnd, 2, 2);
 
+// A constraint of xpbd. It has a unit of length of its own, so that squares of its volumes and normals stay
+// within the range of a real.
+typedef struct {
+    real per_unit;
+    real rest, compliance, damping, multiplier; // in that unit
+    unsigned kind, size, particle[4];
+} DeviceConstraint;
+SHARED_TYPE(DeviceConstraint, 5, 6);
+
+#define PUSH_COUNT(space) ((space).pushes_per_constraint * (size_t)(space).constraint_count)
+
 // A resident run's frame is all positions, all velocities and, if there are any, the positions' remainders,
 // by id.
 #define FRAME_ITEMS(space) (((space).compensated ? 3 : 2) * (size_t)(space).count)
@@ -118,4 +134,10 @@ SHARED_TYPE(LinkEnd, 2, 2);
     BUFFER(ForceState, force_states, (space).force_state_count)                                              \
     BUFFER(LinkEnd, link_ends, (space).link_end_count)                                                       \
     BUFFER(real2, numbers, (space).number_count) /* for formulas, each a TwoFloat */                         \
+    BUFFER(real4, moves, (space).keeps_order ? (1 + (space).compensated) * (size_t)(space).count : 0)        \
+    BUFFER(DeviceConstraint, constraints, (space).constraint_count) /* batch by batch */                     \
+    BUFFER(unsigned, batch_ends, (space).constraint_count)          /* up to the one that is the count */    \
+    BUFFER(real4, pushes, PUSH_COUNT(space))        /* of each constraint on each of its particles */        \
+    BUFFER(unsigned, own_pushes, PUSH_COUNT(space)) /* their indices, particle by particle */                \
+    BUFFER(unsigned, first_push, PUSH_COUNT(space) > 0 ? (space).count + 1 : 0) /* in own_pushes */          \
     BUFFER(Signals, signals, 1)

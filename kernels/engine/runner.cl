@@ -2,6 +2,7 @@
 // names in src/opencl/run/runner.h, where each stage is a launch. That file says what they mean.
 #pragma once
 
+#include "batches.cl"
 #include "sort.cl"
 
 typedef struct {
@@ -20,6 +21,11 @@ typedef struct {
 
 // Here every list has room for all particles.
 #define RUN_LIST_STAGE RUN_STAGE
+
+#define RUN_BATCHES(run, stage)                                                                             \
+    do {                                                                                                    \
+        FOR_BATCHES((run)->system, 0, (run)->space->constraint_count, 0, 1, stage((run)->system, rules, c)) \
+    } while (0)
 
 #ifdef EXTENDED
 #define IS_EXTENDED(run) true

@@ -1,4 +1,5 @@
-// A stable counting sort by table entry, from x and v into sorted_x and sorted_v.
+// A stable counting sort by table entry, from x and v into sorted_x and sorted_v. A system that keeps its
+// order gets only the planes, with the positions that were binned, and the ids for id_at_place().
 #pragma once
 
 #include "cells.cl"
@@ -55,6 +56,11 @@ DEVICE void move_to_sorted_place(const System *s, uint i)
     uint place = begin;
     for (uint k = begin; k < end; k++)
         place += s->arrivals[k] < i;
+    if (s->space.keeps_order) {
+        store_in_planes(s, 0, place, s->sorted_x[i].xyz);
+        s->id[s->space.count + place] = i;
+        return;
+    }
     const size_t from = current_half(s);
     const size_t to = s->space.count - from;
     const real4 x = s->x[i];
@@ -79,5 +85,5 @@ DEVICE void workgroup_sort(System *s, const Workgroup *group)
     FOR_OWN_PARTICLES (i, s)
         move_to_sorted_place(s, i);
     workgroup_barrier();
-    s->tick.parity ^= 1;
+    s->tick.parity ^= !s->space.keeps_order;
 }

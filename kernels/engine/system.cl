@@ -82,6 +82,12 @@ DEVICE uint id_of(const System *s, uint i)
     return s->id[current_half(s) + i];
 }
 
+// In a system that keeps its order, the particle that the last sort put at this place.
+DEVICE uint id_at_place(const System *s, uint place)
+{
+    return s->id[s->space.count + place];
+}
+
 // The particle's own force, and in w its inverse mass.
 DEVICE real4 drive_of(const System *s, uint i)
 {

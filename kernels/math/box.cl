@@ -25,6 +25,14 @@ DEVICE real3 box_minimum_image(const DeviceBox *box, real3 r)
     return r - box->period.xyz * box_nearest_image(box, r); // one expression, so that it is rounded once
 }
 
+// The minimum image of a - b + change, where the change is small. The shift is taken from the larger of a and
+// b, so that a seam between them costs no digits.
+DEVICE real3 box_separation(const DeviceBox *box, real3 a, real3 b, real3 change)
+{
+    const real3 shift = box_shift(box, box_nearest_image(box, (a - b) + change));
+    return (shift > 0 ? (a - shift) - b : a - (b + shift)) + change;
+}
+
 // The distance between two opposite seams, and 0 on an axis that has none.
 DEVICE real3 box_seam_spacing(const DeviceBox *box)
 {
@@ -73,6 +81,12 @@ DEVICE Wrapped box_wrap_coordinate(const DeviceBox *box, int axis, real x)
     const Wrapped wrapped = {inside, exact < 0 ? exact - (inside > 0 ? inside - period : 0) : 0,
                              convert_int_sat_rte((x - inside) / period)};
     return wrapped;
+}
+
+// A cheaper wrap for a point that is only searched for. It may end a rounding beyond a seam.
+DEVICE real3 box_wrapped(const DeviceBox *box, real3 x)
+{
+    return x - box_shift(box, floor(x * box->per_period.xyz));
 }
 
 // ---- Walls

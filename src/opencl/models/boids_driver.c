@@ -9,7 +9,7 @@ static void plan_case(const Case *setup, Plan *plan)
     plan->space =
         space_plan(plan->precision, &setup->box, &setup->particles, p->range, CELLS_FOR_COSTLY_PAIRS);
     plan->space.plane_count += p->rules == RULES_REYNOLDS ? 3 : 0;
-    const FlightRules flight = plan_boundaries(plan, &setup->box, NULL, p->response, p->restitution);
+    const FlightRules flight = plan_flight(plan, &setup->box, NULL, p->response, p->restitution);
     Rules rules = {.restitution = flight.restitution,
                    .extent = flight.extent,
                    .on_hit = flight.on_hit,

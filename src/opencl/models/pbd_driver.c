@@ -12,16 +12,6 @@ static bool are_all_alike(const Particles *particles)
     return true;
 }
 
-// A power of two near the masses, so that their products with lengths stay within the range of a float in any
-// units. It is coarse, so that the seeds of an ensemble share it.
-static double mass_unit(const Particles *particles)
-{
-    for (size_t i = 0; i < particles->count; i++)
-        if (!particles->fixed[i])
-            return exp2(16 * round(logb(particles->mass[i]) / 16));
-    return 1;
-}
-
 // A Jacobi sweep's skin is this many steps at top speed, up to a share of the range beyond which lists
 // overflow. Both only set the speed.
 #define SKIN_STEPS 16
@@ -69,6 +59,7 @@ static void plan_case(const Case *setup, Plan *plan)
     plan->space.range = range; // the cells also serve the adhesion, which reaches further
     plan->space.has_drive = any_own_force(&setup->particles) || !rules.all_alike;
     plan->space.first_order = true;
+    plan->has_radii = true;
     plan->mass_unit = mass_unit(&setup->particles);
     plan->passes = (double)p->sweeps;
     if (p->sweep == SWEEP_JACOBI)

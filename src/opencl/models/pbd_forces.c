@@ -134,7 +134,7 @@ static Status upload(Pipeline *pipeline, size_t system, const Case *setup, Error
     return status;
 }
 
-static const Extension FORCES = {"pbd/forced.cl", generate, upload};
+static const Extension FORCES = {"pbd/forced.cl", generate};
 
 void plan_pbd_forces(const Case *setup, Plan *plan, Rules *rules)
 {
@@ -145,6 +145,7 @@ void plan_pbd_forces(const Case *setup, Plan *plan, Rules *rules)
     rules->has_springs = constraints_include(&setup->constraints, CONSTRAINT_SPRING);
     rules->has_rods = constraints_include(&setup->constraints, CONSTRAINT_DISTANCE);
     plan->extension = &FORCES;
+    plan->upload = upload;
     plan->space.has_drive = true;
     plan->space.force_state_count = plan->space.count + 1;
     plan->space.link_end_count = 2 * (unsigned)setup->constraints.count;

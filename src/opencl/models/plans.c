@@ -14,14 +14,16 @@ bool any_own_force(const Particles *particles)
     return false;
 }
 
-FlightRules plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles, int response,
-                            double restitution)
+double mass_unit(const Particles *particles)
 {
-    static const unsigned ON_HIT[] = {[RESPONSE_FLIP] = ON_HIT_FLIP,
-                                      [RESPONSE_PUSH_OUT] = ON_HIT_PUSH_OUT,
-                                      [RESPONSE_SETTLE] = ON_HIT_SETTLE,
-                                      [RESPONSE_REVERSE] = ON_HIT_REVERSE,
-                                      [RESPONSE_EXACT] = ON_HIT_EXACT};
+    for (size_t i = 0; i < particles->count; i++)
+        if (!particles->fixed[i])
+            return exp2(16 * round(logb(particles->mass[i]) / 16));
+    return 1;
+}
+
+double plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles)
+{
     Boundaries all;
     boundaries_list(&all, box, obstacles);
     double extent = 0;
@@ -33,6 +35,18 @@ FlightRules plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacl
     }
     plan->space.boundary_count = (unsigned)all.count;
     plan->passes = 1 + (double)all.count / 8;
+    return extent;
+}
+
+FlightRules plan_flight(Plan *plan, const Box *box, const Obstacles *obstacles, int response,
+                        double restitution)
+{
+    static const unsigned ON_HIT[] = {[RESPONSE_FLIP] = ON_HIT_FLIP,
+                                      [RESPONSE_PUSH_OUT] = ON_HIT_PUSH_OUT,
+                                      [RESPONSE_SETTLE] = ON_HIT_SETTLE,
+                                      [RESPONSE_REVERSE] = ON_HIT_REVERSE,
+                                      [RESPONSE_EXACT] = ON_HIT_EXACT};
+    const double extent = plan_boundaries(plan, box, obstacles);
     return (FlightRules){.restitution = restitution, .extent = extent, .on_hit = ON_HIT[response]};
 }
 

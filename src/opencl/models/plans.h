@@ -18,6 +18,13 @@ double tiny_square(Precision precision, double range);
 
 bool any_own_force(const Particles *particles);
 
-// Enters the walls and obstacles in the plan, and returns the rules for flight without gravity.
-FlightRules plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles, int response,
-                            double restitution);
+// A power of two near the masses, so that their products with lengths stay within the range of a float in any
+// units. It is coarse, so that the seeds of an ensemble share it.
+double mass_unit(const Particles *particles);
+
+// Enters the walls and obstacles in the plan, and returns the largest coordinate of any.
+double plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles);
+
+// Does that, and returns the rules for flight without gravity.
+FlightRules plan_flight(Plan *plan, const Box *box, const Obstacles *obstacles, int response,
+                        double restitution);

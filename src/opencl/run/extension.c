@@ -21,10 +21,9 @@ uint64_t extension_hash(const Extension *extension, const Case *setup, uint64_t 
 
 Status upload_case(Pipeline *pipeline, size_t system, const Case *setup, Error *error)
 {
-    const Extension *extension = pipeline->plan.extension;
+    const Plan *plan = &pipeline->plan;
     TRY(upload_system(pipeline, system, &setup->box, &setup->particles, error));
-    if (!extension)
-        return STATUS_OK;
-    TRY(extension_generate(extension, pipeline->context, setup, error));
-    return extension->upload(pipeline, system, setup, error);
+    if (plan->extension)
+        TRY(extension_generate(plan->extension, pipeline->context, setup, error));
+    return plan->upload ? plan->upload(pipeline, system, setup, error) : STATUS_OK;
 }

@@ -9,5 +9,5 @@ Status extension_generate(const Extension *extension, Context *context, const Ca
 // Carries a hash on over that source.
 uint64_t extension_hash(const Extension *extension, const Case *setup, uint64_t hash);
 
-// Uploads a system, and what the plan's extension needs if it has one.
+// Uploads a system, and whatever else its plan needs.
 Status upload_case(Pipeline *pipeline, size_t system, const Case *setup, Error *error);

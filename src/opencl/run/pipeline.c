@@ -6,6 +6,9 @@
 // Each work-group of the scan sums the totals of the tiles before its own, so tiles stay few.
 enum { MOST_TILES = 1024 };
 
+// The most constraints that one work-group projects in a launch.
+enum { CONSTRAINTS_PER_GROUP = 1024 };
+
 static void buffer_sizes(const Plan *plan, size_t sizes[BUFFER_COUNT])
 {
 #define BUFFER_SIZE(type, name, items) \
@@ -116,6 +119,7 @@ void pipeline_close(Pipeline *pipeline)
     }
     if (pipeline->tile_totals)
         clReleaseMemObject(pipeline->tile_totals);
+    free(pipeline->batch_ends);
 }
 
 Status pipeline_write(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, const void *data,
@@ -162,6 +166,18 @@ Status pipeline_send_uploads(Pipeline *pipeline, Error *error)
         pipeline->gathered[k] = NULL;
     }
     return STATUS_OK;
+}
+
+Status pipeline_upload_batches(Pipeline *pipeline, size_t system, const unsigned *ends, size_t count,
+                               Error *error)
+{
+    free(pipeline->batch_ends);
+    pipeline->batch_ends = malloc(count * sizeof *ends);
+    if (!pipeline->batch_ends)
+        return OUT_OF_MEMORY(error);
+    memcpy(pipeline->batch_ends, ends, count * sizeof *ends);
+    return pipeline_upload(pipeline, BUFFER_batch_ends, system * pipeline->plan.space.constraint_count, count,
+                           ends, error);
 }
 
 Status pipeline_read(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, void *data,
@@ -244,6 +260,30 @@ Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error)
     }
 }
 
+// A chain in listed order has a batch for each link. So small batches share a launch of one work-group.
+Status pipeline_batch_stage(Pipeline *pipeline, const char *stage, Error *error)
+{
+    Kernel *kernel;
+    TRY(pipeline_kernel(pipeline, pipeline->driver->program, stage, &kernel, error));
+    // On a CPU the program has no barriers, so a group is one work-item.
+    const bool is_gpu = pipeline->context->device.is_gpu;
+    const size_t size = is_gpu ? kernel_group_size(kernel, pipeline->context->group_size) : 1;
+    const size_t share = is_gpu ? size : CONSTRAINTS_PER_GROUP;
+    const unsigned *ends = pipeline->batch_ends, count = pipeline->plan.space.constraint_count;
+    for (cl_uint first = 0, begin = 0; begin < count;) {
+        cl_uint last = first;
+        while (ends[last] < count && ends[last + 1] - begin <= CONSTRAINTS_PER_GROUP)
+            last++;
+        TRY(set_argument(kernel, ARGUMENT_OWN + 1, sizeof first, &first, error));
+        TRY(set_argument(kernel, ARGUMENT_OWN + 2, sizeof *ends, &ends[last], error));
+        const size_t groups = last > first ? 1 : (ends[last] - begin + share - 1) / share;
+        TRY(context_enqueue(pipeline->context, kernel, groups, size, error));
+        begin = ends[last];
+        first = last + 1;
+    }
+    return STATUS_OK;
+}
+
 static Status launch_tiles(Pipeline *pipeline, const char *stage, size_t tiles, Error *error)
 {
     Kernel *kernel;
@@ -263,6 +303,6 @@ Status pipeline_sort(Pipeline *pipeline, Error *error)
     TRY(launch_tiles(pipeline, "scan_tiles", tiles, error));
     TRY(pipeline_stage(pipeline, SEARCH_PROGRAM, "record_arrival", error));
     TRY(pipeline_stage(pipeline, SEARCH_PROGRAM, "move_to_sorted_place", error));
-    pipeline->tick.parity ^= 1;
+    pipeline->tick.parity ^= !pipeline->plan.space.keeps_order;
     return STATUS_OK;
 }

@@ -15,7 +15,6 @@ typedef struct Runner Runner;
 typedef struct {
     const char *program;
     void (*generate)(const Case *setup, Text *source);
-    Status (*upload)(Pipeline *pipeline, size_t system, const Case *setup, Error *error);
 } Extension;
 
 // What a model asks of the device for one case.
@@ -23,8 +22,11 @@ typedef struct {
     Space space;
     real4 rules[16]; // the model's Rules struct
     real4 boundaries[2 * MAX_BOUNDARIES];
-    double mass_unit;           // masses are uploaded in this unit; with 0 they are all 1
-    double passes;              // the work of a step, in multiples of the model's simplest; 0 counts as 1
+    double mass_unit; // masses are uploaded in this unit; with 0 they are all 1
+    double passes;    // the work of a step, in multiples of the model's simplest; 0 counts as 1
+    bool has_radii;   // which are uploaded in the positions' w
+    // Optional: uploads what the model needs besides the particles and the boundaries.
+    Status (*upload)(Pipeline *pipeline, size_t system, const Case *setup, Error *error);
     const Extension *extension; // may be NULL
     uint64_t generated_hash;    // tells plans with different programs apart
     Precision precision;        // set before the model fills in the rest; it comes last
@@ -56,6 +58,7 @@ struct Pipeline {
     size_t systems;
     cl_mem buffers[BUFFER_COUNT], tile_totals;
     char *gathered[BUFFER_COUNT]; // uploads that are not sent yet
+    unsigned *batch_ends;         // the host's copy, by which it launches a large system's batches
     unsigned long binding;
 };
 
@@ -85,6 +88,10 @@ Status pipeline_upload(Pipeline *pipeline, size_t buffer, size_t first, size_t c
                        Error *error);
 Status pipeline_send_uploads(Pipeline *pipeline, Error *error);
 
+// Uploads where each of a system's batches of constraints ends.
+Status pipeline_upload_batches(Pipeline *pipeline, size_t system, const unsigned *ends, size_t count,
+                               Error *error);
+
 // A kernel with the system's arguments set, and the rules too if it is the model's.
 Status pipeline_kernel(Pipeline *pipeline, const char *file, const char *stage, Kernel **kernel,
                        Error *error);
@@ -96,6 +103,9 @@ Status pipeline_stage(Pipeline *pipeline, const char *program, const char *stage
 
 // Runs a stage that fills the lists, and again with more room until they fit.
 Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error);
+
+// Runs a stage over all constraints, batch after batch.
+Status pipeline_batch_stage(Pipeline *pipeline, const char *stage, Error *error);
 
 // Sorts the particles that a stage has entered in the table.
 Status pipeline_sort(Pipeline *pipeline, Error *error);

@@ -12,6 +12,12 @@ void run_list_stage(Runner *run, const char *stage)
         run->status = pipeline_list_stage(run->pipeline, stage, run->error);
 }
 
+void run_batches(Runner *run, const char *stage)
+{
+    if (run->status == STATUS_OK)
+        run->status = pipeline_batch_stage(run->pipeline, stage, run->error);
+}
+
 void run_sort(Runner *run)
 {
     if (run->status == STATUS_OK)

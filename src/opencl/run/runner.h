@@ -24,6 +24,9 @@ struct Runner {
 // The same for a stage that fills the lists. It is repeated with more room until they fit.
 #define RUN_LIST_STAGE(run, stage) run_list_stage(run, #stage)
 
+// Runs `void stage(const System *s, const Rules *rules, uint c)` for every constraint c, batch after batch.
+#define RUN_BATCHES(run, stage) run_batches(run, #stage)
+
 // Whether the case has an Extension, and a stage that only its program has.
 #define IS_EXTENDED(run) ((run)->pipeline->plan.extension != NULL)
 #define RUN_EXTENSION_STAGE(run, stage) run_stage(run, (run)->pipeline->plan.extension->program, #stage)
@@ -41,6 +44,7 @@ bool lists_are_stale(Runner *run);
 
 void run_stage(Runner *run, const char *program, const char *stage);
 void run_list_stage(Runner *run, const char *stage);
+void run_batches(Runner *run, const char *stage);
 bool run_rounds(Runner *run, const char *prepare, const char *work, const char *is_stale);
 
 // Defines MODEL_driver, after kernels/MODEL/step.h is included.

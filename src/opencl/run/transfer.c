@@ -87,7 +87,7 @@ static Status upload_batch(Pipeline *pipeline, size_t system, const Box *box, co
     for (size_t k = 0; k < count; k++) {
         const size_t i = first + k;
         staging->x[k] = to_real4(device_position(plan->precision, box, particles->x[i]),
-                                 plan->space.first_order ? particles->radius[i] : 0);
+                                 plan->has_radii ? particles->radius[i] : 0);
         staging->v[k] = to_real4(particles->v[i], 0);
         staging->drive[k] = to_real4(particles->force[i], inverse_mass(&pipeline->plan, particles, i));
         if (pipeline->plan.space.compensated)
