@@ -9,7 +9,8 @@
     ORACLE("rk4", rk4) \
     ORACLE("shear-wave", shear_wave) \
     ORACLE("two-body", two_body) \
-    ORACLE("ballistic", ballistic)
+    ORACLE("ballistic", ballistic) \
+    ORACLE("ode", ode)
 // clang-format on
 
 #define ADDRESS_OF(name, symbol) &symbol##_oracle,

@@ -3,7 +3,7 @@
 #include "core/oracle.h"
 
 extern const Oracle sliding_oracle, chain_oracle, exact_oracle, moreau_oracle, rk4_oracle, shear_wave_oracle,
-    two_body_oracle, ballistic_oracle;
+    two_body_oracle, ballistic_oracle, ode_oracle;
 
 #define DECLINE(error, ...) FAIL(error, STATUS_UNSUPPORTED, __VA_ARGS__)
 

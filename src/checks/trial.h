@@ -53,7 +53,7 @@ static inline bool trial_has_own_step(const Trial *trial)
 
 static inline double trial_promised_order(const Trial *trial)
 {
-    return trial_has_own_step(trial) ? trial->solver->claim.order : 1;
+    return trial_has_own_step(trial) ? trial->solver->claim.order : fmax(1, trial->traits.order);
 }
 
 static inline bool trial_expects_fault(const Trial *trial)

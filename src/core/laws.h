@@ -73,6 +73,10 @@ typedef struct {
     bool exact_flight;                 // free flight in a uniform field has no error, as with Verlet's method
     const struct Obstacles *obstacles; // may be NULL
     const char *oracle;                // the one that comes with the case, or NULL
+    const char *usual_oracle;          // the one to try if none is named, or NULL
+    const char *why_another_limit;     // if the scheme is known to miss the oracle's answer
+    double order;                      // that the scheme promises; 0 stands for 1
+    bool is_elastic; // its constraints have compliance and damping, and its contacts friction
     // Given if an outer force is a formula: how far off it may be, if each operation rounds by `unit`.
     double (*force_error_bound)(const struct Case *setup, size_t i, Vec x, double t, double unit);
 } Traits;

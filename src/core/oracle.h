@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *model, *summary;
     bool numerical, has_velocity;
+    bool adaptive; // a numerical one that chooses its own steps, and so can follow a motion into chaos
     // Fills the zeroed frames of the answer, or declines the case with STATUS_UNSUPPORTED and the reason.
     Status (*solve)(const Case *setup, const OracleRequest *request, Answer *answer, Error *error);
     // Optional: the oracle knows only this one velocity-like number of a frame, and frames are compared by

@@ -3,6 +3,7 @@
 
 #include "core/box.h"
 #include "core/constraints.h"
+#include "core/particles.h"
 
 typedef struct {
     double value;                           // C, which is the measure less `rest`
@@ -24,3 +25,32 @@ static inline int constraint_length_power(const Constraint *constraint)
 // At the positions x of all particles, each moved by `moved` if that is not NULL.
 ConstraintState constraint_state(const Constraint *constraint, const Box *box, const Vec *x,
                                  const Vec *moved);
+
+// dC/dt, given the velocities v of all particles.
+static inline double constraint_rate(const Constraint *constraint, const ConstraintState *state, const Vec *v)
+{
+    double rate = 0;
+    for (int m = 1; m < constraint->size; m++)
+        rate += vec_dot(state->gradient[m], vec_sub(v[constraint->particle[m]], v[constraint->particle[0]]));
+    return rate;
+}
+
+// S, the sum of w |∇C|² over its particles.
+static inline double constraint_mobility(const Constraint *constraint, const ConstraintState *state,
+                                         const Particles *particles)
+{
+    double S = 0;
+    for (int m = 0; m < constraint->size; m++)
+        S += particles_mobility(particles, constraint->particle[m]) *
+             vec_dot(state->gradient[m], state->gradient[m]);
+    return S;
+}
+
+// The longest gradient. C over this is the least distance that one particle must move to mend it.
+static inline double constraint_slope(const Constraint *constraint, const ConstraintState *state)
+{
+    double slope = 0;
+    for (int m = 0; m < constraint->size; m++)
+        slope = fmax(slope, vec_norm(state->gradient[m]));
+    return slope;
+}

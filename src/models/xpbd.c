@@ -77,6 +77,10 @@ static Traits traits(const Case *setup)
                     .hard_spheres = true,
                     .velocity_from_positions = true,
                     .pushes_out = true,
+                    .is_elastic = true,
+                    .order = xpbd_order(setup),
+                    .usual_oracle = "ode",
+                    .why_another_limit = xpbd_why_another_limit(setup),
                     .obstacles = &p->obstacles};
 }
 

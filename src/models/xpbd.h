@@ -30,6 +30,17 @@ void xpbd_constraint_of(const Constraint *constraint, const Particles *particles
 Status xpbd_add_constraint(Case *setup, Constraint constraint, Error *error);
 Status xpbd_add_written_constraints(Case *setup, Completion *completion, Error *error);
 
+// ---- xpbd_limit.c
+
+// Whether a rigid constraint forbids the velocities at the start.
+bool xpbd_starts_with_impact(const Case *setup);
+
+// The order at which its runs converge.
+double xpbd_order(const Case *setup);
+
+// Why they cannot converge to the material that the case asks for, or NULL.
+const char *xpbd_why_another_limit(const Case *setup);
+
 // ---- xpbd_start.c
 
 // Remarks on an overlap at the start, which the first step would turn into a speed of order 1/h.

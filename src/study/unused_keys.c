@@ -117,13 +117,14 @@ static void note_unused_resolution(Study *study, const Check *check)
             const int *oracle = option_of(planned, "oracle");
             if (planned->check != check || !resolution || !oracle || isnan(*resolution))
                 continue;
-            if (*oracle >= 0 && ORACLES[*oracle]->numerical)
+            if (*oracle >= 0 && ORACLES[*oracle]->numerical && !ORACLES[*oracle]->adaptive)
                 return;
             given = given ? given : planned;
         }
     }
     char remark[160];
-    FORMAT(remark, "'resolution' is not used unless the oracle of '%s' is a numerical one", check->name);
+    FORMAT(remark, "'resolution' is not used unless the oracle of '%s' is a numerical one with a fixed step",
+           check->name);
     if (given)
         warn(study, &(Node){.file = given->file, .line = given->line}, remark);
 }

@@ -17,9 +17,9 @@ typedef struct {
 #define ROW(member, kind) PARAMETER(Options, member, kind)
 static const Parameter OPTIONS[] = {
     LADDER_OPTIONS,
-    ORACLE_OPTIONS("the next finer run"),
-    {ROW(order, NUMBER), NULL, "the expected order (at least 1 if unset)", POSITIVE},
-    {ROW(tolerance, NUMBER), NULL, "on the order (0.05 with an oracle, else 0.2)", POSITIVE},
+    ORACLE_OPTIONS("'ode' where it fits, else the next finer run"),
+    {ROW(order, NUMBER), NULL, "the expected order (at least the promised one if unset)", POSITIVE},
+    {ROW(tolerance, NUMBER), NULL, "on the order (0.05 with a named oracle, else 0.2)", POSITIVE},
     {ROW(error, NUMBER), NULL, "the error must stay under this times h^order", POSITIVE},
     NORM_OPTION,
     {ROW(velocity, FLAG), "false", "judge the order of the velocities too"},
@@ -362,7 +362,9 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
         refuse_vanishing_motion(trial, &ladder, finding);
     if (more.miss.distance > 0 && (finding->verdict != VERDICT_FAIL || finding->undecided))
         refuse_formulas(trial, more.miss, finding);
-    if (oracle && oracle->numerical)
+    // Chaos makes an adaptive oracle unsure and fails the ladder alike. The search then shortens the run.
+    if (oracle && oracle->numerical &&
+        !(oracle->adaptive && finding->verdict == VERDICT_FAIL && finding->shared))
         TRY(require_sure_oracle(trial, &measured[0], finding->fitted, result, error));
     order_report(&measured[0], &demand, finding, trial, "convergence", COLUMNS, result);
     const bool has_answer =
@@ -389,32 +391,75 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
         result_add_reason(result, ". Measured against the oracle '%s'", ORACLE_NAMES[o->measured.oracle]);
     else if (!has_answer)
         mark_self_convergence(result);
+    if (finding->verdict == VERDICT_FAIL && trial->traits.why_another_limit)
+        result_add_reason(result, ". %s", trial->traits.why_another_limit);
     return STATUS_OK;
 }
 
 static LadderCheck ladder_check(const Options *o)
 {
+    const Oracle *oracle = chosen_oracle(&o->measured);
     return (LadderCheck){sizeof *o, measured_ladder_complete, judge_ladder,
-                         chosen_oracle(&o->measured) ? NULL : measure_positions};
+                         oracle && !oracle->adaptive ? NULL : measure_positions};
+}
+
+// The model's usual oracle is not written into the options, since a named one must fit.
+static Options with_usual_oracle(const Options *given, const Traits *traits)
+{
+    Options o = *given;
+    if (o.measured.oracle < 0 && traits->usual_oracle)
+        o.measured.oracle = word_index(traits->usual_oracle, ORACLE_NAMES);
+    return o;
 }
 
 static Status complete(const Case *setup, void *values, Error *error)
 {
     Options *o = values;
     choose_own_oracle(setup, &o->measured);
-    const LadderCheck check = ladder_check(o);
-    TRY(ladder_validate(&check, setup, o, error));
+    const Traits traits = setup->model->traits(setup);
+    const Options first_choice = with_usual_oracle(o, &traits);
+    const LadderCheck check = ladder_check(&first_choice);
+    TRY(ladder_validate(&check, setup, &first_choice, error));
     const Oracle *oracle = chosen_oracle(&o->measured);
-    if (o->velocity && (oracle ? !oracle->has_velocity : setup->model->traits(setup).first_order))
+    if (o->velocity && (oracle ? !oracle->has_velocity : traits.first_order))
         return FAIL(error, STATUS_BAD_INPUT, "there are no velocities to converge to here");
     // Differences of runs carry the next term of the error twice.
     return demand_complete(o->order, &o->tolerance, oracle ? 0.05 : 0.2, error);
 }
 
+static Status search_with(const Trial *trial, const Options *options, Result *result, Error *error)
+{
+    Trial chosen = *trial;
+    chosen.options = options;
+    const LadderCheck check = ladder_check(options);
+    return ladder_search(&check, &chosen, result, error);
+}
+
+// Asks for the answer that the search's first ladder will need.
+static Status try_oracle(const Trial *trial, Options options, Error *error)
+{
+    Trial first = *trial;
+    first.options = &options;
+    TRY(measured_ladder_complete(trial->setup, &options, error));
+    return consult_chosen_oracle(&first, error);
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    const LadderCheck check = ladder_check(trial->options);
-    return ladder_search(&check, trial, result, error);
+    const Options *given = trial->options, usual = with_usual_oracle(given, &trial->traits);
+    const bool is_named = usual.measured.oracle == given->measured.oracle;
+    const Status fit = is_named ? STATUS_OK : try_oracle(trial, usual, error);
+    if (fit == STATUS_OK)
+        return search_with(trial, &usual, result, error);
+    const LadderCheck without = ladder_check(given);
+    const Error why_not = *error;
+    Error too_few_rungs;
+    if (fit != STATUS_UNSUPPORTED ||
+        ladder_validate(&without, trial->setup, given, &too_few_rungs) != STATUS_OK)
+        return fit;
+    TRY(search_with(trial, given, result, error));
+    result_add_reason(result, ". Here %s", why_not.message);
+    return STATUS_OK;
 }
 
 static void drop_constants(void *options)

@@ -45,6 +45,9 @@ static inline size_t measured_rungs(const MeasuredOptions *options, const Ladder
     return ladder->count - (options->oracle < 0);
 }
 
+// Fills in the memo's answer, if there is an oracle. The options must be complete.
+Status consult_chosen_oracle(const Trial *trial, Error *error);
+
 // Gives each measured rung's error. Without an oracle, the next finer run is taken from `standard`.
 Status measure_rungs(const Trial *trial, const Ladder *ladder, const Ladder *standard, bool of_velocity,
                      Reading *errors, Error *error);

@@ -1,0 +1,15 @@
+format: 1
+summary: three unequal masses on two rods tumble, from velocities that the rods allow
+model: xpbd
+dimension: 3
+particles:
+  list:
+    - {x: -0.6, y: -0.8, z: 0, vx: 0.8, vy: -0.6, vz: 0.5, mass: 2}
+    - {x: 0, y: 0, z: 0, mass: 1}
+    - {x: 0.8, y: 0, z: -0.6, vx: 0.6, vy: 1.1, vz: 0.8, mass: 0.5}
+parameters:
+  constraints: [{kind: distance, ids: [0, 1]}, {kind: distance, ids: [1, 2]}]
+time: {end: 1, step: 2^-5}
+checks:
+  - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
+  - momentum

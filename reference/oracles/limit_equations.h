@@ -1,0 +1,31 @@
+// The equations that xpbd tends to. Rigid constraints are in index-1 form: their forces keep d²C/dt² at 0.
+#pragma once
+
+#include "models/constraint_geometry.h"
+
+#include "core/case.h"
+
+// A state is each particle's displacement from the start, and its velocity.
+typedef struct {
+    const Case *setup;
+    size_t rigid_count, rank; // `rank` of the rigid constraints are independent at the start
+    const Constraint **rigid;
+    ConstraintState *states; // of those, with the gradients scaled so that S = 1
+    double *scale, *matrix, *load;
+    size_t *pivots;
+} LimitEquations;
+
+// The pool may fail.
+LimitEquations limit_equations_create(const Case *setup, Pool *pool);
+
+// What one call of limit_accelerations costs, in evaluations of a constraint.
+double limit_equations_work(const Case *setup);
+
+// Finds the rank, and takes from v what the rigid constraints forbid, as an inelastic impact would.
+void limit_equations_start(LimitEquations *equations, Vec *v);
+
+// False where the rigid constraints have lost rank, so that their forces have no bound.
+bool limit_accelerations(LimitEquations *equations, const Vec *moved, const Vec *v, Vec *a);
+
+// The largest error of a rigid constraint that can move, as a length.
+double limit_rigid_error(const LimitEquations *equations, const Vec *moved);
