@@ -1,6 +1,7 @@
 #include "checks/grid/grid_checks.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "experiment/body.h"
 #include "models/models.h"
 #include "scenes/scene.h"
 #include "study/generated/recipe.h"
@@ -64,6 +65,9 @@ static Status list_topic(int topic, Error *error)
         print_entry(MODELS[k]->name, MODELS[k]->summary, MODELS[k]->parameters);
     for (size_t k = 0; topic == SCENE_TOPIC && SCENES[k]; k++)
         print_entry(SCENES[k]->name, SCENES[k]->summary, SCENES[k]->options);
+    if (topic == SCENE_TOPIC)
+        print_entry("chain, cloth, block and meshes", "also `pinned`, a list of ids and regions, and these",
+                    BODY_OPTIONS);
     for (size_t k = 0; topic == CHECK_TOPIC && CHECKS[k]; k++)
         print_entry(CHECKS[k]->name, CHECKS[k]->summary, CHECKS[k]->options);
     for (size_t k = 0; topic == CHECK_TOPIC && GRID_CHECKS[k]; k++) {

@@ -83,6 +83,7 @@ Status case_copy(Case *copy, const Case *source, Error *error)
     *copy = *source;
     copy->particles = (Particles){0};
     copy->constraints = (Constraints){0};
+    copy->mesh = (Mesh){0};
     copy->parameters = malloc(source->model->parameters_size);
     if (!copy->parameters)
         return OUT_OF_MEMORY(error);
@@ -99,6 +100,7 @@ void case_free(Case *setup)
 {
     particles_free(&setup->particles);
     constraints_free(&setup->constraints);
+    mesh_free(&setup->mesh);
     free(setup->parameters);
     setup->parameters = NULL;
 }
@@ -116,6 +118,7 @@ Status case_keep_particles(Case *setup, const bool *keep, Error *error)
     }
     particles->count = kept;
     constraints_renumber(&setup->constraints, new_index);
+    mesh_free(&setup->mesh);
     free(new_index);
     return STATUS_OK;
 }

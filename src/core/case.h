@@ -3,6 +3,7 @@
 
 #include "core/frame.h"
 #include "core/laws.h"
+#include "core/mesh.h"
 #include "core/parameter.h"
 #include "core/particles.h"
 
@@ -15,6 +16,7 @@ typedef struct Case {
     Box box;
     Particles particles; // sorted by id, and wrapped
     Constraints constraints;
+    Mesh mesh; // that a body's constraints were made from. It is only for pictures, and a copy has none
     void *parameters; // the model's own struct
     double start, step;
     long steps;

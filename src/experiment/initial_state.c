@@ -1,5 +1,6 @@
 #include "experiment/initial_state.h"
 
+#include "experiment/body.h"
 #include "experiment/particle_list.h"
 #include "experiment/settings.h"
 #include "experiment/start_file.h"
@@ -23,30 +24,43 @@ Status flatten_to_2d(Box *box, const Particles *particles, Error *error)
     return STATUS_OK;
 }
 
-static Status build_scene(Experiment *experiment, const Node *map, const Overrides *overrides,
-                          double *spacing, Error *error)
+static Status find_scene(const Node *name, const Scene **scene, Error *error)
 {
     const char *names[64] = {0};
     for (size_t k = 0; SCENES[k]; k++)
         names[k] = SCENES[k]->name;
     int index;
-    TRY(node_read_choice(node_get(map, "scene"), "scene", names, &index, error));
-    const Scene *scene = SCENES[index];
+    TRY(node_read_choice(name, "scene", names, &index, error));
+    *scene = SCENES[index];
+    return STATUS_OK;
+}
+
+static Status build_scene(Experiment *experiment, const Node *map, const Overrides *overrides,
+                          double *spacing, Error *error)
+{
+    const Scene *scene;
+    TRY(find_scene(node_get(map, "scene"), &scene, error));
     Case *setup = &experiment->setup;
     void *options = pool_alloc(&experiment->pool, 1, scene->options_size);
     if (!options)
         return OUT_OF_MEMORY(error);
-    TRY(settings_read(&(SettingsForm){scene->options, setup->box.dimension, "scene option", "scene"}, map,
-                      options, error));
+    const SettingsForm form = {scene->options, setup->box.dimension, "scene option", "scene"};
+    BodyOptions body;
+    TRY(scene->is_body ? body_read_options(experiment, &form, overrides, options, &body, error)
+                       : settings_read(&form, map, options, error));
     for (const Parameter *option = scene->options; option->name && overrides->has_seed; option++)
         if (strcmp(option->name, "seed") == 0)
             *(long *)parameter_address(option, options) = overrides->seed;
-    SceneRequest request = {&setup->box, &setup->particles, (double)NAN};
+    SceneRequest request = {&setup->box, &setup->particles, &setup->mesh, .spacing = (double)NAN};
     TRY(node_locate(map, scene->build(options, &request, error), error));
     *spacing = request.spacing;
     experiment->particles = json_pack("{s:s}", "scene", scene->name);
     json_object_update_new(experiment->particles,
                            settings_to_json(scene->options, options, setup->box.dimension));
+    if (scene->is_body)
+        TRY(body_complete(experiment, &body, error));
+    if (request.end_mass > 0)
+        setup->particles.mass[setup->particles.count - 1] = request.end_mass;
     return STATUS_OK;
 }
 
@@ -133,7 +147,10 @@ Status initial_state_read(Experiment *experiment, Error *error)
                         ? 3
                         : setup->box.dimension;
     const Claim *claim = own_claim(setup);
-    if (claim && !claim->takes_dimension[2])
+    const Scene *built_in = NULL;
+    if (scene)
+        TRY(find_scene(scene, &built_in, error));
+    if ((claim && !claim->takes_dimension[2]) || (built_in && built_in->needs_3d))
         dimension = 3;
     TRY(node_read_dimension(root, &dimension, error));
     const Node *box = node_get(root, "box");

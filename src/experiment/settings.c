@@ -201,6 +201,11 @@ static Status require_known(const SettingsForm *form, const Node *map, Error *er
 Status settings_read(const SettingsForm *form, const Node *map, void *values, Error *error)
 {
     TRY(require_known(form, map, error));
+    return settings_read_own_keys(form, map, values, error);
+}
+
+Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *values, Error *error)
+{
     parameters_set_defaults(form->table, values, form->dimension);
     for (const Parameter *parameter = form->table; parameter->name; parameter++) {
         if (parameter->type != PARAMETER_LIST && parameter->type != PARAMETER_CONSTRAINTS &&

@@ -17,6 +17,9 @@ typedef struct {
 // null.
 Status settings_read(const SettingsForm *form, const Node *map, void *values, Error *error);
 
+// The same, but leaves other keys alone.
+Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *values, Error *error);
+
 // Reads the table's list of constraints, if it has one. They join the case later, once it has its particles.
 Status settings_read_constraints(const SettingsForm *form, const Node *map, Pool *pool, ItemList *written,
                                  Error *error);

@@ -232,4 +232,4 @@ static Status build(const void *options, SceneRequest *request, Error *error)
 
 const Scene clusters_scene = {"clusters",
                               "compact groups on a jittered lattice: in the middle, on the seams, or thrown",
-                              OPTIONS, sizeof(Options), build};
+                              OPTIONS, sizeof(Options), .build = build};

@@ -31,4 +31,4 @@ static Status build(const void *options, SceneRequest *request, Error *error)
 }
 
 const Scene flock_scene = {"flock", "an uneven square of boids that head roughly along x", OPTIONS,
-                           sizeof(Options), build};
+                           sizeof(Options), .build = build};

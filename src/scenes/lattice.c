@@ -97,4 +97,4 @@ static Status build(const void *options, SceneRequest *request, Error *error)
 
 const Scene lattice_scene = {"lattice",
                              "a square or cubic lattice: a full box, a block of fluid, a drop or a plume",
-                             OPTIONS, sizeof(Options), build};
+                             OPTIONS, sizeof(Options), .build = build};

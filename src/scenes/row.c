@@ -25,4 +25,5 @@ static Status build(const void *options, SceneRequest *request, Error *error)
     return STATUS_OK;
 }
 
-const Scene row_scene = {"row", "evenly spaced particles on a line", OPTIONS, sizeof(Options), build};
+const Scene row_scene = {"row", "evenly spaced particles on a line", OPTIONS, sizeof(Options),
+                         .build = build};

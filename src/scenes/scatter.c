@@ -177,4 +177,4 @@ static Status build(const void *options, SceneRequest *request, Error *error)
 
 const Scene scatter_scene = {"scatter",
                              "unequal particles that fill the box or lie in groups, as in generated cases",
-                             OPTIONS, sizeof(Options), build};
+                             OPTIONS, sizeof(Options), .build = build};

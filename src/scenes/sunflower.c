@@ -31,4 +31,5 @@ static Status build(const void *options, SceneRequest *request, Error *error)
     return STATUS_OK;
 }
 
-const Scene sunflower_scene = {"sunflower", "a spiral at the golden angle", OPTIONS, sizeof(Options), build};
+const Scene sunflower_scene = {"sunflower", "a spiral at the golden angle", OPTIONS, sizeof(Options),
+                               .build = build};

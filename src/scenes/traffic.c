@@ -70,4 +70,4 @@ static Status build(const void *options, SceneRequest *request, Error *error)
 }
 
 const Scene traffic_scene = {"traffic", "unequal particles going every way, two of them through the corners",
-                             OPTIONS, sizeof(Options), build};
+                             OPTIONS, sizeof(Options), .build = build};

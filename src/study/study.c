@@ -147,7 +147,12 @@ json_t *study_definition(const Study *study)
     for (size_t k = 0; k < study->check_count; k++)
         json_array_append_new(
             checks, check_to_json(study->checks[k].check, study->checks[k].options, setup->box.dimension));
-    json_t *definition = definition_of(setup, json_incref(study->experiment.particles), checks);
+    Case written = *setup;
+    if (study->experiment.body_constraints > 0) {
+        written.constraints.items += study->experiment.body_constraints;
+        written.constraints.count -= study->experiment.body_constraints;
+    }
+    json_t *definition = definition_of(&written, json_incref(study->experiment.particles), checks);
     if (study->experiment.nudge)
         json_object_set(definition, "nudge", study->experiment.nudge);
     // Written out, the default checks would count as asked for, and fail where they were skipped.

@@ -1,6 +1,7 @@
 // The manual's tables against the code's: the same names in the same order, with the same defaults and
 // choices.
 #include "checks/grid/grid_checks.h"
+#include "experiment/body.h"
 #include "models/models.h"
 #include "scenes/scene.h"
 #include "support/testing.h"
@@ -163,6 +164,7 @@ TEST(the_scenes_match)
     for (; SCENES[count]; count++)
         assert_entry_documented("experiments", SCENES[count]->name, SCENES[count]->options);
     assert_int_equal(count_lines("experiments", OPTIONS), count);
+    assert_documented("bodies", "Options", BODY_OPTIONS);
 }
 
 // The table of all checks links to each one's section, which may be on another page.

@@ -44,7 +44,11 @@ bool fingerprint_case(Digest *digest, const Study *study)
     json_object_del(definition, "skip_unsuited");
     if (json_object_get(study->experiment.particles, "file"))
         json_object_del(definition, "particles");
-    fingerprint_particles(digest, &study->experiment.setup.particles);
+    const Case *setup = &study->experiment.setup;
+    fingerprint_particles(digest, &setup->particles);
+    // The definition leaves out a body's constraints, and only names its mesh file.
+    digest_add(digest, setup->constraints.items, setup->constraints.count * sizeof(Constraint));
+    digest_add(digest, setup->mesh.items, setup->mesh.count * sizeof(Element));
     return add_json(digest, definition);
 }
 

@@ -1,0 +1,135 @@
+#include "experiment/body.h"
+
+#include "core/random.h"
+#include "models/models.h"
+
+#include <inttypes.h>
+
+#define ROW(member, kind) PARAMETER(BodyOptions, member, kind)
+const Parameter BODY_OPTIONS[] = {
+    {ROW(compliance, NUMBER), "0", "of the distance constraint on each edge", NOT_NEGATIVE},
+    {ROW(damping, NUMBER), "0", "of the same", NOT_NEGATIVE},
+    {ROW(bend_compliance, NUMBER), NULL, "of the bend at each joint or hinge (no bends if unset)",
+     NOT_NEGATIVE},
+    {ROW(bend_damping, NUMBER), "0", "of the same", NOT_NEGATIVE},
+    {ROW(volume, FLAG), "true", "each tetrahedron, or triangle in 2D, gets a volume constraint"},
+    {ROW(volume_compliance, NUMBER), "0", "of that constraint", NOT_NEGATIVE},
+    {ROW(volume_damping, NUMBER), "0", "of the same", NOT_NEGATIVE},
+    {ROW(stretch, NUMBER), "1", "the body starts this many times as large as it is at rest", POSITIVE},
+    {ROW(mass, NUMBER), "1", "of each particle", POSITIVE},
+    {ROW(density, NUMBER), NULL, "replaces `mass`: each element's mass is shared among its corners",
+     POSITIVE},
+    {ROW(velocity, VECTOR), "0", "of each particle that is not pinned"},
+    {ROW(spin, NUMBER), "0", "adds a rotation about z through the mean position, in radians per time"},
+    {ROW(speed, NUMBER), "0", "adds this speed in a random direction for each particle", NOT_NEGATIVE},
+    {ROW(seed, INTEGER), "1", "picks those directions", NOT_NEGATIVE},
+    {0},
+};
+
+Status body_read_options(const Experiment *experiment, const SettingsForm *form, const Overrides *overrides,
+                         void *own_options, BodyOptions *options, Error *error)
+{
+    const Node *map = node_get(experiment->root, "particles");
+    if (experiment->setup.model != &xpbd_model)
+        return FAIL_NODE(error, node_get(map, form->extra_key),
+                         "this %s is held together by constraints, so it needs the model xpbd, not %s",
+                         form->extra_key, experiment->setup.model->name);
+    const char *keys[MAX_KEYS] = {form->extra_key, "pinned"};
+    size_t count = 2;
+    for (const Parameter *option = form->table; option->name; option++)
+        keys[count++] = option->name;
+    for (const Parameter *option = BODY_OPTIONS; option->name; option++)
+        keys[count++] = option->name;
+    TRY(node_require_keys(map, form->what, keys, error));
+    TRY(node_refuse_blank(map, "pinned", error));
+    TRY(settings_read_own_keys(form, map, own_options, error));
+    TRY(settings_read_own_keys(&(SettingsForm){BODY_OPTIONS, form->dimension, form->what, NULL}, map, options,
+                               error));
+    if (overrides->has_seed)
+        options->seed = overrides->seed;
+    return STATUS_OK;
+}
+
+static Status set_masses(const Case *setup, const BodyOptions *options, Error *error)
+{
+    const Particles *p = &setup->particles;
+    const bool is_lumped = !isnan(options->density);
+    for (size_t i = 0; i < p->count; i++)
+        p->mass[i] = is_lumped ? 0 : options->mass;
+    for (size_t k = 0; k < setup->mesh.count && is_lumped; k++) {
+        const Element *element = &setup->mesh.items[k];
+        const double mass = options->density * fabs(element_measure(element, &setup->box, p->x));
+        for (int m = 0; m < element->size; m++)
+            p->mass[element->vertex[m]] += mass / element->size;
+    }
+    for (size_t i = 0; i < p->count && is_lumped; i++)
+        if (!isnormal(p->mass[i]))
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "'density' and its elements give particle %" PRId64
+                        " the mass %g; use 'mass' instead",
+                        p->id[i], p->mass[i]);
+    return STATUS_OK;
+}
+
+static void set_velocities(const Case *setup, const BodyOptions *options)
+{
+    const Particles *p = &setup->particles;
+    Vec middle = vec(0, 0, 0);
+    for (size_t i = 0; i < p->count; i++)
+        middle = vec_step(middle, 1 / (double)p->count, p->x[i]);
+    Random random = {.seed = (uint64_t)options->seed};
+    for (size_t i = 0; i < p->count; i++) {
+        Vec v = vec_add(options->velocity, vec_cross(vec(0, 0, options->spin), vec_sub(p->x[i], middle)));
+        if (options->speed > 0)
+            v = vec_step(v, options->speed, random_direction(&random, setup->box.dimension));
+        p->v[i] = p->fixed[i] ? vec(0, 0, 0) : v;
+    }
+}
+
+static void note_unused(Experiment *experiment, const Node *map, const char *key, bool is_unused,
+                        const char *reason)
+{
+    const Node *node = node_get(map, key);
+    if (node && is_unused)
+        warn_at(&experiment->warnings, node->file, node->line, "'%s' is not used: %s", key, reason);
+}
+
+static void note_unused_options(Experiment *experiment, const Node *map, const BodyOptions *o)
+{
+    const Case *setup = &experiment->setup;
+    const bool is_flat = setup->box.dimension == 2,
+               bends = constraints_include(&setup->constraints, CONSTRAINT_BEND),
+               volumes = constraints_include(&setup->constraints, CONSTRAINT_VOLUME);
+    const char *no_volumes = "the body has no volume constraints";
+    note_unused(experiment, map, "bend_compliance", !bends,
+                is_flat ? "in 2D a bend needs two segments that meet"
+                        : "in 3D a bend needs two triangles that share an edge");
+    note_unused(experiment, map, "bend_damping", !bends && o->bend_damping > 0, "the body has no bends");
+    note_unused(experiment, map, "volume_compliance", !volumes && o->volume_compliance > 0, no_volumes);
+    note_unused(experiment, map, "volume_damping", !volumes && o->volume_damping > 0, no_volumes);
+    note_unused(experiment, map, "mass", !isnan(o->density) && o->mass != 1, "'density' replaces it");
+}
+
+Status body_complete(Experiment *experiment, const BodyOptions *options, Error *error)
+{
+    Case *setup = &experiment->setup;
+    const Node *map = node_get(experiment->root, "particles"), *pins = node_get(map, "pinned");
+    const int dimension = setup->box.dimension;
+    json_t *written = experiment->particles;
+    if (json_object_update_new(written, settings_to_json(BODY_OPTIONS, options, dimension)) != 0 ||
+        json_object_set_new(written, "pinned", pins ? json_array() : json_null()) != 0)
+        return OUT_OF_MEMORY(error);
+    if (pins)
+        TRY(pins_read(pins, &setup->particles, dimension, json_object_get(written, "pinned"), error));
+    TRY(node_locate(map, set_masses(setup, options, error), error));
+    set_velocities(setup, options);
+    size_t flat;
+    TRY(node_locate(map, body_add_constraints(setup, options, &flat, error), error));
+    experiment->body_constraints = setup->constraints.count;
+    if (flat > 0)
+        warn_at(&experiment->warnings, map->file, map->line,
+                "%zu of %zu elements have no length, area or volume, and get no bends or volume constraints",
+                flat, setup->mesh.count);
+    note_unused_options(experiment, map, options);
+    return STATUS_OK;
+}
