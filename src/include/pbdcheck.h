@@ -19,6 +19,15 @@ typedef struct PbdcheckCase PbdcheckCase; // what one of your functions works on
 // pbdcheck_decline returns. Calls come one at a time, on the thread that called pbdcheck_verify.
 typedef int (*PbdcheckFunction)(PbdcheckCase *c, void *user);
 
+// A constraint of the model xpbd.
+enum { PBDCHECK_DISTANCE = 0, PBDCHECK_BEND = 1, PBDCHECK_VOLUME = 2 };
+typedef struct {
+    int kind;
+    int size;           // how many particles it has
+    size_t particle[4]; // indices into the columns, not ids
+    double rest, compliance, damping;
+} PbdcheckConstraint;
+
 // "MAJOR.MINOR.PATCH"
 const char *pbdcheck_version(void);
 
@@ -55,6 +64,7 @@ int pbdcheck_has(PbdcheckCase *c, const char *name);        // whether the next 
 double pbdcheck_number(PbdcheckCase *c, const char *name);
 const double *pbdcheck_vector(PbdcheckCase *c, const char *name); // three numbers, in 2D too
 const char *pbdcheck_text(PbdcheckCase *c, const char *name);
+const PbdcheckConstraint *pbdcheck_constraints(PbdcheckCase *c, size_t *count); // in the order of the list
 void pbdcheck_add_neighbor(PbdcheckCase *c, size_t i, size_t j); // j is a neighbor of i; both are indices
 int pbdcheck_decline(PbdcheckCase *c, const char *reason);       // return its result to skip the case
 int pbdcheck_error(PbdcheckCase *c, const char *reason); // return its result to make the verdict an error

@@ -1,8 +1,9 @@
 #include "solvers/callback_case.h"
 
 #include "experiment/settings.h"
+#include "models/models.h"
 #include "models/own.h"
-#include "util/text.h"
+#include "solvers/parameters_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,9 +28,11 @@ enum { TIME_NOW, TIME_INDEX };
 
 static void add_value(PbdcheckCase *c, const char *name, NamedValue value)
 {
-    if (array_reserve(&c->values, &c->value_capacity, c->value_count + 1, sizeof *c->values) &&
+    NamedValue *kept = pool_copy(&c->pool, &value, 1, sizeof value);
+    if (kept &&
+        array_reserve((void *)&c->values, &c->value_capacity, c->value_count + 1, sizeof(NamedValue *)) &&
         json_object_set_new(c->places, name, json_integer((json_int_t)c->value_count)) == 0)
-        c->values[c->value_count++] = value;
+        c->values[c->value_count++] = kept;
     else
         c->pool.failed = true;
 }
@@ -89,6 +92,53 @@ static void add_json(PbdcheckCase *c, const char *name, json_t *json)
     }
 }
 
+// Constraints are only counted here. Each is added when it is first asked for, since there may be millions.
+static void add_parameters(PbdcheckCase *c, const Case *setup)
+{
+    json_t *parameters = parameters_without_constraints(setup);
+    add_json(c, ALL_PARAMETERS, parameters);
+    json_decref(parameters);
+    add_text(c, ALL_PARAMETERS, ""); // pbdcheck_text gives the JSON
+    const Parameter *list = constraints_parameter(setup);
+    if (list) {
+        add_number(c, pool_printf(&c->pool, ALL_PARAMETERS ".%s", list->name),
+                   (double)setup->constraints.count);
+        add_number(c, pool_printf(&c->pool, ALL_PARAMETERS ".%s.length", list->name),
+                   (double)setup->constraints.count);
+    }
+}
+
+// Adds the constraint that a name such as "parameters.constraints.7.rest" is part of, if there is one.
+static void add_named_constraint(PbdcheckCase *c, const char *name)
+{
+    const Parameter *list = c->setup ? constraints_parameter(c->setup) : NULL;
+    if (!list)
+        return;
+    char prefix[128];
+    FORMAT(prefix, ALL_PARAMETERS ".%s.", list->name);
+    const size_t k = starts_with(name, prefix) ? strtoul(name + strlen(prefix), NULL, 10) : SIZE_MAX;
+    FORMAT(prefix, ALL_PARAMETERS ".%s.%zu.%s", list->name, k, list->items->fields->name);
+    if (k >= c->setup->constraints.count || json_object_get(c->places, prefix))
+        return;
+    *strrchr(prefix, '.') = '\0';
+    void *item = pool_alloc(&c->pool, 1, list->items->size);
+    if (!item)
+        return;
+    list->from_constraint(&c->setup->constraints.items[k], &c->setup->particles, item);
+    json_t *fields = settings_to_json(list->items->fields, item, c->setup->box.dimension);
+    add_json(c, prefix, fields);
+    json_decref(fields);
+}
+
+static const json_t *find_place(PbdcheckCase *c, const char *name)
+{
+    const json_t *place = json_object_get(c->places, name);
+    if (place)
+        return place;
+    add_named_constraint(c, name);
+    return json_object_get(c->places, name);
+}
+
 static void add_box(PbdcheckCase *c, const Box *box)
 {
     Vec size = vec(0, 0, 0), origin = size, periodic = size, walls = size;
@@ -131,7 +181,7 @@ static Status add_particles(PbdcheckCase *c, const Particles *p, Error *error)
 Status callback_case_for_run(PbdcheckCase *c, const Run *run, Error *error)
 {
     const Case *setup = &run->setup;
-    *c = (PbdcheckCase){.places = json_object(), .parameters = case_parameters_to_json(setup)};
+    *c = (PbdcheckCase){.places = json_object(), .setup = setup};
     add_number(c, "time.now", setup->start);
     add_number(c, "time.index", 0);
     add_number(c, "time.step", setup->step);
@@ -139,8 +189,7 @@ Status callback_case_for_run(PbdcheckCase *c, const Run *run, Error *error)
     add_number(c, "time.every", (double)(run->every > 0 ? run->every : setup->steps));
     add_text(c, "model", setup->model->name);
     add_box(c, &setup->box);
-    add_json(c, "parameters", c->parameters);
-    add_text(c, ALL_PARAMETERS, ""); // pbdcheck_text gives the JSON
+    add_parameters(c, setup);
     for (size_t k = 0; k < own_column_count(setup); k++)
         c->column_names[FURTHER + k] = own_claim(setup)->world.column_names[k];
     const size_t count = setup->particles.count;
@@ -152,7 +201,7 @@ Status callback_case_for_run(PbdcheckCase *c, const Run *run, Error *error)
 
 Status callback_case_for_search(PbdcheckCase *c, const Search *search, Error *error)
 {
-    *c = (PbdcheckCase){.places = json_object(), .is_search = true};
+    *c = (PbdcheckCase){.places = json_object()};
     add_number(c, "cutoff", search->cutoff);
     add_text(c, "model", "neighbors");
     add_box(c, search->box);
@@ -161,10 +210,9 @@ Status callback_case_for_search(PbdcheckCase *c, const Search *search, Error *er
 
 void callback_case_free(PbdcheckCase *c)
 {
-    free(c->values);
+    free((void *)c->values);
     json_decref(c->places);
-    json_decref(c->parameters);
-    free(c->parameters_text);
+    text_free(&c->parameters);
     free(c->pairs);
     pool_free(&c->pool);
 }
@@ -173,8 +221,8 @@ void callback_case_set_step(PbdcheckCase *c, const Case *setup, long step)
 {
     c->frame.step = step;
     c->frame.time = case_time(setup, step);
-    c->values[TIME_NOW].numbers.e[0] = c->frame.time;
-    c->values[TIME_INDEX].numbers.e[0] = (double)step;
+    c->values[TIME_NOW]->numbers.e[0] = c->frame.time;
+    c->values[TIME_INDEX]->numbers.e[0] = (double)step;
 }
 
 bool callback_case_is_finite(const PbdcheckCase *c, size_t particle)
@@ -244,12 +292,12 @@ static const NamedValue *find_value(PbdcheckCase *c, const char *name, Kind kind
 {
     static const NamedValue NOTHING = {.text = ""};
     name = name ? name : "";
-    const json_t *place = json_object_get(c->places, name);
+    const json_t *place = find_place(c, name);
     if (!place && is_first_misuse(c))
         describe_unknown_value(c, name);
     if (!place)
         return &NOTHING;
-    const NamedValue *value = &c->values[json_integer_value(place)];
+    const NamedValue *value = c->values[json_integer_value(place)];
     if (value->kind == kind || value->kind == KIND_UNSET)
         return value;
     if (is_first_misuse(c))
@@ -274,7 +322,7 @@ double *pbdcheck_column(PbdcheckCase *c, const char *name)
 
 int pbdcheck_has(PbdcheckCase *c, const char *name)
 {
-    return name && json_object_get(c->places, name);
+    return name && find_place(c, name);
 }
 
 double pbdcheck_number(PbdcheckCase *c, const char *name)
@@ -289,18 +337,38 @@ const double *pbdcheck_vector(PbdcheckCase *c, const char *name)
 
 const char *pbdcheck_text(PbdcheckCase *c, const char *name)
 {
-    if (!name || strcmp(name, ALL_PARAMETERS) != 0 || c->is_search)
+    if (!name || strcmp(name, ALL_PARAMETERS) != 0 || !c->setup)
         return find_value(c, name, KIND_TEXT)->text;
-    if (!c->parameters_text)
-        c->parameters_text = json_dumps(c->parameters, JSON_ENCODE_ANY);
-    if (!c->parameters_text && is_first_misuse(c))
-        error_set(&c->misuse, "out of memory");
-    return c->parameters_text ? c->parameters_text : "";
+    if (c->parameters.length == 0)
+        parameters_append(&c->parameters, c->setup);
+    c->pool.failed |= c->parameters.failed;
+    return c->parameters.failed ? "" : text_string(&c->parameters);
+}
+
+const PbdcheckConstraint *pbdcheck_constraints(PbdcheckCase *c, size_t *count)
+{
+    static const PbdcheckConstraint NONE = {0};
+    static const int KINDS[] = {[CONSTRAINT_DISTANCE] = PBDCHECK_DISTANCE,
+                                [CONSTRAINT_BEND] = PBDCHECK_BEND,
+                                [CONSTRAINT_VOLUME] = PBDCHECK_VOLUME};
+    const size_t all = c->setup && c->setup->model == &xpbd_model ? c->setup->constraints.count : 0;
+    if (!c->constraints) {
+        c->constraints = POOL_NEW(&c->pool, PbdcheckConstraint, all);
+        for (size_t k = 0; k < all && c->constraints; k++) {
+            const Constraint *from = &c->setup->constraints.items[k];
+            c->constraints[k] = (PbdcheckConstraint){KINDS[from->kind], from->size,       {0},
+                                                     from->rest,        from->compliance, from->damping};
+            for (int m = 0; m < from->size; m++)
+                c->constraints[k].particle[m] = from->particle[m];
+        }
+    }
+    *count = c->constraints ? all : 0;
+    return c->constraints ? c->constraints : &NONE;
 }
 
 void pbdcheck_add_neighbor(PbdcheckCase *c, size_t i, size_t j)
 {
-    if (!c->is_search) {
+    if (c->setup) {
         if (is_first_misuse(c))
             error_set(&c->misuse, "pbdcheck_add_neighbor is only for the 'neighbors' function");
     } else if (i >= c->frame.count || j >= c->frame.count) {

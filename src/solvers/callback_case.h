@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/solver.h"
+#include "util/text.h"
 
 #include <jansson.h>
 #include <pbdcheck.h>
@@ -12,15 +13,15 @@ struct PbdcheckCase {
     Frame frame; // the columns "position" and "velocity"
     const char *column_names[CALLBACK_COLUMNS + 1];
     double *columns[CALLBACK_COLUMNS];
-    bool has_energy; // its physics is its own, and it has asked for that column
-    Frame delivered; // for such a solver: the frame with its further columns, and wrapped
-    json_t *parameters;
-    char *parameters_text; // made on demand
-    double *blank;         // stands in for an unknown column
-    struct NamedValue *values;
+    bool has_energy;                 // its physics is its own, and it has asked for that column
+    Frame delivered;                 // for such a solver: the frame with its further columns, and wrapped
+    const Case *setup;               // NULL for a search
+    Text parameters;                 // as JSON; made on demand
+    PbdcheckConstraint *constraints; // likewise
+    double *blank;                   // stands in for an unknown column
+    struct NamedValue **values;      // in the pool, so that they stay in place when more are added
     size_t value_count, value_capacity;
-    json_t *places; // of the values, by name: a list of links can make tens of thousands
-    bool is_search;
+    json_t *places; // of the values, by name
     uint32_t (*pairs)[2];
     size_t pair_count, pair_capacity;
     bool misused;

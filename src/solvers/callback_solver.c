@@ -3,6 +3,7 @@
 #include "models/models.h"
 #include "solvers/callback_case.h"
 #include "solvers/external_case.h"
+#include "solvers/supports.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -37,6 +38,8 @@ static Status call(const CallbackSolver *solver, const Callback *callback, Pbdch
     host_state_lend(solver->host);
     const int returned = callback->function(c, callback->user);
     host_state_reclaim(solver->host);
+    if (c->pool.failed)
+        return OUT_OF_MEMORY(error);
     if (c->misused)
         return FAIL(error, STATUS_CANNOT_RUN, "in the '%s' function: %s", callback->model, c->misuse.message);
     if (returned == CALLBACK_DECLINED)
@@ -139,14 +142,9 @@ Status callback_solver_add(CallbackSolver *solver, const char *model, PbdcheckFu
 
 Status callback_solver_support(CallbackSolver *solver, const char *parameter, Error *error)
 {
-    const char *names[MOST_NAMES + 1] = {"fixed"};
-    size_t count = 1;
-    for (size_t k = 0; MODELS[k]; k++)
-        for (const Parameter *row = MODELS[k]->parameters; row->name && count < MOST_NAMES; row++)
-            if (word_index(row->name, names) < 0)
-                names[count++] = row->name;
-    if (word_index(parameter, names) < 0) {
-        describe_unknown(error, "parameter", parameter, names);
+    const SupportsKeys known = supports_keys();
+    if (word_index(parameter, known.names) < 0) {
+        describe_unknown(error, "parameter", parameter, known.names);
         return STATUS_BAD_INPUT;
     }
     json_t *supports = json_object_get(solver->given, "supports");

@@ -4,6 +4,8 @@
 #include "models/own.h"
 #include "solvers/binary_table.h"
 #include "solvers/claim_reader.h"
+#include "solvers/parameters_text.h"
+#include "solvers/supports.h"
 #include "util/files.h"
 #include "util/number.h"
 
@@ -108,15 +110,6 @@ Status description_read(const char *text, json_t **description, Solver *solver, 
     return STATUS_OK;
 }
 
-static bool is_a_parameter(const char *name)
-{
-    for (size_t k = 0; MODELS[k]; k++)
-        for (const Parameter *row = MODELS[k]->parameters; row->name; row++)
-            if (strcmp(row->name, name) == 0)
-                return true;
-    return strcmp(name, "fixed") == 0;
-}
-
 void description_list_unread(json_t *description, const Claim *claim, Text *keys)
 {
     static const char *const READ[] = {"models", "dimensions", "precision", "supports", "serve",
@@ -130,75 +123,36 @@ void description_list_unread(json_t *description, const Claim *claim, Text *keys
     json_object_foreach (json_object_get(description, "search"), key, value)
         if (word_index(key, SEARCH_KEYS) < 0)
             text_printf(keys, "%s'search.%.40s'", keys->length ? ", " : "", key);
+    const SupportsKeys known = supports_keys();
     json_object_foreach (json_object_get(description, "supports"), key, value)
-        if (!is_a_parameter(key))
+        if (word_index(key, known.names) < 0)
             text_printf(keys, "%s'supports.%.40s'", keys->length ? ", " : "", key);
-}
-
-// Takes over `value`. 1 and 1.0 are the same, and a lone word or number is a list of one.
-static bool list_has(const json_t *list, json_t *value)
-{
-    bool found = false;
-    for (size_t k = 0; k < (json_is_array(list) ? json_array_size(list) : 1); k++) {
-        const json_t *item = json_is_array(list) ? json_array_get(list, k) : list;
-        found = found || json_equal(item, value) ||
-                (json_is_number(item) && json_is_number(value) &&
-                 json_number_value(item) == json_number_value(value));
-    }
-    json_decref(value);
-    return found;
 }
 
 unsigned description_abilities(const json_t *description)
 {
     const json_t *models = json_object_get(description, "models");
-    unsigned can = list_has(models, json_string("neighbors")) ? CAN_SEARCH : 0;
+    unsigned can = listed_among(models, json_string("neighbors")) ? CAN_SEARCH : 0;
     for (size_t k = 0; MODEL_NAMES[k]; k++)
-        can |= list_has(models, json_string(MODEL_NAMES[k])) ? CAN_STEP : 0;
+        can |= listed_among(models, json_string(MODEL_NAMES[k])) ? CAN_STEP : 0;
     return can;
-}
-
-// Under `supports`, a list gives the values that a parameter may have; true allows any, and false only the
-// default.
-static bool admits_parameter(const json_t *entry, const Parameter *parameter, const Case *setup,
-                             const json_t *values)
-{
-    const bool is_default = case_parameter_is_default(setup, parameter);
-    const bool names_values = json_array_size(entry) > 0 || json_is_string(entry) || json_is_number(entry);
-    if (names_values && !parameter->items)
-        return (is_default && parameter->extension) ||
-               list_has(entry, json_incref(json_object_get(values, parameter->name)));
-    return is_default || (entry ? !json_is_false(entry) : !parameter->extension);
 }
 
 Status description_admits(const json_t *description, const Case *setup, int dimension, Error *error)
 {
     const char *model = setup ? setup->model->name : "neighbors";
-    if (!list_has(json_object_get(description, "models"), json_string(model)))
+    if (!listed_among(json_object_get(description, "models"), json_string(model)))
         return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list '%s' among its models", model);
-    if (!list_has(json_object_get(description, "dimensions"), json_integer(dimension)))
+    if (!listed_among(json_object_get(description, "dimensions"), json_integer(dimension)))
         return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list %d among its dimensions", dimension);
     if (!setup)
         return STATUS_OK;
-    const json_t *supports = json_object_get(description, "supports");
-    if (case_has_fixed(setup) && !setup->model->traits(setup).hard_spheres &&
-        !json_is_true(json_object_get(supports, "fixed")))
-        return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list 'fixed' under 'supports'");
     const Claim *claim = own_claim(setup);
     const Box only_box = claim ? world_box(&claim->world, dimension) : setup->box;
     if (claim && !claim->world.resizable && !box_equal(&only_box, &setup->box))
         return FAIL(error, STATUS_NOT_OFFERED,
                     "the box is not that of the solver's world, which is not 'resizable'");
-    json_t *values = settings_to_json(setup->model->parameters, setup->parameters, dimension);
-    const Parameter *parameter = setup->model->parameters;
-    while (parameter->name &&
-           admits_parameter(json_object_get(supports, parameter->name), parameter, setup, values))
-        parameter++;
-    json_decref(values);
-    if (parameter->name)
-        return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list this '%s' under 'supports'",
-                    parameter->name);
-    return STATUS_OK;
+    return supports_case(json_object_get(description, "supports"), setup, error);
 }
 
 static json_t *box_to_json(const Box *box)
@@ -283,22 +237,33 @@ static Status write_binary_particles(const char *path, const ParticleTable *tabl
     return output_close(&file, STATUS_OK, error);
 }
 
-// Adds the keys that every case has, and takes over `root`.
-static Status write_case(const CaseFiles *files, json_t *root, const Box *box, const ParticleTable *table,
-                         Error *error)
+// Adds the keys that every case has, and takes over `root`. `setup` is NULL for a search.
+static Status write_case(const CaseFiles *files, const Case *setup, json_t *root, const Box *box,
+                         const ParticleTable *table, Error *error)
 {
     json_object_update_new(
         root, json_pack("{s:i, s:o, s:I, s:o}", "dimension", box->dimension, "box", box_to_json(box), "count",
                         (json_int_t)table->particles->count, "particles",
                         files->particles ? json_string(files->particles) : particles_to_json(table)));
     OutputFile file = {0};
-    Status status = json_object_get(root, "particles") ? STATUS_OK : OUT_OF_MEMORY(error);
+    Text parameters = {0};
+    if (setup)
+        parameters_append(&parameters, setup);
+    Status status =
+        json_object_get(root, "particles") && !parameters.failed ? STATUS_OK : OUT_OF_MEMORY(error);
     if (status == STATUS_OK && files->particles)
         status = write_binary_particles(files->particles, table, error);
     if (status == STATUS_OK)
         status = output_open(&file, files->json, error);
-    if (status == STATUS_OK)
-        json_dumpf(root, file.stream, JSON_REAL_PRECISION(17));
+    if (status == STATUS_OK) {
+        fprintf(file.stream,
+                "{\"model\": \"%s\", \"parameters\": ", setup ? setup->model->name : "neighbors");
+        fputs(setup ? text_string(&parameters) : "{}", file.stream);
+        fputs(", ", file.stream);
+        json_dumpf(root, file.stream, JSON_REAL_PRECISION(17) | JSON_EMBED);
+        fputc('}', file.stream);
+    }
+    text_free(&parameters);
     json_decref(root);
     return output_close(&file, status, error);
 }
@@ -306,17 +271,16 @@ static Status write_case(const CaseFiles *files, json_t *root, const Box *box, c
 Status case_file_write_run(const CaseFiles *files, const Run *run, Error *error)
 {
     const Case *setup = &run->setup;
-    json_t *root = json_pack("{s:s, s:o, s:f, s:f, s:I, s:I, s:n}", "model", setup->model->name, "parameters",
-                             case_parameters_to_json(setup), "start", setup->start, "step", setup->step,
-                             "steps", (json_int_t)setup->steps, "every",
+    json_t *root = json_pack("{s:f, s:f, s:I, s:I, s:n}", "start", setup->start, "step", setup->step, "steps",
+                             (json_int_t)setup->steps, "every",
                              (json_int_t)(run->every > 0 ? run->every : setup->steps), "cutoff");
     const ParticleTable table = {&setup->particles, own_claim(setup) ? &own_claim(setup)->world : NULL};
-    return write_case(files, root, &setup->box, &table, error);
+    return write_case(files, setup, root, &setup->box, &table, error);
 }
 
 Status case_file_write_search(const CaseFiles *files, const Search *search, Error *error)
 {
-    json_t *root = json_pack("{s:s, s:{}, s:f, s:f, s:i, s:i, s:f}", "model", "neighbors", "parameters",
-                             "start", 0.0, "step", 1.0, "steps", 0, "every", 1, "cutoff", search->cutoff);
-    return write_case(files, root, search->box, &(ParticleTable){search->particles, NULL}, error);
+    json_t *root = json_pack("{s:f, s:f, s:i, s:i, s:f}", "start", 0.0, "step", 1.0, "steps", 0, "every", 1,
+                             "cutoff", search->cutoff);
+    return write_case(files, NULL, root, search->box, &(ParticleTable){search->particles, NULL}, error);
 }

@@ -4,6 +4,7 @@ The C library and pandas are loaded only when they are needed, and `serve` needs
 """
 
 from .case import Box, Case, State, Unsupported
+from .constraints import Constraints
 from .program import serve
 from .results import BadInput, NotPassed, Result, Results, load
 from .verification import verify
@@ -12,6 +13,7 @@ __all__ = [
     "BadInput",
     "Box",
     "Case",
+    "Constraints",
     "NotPassed",
     "Result",
     "Results",

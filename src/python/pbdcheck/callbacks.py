@@ -47,7 +47,7 @@ def _read_case(c: int, further_columns: Sequence[str]) -> Case:
     )
     case = Case(
         model=model,
-        parameters={},
+        parameters={} if model == "neighbors" else json.loads(library().pbdcheck_text(c, b"parameters")),
         dimension=dimension,
         box=Box(size, origin, periodic != 0) if size.any() else None,
         position=_column(c, "position", 3)[:, :dimension].copy(),
@@ -62,7 +62,6 @@ def _read_case(c: int, further_columns: Sequence[str]) -> Case:
     if model == "neighbors":
         case.cutoff = _number(c, "cutoff")
     else:
-        case.parameters = json.loads(library().pbdcheck_text(c, b"parameters"))
         case.start, case.step = _number(c, "time.now"), _number(c, "time.step")
         case.steps, case.every = int(_number(c, "time.steps")), int(_number(c, "time.every"))
     return case

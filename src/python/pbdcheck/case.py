@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .constraints import Constraints, read_constraints
+
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -49,6 +51,11 @@ class Case:
     steps: int = 0
     every: int = 1  # the number of steps between frames
     index: int = 0  # the steps taken so far
+    constraints: Constraints = field(init=False)
+
+    def __post_init__(self) -> None:
+        listed = self.parameters.get("constraints", []) if self.model == "xpbd" else []
+        self.constraints = read_constraints(listed, self.id, self.dimension)
 
     @property
     def count(self) -> int:
