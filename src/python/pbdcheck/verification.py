@@ -30,9 +30,10 @@ def _to_json(value: object) -> str:
 
 def _save_experiment(experiment: Mapping[str, Any], folder: Path, number: int) -> Path:
     particles = experiment.get("particles")
-    if isinstance(particles, Mapping) and (files := particles.get("file")):
-        files = [Path(file) for file in files] if isinstance(files, list) else Path(files)
-        experiment = {**experiment, "particles": {**particles, "file": files}}
+    for key in ("file", "mesh"):
+        if isinstance(particles, Mapping) and (files := particles.get(key)):
+            particles = {**particles, key: [Path(file) for file in files] if isinstance(files, list) else Path(files)}
+            experiment = {**experiment, "particles": particles}
     path = folder / ("experiment.yaml" if number == 1 else f"experiment-{number}.yaml")
     path.write_text(_to_json(dict(experiment)), encoding="utf-8")
     return path
