@@ -69,6 +69,28 @@ void round_projection(const InjectedRounding *rounding, const Case *setup, const
     }
 }
 
+void round_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec *move)
+{
+    if (rounding->relative == 0 || rounding->drift != 0 || setup->particles.fixed[i])
+        return;
+    const Vec sum = vec_add(x, *move);
+    const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
+    const double ulp = isnormal(length) ? ldexp(rounding->relative / 2, ilogb(length)) : 0;
+    for (int axis = 0; axis < setup->box.dimension && ulp > 0; axis++)
+        move->e[axis] = ulp * round(sum.e[axis] / ulp) - x.e[axis];
+}
+
+double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,
+                                double error)
+{
+    if (rounding->relative == 0 || rounding->drift != 0)
+        return error;
+    Random random = seeded_by(x[constraint->particle[0]], constraint->particle[constraint->size - 1]);
+    // OpenCL allows 6 ulp in atan2, which is three times `relative`.
+    const double share = (constraint->kind == CONSTRAINT_BEND ? 3 : 1) * rounding->relative;
+    return error + share * (fabs(constraint->rest) + fabs(error)) * random_between(&random, -1, 1);
+}
+
 bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r)
 {
     // The perturbations of both points add up to this many times `relative`.

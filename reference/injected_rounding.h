@@ -25,6 +25,14 @@ void round_positions(const InjectedRounding *rounding, const Case *setup, Vec *x
 void round_projection(const InjectedRounding *rounding, const Case *setup, const Vec *x, Vec *dx, size_t i,
                       size_t j);
 
+// Rounds particle i's move from x as a solver does that stores their sum after each correction. Such a solver
+// loses every small correction, which noise would not show.
+void round_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec *move);
+
+// Perturbs a constraint's error, which is the difference of its rounded measure and its rounded rest.
+double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,
+                                double error);
+
 // Whether two points at the distance r count as one. Half of those do that are apart by rounding alone.
 bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r);
 

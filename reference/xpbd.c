@@ -13,6 +13,18 @@ typedef struct {
     Contacts contacts;
 } Work;
 
+// Wrapped positions leave open how many periods a particle went. Its velocities tell that.
+static void recall(const Simulation *s, Work *work, Past past)
+{
+    for (size_t i = 0; i < s->count; i++) {
+        const Vec about = vec_scale(s->h / 3, vec_step(past.v[i], 2, s->v[i]));
+        work->last_move[i] =
+            vec_add(about, box_separation(&s->setup->box, vec_sub(s->x[i], past.x[i]), about));
+        work->last_v[i] = past.v[i];
+    }
+    work->has_history = true;
+}
+
 static void start(Simulation *s)
 {
     Work *work = POOL_NEW(&s->pool, Work, 1);
@@ -23,8 +35,11 @@ static void start(Simulation *s)
     work->d = POOL_NEW(&s->pool, Vec, s->count);
     work->last_move = POOL_NEW(&s->pool, Vec, s->count);
     work->last_v = POOL_NEW(&s->pool, Vec, s->count);
-    work->constraints = constraint_sweep_create(s->setup, &s->pool);
+    work->constraints = constraint_sweep_create(s->setup, &s->rounding, &s->pool);
     contacts_create(&work->contacts, s->setup, &s->pool);
+    const XpbdParameters *p = s->setup->parameters;
+    if (p->integrator == XPBD_BDF2 && s->setup->past.x && !s->pool.failed)
+        recall(s, work, s->setup->past);
 }
 
 // 1. `past` is 1/3 in a bdf2 step, and else 0.
@@ -36,6 +51,7 @@ static void predict(Simulation *s, Work *work, double past, double tau, size_t i
     work->last_move[i] = vec_scale(past, work->last_move[i]);
     work->b[i] = vec_add(s->x[i], work->last_move[i]);
     work->d[i] = is_fixed(s, i) ? vec(0, 0, 0) : vec_scale(tau, vec_step(u, tau, acceleration));
+    round_move(&s->rounding, s->setup, i, work->b[i], &work->d[i]);
 }
 
 // 3.

@@ -26,13 +26,13 @@ static void order_by_color(const Case *setup, size_t *order, Pool *pool)
     }
 }
 
-ConstraintSweep constraint_sweep_create(const Case *setup, Pool *pool)
+ConstraintSweep constraint_sweep_create(const Case *setup, const InjectedRounding *rounding, Pool *pool)
 {
     const XpbdParameters *p = setup->parameters;
     const size_t count = setup->constraints.count;
-    const ConstraintSweep sweep = {setup, POOL_NEW(pool, size_t, count), POOL_NEW(pool, double, count),
-                                   p->sweep == XPBD_JACOBI ? POOL_NEW(pool, Vec, setup->particles.count)
-                                                           : NULL};
+    const ConstraintSweep sweep = {
+        setup, rounding, POOL_NEW(pool, size_t, count), POOL_NEW(pool, double, count),
+        p->sweep == XPBD_JACOBI ? POOL_NEW(pool, Vec, setup->particles.count) : NULL};
     for (size_t k = 0; k < count && !pool->failed; k++)
         sweep.order[k] = k;
     if (p->sweep == XPBD_COLORED && !pool->failed)
@@ -46,11 +46,13 @@ void constraint_sweep_begin(ConstraintSweep *sweep)
 }
 
 // Reads the displacements `seen`, and adds to d.
-static void project(const Case *setup, const Constraint *constraint, double tau, const Vec *b,
+static void project(const ConstraintSweep *sweep, const Constraint *constraint, double tau, const Vec *b,
                     const Vec *seen, Vec *d, double *lambda)
 {
+    const Case *setup = sweep->setup;
     const XpbdParameters *p = setup->parameters;
-    const ConstraintState C = constraint_state(constraint, &setup->box, b, seen);
+    ConstraintState C = constraint_state(constraint, &setup->box, b, seen);
+    C.value = rounded_constraint_error(sweep->rounding, constraint, b, C.value);
     double S = 0, change = 0, w[MAX_CONSTRAINT_PARTICLES];
     for (int m = 0; m < constraint->size; m++) {
         const size_t i = constraint->particle[m];
@@ -67,8 +69,11 @@ static void project(const Case *setup, const Constraint *constraint, double tau,
                              ? -p->stiffness * C.value * omega / S
                              : -(C.value + a * *lambda + gamma * change) / ((1 + gamma) * S / omega + a);
     *lambda += delta;
-    for (int m = 0; m < constraint->size; m++)
-        d[constraint->particle[m]] = vec_step(d[constraint->particle[m]], w[m] * delta, C.gradient[m]);
+    for (int m = 0; m < constraint->size; m++) {
+        const size_t i = constraint->particle[m];
+        d[i] = vec_step(d[i], w[m] * delta, C.gradient[m]);
+        round_move(sweep->rounding, setup, i, b[i], &d[i]);
+    }
 }
 
 void constraint_sweep(ConstraintSweep *sweep, double tau, const Vec *b, Vec *d)
@@ -77,6 +82,6 @@ void constraint_sweep(ConstraintSweep *sweep, double tau, const Vec *b, Vec *d)
     if (sweep->frozen)
         memcpy(sweep->frozen, d, setup->particles.count * sizeof *d);
     for (size_t k = 0; k < setup->constraints.count; k++)
-        project(setup, &setup->constraints.items[sweep->order[k]], tau, b, sweep->frozen ? sweep->frozen : d,
+        project(sweep, &setup->constraints.items[sweep->order[k]], tau, b, sweep->frozen ? sweep->frozen : d,
                 d, &sweep->lambda[k]);
 }

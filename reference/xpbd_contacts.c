@@ -46,7 +46,7 @@ static void sum_overlaps(Contacts *contacts, const Simulation *s, size_t i)
 }
 
 // 2b.
-static void meet_particles(const Contacts *contacts, const Simulation *s, size_t i, Vec *d)
+static void meet_particles(const Contacts *contacts, const Simulation *s, size_t i, Vec b, Vec *d)
 {
     const double w_i = particles_mobility(&s->setup->particles, i);
     FOR_EACH_NEIGHBOR (j, s->neighbors.of[i]) {
@@ -58,6 +58,7 @@ static void meet_particles(const Contacts *contacts, const Simulation *s, size_t
             -gap.distance * (w_i + w_j) / (w_i * contacts->overlap[i] + w_j * contacts->overlap[j]);
         *d = vec_step(*d, w_i / (w_i + w_j),
                       response(s->setup, gap, share, vec_sub(contacts->before[i], contacts->before[j])));
+        round_move(&s->rounding, s->setup, i, b, d);
     }
 }
 
@@ -67,8 +68,10 @@ static void meet_boundaries(const Contacts *contacts, const Simulation *s, size_
     for (size_t k = 0; k < contacts->boundaries.count && !is_fixed(s, i); k++) {
         Gap gap = boundary_gap(&contacts->boundaries, k, vec_add(b, *d));
         gap.distance -= s->setup->particles.radius[i];
-        if (gap.distance < 0)
-            *d = vec_add(*d, response(s->setup, gap, 1, *d));
+        if (!(gap.distance < 0))
+            continue;
+        *d = vec_add(*d, response(s->setup, gap, 1, *d));
+        round_move(&s->rounding, s->setup, i, b, d);
     }
 }
 
@@ -79,7 +82,7 @@ Status contacts_resolve(Contacts *contacts, Simulation *s, const Vec *b, Vec *d,
         round_positions(&s->rounding, s->setup, contacts->x);
         TRY(neighbors_find(&s->neighbors, &s->setup->box, contacts->x, s->count, contacts->range, error));
         FOR_EACH_PARTICLE(i, s->count, sum_overlaps(contacts, s, i));
-        FOR_EACH_PARTICLE(i, s->count, meet_particles(contacts, s, i, &d[i]));
+        FOR_EACH_PARTICLE(i, s->count, meet_particles(contacts, s, i, b[i], &d[i]));
     }
     if (contacts->boundaries.count > 0)
         FOR_EACH_PARTICLE(i, s->count, meet_boundaries(contacts, s, i, b[i], &d[i]));

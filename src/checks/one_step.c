@@ -57,7 +57,8 @@ static Status keep_frame(void *target, const Frame *frame, Error *error)
 static Status standard_step(const StepStandard *standard, const Case *setup, const Frame *state,
                             double injected, Frame *outcome, Error *error)
 {
-    const Run run = {case_from_frame(setup, state, 1), 0, {keep_frame, outcome}, NULL};
+    Run run = {case_from_frame(setup, state, 1), 0, {keep_frame, outcome}, NULL};
+    run.setup.past = state->past;
     const Status status = injected > 0
                               ? solver_run_with_rounding(standard->solver, &run, 1,
                                                          &(InjectedRounding){.relative = injected}, error)
@@ -225,6 +226,7 @@ static Status take_plain_step(StepJudgement *judgement, Error *error)
     if (pool->failed)
         return OUT_OF_MEMORY(error);
     frame_assign(&judgement->nudged, before);
+    judgement->nudged.past = before->past;
     for (size_t i = 0; i < before->count; i++)
         judgement->nudged.x[i] = box_wrap(&standard->setup->box, before->x[i], NULL);
     TRY(standard_step(standard, standard->setup, &judgement->nudged, 0, expected, error));
@@ -298,6 +300,11 @@ static size_t list_suspects(const StepJudgement *judgement, size_t seeds[MOST_SE
     return count;
 }
 
+static double reach_of_a_step(const Traits *traits)
+{
+    return fmax(traits->range, traits->constraint_length);
+}
+
 // A step is local, so a large system is probed only around its suspects. Once one of them is wrong, the rest
 // keep their plain ratios. Sets *done to false if patches cannot decide.
 static Status probe_in_patches(StepJudgement *judgement, bool *done, Error *error)
@@ -311,7 +318,7 @@ static Status probe_in_patches(StepJudgement *judgement, bool *done, Error *erro
         for (int ranges = 3; !fits; ranges *= 2) {
             Patch patch;
             Status status = patch_cut(&patch, standard->setup, judgement->before, judgement->after, seeds,
-                                      count, ranges * standard->traits->range, error);
+                                      count, ranges * reach_of_a_step(standard->traits), error);
             const bool is_small = 2 * patch.before.count < judgement->before->count && ranges <= WIDEST_PATCH;
             if (status == STATUS_OK && is_small)
                 status = probe_patch(judgement, &patch, &fits, error);

@@ -6,15 +6,22 @@ static bool is_within(const Box *box, const Frame *frame, size_t i, size_t j, do
     return vec_dot(r, r) < radius * radius;
 }
 
+static Vec *kept_of(Patch *patch, const Vec *whole, size_t count)
+{
+    Vec *part = whole ? POOL_NEW(&patch->pool, Vec, count) : NULL;
+    for (size_t k = 0; k < count && part; k++)
+        part[k] = whole[patch->source[k]];
+    return part;
+}
+
 static Frame part_of(Patch *patch, const Frame *whole, size_t count)
 {
-    Frame part = {whole->step, whole->time, count, POOL_NEW(&patch->pool, Vec, count),
-                  .v = POOL_NEW(&patch->pool, Vec, count)};
-    for (size_t k = 0; k < count && !patch->pool.failed; k++) {
-        part.x[k] = whole->x[patch->source[k]];
-        part.v[k] = whole->v[patch->source[k]];
-    }
-    return part;
+    return (Frame){whole->step,
+                   whole->time,
+                   count,
+                   kept_of(patch, whole->x, count),
+                   kept_of(patch, whole->v, count),
+                   .past = {kept_of(patch, whole->past.x, count), kept_of(patch, whole->past.v, count)}};
 }
 
 Status patch_cut(Patch *patch, const Case *setup, const Frame *before, const Frame *after,

@@ -6,7 +6,8 @@
 double own_length(const Case *setup, const Traits *traits)
 {
     (void)setup;
-    return traits->hard_spheres ? traits->diameter : traits->range;
+    const double size = traits->hard_spheres ? traits->diameter : traits->range;
+    return size > 0 ? size : traits->constraint_length;
 }
 
 double length_scale(const Box *box, const Traits *traits, Vec x)
@@ -47,25 +48,33 @@ Status trial_run(const Trial *trial, const Case *setup, long every, FrameSink si
 typedef struct {
     StepVisitor visit;
     void *context;
-    Frame before;
+    Frame before, earlier;
 } LiveVisit;
 
 static Status visit_live(void *context, const Frame *frame, Error *error)
 {
     LiveVisit *live = context;
     TRY(live->visit(live->context, frame->step > 0 ? &live->before : NULL, frame, error));
+    const Frame spare = live->earlier;
+    live->earlier = live->before;
+    live->before = spare;
     frame_assign(&live->before, frame);
+    live->before.past = frame->step > 0 ? (Past){live->earlier.x, live->earlier.v} : (Past){0};
     return STATUS_OK;
 }
 
 Status visit_run(Solver *solver, const Case *setup, StepVisitor visit, void *context, Error *error)
 {
-    LiveVisit live = {visit, context, {0}};
+    LiveVisit live = {.visit = visit, .context = context};
     const Frame first = case_first_frame(setup);
-    TRY(frame_copy(&live.before, &first, error));
     FiniteGuard guard = {setup, {visit_live, &live}};
-    const Status status = solver->run(solver, &(Run){*setup, 1, finite_guard(&guard), NULL}, error);
+    Status status = frame_copy(&live.before, &first, error);
+    if (status == STATUS_OK)
+        status = frame_copy(&live.earlier, &first, error);
+    if (status == STATUS_OK)
+        status = solver->run(solver, &(Run){*setup, 1, finite_guard(&guard), NULL}, error);
     frame_free(&live.before);
+    frame_free(&live.earlier);
     return status;
 }
 

@@ -15,8 +15,9 @@ static inline double rounding_unit(const Solver *solver)
     return solver->roundoff < ROUNDOFF_SINGLE ? 64 * solver->roundoff : solver->roundoff;
 }
 
-// The length that a fault is measured by: the largest diameter, or for points their interaction range. It is
-// 0 for points that ignore each other. A force that reaches further does not make the particles any larger.
+// The length that a fault is measured by: the largest diameter, or for points their interaction range, or
+// else the length of their constraints. It is 0 for points that ignore each other. A force that reaches
+// further does not make the particles any larger.
 double own_length(const Case *setup, const Traits *traits);
 
 // The L in every rounding bound: the largest length that takes part in computing a position near x.
@@ -43,6 +44,12 @@ Status visit_run(Solver *solver, const Case *setup, StepVisitor visit, void *con
 static inline double trial_mass(const Trial *trial, size_t i)
 {
     return trial->setup->model->uses.mass ? trial->setup->particles.mass[i] : 1;
+}
+
+// Whether particles act on each other at all.
+static inline bool trial_has_interactions(const Trial *trial)
+{
+    return trial->traits.range > 0 || trial->setup->constraints.count > 0;
 }
 
 // Whether the solver is held only to laws and oracles, and not to the manual's step.

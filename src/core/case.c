@@ -84,6 +84,7 @@ Status case_copy(Case *copy, const Case *source, Error *error)
     copy->particles = (Particles){0};
     copy->constraints = (Constraints){0};
     copy->mesh = (Mesh){0};
+    copy->past = (Past){0};
     copy->parameters = malloc(source->model->parameters_size);
     if (!copy->parameters)
         return OUT_OF_MEMORY(error);

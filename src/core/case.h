@@ -22,6 +22,7 @@ typedef struct Case {
     long steps;
     // The step and the duration that the experiment gives, or 0. A check's views of the case keep them.
     double given_step, given_duration;
+    Past past; // set only for the reference, which then goes on from the start as if it had not stopped
 } Case;
 
 // What completing a case needs to know, and where it reports the parameter at fault.

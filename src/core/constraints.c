@@ -35,6 +35,13 @@ bool constraints_include(const Constraints *constraints, ConstraintKind kind)
     return false;
 }
 
+void constraints_mirror(Constraints *constraints)
+{
+    for (size_t k = 0; k < constraints->count; k++)
+        if (constraints->items[k].size > 2)
+            constraints->items[k].rest *= -1;
+}
+
 void constraints_renumber(Constraints *constraints, const uint32_t *new_index)
 {
     size_t kept = 0;

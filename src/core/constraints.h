@@ -37,11 +37,21 @@ static inline size_t constraint_partner(const Constraint *constraint, size_t i)
     return constraint->particle[constraint->particle[0] == i];
 }
 
+// Particle m > 0 is taken at its image that is nearest to this one of the constraint's. A joint has two edges
+// in a row, and all other edges start at particle 0.
+static inline int constraint_anchor(const Constraint *constraint, int m)
+{
+    return constraint->kind == CONSTRAINT_BEND && constraint->size == 3 ? m - 1 : 0;
+}
+
 Status constraints_append(Constraints *constraints, Constraint constraint, Error *error);
 Status constraints_copy(Constraints *copy, const Constraints *source, Error *error);
 void constraints_free(Constraints *constraints);
 
 bool constraints_include(const Constraints *constraints, ConstraintKind kind);
+
+// Angles and volumes change their sign in a mirror.
+void constraints_mirror(Constraints *constraints);
 
 // Particle i becomes new_index[i]. A constraint goes if one of its particles becomes REMOVED_PARTICLE.
 #define REMOVED_PARTICLE UINT32_MAX

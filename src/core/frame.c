@@ -46,8 +46,10 @@ Status trajectory_append(Trajectory *trajectory, const Frame *frame, Error *erro
 {
     if (!array_reserve(&trajectory->frames, &trajectory->capacity, trajectory->count + 1, sizeof(Frame)))
         return OUT_OF_MEMORY(error);
-    TRY(frame_copy(&trajectory->frames[trajectory->count], frame, error));
-    trajectory->count++;
+    Frame *copy = &trajectory->frames[trajectory->count];
+    TRY(frame_copy(copy, frame, error));
+    if (trajectory->count++ > 0 && copy[-1].step + 1 == copy->step)
+        copy->past = (Past){copy[-1].x, copy[-1].v};
     return STATUS_OK;
 }
 

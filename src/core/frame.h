@@ -6,6 +6,11 @@
 
 #include <stddef.h>
 
+// The state one step earlier, which a multistep scheme also reads. It is borrowed, and NULL if unknown.
+typedef struct {
+    const Vec *x, *v;
+} Past;
+
 typedef struct {
     long step;
     double time;
@@ -13,6 +18,7 @@ typedef struct {
     Vec *x, *v;
     const Image *image; // NULL if the source does not count crossings
     Columns *columns;   // NULL unless the case has them
+    Past past;          // known in a trajectory of consecutive steps, and to a check that visits them
 } Frame;
 
 // A frame is valid only during the call. Any status but STATUS_OK ends the run.

@@ -53,14 +53,17 @@ struct Case;
 
 // How a scheme works, and the lengths of a case. Checks size their limits by these, and claim none of them.
 typedef struct {
-    double range;      // no pair further apart interacts; 0 if particles ignore each other
-    double diameter;   // of the largest particle; 0 if they are points
-    double spacing;    // the usual distance between particles, if the model says; else 0
-    double extent;     // the largest coordinate among the parameters, which also takes part in rounding
-    double wall_range; // a wall acts on a point from this far; 0 if only on contact
-    bool first_order;  // forces set the velocity, which is then no part of the state
-    bool hard_spheres; // radii and masses count
+    double range;             // no pair further apart interacts; 0 if particles ignore each other
+    double diameter;          // of the largest particle; 0 if they are points
+    double spacing;           // the usual distance between particles, if the model says; else 0
+    double extent;            // the largest length among the parameters, which also takes part in rounding
+    double wall_range;        // a wall acts on a point from this far; 0 if only on contact
+    double constraint_length; // the mean edge of the constraints, if they give points their size; else 0
+    bool first_order;         // forces set the velocity, which is then no part of the state
+    bool hard_spheres;        // radii and masses count
     bool velocity_from_positions; // position corrections, divided by h, enter the velocity
+    bool two_step;                // a step also reads the state before its start
+    bool rough_walls;             // a wall also acts along itself
     bool follows_impacts;         // bounces are found within a step
     bool freezes_pairs;           // the pairs of a step are found once, before the particles move on
     bool keeps_setting;    // its box and its outer force are given, so a twin can change only the particles

@@ -56,8 +56,7 @@ ConstraintState constraint_state(const Constraint *constraint, const Box *box, c
     Vec e[MAX_CONSTRAINT_PARTICLES] = {0};
     const bool is_flat = constraint->size == 3, is_bend = constraint->kind == CONSTRAINT_BEND;
     for (int m = 1; m < constraint->size; m++) {
-        // A joint has two edges in a row, and each takes its own minimum image.
-        const int from = is_bend && is_flat ? m - 1 : 0;
+        const int from = constraint_anchor(constraint, m);
         const size_t i = constraint->particle[m], j = constraint->particle[from];
         Vec r = box_separation(box, x[i], x[j]);
         if (moved)

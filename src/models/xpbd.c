@@ -46,44 +46,6 @@ static Status complete(Case *setup, Completion *completion, Error *error)
     return xpbd_note_overlap(setup, completion, error);
 }
 
-static Laws laws(const Case *setup)
-{
-    const XpbdParameters *p = setup->parameters;
-    Laws laws = laws_declare(PARTICLE_LAWS | LAW(ANGULAR_MOMENTUM) | LAW(ENERGY));
-    if (setup->constraints.count > 0)
-        laws_revoke(&laws, LAW(LOCALITY), "constraints act at any distance");
-    if (p->integrator == XPBD_BDF2)
-        laws_revoke(&laws, LAW(RESTART), "bdf2 also needs the frame before");
-    if (p->friction > 0 && case_largest_diameter(setup) > 0)
-        laws_revoke(&laws, LAW(ANGULAR_MOMENTUM), "friction would make the particles spin, and they cannot");
-    Boundaries all;
-    boundaries_list(&all, &setup->box, &p->obstacles);
-    if (p->friction > 0 && all.count > 0)
-        laws_revoke(&laws, LAW(MOMENTUM) | LAW(DRIFT), "friction also acts along a wall");
-    laws_respect_obstacles(&p->obstacles, &laws);
-    laws_respect_fixed(setup, &laws);
-    return laws;
-}
-
-static Traits traits(const Case *setup)
-{
-    const XpbdParameters *p = setup->parameters;
-    const double diameter = case_largest_diameter(setup);
-    Boundaries all;
-    boundaries_list(&all, &setup->box, &p->obstacles);
-    return (Traits){.range = diameter,
-                    .diameter = diameter,
-                    .extent = all.extent,
-                    .hard_spheres = true,
-                    .velocity_from_positions = true,
-                    .pushes_out = true,
-                    .is_elastic = true,
-                    .order = xpbd_order(setup),
-                    .usual_oracle = "ode",
-                    .why_another_limit = xpbd_why_another_limit(setup),
-                    .obstacles = &p->obstacles};
-}
-
 static Vec outer_force(const Case *setup, size_t i, Vec x)
 {
     (void)x;
@@ -119,8 +81,8 @@ const Model xpbd_model = {
     .parameters = PARAMETERS,
     .parameters_size = sizeof(XpbdParameters),
     .complete = complete,
-    .laws = laws,
-    .traits = traits,
+    .laws = xpbd_laws,
+    .traits = xpbd_traits,
     .outer_force = outer_force,
     .change_method = change_method,
     .rescale = rescale,

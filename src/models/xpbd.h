@@ -41,6 +41,11 @@ double xpbd_order(const Case *setup);
 // Why they cannot converge to the material that the case asks for, or NULL.
 const char *xpbd_why_another_limit(const Case *setup);
 
+// ---- xpbd_laws.c
+
+Laws xpbd_laws(const Case *setup);
+Traits xpbd_traits(const Case *setup);
+
 // ---- xpbd_start.c
 
 // Remarks on an overlap at the start, which the first step would turn into a speed of order 1/h.

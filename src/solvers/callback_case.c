@@ -238,8 +238,8 @@ const Frame *callback_case_frame(PbdcheckCase *c, const Case *setup)
     if (!own_claim(setup))
         return &c->frame;
     Frame *frame = &c->delivered;
-    *frame =
-        (Frame){c->frame.step, c->frame.time, c->frame.count, frame->x, c->frame.v, NULL, frame->columns};
+    *frame = (Frame){c->frame.step, c->frame.time, c->frame.count,
+                     frame->x,      c->frame.v,    .columns = frame->columns};
     for (size_t i = 0; i < frame->count; i++) {
         frame->x[i] =
             own_leaves_unwrapped(setup) ? box_wrap(&setup->box, c->frame.x[i], NULL) : c->frame.x[i];

@@ -112,7 +112,12 @@ static Status note_finding(AgreementRun *agreement, const Frame *before, const F
         return STATUS_OK;
     frame_free(&trial->counterexample->state);
     trial->counterexample->symptom = symptom_of_step(trial, before, frame, finding);
-    return trial_keep_counterexample(trial, before, 0, error);
+    // No solver can be handed a past, so it has to take the step before again.
+    Frame start = *before;
+    if (trial->traits.two_step && before->past.x)
+        start = (Frame){before->step - 1, case_time(trial->setup, before->step - 1), before->count,
+                        .x = (Vec *)before->past.x, .v = (Vec *)before->past.v};
+    return trial_keep_counterexample(trial, &start, 0, error);
 }
 
 static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
@@ -219,7 +224,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     const Case *setup = trial->setup;
     const Frame first = case_first_frame(setup);
     const double unit = rounding_unit(trial->solver);
-    if (setup->box.bounded && trial->traits.range > 0 &&
+    if (setup->box.bounded && own_length(setup, &trial->traits) > 0 &&
         1000 * unit * frame_length_scale(&setup->box, &trial->traits, &first) >
             own_length(setup, &trial->traits))
         return FAIL(error, STATUS_UNSUPPORTED,

@@ -52,7 +52,7 @@ void bias_add_step(Bias *bias, const Frame *before, const Frame *after, const Fr
         bias->particles[i].steps++;
         bias->samples++;
         bias->travel += fmax(vec_norm(motion), h / uL * vec_norm(flight));
-        bias->range += trial->traits.range / uL;
+        bias->range += fmax(trial->traits.range, trial->traits.constraint_length) / uL;
         bias->squared_travel += vec_dot(motion, motion);
         bias->displacement = vec_add(bias->displacement, motion);
     }
@@ -63,7 +63,8 @@ static double allowance(const Bias *bias, size_t direction)
     const bool moves_as_one =
         4 * vec_dot(bias->displacement, bias->displacement) > bias->samples * bias->squared_travel;
     const double terms = direction >= ALONG_MOTION || moves_as_one ? bias->travel + bias->range : 0;
-    return (bias->has_shared_force || moves_as_one ? SAME_SUMS : ANY_RUN) +
+    // The rounded weights of two states need not add up to 1.
+    return (bias->has_shared_force || moves_as_one || bias->trial->traits.two_step ? SAME_SUMS : ANY_RUN) +
            CONSTANTS * rounding_unit(bias->trial->solver) * terms / bias->samples;
 }
 

@@ -173,7 +173,8 @@ static Status judge_run(Continuity *c, const Trajectory *run, Result *result, Er
     if (c->pool.failed)
         return OUT_OF_MEMORY(error);
     boundaries_list(&c->boundaries, &trial->setup->box, trial->traits.obstacles);
-    Evidence evidence = evidence_start(trial, EVENT_MOTION | (trial->traits.range > 0 ? EVENT_ACTION : 0));
+    Evidence evidence =
+        evidence_start(trial, EVENT_MOTION | (trial_has_interactions(trial) ? EVENT_ACTION : 0));
     evidence.steps = (long)steps;
     for (size_t step = 0; step < steps && !c->test.failed; step += (steps + STATES - 1) / STATES) {
         const Frame *state = &run->frames[step];

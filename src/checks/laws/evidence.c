@@ -27,7 +27,7 @@ Evidence evidence_start(const Trial *trial, unsigned needed)
     boundaries_list(&evidence.boundaries, &setup->box, trial->traits.obstacles);
     for (int axis = 0; axis < 3; axis++)
         evidence.is_closed[axis] = box_has_walls(&setup->box, axis);
-    const bool has_pairs = trial->traits.range > 0 && setup->particles.count > 1;
+    const bool has_pairs = trial_has_interactions(trial) && setup->particles.count > 1;
     if (!has_pairs)
         evidence.needed &= ~(unsigned)EVENT_EXCHANGE;
     if (!has_pairs && (trial->traits.range > 0 || evidence.boundaries.count == 0))
@@ -48,25 +48,41 @@ double wall_reach(const Trial *trial, size_t i)
     return reach_of(trial, i) + own_length(trial->setup, &trial->traits) / 4;
 }
 
+static double speed_along(const Trial *trial, const Case *now, const Frame *frame, size_t i, int axis)
+{
+    const double force = fabs(now->model->outer_force(now, i, now->particles.x[i]).e[axis]);
+    const double h = frame->time - now->start;
+    const double flight = trial->traits.first_order ? force : fabs(now->particles.v[i].e[axis]) + h * force;
+    return fmax(flight, fabs(frame->v[i].e[axis]));
+}
+
 bool may_touch_walls(const Trial *trial, int axis, const Frame *before, const Frame *frame)
 {
-    const Case now = case_from_frame(trial->setup, before, 0);
-    const double h = frame->time - before->time;
-    for (size_t i = 0; i < frame->count && box_has_walls(&now.box, axis); i++) {
-        const double force = fabs(now.model->outer_force(&now, i, before->x[i]).e[axis]);
-        const double flight = trial->traits.first_order ? force : fabs(before->v[i].e[axis]) + h * force;
+    if (!box_has_walls(&trial->setup->box, axis))
+        return false;
+    Case now = case_from_frame(trial->setup, before, 0);
+    now.start = before->time;
+    // A constraint can throw a particle at a wall as fast as any other moves, and pull it back within the
+    // step.
+    double fastest = 0;
+    for (size_t i = 0; i < frame->count && trial->traits.constraint_length > 0; i++)
+        for (int along = 0; along < now.box.dimension; along++)
+            fastest = fmax(fastest, speed_along(trial, &now, frame, i, along));
+    for (size_t i = 0; i < frame->count; i++) {
         const double gap = fmin(box_nearer_face_gap(&now.box, axis, before->x[i]),
                                 box_nearer_face_gap(&now.box, axis, frame->x[i]));
-        if (!(gap > wall_reach(trial, i) + 2 * h * fmax(flight, fabs(frame->v[i].e[axis]))))
+        const double speed = worst_of(fastest, speed_along(trial, &now, frame, i, axis));
+        if (!(gap > wall_reach(trial, i) + 2 * (frame->time - before->time) * speed))
             return true;
     }
     return false;
 }
 
 // A rod that is never strained turns nobody, and a field counts as free flight. But a wrong one would show.
+// With inertia, a body can fly as one whether its constraints are solved or not.
 static unsigned events_of_any_motion(const Case *setup, const Traits *traits)
 {
-    if (setup->constraints.count > 0)
+    if (setup->constraints.count > 0 && traits->first_order)
         return EVENT_ACTION | EVENT_EXCHANGE;
     return traits->force_error_bound ? EVENT_ACTION : 0;
 }
@@ -132,8 +148,8 @@ void evidence_add_steps(Evidence *evidence, const Trajectory *run, long first, l
 
 static unsigned missing(const Evidence *evidence)
 {
-    const bool has_traffic =
-        evidence->seam.crossings > 0 && (evidence->seam.pairs > 0 || evidence->trial->traits.range == 0);
+    const bool has_traffic = evidence->seam.crossings > 0 &&
+                             (evidence->seam.pairs > 0 || !trial_has_interactions(evidence->trial));
     return unseen(evidence) | (has_traffic ? 0 : evidence->needed & EVENT_TRAFFIC);
 }
 

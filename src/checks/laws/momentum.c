@@ -128,7 +128,7 @@ static Status locate_failure(MomentumBalance *balance, const Frame *before, cons
     return status;
 }
 
-// Walls that we know nothing of may have friction, so that touching one ends all axes. False if none is left.
+// Touching a wall that may have friction ends all axes. False if none is left.
 static bool close_touched_axes(MomentumBalance *balance, const Frame *before, const Frame *frame)
 {
     const Trial *trial = balance->trial;
@@ -138,7 +138,7 @@ static bool close_touched_axes(MomentumBalance *balance, const Frame *before, co
         any_open |= !is_closed[axis];
         any_closed |= is_closed[axis];
     }
-    return trial->traits.keeps_setting ? !any_closed : any_open;
+    return trial->traits.keeps_setting || trial->traits.rough_walls ? !any_closed : any_open;
 }
 
 static Vec on_open_axes(const MomentumBalance *balance, Vec a)

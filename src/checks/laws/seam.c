@@ -15,7 +15,8 @@ static void count_constraints(SeamCount *count, const Case *setup, const Vec *x)
         const Constraint *constraint = &setup->constraints.items[k];
         for (int m = 1; m < constraint->size; m++)
             count->pairs +=
-                box_spans_seam(&setup->box, x[constraint->particle[0]], x[constraint->particle[m]]);
+                box_spans_seam(&setup->box, x[constraint->particle[constraint_anchor(constraint, m)]],
+                               x[constraint->particle[m]]);
     }
 }
 
@@ -32,8 +33,10 @@ static Status count_pairs(SeamCount *count, const Trial *trial, const Case *setu
         state.x[i] = box_wrap(box, frame->x[i], NULL);
     const Search search = {box, &state, trial->traits.range * (hard ? LOOSE_CONTACT : 1)};
     PairList pairs = {0};
-    const Status status = state.x ? search_pairs(&search, &pairs, error) : OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < frame->count && status == STATUS_OK; i++) {
+    const Status status = !state.x            ? OUT_OF_MEMORY(error)
+                          : search.cutoff > 0 ? search_pairs(&search, &pairs, error)
+                                              : STATUS_OK;
+    for (size_t i = 0; i < frame->count && status == STATUS_OK && pairs.first; i++) {
         for (size_t k = pairs.first[i]; k < pairs.first[i + 1]; k++) {
             const Neighbor *other = &pairs.neighbors[k];
             const bool touching =
@@ -59,7 +62,7 @@ Status seam_count_step(SeamCount *count, const Trial *trial, const Case *setup, 
             count->crossings += box_crosses_seam(&setup->box, axis, frame->x[i], before->x[i]);
     // Until one is found, no step is passed over.
     const long stride = (long)((double)frame->count * (double)setup->steps / STATES_SEARCHED) + 1;
-    if (trial->traits.range > 0 && (count->pairs == 0 || frame->step % stride == 0))
+    if (trial_has_interactions(trial) && (count->pairs == 0 || frame->step % stride == 0))
         return count_pairs(count, trial, setup, frame, error);
     return STATUS_OK;
 }

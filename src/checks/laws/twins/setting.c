@@ -86,15 +86,7 @@ static size_t turn_freely(const Trial *trial, const Trajectory *run, Transform *
                                                ? box_width(box, axis) - 2 * radius
                                                : box_nearer_face_gap(box, axis, twin->pivot) - radius))
             return 0;
-    // Rodrigues' formula, for one radian.
-    const Vec n = vec_unit(box->dimension == 2    ? vec(0, 0, 1)
-                           : vec_is_zero(gravity) ? vec(1, 2, 3)
-                                                  : gravity);
-    for (int axis = 0; axis < box->dimension; axis++) {
-        const Vec e = twin->turn[axis];
-        twin->turn[axis] =
-            vec_step(vec_step(vec_scale(cos(1), e), sin(1), vec_cross(n, e)), (1 - cos(1)) * n.e[axis], n);
-    }
+    transform_turn_about(twin, box->dimension, vec_is_zero(gravity) ? vec(1, 2, 3) : gravity);
     return 1;
 }
 

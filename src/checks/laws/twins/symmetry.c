@@ -43,6 +43,11 @@ static Status judge_laws(const Trial *trial, unsigned laws, Result *result, Erro
     for (size_t k = 0; k < COUNT_OF(LAWS); k++)
         count +=
             laws >> LAWS[k] & 1 && trial->laws.holds[LAWS[k]] && find_twin(trial, LAWS[k], &twins[count]);
+    // Friction that is limited axis by axis survives every swap of the axes. Free space allows any angle.
+    if (laws == LAW(ROTATION) && count == 1 && !trial->setup->box.bounded && !trial->traits.keeps_setting) {
+        twins[count] = (Transform){"turned", LAW_ROTATION, .pivot = trial->setup->particles.x[0]};
+        transform_turn_about(&twins[count++], trial->setup->box.dimension, vec(1, 2, 3));
+    }
     if (count == 0)
         return FAIL(error, STATUS_UNSUPPORTED, "this set-up has none of the symmetries");
     return judge_twins(trial, twins, count, false, result, error);

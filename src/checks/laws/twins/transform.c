@@ -2,6 +2,19 @@
 
 #include "core/random.h"
 
+void transform_turn_about(Transform *transform, int dimension, Vec direction)
+{
+    const Vec n = dimension == 2 ? vec(0, 0, 1) : vec_unit(direction);
+    transform->turned = true;
+    for (int axis = 0; axis < dimension; axis++) {
+        Vec e = vec(0, 0, 0);
+        e.e[axis] = 1;
+        // Rodrigues' formula.
+        transform->turn[axis] =
+            vec_step(vec_step(vec_scale(cos(1), e), sin(1), vec_cross(n, e)), (1 - cos(1)) * n.e[axis], n);
+    }
+}
+
 static Vec permute(const Twin *twin, Vec a)
 {
     const int dimension = twin->original->box.dimension;
@@ -88,7 +101,8 @@ static size_t copy_offset(const Case *original, size_t i, size_t j)
     return (size_t)((image.periods[0] != 0) | (image.periods[1] != 0) << 1 | (image.periods[2] != 0) << 2);
 }
 
-// Each copy of the box has each constraint. One that crosses a seam reaches into the next copy.
+// Each copy of the box has each constraint. One that crosses a seam reaches into the next copy. The copies of
+// one constraint share no particle, so a sweep that takes them in a row keeps the original's order.
 static Status map_constraints(Twin *twin, Error *error)
 {
     const Case *original = twin->original;
@@ -102,18 +116,22 @@ static Status map_constraints(Twin *twin, Error *error)
     for (size_t k = 0; k < total; k++)
         index[twin->copy[k] * count + twin->source[k]] = (uint32_t)k;
     twin->setup.constraints.count = 0;
-    for (size_t start = 0; start < total; start += count) {
-        for (size_t k = 0; k < original->constraints.count; k++) {
-            const Constraint *source = &original->constraints.items[k];
+    for (size_t k = 0; k < original->constraints.count; k++) {
+        const Constraint *source = &original->constraints.items[k];
+        for (size_t start = 0; start < total; start += count) {
             Constraint mapped = *source;
+            size_t copy[MAX_CONSTRAINT_PARTICLES] = {twin->copy[start]};
             for (int m = 0; m < source->size; m++) {
-                const size_t offset =
-                    last_copy & copy_offset(original, source->particle[0], source->particle[m]);
-                mapped.particle[m] = index[(twin->copy[start] ^ offset) * count + source->particle[m]];
+                const int anchor = m > 0 ? constraint_anchor(source, m) : 0;
+                copy[m] = copy[anchor] ^
+                          (last_copy & copy_offset(original, source->particle[anchor], source->particle[m]));
+                mapped.particle[m] = index[copy[m] * count + source->particle[m]];
             }
             TRY(constraints_append(&twin->setup.constraints, mapped, error));
         }
     }
+    if (twin->transform.law == LAW_MIRROR)
+        constraints_mirror(&twin->setup.constraints);
     return STATUS_OK;
 }
 
@@ -156,15 +174,13 @@ void twin_free(Twin *twin)
 
 static bool may_change_image(const Case *now, const Traits *traits, const Constraint *constraint)
 {
-    const size_t i = constraint->particle[0];
     const Vec *x = now->particles.x, *v = now->particles.v;
     for (int m = 1; m < constraint->size; m++) {
-        const size_t j = constraint->particle[m];
+        const size_t i = constraint->particle[constraint_anchor(constraint, m)], j = constraint->particle[m];
         const Vec r = box_separation(&now->box, x[i], x[j]);
         const Vec f_i = now->model->outer_force(now, i, x[i]), f_j = now->model->outer_force(now, j, x[j]);
         const double force = vec_norm(f_i) + vec_norm(f_j);
-        const double speed =
-            traits->first_order ? force : vec_norm(v[i]) + vec_norm(v[j]) + now->step * force;
+        const double speed = traits->first_order ? force : vec_norm(vec_sub(v[i], v[j])) + now->step * force;
         for (int axis = 0; axis < 3; axis++)
             if (now->box.periodic[axis] &&
                 fabs(r.e[axis]) + now->step * speed > SAFE_SPAN * box_width(&now->box, axis))

@@ -196,7 +196,7 @@ static Status keep_steps_that_tile(Comparison *comparison, Error *error)
     const long steps = steps_that_tile(&comparison->setup, &comparison->trial->traits, run);
     if (steps == 0)
         return FAIL(error, STATUS_UNSUPPORTED,
-                    "a link spans nearly half the box, so it may take another image than its copies");
+                    "a constraint spans nearly half the box, so it may take another image than its copies");
     comparison->runs.steps = comparison->setup.steps = steps;
     while (run->count > (size_t)steps + 1)
         frame_free(&run->frames[--run->count]);

@@ -14,6 +14,9 @@ typedef struct {
     Vec turn[3], pivot; // what each axis becomes
 } Transform;
 
+// Makes it a turn by one radian about this direction, or in 2D about z.
+void transform_turn_about(Transform *transform, int dimension, Vec direction);
+
 #define TWIN_METRICS COMPARISON_METRICS, "twins_judged_stepwise"
 
 // Runs the solver on the case and on each twin, and gives the verdict.
