@@ -4,5 +4,5 @@ load 'common/style.gp'
 # ---- The largest overlap against the time step
 quantity = 'overlap'
 of_rods = exists('metric1_of_rods') ? metric1_of_rods > 0 : 0
-set ylabel (of_rods ? "largest error in a rod's length" : 'largest overlap')
+set ylabel (of_rods ? 'largest error of a rigid constraint' : 'largest overlap')
 load 'common/ladder.gp'

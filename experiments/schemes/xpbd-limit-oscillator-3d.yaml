@@ -11,3 +11,4 @@ vary:
 time: {end: 2, step: 2^-6}
 checks:
   - convergence: {from: 2^-6, to: 2^-9, every: 1/8}
+  - material: {variations: false}

@@ -13,3 +13,6 @@ time: {end: 1, step: 2^-5}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
   - momentum
+  - overlap: {from: 2^-4, to: 2^-7}
+  - angular-momentum
+  - energy

@@ -19,3 +19,7 @@ time: {end: 1, step: 2^-5}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
   - momentum
+  - material
+  - angular-momentum
+  - energy
+  - symmetry: {steps: 8}

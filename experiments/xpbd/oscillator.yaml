@@ -6,6 +6,11 @@ dimension: 2
 particles: {list: [{x: 0, y: 0, fixed: true}, {x: 1.25, y: 0}]}
 parameters:
   constraints: [{kind: distance, ids: [0, 1], rest: 1, compliance: 1/16}]
+vary:
+  parameters.iterations: [1, 4]
+  parameters.sweep: [listed, jacobi]
 time: {end: 2, step: 2^-7}
 checks:
-  - convergence: {from: 2^-7, to: 2^-10, every: 1/8}
+  - convergence: {oracle: modes, from: 2^-7, to: 2^-10, every: 1/8, order: 1, error: 3.55}
+  - material: {variations: false}
+  - energy

@@ -14,4 +14,6 @@ parameters:
     - {kind: distance, ids: [3, 4]}
 time: {end: 1, step: 2^-7}
 checks:
-  - convergence: {from: 2^-7, to: 2^-10, every: 1/16}
+  - convergence: {oracle: ode, from: 2^-7, to: 2^-10, every: 1/16, order: 1, tolerance: 0.1, error: 2.8}
+  - overlap: {from: 2^-5, to: 2^-9}
+  - energy

@@ -1,5 +1,6 @@
 #include "reference/oracles/limit_equations.h"
 
+#include "reference/oracles/oracles.h"
 #include "util/number.h"
 
 #include <gsl/gsl_blas.h>
@@ -146,7 +147,7 @@ bool limit_accelerations(LimitEquations *e, const Vec *moved, const Vec *v, Vec 
     const Case *setup = e->setup;
     const Particles *p = &setup->particles;
     for (size_t i = 0; i < p->count; i++)
-        a[i] = p->fixed[i] ? vec(0, 0, 0) : setup->model->outer_force(setup, i, p->x[i]);
+        a[i] = outer_acceleration(setup, i);
     for (size_t k = 0; k < setup->constraints.count; k++) {
         const Constraint *c = &setup->constraints.items[k];
         if (c->compliance == 0)

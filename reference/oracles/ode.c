@@ -105,7 +105,7 @@ static Status follow(Integration *s, gsl_odeiv2_driver *driver, Answer *answer, 
 {
     const Case *setup = s->equations.setup;
     for (size_t i = 0; i < s->count; i++)
-        s->v[i] = setup->particles.fixed[i] ? vec(0, 0, 0) : setup->particles.v[i];
+        s->v[i] = start_velocity(setup, i);
     limit_equations_start(&s->equations, s->v);
     for (size_t i = 0; i < s->count; i++) {
         s->state[i] = vec(0, 0, 0);

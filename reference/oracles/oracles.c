@@ -10,7 +10,10 @@
     ORACLE("shear-wave", shear_wave) \
     ORACLE("two-body", two_body) \
     ORACLE("ballistic", ballistic) \
-    ORACLE("ode", ode)
+    ORACLE("ode", ode) \
+    ORACLE("modes", modes) \
+    ORACLE("rod", rod) \
+    ORACLE("contact", contact)
 // clang-format on
 
 #define ADDRESS_OF(name, symbol) &symbol##_oracle,
@@ -18,6 +21,30 @@
 
 const Oracle *const ORACLES[] = {ALL_ORACLES(ADDRESS_OF) NULL};
 const char *const ORACLE_NAMES[] = {ALL_ORACLES(NAME_OF) NULL};
+
+void fly_as_pair(const Case *setup, Vec shift, Vec kick, Frame *frame)
+{
+    const Particles *p = &setup->particles;
+    const double t = elapsed(setup, frame), both = particles_mobility(p, 0) + particles_mobility(p, 1);
+    for (size_t i = 0; i < 2; i++) {
+        const Vec v = start_velocity(setup, i), g = outer_acceleration(setup, i);
+        const double share = (i == 0 ? -1 : 1) * particles_mobility(p, i) / both;
+        frame->x[i] = vec_step(vec_step(p->x[i], t, vec_step(v, t / 2, g)), share, shift);
+        frame->v[i] = vec_step(vec_step(v, t, g), share, kick);
+    }
+}
+
+bool find_floor(const Boundaries *all, Vec gravity, size_t *floor)
+{
+    double hardest = 0;
+    for (size_t k = 0; k < all->count; k++) {
+        if (all->items[k].radius == 0 && -vec_dot(gravity, all->items[k].normal) > hardest) {
+            hardest = -vec_dot(gravity, all->items[k].normal);
+            *floor = k;
+        }
+    }
+    return hardest > 0;
+}
 
 Status require_clear_of_walls(const Case *setup, const Answer *answer, bool count_radii, Error *error)
 {

@@ -58,7 +58,7 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
         return DECLINE(error, "it needs two free Cucker-Smale boids and no target");
     const Vec r = box_separation(&setup->box, particles->x[1], particles->x[0]),
               w = vec_sub(particles->v[1], particles->v[0]);
-    if (vec_norm(vec_cross(r, w)) > PREMISE_TOLERANCE * vec_norm(r) * vec_norm(w))
+    if (!are_parallel(r, w))
         return DECLINE(error, "their relative velocity must lie along the line between them");
     const Vec line = vec_unit(vec_is_zero(r) ? w : r);
     Pair pair = {p->range, p->coupling, 0};

@@ -120,6 +120,7 @@ typedef struct {
     unsigned needs;               // abilities of the solver
     unsigned needs_of_reference;  // abilities of the reference; 0 if it can do without one
     bool compares_with_reference; // so it does not judge the reference itself
+    const char *default_only_for; // optional: the one model that runs it without being asked
     // Optional: any other reason why the check means nothing for this case, or NULL.
     const char *(*why_unsuited)(const Trial *trial);
 
@@ -150,7 +151,8 @@ bool check_has_metric(const Check *check, const char *name);
     X(neighbors)          \
     X(translation)        \
     X(tiling)             \
-    X(symmetry) X(containment) X(energy) X(angular_momentum) X(locality) X(continuity) X(repeat) X(restart)
+    X(symmetry)           \
+    X(containment) X(energy) X(angular_momentum) X(locality) X(continuity) X(repeat) X(restart) X(material)
 #define LISTED_CHECKS(X) \
     X(mirror)            \
     X(rotation) X(drift) X(relabeling) X(work_precision) X(steps_or_sweeps) X(precision) X(surge) X(vortex)

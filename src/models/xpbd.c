@@ -6,14 +6,14 @@
 
 static const char *const INTEGRATORS[] = {"euler", "bdf2", NULL};
 static const char *const FORMS[] = {"compliant", "classic", NULL};
-static const char *const SWEEPS[] = {"listed", "colored", "jacobi", NULL};
+const char *const XPBD_SWEEPS[] = {"listed", "colored", "jacobi", NULL};
 
 #define ROW(member, kind) PARAMETER(XpbdParameters, member, kind)
 static const Parameter PARAMETERS[] = {
     {ROW(integrator, CHOICE), "euler", "the implicit scheme that a step approximates",
      .choices = INTEGRATORS},
     {ROW(form, CHOICE), "compliant", "how a constraint is projected", .choices = FORMS},
-    {ROW(sweep, CHOICE), "listed", "the order of the projections", .choices = SWEEPS},
+    {ROW(sweep, CHOICE), "listed", "the order of the projections", .choices = XPBD_SWEEPS},
     {ROW(iterations, INTEGER), "1", "sweeps per step", POSITIVE},
     {ROW(relaxation, NUMBER), "0.5", "the share of a projection that a Jacobi sweep takes", POSITIVE},
     {ROW(stiffness, NUMBER), "1", "the share of its error that a classic projection removes", FROM_0_TO_1},

@@ -7,6 +7,7 @@
 enum { XPBD_EULER, XPBD_BDF2 };
 enum { XPBD_COMPLIANT, XPBD_CLASSIC };
 enum { XPBD_LISTED, XPBD_COLORED, XPBD_JACOBI };
+extern const char *const XPBD_SWEEPS[];
 
 typedef struct {
     int integrator, form, sweep;

@@ -58,7 +58,9 @@ static Status read_checks(Study *study, Error *error)
     if (!experiment->checks) {
         const Node none = {NODE_NULL, .file = experiment->path};
         for (size_t k = 0; k < (checks == CHECKS ? DEFAULT_CHECK_COUNT : known); k++)
-            TRY(plan_check(study, checks[k], &none, false, error));
+            if (!checks[k]->default_only_for ||
+                strcmp(checks[k]->default_only_for, experiment->setup.model->name) == 0)
+                TRY(plan_check(study, checks[k], &none, false, error));
         return STATUS_OK;
     }
     if (experiment->checks->kind != NODE_LIST)

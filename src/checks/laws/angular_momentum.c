@@ -27,6 +27,19 @@ static void unwrap(const Spin *s, const Frame *before, const Frame *frame)
                           box_separation(box, frame->x[i], before ? before->x[i] : frame->x[0]));
 }
 
+// A ring of constraints through a seam pulls on its own image.
+static bool winds_round_the_box(const Spin *s)
+{
+    const Box *box = &s->rung->box;
+    for (size_t k = 0; k < s->rung->constraints.count; k++) {
+        const Constraint *c = &s->rung->constraints.items[k];
+        for (int m = 1; m < c->size; m++)
+            if (box_spans_seam(box, s->x[c->particle[m]], s->x[c->particle[m - 1]]))
+                return true;
+    }
+    return false;
+}
+
 static bool is_isolated(const Spin *s, const Frame *before, const Frame *frame)
 {
     const Box *box = &s->rung->box;
@@ -39,7 +52,7 @@ static bool is_isolated(const Spin *s, const Frame *before, const Frame *frame)
         if (box->periodic[axis] && greatest - least + APART * s->trial->traits.range > box_width(box, axis))
             return false;
     }
-    return true;
+    return !before || !box_has_seam(box) || !winds_round_the_box(s);
 }
 
 typedef struct {

@@ -142,10 +142,12 @@ Status judge_drift(const Trial *trial, Law law, const Case *setup, MeasureDrift 
     TRY(climb(&own, trial->solver, setup, order, is_declared, measure, context, error));
     Solver *reference = trial->reference ? trial->reference : trial->reference_of_limit;
     if (own.verdict == VERDICT_FAIL && reference && !trial_expects_fault(trial)) {
-        TRY(climb(&of_reference, reference, setup, 1, is_declared, measure, context, error));
+        TRY(climb(&of_reference, reference, setup, trial->reference ? order : 1, is_declared, measure,
+                  context, error));
         if (of_reference.verdict != VERDICT_PASS)
             return FAIL(error, STATUS_UNSUPPORTED,
-                        "the model's own step does not keep %s in this set-up; does it start with overlaps?",
+                        "the model's own step does not keep %s in this set-up; does it start with overlaps, "
+                        "or is the step far too coarse?",
                         what);
     }
     report(&own, order, what, result);

@@ -73,6 +73,8 @@ static Status judge(const Trial *trial, Result *result, Error *error)
 {
     if (trial->traits.reports_energy)
         return judge_reported_energy(trial, result, error);
+    if (trial->traits.is_elastic)
+        return judge_elastic_energy(trial, result, error);
     if (trial_has_own_step(trial))
         return judge_energy_rise(trial, result, error);
     EnergyBudget budget;
@@ -85,7 +87,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
 static const char *why_unsuited(const Trial *trial)
 {
     // The energy of their interaction is not known here.
-    return trial->traits.range > 0 && !trial->traits.reports_energy
+    return trial->traits.range > 0 && !trial->traits.reports_energy && !trial->traits.is_elastic
                ? "only particles that ignore each other, as in the bounce model, have their energy checked"
                : NULL;
 }
@@ -95,7 +97,7 @@ static const Parameter OPTIONS[] = {EXPECT_OPTION, {0}};
 const Check energy_check = {
     .name = "energy",
     .summary =
-        "balls gain no energy, in a step or over the run; a resting ball rests and a sliding one slides",
+        "nothing gains energy beyond the scheme's error; a resting ball rests and a sliding one slides",
     .options = OPTIONS,
     .options_size = sizeof(CommonOptions),
     .metrics = METRICS(LIMIT_METRICS, "run_gain", "run_limit", "sliding_balls", "resting_balls", "jitter",

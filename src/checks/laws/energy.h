@@ -62,3 +62,6 @@ Status judge_reported_energy(const Trial *trial, Result *result, Error *error);
 
 // For balls under a scheme of the solver's own: their energy may rise only by an error of the promised order.
 Status judge_energy_rise(const Trial *trial, Result *result, Error *error);
+
+// For an elastic body: the total must drift at the promised order at most, or where it may fall, rise so.
+Status judge_elastic_energy(const Trial *trial, Result *result, Error *error);

@@ -379,8 +379,8 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
             result, ". The errors scatter, so each is the mean of %ld ladders with slightly shorter steps",
             ladders);
     result_set_metric(result, "self_convergence", !has_answer);
-    if (!isnan(o->order))
-        result_set_metric(result, "expected_order", o->order);
+    if (!isnan(o->order) || demand.nominal != 1)
+        result_set_metric(result, "expected_order", demand.nominal);
     if (o->velocity && result->verdict == VERDICT_PASS && !trial_expects_fault(trial))
         judge_velocity(trial, &measured[1], demand, verdict, result);
     if (oracle && !oracle->observable) {

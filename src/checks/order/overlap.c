@@ -17,7 +17,12 @@ static const Parameter OPTIONS[] = {
     {0},
 };
 
-static const char *const WHAT[] = {"the overlap", "the error in a rod's length"};
+static const char *name_of(const Trial *trial, int kind)
+{
+    return kind == VIOLATION_OVERLAP  ? "the overlap"
+           : trial->traits.is_elastic ? "the error of a rigid constraint"
+                                      : "the error in a rod's length";
+}
 
 // A correction under one ulp is lost, so overlaps of a few ulp last, and add up along a chain of contacts.
 #define ROUNDINGS 32
@@ -105,7 +110,8 @@ static void name_rod_between_fixed_particles(const Trial *trial, double rounding
     for (size_t k = 0; k < setup->constraints.count; k++) {
         const Constraint *link = &setup->constraints.items[k];
         const size_t i = link->particle[0], j = link->particle[1];
-        if (link->kind != CONSTRAINT_DISTANCE || !particles->fixed[i] || !particles->fixed[j])
+        if (link->kind != CONSTRAINT_DISTANCE || !is_rigid(link) || !particles->fixed[i] ||
+            !particles->fixed[j])
             continue;
         const double distance = box_distance(&setup->box, particles->x[i], particles->x[j]);
         if (fabs(distance - link->rest) > rounding) {
@@ -116,6 +122,12 @@ static void name_rod_between_fixed_particles(const Trial *trial, double rounding
             return;
         }
     }
+}
+
+// An impact leaves an overlap of first order, whatever the scheme.
+static double promised_order(const Trial *trial, int kind)
+{
+    return trial->traits.is_elastic && kind == VIOLATION_ROD ? trial_promised_order(trial) : 1;
 }
 
 static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *result, Error *error)
@@ -135,7 +147,7 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
             d->rounding[k] = ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length;
         const double limit =
             kind == VIOLATION_OVERLAP ? ((const Options *)trial->options)->limit : (double)NAN;
-        demands[kind] = demand_of_order((double)NAN, 0, limit);
+        demands[kind] = demand_of_promise(promised_order(trial, kind), limit);
         findings[kind] = order_judge(d, &demands[kind], trial);
         if (rank(&findings[kind], m.loaded[kind]) > rank(&findings[shown], m.loaded[shown]))
             shown = kind;
@@ -146,16 +158,16 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     *verdict = (LadderVerdict){m.measured[shown], findings[shown], .unresolved = 0};
     for (const LadderErrors *d = m.measured; d < m.measured + VIOLATION_KINDS; d++)
         verdict->unresolved = fmax(verdict->unresolved, d->error[d->count - 1] / d->scale);
-    FORMAT(findings[shown].text, "%s: %s", WHAT[shown], verdict->finding.text);
+    FORMAT(findings[shown].text, "%s: %s", name_of(trial, shown), verdict->finding.text);
     order_report(&m.measured[shown], &demands[shown], &findings[shown], trial, "overlap", COLUMNS, result);
     name_rod_between_fixed_particles(trial, ROUNDINGS * DOUBLE_ROUNDING_UNIT * trial->memo->length, result);
     const int other = VIOLATION_KINDS - 1 - shown;
     if (m.loaded[other])
-        result_add_reason(result, ". For %s: %s", WHAT[other], findings[other].text);
+        result_add_reason(result, ". For %s: %s", name_of(trial, other), findings[other].text);
     if (m.grace > 0)
         result_add_reason(result, ". The start violates a constraint, so the first %g of the run is left out",
                           m.grace);
-    result_set_metric(result, "expected_order", 1);
+    result_set_metric(result, "expected_order", demands[shown].nominal);
     result_set_metric(result, "of_rods", shown == VIOLATION_ROD);
     if (m.strain.value > LARGEST_STRAIN && !trial_expects_fault(trial)) {
         refuse_strain(trial, m.strain, result);
@@ -188,9 +200,12 @@ static Status judge(const Trial *trial, Result *result, Error *error)
 
 static const char *why_unsuited(const Trial *trial)
 {
-    return trial->traits.hard_spheres && trial->setup->particles.count > 1
-               ? NULL
-               : "there are no hard spheres to overlap";
+    if (!trial->traits.hard_spheres || trial->setup->particles.count < 2)
+        return "there are no hard spheres to overlap";
+    for (size_t k = 0; k < trial->setup->constraints.count; k++)
+        if (is_rigid(&trial->setup->constraints.items[k]))
+            return NULL;
+    return trial->traits.diameter > 0 ? NULL : "there are no radii and no rigid constraints";
 }
 
 static void drop_constants(void *options)

@@ -1,5 +1,6 @@
 #include "checks/order/violations.h"
 
+#include "models/constraint_geometry.h"
 #include "models/pbd.h"
 #include "search/search_pairs.h"
 
@@ -35,6 +36,10 @@ static bool was_held_back(const Violations *v, const Frame *frame, size_t i)
     if (frame->step == 0 || setup->particles.fixed[i])
         return false;
     const Vec from = box_wrap(&setup->box, v->before.x[i], NULL);
+    if (!v->trial->traits.first_order) {
+        const Vec flight = vec_step(v->before.v[i], v->step, setup->model->outer_force(setup, i, from));
+        return v->step * vec_norm(vec_sub(frame->v[i], flight)) > v->rounding / 8;
+    }
     const Vec force = pbd_outer_force(setup, i, from, setup->start + (double)v->before.step * v->step);
     return box_distance(&setup->box, frame->x[i], vec_step(from, v->step, force)) > v->rounding / 8;
 }
@@ -51,6 +56,8 @@ static Status observe_contacts(Violations *v, const Frame *frame, Error *error)
 {
     const Case *setup = v->trial->setup;
     const Particles *particles = &setup->particles;
+    if (v->trial->traits.diameter == 0)
+        return STATUS_OK;
     TRY(list_near_pairs(v, frame, error));
     for (size_t i = 0; i < frame->count; i++) {
         for (size_t k = v->near.first[i]; k < v->near.first[i + 1]; k++) {
@@ -71,11 +78,16 @@ static void observe_rods(Violations *v, const Frame *frame)
     for (size_t k = 0; k < setup->constraints.count; k++) {
         const Constraint *link = &setup->constraints.items[k];
         const size_t i = link->particle[0], j = link->particle[1];
-        if (link->kind != CONSTRAINT_DISTANCE)
+        if (!is_rigid(link))
             continue;
-        const double off = fabs(box_distance(&setup->box, frame->x[i], frame->x[j]) - link->rest);
+        // An angle or a volume counts as the distance that would mend it.
+        const ConstraintState C = constraint_state(link, &setup->box, frame->x, NULL);
+        const bool is_rod = link->kind == CONSTRAINT_DISTANCE;
+        const double slope = is_rod ? 1 : constraint_slope(link, &C),
+                     off = slope > 0 ? fabs(C.value) / slope : 0;
         note(v, VIOLATION_ROD, off, frame, i, j);
-        if (off / link->rest > v->strain.value && !(particles->fixed[i] && particles->fixed[j]))
+        if (is_rod && link->rest > 0 && off / link->rest > v->strain.value &&
+            !(particles->fixed[i] && particles->fixed[j]))
             v->strain = (Reading){off / link->rest, 0, frame->step, i};
     }
 }

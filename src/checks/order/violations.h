@@ -5,6 +5,12 @@
 
 enum { VIOLATION_OVERLAP, VIOLATION_ROD, VIOLATION_KINDS };
 
+// Here any such constraint counts as a rod.
+static inline bool is_rigid(const Constraint *constraint)
+{
+    return constraint->kind != CONSTRAINT_SPRING && constraint->compliance == 0;
+}
+
 typedef struct {
     const Trial *trial;
     double step;

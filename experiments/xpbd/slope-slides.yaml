@@ -1,0 +1,14 @@
+# Gravity is 10 at 30 degrees, so it gains speed at 5 - 8.660 * 0.25.
+format: 1
+summary: a particle slides down a slope with friction
+quick: true
+model: xpbd
+dimension: 2
+box: {size: [8, 2], origin: [-1, 0], periodic: none}
+particles: {list: [{x: 0, y: 0}]}
+parameters: {gravity: [5, -8.660], friction: 0.25}
+time: {end: 2, step: 2^-7}
+checks:
+  - convergence: {oracle: contact, from: 2^-7, to: 2^-10, every: 1/8, order: 1, error: 3.2}
+  - material
+  - containment

@@ -1,0 +1,97 @@
+# Columns: specimen iterations sweep h stiffness stiffness_asked damping damping_asked drag friction friction_asked
+load 'common/style.gp'
+load 'common/results.gp'
+
+# ---- What a solver delivers against the time step, with a panel for each constant and a curve for each variation
+specimens = 'distance bend volume wall pair'
+properties = 'stiffness damping friction drag'
+sweeps = 'listed colored jacobi'
+
+# The last solver is drawn in color, and the reference behind it in gray. Drag is drawn only for a failure.
+array panel_specimen[20]
+array panel_property[20]
+panels = 0
+do for [p in (verdict[results] eq 'pass' ? 'stiffness damping friction' : properties)] {
+    do for [s = 0:4] {
+        found = 0
+        stats data using (found = found || (cell('specimen') == s && finite(cell(p))), 0) nooutput
+        if (found) { panels = panels + 1; panel_specimen[panels] = s; panel_property[panels] = p }
+    }
+}
+if (panels == 0) { panels = 1; panel_specimen[1] = 0; panel_property[1] = 'stiffness' }
+
+array counts[3]
+array kinds[3]
+curves = 0
+curve_of_row(unused) = sum [c = 1:curves] (cell('iterations') == counts[c] && cell('sweep') == kinds[c] ? c : 0)
+add_curve(unused) = (curves = curves + 1, counts[curves] = cell('iterations'), kinds[curves] = cell('sweep'))
+stats data using (curves < 3 && finite(cell('iterations') + cell('sweep')) && curve_of_row(0) == 0 ? \
+                  add_curve(0) : 0, 0) nooutput
+curve_name(c) = sprintf('%.0f iteration%s, %s', counts[c], counts[c] == 1 ? '' : 's', \
+                        word(sweeps, int(lesser(greater(kinds[c], 0), 2)) + 1))
+
+columns = panels > 1 ? 2 : 1
+rows = (panels + columns - 1) / columns
+key_rows = 2 + (results > 1)
+top = key_depth(key_rows) - 0.08
+row_height = rows > 1 ? 1.3 : 1.7
+height = top + rows * row_height
+entry_x(column) = from_left(0.4 + column * width / 2)
+note = result_name(results)
+in_panel(unused) = cell('specimen') == s && cell('h') > 0 && finite(cell(p))
+delivered(k, c) = in_panel(0) && result_of_row(0) == k && curve_of_row(0) == c ? cell(p) : NaN
+see(h, v) = (h_least = lesser(h_least, h), h_most = greater(h_most, h), least = lesser(least, v), most = greater(most, v))
+
+do for [format in formats] {
+    eval open(format)
+    set multiplot
+    eval heading
+    do for [n = 1:panels] {
+        s = panel_specimen[n]
+        p = panel_property[n]
+        asked = 0; h_least = 1e300; h_most = 0; least = 1e300; most = -1e300
+        unset logscale
+        set autoscale
+        stats data using (in_panel(0) ? see(cell('h'), cell(p)) : 0, \
+                          in_panel(0) && p ne 'drag' && finite(cell(p.'_asked')) ? (asked = cell(p.'_asked')) : 0) nooutput
+        if (h_most == 0) { h_least = 0.25; h_most = 1 }
+        least = lesser(least, asked)
+        most = greater(most, asked)
+        if (least > 0 && most > 30 * least) {
+            set logscale y
+            set yrange [least / 3:most * 3]
+            set ytics 10.**ceil(log10(most / least) / 4) format '10^{%T}'
+            unset mytics
+        } else {
+            span = greater(most - least, greater(0.02 * abs(asked), asked == 0 && most - least < 1e-6 ? 0.01 : 0))
+            set yrange [(least + most) / 2 - 0.6 * span:(least + most) / 2 + 0.6 * span]
+            set ytics round_step(span / 4) format '%h'
+        }
+        set logscale x
+        set xrange [h_least / 1.3:h_most * 1.3]
+        dyadic = abs(log2(h_most) - floor(log2(h_most) + 0.5)) < 1e-9
+        step_name(h) = dyadic ? sprintf('2^{%s}', signed(int(floor(log2(h) + 0.5)))) : sprintf('%.2g', h)
+        rungs = int(floor(log2(h_most / h_least) + 0.5))
+        set xtics ('' h_most 1)
+        do for [rung = 0:rungs] {
+            if (rung % (rungs / (dyadic ? 4 : 2) + 1) != 0) { set xtics add ('' h_most / 2.**rung 1) } \
+            else { set xtics add (step_name(h_most / 2.**rung) h_most / 2.**rung) }
+        }
+        x0 = (n - 1) % columns * width / columns
+        y0 = top + (n - 1) / columns * row_height
+        set margins at screen from_left(x0 + 0.46), at screen from_left(x0 + width / columns - 0.14), \
+                    at screen from_top(y0 + row_height - 0.38), at screen from_top(y0 + 0.2)
+        set xlabel 'time step {/:Italic h}' offset 0, 0.6
+        set label 1 word(specimens, s + 1).' '.p at graph 0.5, graph 1 center offset 0, 0.6
+        plot asked with lines linecolor rgb ink linewidth 0.8 dashtype solid \
+                 title (n == 1 ? 'asked for' : '') at screen entry_x(0), key_y(1), \
+             for [k = 1:results - 1] for [c = 1:curves] data using (cell('h')):(delivered(k, c)) \
+                 with lines linecolor rgb '#CCCCCC' linewidth 2.5 dashtype solid \
+                 title (n == 1 && c == 1 ? result_name(k) : '') at screen entry_x(0), key_y(3), \
+             for [c = 1:curves] data using (cell('h')):(delivered(results, c)) with linespoints linetype c linewidth 1 \
+                 title (n == 1 ? curve_name(c) : '') at screen entry_x(c % 2), key_y(1 + c / 2)
+        unset for [tag = 101:102] label tag
+    }
+    unset multiplot
+}
+unset output
