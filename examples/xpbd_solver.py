@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import math
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +56,7 @@ AXES = X, Y, Z = Vector(1, 0, 0), Vector(0, 1, 0), Vector(0, 0, 1)
 
 
 def measure(kind: str, e: list[Vector]) -> tuple[float, list[Vector]]:
-    """A constraint's measure and its gradients from the second on, given e_1, e_2 and so on."""
+    """A constraint's measure and its gradients from the second on, given e_1, e_2 and so on, or p and q."""
     if kind == "distance":
         return abs(e[0]), [1 / abs(e[0]) * e[0]]
     if kind == "volume" and len(e) == 2:
@@ -65,7 +65,7 @@ def measure(kind: str, e: list[Vector]) -> tuple[float, list[Vector]]:
         gradients = [1 / 6 * e[k - 2].cross(e[k - 1]) for k in range(3)]
         return e[0].cross(e[1]) @ e[2] / 6, gradients
     if len(e) == 2:
-        p, q = e[0], e[1] - e[0]
+        p, q = e
         last = 1 / (q @ q) * Z.cross(q)
         return math.atan2(p.cross(q).z, p @ q), [-1 / (p @ p) * Z.cross(p) - last, last]
     n, m, length = e[0].cross(e[1]), e[2].cross(e[0]), abs(e[0])
@@ -98,7 +98,7 @@ class Simulation:
         self.w = [0 if fixed else 1 / mass for fixed, mass in zip(columns["fixed"], columns["mass"], strict=True)]
         self.radius = columns["radius"]
         self.rank = {number: i for i, number in enumerate(columns["id"])}
-        self.constraints = self.p["constraints"] or []
+        self.constraints = self.p["constraints"]
         if self.p["sweep"] == "colored":
             self.constraints = by_color(self.constraints)
         self.x = [self.wrap(x) for x in self.x]
@@ -131,8 +131,10 @@ class Simulation:
         seen = list(self.d) if jacobi else self.d
         for k, c in enumerate(self.constraints):
             ranks = [self.rank[number] for number in c["ids"]]
+            is_joint = c["kind"] == "bend" and len(ranks) == 3
+            edges = [self.between(i, ranks[m if is_joint else 0], seen) for m, i in enumerate(ranks[1:])]
             try:
-                value, others = measure(c["kind"], [self.between(i, ranks[0], seen) for i in ranks[1:]])
+                value, others = measure(c["kind"], edges)
             except ZeroDivisionError:
                 continue
             gradients = list(zip(ranks, [-1 * sum(others, ZERO), *others], strict=True))
@@ -174,16 +176,16 @@ class Simulation:
             self.d[i] += w[i] * change
             self.d[j] -= w[j] * change
 
-    def boundaries(self, i: int) -> Iterable[tuple[float, Vector]]:
+    def boundaries(self, i: int) -> Iterator[tuple[float, Vector]]:
         """Each boundary's distance and normal, from where the one before left the particle."""
         for axis, origin, size in self.walls:
             yield (self.b[i] + self.d[i]) @ axis - origin, axis
             yield origin + size - (self.b[i] + self.d[i]) @ axis, -1 * axis
-        for plane in self.p["planes"] or []:
+        for plane in self.p["planes"]:
             n = Vector(*plane["normal"])
             n = 1 / abs(n) * n
             yield (self.b[i] - Vector(*plane["point"]) + self.d[i]) @ n, n
-        for sphere in self.p["spheres"] or []:
+        for sphere in self.p["spheres"]:
             r = self.image(self.b[i] - Vector(*sphere["center"]) + self.d[i])
             side = -1 if sphere["hollow"] else 1
             yield side * (abs(r) - sphere["radius"]), side * (1 / abs(r) * r if abs(r) else X)

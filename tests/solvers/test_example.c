@@ -1,4 +1,4 @@
-// The example solver is written apart from the reference, so each vouches for the other.
+// The example solvers are written apart from the reference, so each vouches for the other.
 #include "support/program.h"
 
 #include <string.h>
@@ -18,6 +18,19 @@ TEST(the_example_passes_the_quick_suite)
             assert_contains(text_at(result, "reason"), "the solver does not ");
     }
     assert_true(passed >= 80);
+}
+
+#define XPBD_AGREEMENT "pbdcheck verify --set 'checks=[agreement]' --backend external --no-figures "
+
+TEST(the_xpbd_example_takes_the_models_step)
+{
+    assert_exit(0, "cp \"$PROJECT/examples/xpbd_solver.py\" right.py");
+    const Printed printed = assert_exit(
+        0, XPBD_AGREEMENT
+        "--solver 'python3 right.py' xpbd-options-2d xpbd-seams-3d xpbd-extensions-2d xpbd-rarities");
+    assert_contains(printed.out, " 0 failed, 0 skipped");
+    copy_with_edit("right.py", "wrong.py", "multipliers[k] += delta", "pass");
+    assert_exit(1, XPBD_AGREEMENT "--solver 'python3 wrong.py' --fail-fast xpbd-options-2d");
 }
 
 TEST(the_manuals_walk_through_leads_to_the_bug)
@@ -53,6 +66,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_passes_the_quick_suite),
+        cmocka_unit_test(the_xpbd_example_takes_the_models_step),
         cmocka_unit_test(the_manuals_walk_through_leads_to_the_bug),
     };
     return cmocka_run_group_tests(tests, prepare_python, NULL);
