@@ -128,7 +128,7 @@ static bool fill_column(Column *column, const Report *report, const Family *fami
     return column->coverage.cases > 0;
 }
 
-#define LABEL "%-27s"
+#define LABEL "%-28s"
 #define CELL "%13s"
 
 static void print_property(FILE *stream, Property property, const Column *columns, size_t count)

@@ -6,6 +6,8 @@
 #include "models/pbd.h"
 #include "models/pbf.h"
 #include "study/generated/parameters.h"
+#include "study/generated/xpbd_constraints.h"
+#include "study/generated/xpbd_variants.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -13,7 +15,7 @@
 bool generated_case_plan(GeneratedCase *generated, const Recipe *recipe)
 {
     *generated = (GeneratedCase){*recipe, .random = {.seed = recipe->seed}};
-    return layout_of(recipe, &generated->random, &generated->layout);
+    return recipe_suits_its_variant(recipe) && layout_of(recipe, &generated->random, &generated->layout);
 }
 
 // Beside what is pushed, the range and the step are mostly no powers of two, as in real runs.
@@ -47,12 +49,17 @@ static json_t *scene_of(const Recipe *recipe, const Layout *l, Units units)
         json_object_set_new(scene, "group", json_integer(l->group));
     if (has_ties)
         json_object_set_new(scene, "grid", json_real((l->by_laws ? 2 * l->spacing : 0.25) * units.length));
-    if (model == &pbf_model && !has_ties && pushed[PUSH_STEPS] == 0)
+    const XpbdVariant *variant = xpbd_variant(recipe);
+    const bool is_driven =
+        variant ? variant->held != HELD_BY_SPRINGS && recipe->level > PARAMETERS_PLAIN : model == &pbf_model;
+    if (is_driven && !has_ties && pushed[PUSH_STEPS] == 0)
         json_object_set_new(scene, "drive", json_real(l->speed * speed / units.time));
-    if (model == &pbd_model)
-        json_object_update_new(scene, json_pack("{s:f, s:f, s:f, s:f, s:f}", "large", l->large, "radius",
-                                                0.5 * units.length, "radius_ratio", l->radius_ratio, "mass",
-                                                units.mass, "mass_ratio", l->mass_ratio));
+    if (model == &pbd_model || variant)
+        json_object_update_new(scene, json_pack("{s:f, s:f, s:f}", "large", l->large, "mass", units.mass,
+                                                "mass_ratio", l->mass_ratio));
+    if (model == &pbd_model || (variant && variant->has_radii))
+        json_object_update_new(
+            scene, json_pack("{s:f, s:f}", "radius", 0.5 * units.length, "radius_ratio", l->radius_ratio));
     const Box region = box_scaled(&l->box, units.length);
     if (l->is_free)
         json_object_update_new(scene, json_pack("{s:o, s:o}", "size",
@@ -84,7 +91,7 @@ static void vary_columns(const GeneratedCase *generated, Case *setup)
             setup->particles.columns[i].e[k] *= random_between(&random, 1, 1.1);
 }
 
-static json_t *definition_for(const GeneratedCase *generated, void *parameters)
+static json_t *definition_for(const GeneratedCase *generated, void *parameters, Units *units)
 {
     const Recipe *recipe = &generated->recipe;
     const Layout *l = &generated->layout;
@@ -96,9 +103,9 @@ static json_t *definition_for(const GeneratedCase *generated, void *parameters)
     if (setup.model == &own_model)
         *(OwnParameters *)parameters = (OwnParameters){*recipe->claim, "{}"};
     parameters_draw(recipe, l, &random, parameters);
-    const Units units = units_of(recipe, &random);
-    case_rescale(&setup, units);
-    json_t *definition = definition_of(&setup, scene_of(recipe, l, units), checks_of_family(recipe));
+    *units = units_of(recipe, &random);
+    case_rescale(&setup, *units);
+    json_t *definition = definition_of(&setup, scene_of(recipe, l, *units), checks_of_family(recipe));
     json_object_set_new(definition, "skip_unsuited", json_true());
     return definition;
 }
@@ -109,7 +116,8 @@ Status generated_case_load(const GeneratedCase *generated, const Overrides *over
     const Family *family = generated->recipe.family;
     *study = (Study){0};
     void *parameters = calloc(1, family->model->parameters_size);
-    json_t *definition = parameters ? definition_for(generated, parameters) : NULL;
+    Units units = {0};
+    json_t *definition = parameters ? definition_for(generated, parameters, &units) : NULL;
     char *text = json_dumps(definition, JSON_REAL_PRECISION(17));
     json_decref(definition);
     free(parameters);
@@ -121,6 +129,8 @@ Status generated_case_load(const GeneratedCase *generated, const Overrides *over
     study_mark_built_in(study);
     if (status == STATUS_OK && generated->recipe.pushed[PUSH_COLUMNS] > 0)
         vary_columns(generated, &study->experiment.setup);
+    if (status == STATUS_OK && xpbd_variant(&generated->recipe))
+        return generated_constraints_add(generated, units.length, &study->experiment.setup, error);
     return status;
 }
 
@@ -133,6 +143,8 @@ double generated_case_reach(const GeneratedCase *generated, Property property)
     case PUSH_NEIGHBORS:
     case PUSH_PER_CELL:
         return fmin(pushed, (double)l->count);
+    case PUSH_CONSTRAINTS:
+        return fmin(pushed, (double)l->count - 1);
     case PUSH_STEPS:
         return fmin(pushed, (double)l->steps);
     case PUSH_ALL_CELLS:

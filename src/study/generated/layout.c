@@ -6,6 +6,8 @@
 #include "models/own.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
+#include "study/generated/xpbd_constraints.h"
+#include "study/generated/xpbd_variants.h"
 
 #define USUAL_STEP 0x1p-5
 
@@ -30,6 +32,11 @@ static double ball_volume(int dimension)
     return dimension == 2 ? M_PI : 4 * M_PI / 3;
 }
 
+static bool has_hard_spheres(const Recipe *recipe)
+{
+    return recipe->family->model == &pbd_model || recipe->family->model == &xpbd_model;
+}
+
 static void set_scales(const Recipe *recipe, Layout *l)
 {
     const Model *model = recipe->family->model;
@@ -48,10 +55,12 @@ static void set_scales(const Recipe *recipe, Layout *l)
     l->spacing = model == &pbd_model   ? (l->by_laws ? 1.15 : 0.9)
                  : model == &pbf_model ? 0.45 + 0.1 * is_3d
                                        : 0.6 + 0.1 * is_3d;
+    if (model == &xpbd_model) // an overlap at the start would turn into speed
+        l->spacing = l->by_laws ? 1.3 : 0.9;
     if (recipe->pushed[PUSH_RADIUS_RATIO] > 0 && !l->by_laws)
         l->spacing = 0.5;
     if (l->is_thin && !l->by_laws)
-        l->spacing = model == &pbd_model ? 0.95 : 0.7 + 0.1 * is_3d;
+        l->spacing = has_hard_spheres(recipe) ? 0.95 : 0.7 + 0.1 * is_3d;
     l->speed /= l->is_thin ? 2 : 1;
     // Uneven places can put over twice the mean number of neighbors around a particle.
     const double most = recipe->claim->limits.neighbors;
@@ -64,10 +73,12 @@ static void set_scales(const Recipe *recipe, Layout *l)
 static void make_crowd(const Recipe *recipe, Layout *l)
 {
     l->in_one_cell = recipe->pushed[PUSH_PER_CELL] > 0;
-    l->count = (long)fmax(recipe->pushed[PUSH_PER_CELL], recipe->pushed[PUSH_NEIGHBORS]);
+    l->count = (long)fmax(fmax(recipe->pushed[PUSH_PER_CELL], recipe->pushed[PUSH_NEIGHBORS]),
+                          recipe->pushed[PUSH_CONSTRAINTS] + (recipe->pushed[PUSH_CONSTRAINTS] > 0));
     l->group = (long)ceil(pow((double)l->count, 1.0 / recipe->dimension));
     const bool is_pbd = recipe->family->model == &pbd_model;
-    l->spacing = fmin(l->spacing, (l->in_one_cell || is_pbd ? 0.5 : 1.1) * l->range / (double)l->group);
+    l->spacing = fmin(l->spacing,
+                      (l->in_one_cell || has_hard_spheres(recipe) ? 0.5 : 1.1) * l->range / (double)l->group);
     l->speed /= 8;
     // A sequential sweep over equal discs that all overlap is chaotic within one step. Small ones around a
     // heavy one are not.
@@ -83,7 +94,7 @@ static void set_particles(const Recipe *recipe, Layout *l)
     const double *pushed = recipe->pushed;
     const bool is_3d = recipe->dimension == 3;
     const SolverLimits *limits = &recipe->claim->limits;
-    const double usual_jitter = recipe->family->model != &pbd_model ? 0.49 : l->is_thin ? 0.15 : 0.3;
+    const double usual_jitter = !has_hard_spheres(recipe) ? 0.49 : l->is_thin ? 0.15 : 0.3;
     l->jitter = l->by_laws ? 0.1 : pushed[PUSH_TIES] > 0 ? 1 : usual_jitter;
     l->large = pushed[PUSH_RADIUS_RATIO] > 0 ? 0.125 : 0.3;
     l->radius_ratio = pushed[PUSH_RADIUS_RATIO] > 0 ? pushed[PUSH_RADIUS_RATIO]
@@ -97,7 +108,7 @@ static void set_particles(const Recipe *recipe, Layout *l)
         l->group = SPARSE_GROUP;
         l->count = (long)(SPARSE_GROUPS * pow(SPARSE_GROUP, recipe->dimension)) - 2;
     }
-    if (pushed[PUSH_NEIGHBORS] + pushed[PUSH_PER_CELL] > 0)
+    if (pushed[PUSH_NEIGHBORS] + pushed[PUSH_PER_CELL] + pushed[PUSH_CONSTRAINTS] > 0)
         make_crowd(recipe, l);
     if (limits->particles > 0)
         l->count = (long)fmin((double)l->count, limits->particles);
@@ -141,6 +152,11 @@ static void set_faces(const Recipe *recipe, Random *random, Layout *l)
     if (recipe->pushed[PUSH_TRAVEL] > 0 && recipe->family->model == &bounce_model && recipe->variant % 2 &&
         kind < 4)
         l->box.periodic[0] = l->box.periodic[1] = l->box.periodic[2] = false;
+    const Space space = xpbd_variant(recipe) ? xpbd_variant(recipe)->space : SPACE_ANY;
+    for (int axis = 0; axis < recipe->dimension && space != SPACE_ANY; axis++) {
+        l->box.periodic[axis] = space == SPACE_SEAMS;
+        l->is_free = space == SPACE_FREE;
+    }
     if (recipe->family->model == &own_model) {
         l->box = world_box(&recipe->claim->world, recipe->dimension);
         l->is_free = !l->box.bounded;
@@ -245,6 +261,8 @@ bool layout_of(const Recipe *recipe, Random *random, Layout *l)
     set_particles(recipe, l);
     l->neighbors = fmin((double)l->count,
                         ball_volume(recipe->dimension) * pow(l->range / l->spacing, recipe->dimension));
+    if (xpbd_variant(recipe) && !xpbd_variant(recipe)->has_radii)
+        l->neighbors = MOST_GENERATED_CONSTRAINTS;
     set_faces(recipe, random, l);
     const World *world = recipe->family->model == &own_model ? &recipe->claim->world : NULL;
     // Momentum is judged only clear of the walls, and containment only at them.

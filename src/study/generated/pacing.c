@@ -4,7 +4,7 @@
 
 // For all families together, unless the solver's limits say otherwise.
 #define USUAL_SECONDS 50
-#define FAMILIES_OF_OUR_BACKENDS 5
+#define FAMILIES_OF_OUR_BACKENDS 6
 
 typedef struct {
     TimedSolver *timed;

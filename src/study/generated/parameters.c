@@ -5,6 +5,9 @@
 #include "models/models.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
+#include "models/xpbd.h"
+#include "study/generated/xpbd_constraints.h"
+#include "study/generated/xpbd_variants.h"
 
 #define MOST_PAIRS_ITERATED 1e5
 
@@ -146,6 +149,40 @@ static void draw_bounce(const Draw *d, BounceParameters *p)
     }
 }
 
+// A plane cuts off the box's first corner, if the seams allow one.
+static void draw_obstacles(const Draw *d, Obstacles *obstacles)
+{
+    const Box *box = &d->layout->box;
+    Vec normal = vec(0, 0, 0);
+    for (int axis = 0; axis < box->dimension; axis++)
+        normal.e[axis] = box->periodic[axis] && !d->layout->is_free ? 0 : about(d, 2);
+    obstacles->planes[0] = (Plane){box_point(box, vec(0.15, 0.15, 0.15)), normal};
+    obstacles->plane_count = !vec_is_zero(normal) && by_chance(d);
+    obstacles->spheres[0] = (Sphere){box_point(box, vec(0.45, 0.5, 0.55)), about(d, 0.75), false};
+    obstacles->sphere_count = obstacles->plane_count == 0 || by_chance(d);
+}
+
+static void draw_xpbd(const Draw *d, XpbdParameters *p)
+{
+    const XpbdVariant *variant = xpbd_variant(d->recipe);
+    p->sweep = d->recipe->variant % 2 ? XPBD_JACOBI : variant->is_colored ? XPBD_COLORED : XPBD_LISTED;
+    p->form = variant->is_classic ? XPBD_CLASSIC : XPBD_COMPLIANT;
+    p->integrator = variant->is_bdf2 ? XPBD_BDF2 : XPBD_EULER;
+    p->iterations = iterations_of(d, p->iterations);
+    if (!d->is_rich)
+        return;
+    p->gravity = d->is_long && d->layout->is_free ? vec(0, 0, 0) : gravity_of(d);
+    if (p->sweep == XPBD_JACOBI)
+        p->relaxation = about(d, 1.0 / MOST_GENERATED_CONSTRAINTS);
+    if (variant->is_classic)
+        p->stiffness = about(d, 1);
+    if (variant->held == HELD_BY_SPRINGS || variant->is_bdf2)
+        return;
+    p->friction = random_bits(d->random) % 3 ? about(d, 0.8) : 0;
+    if (d->is_extended && !d->layout->by_laws)
+        draw_obstacles(d, &p->obstacles);
+}
+
 void parameters_draw(const Recipe *recipe, const Layout *layout, Random *random, void *parameters)
 {
     const Draw draw = {recipe,
@@ -163,4 +200,6 @@ void parameters_draw(const Recipe *recipe, const Layout *layout, Random *random,
         draw_boids(&draw, parameters);
     else if (model == &bounce_model)
         draw_bounce(&draw, parameters);
+    else if (model == &xpbd_model)
+        draw_xpbd(&draw, parameters);
 }

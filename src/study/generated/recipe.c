@@ -6,11 +6,13 @@
 #include "models/own.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
+#include "study/generated/xpbd_variants.h"
 
 const PropertyName PROPERTY_NAMES[PROPERTY_COUNT] = {
     [PUSH_PARTICLES] = {"particles", "particles"},
     [PUSH_NEIGHBORS] = {"neighbors", "neighbors of one particle"},
     [PUSH_PER_CELL] = {"per_cell", "particles in one cell"},
+    [PUSH_CONSTRAINTS] = {"constraints", "constraints of one particle"},
     [PUSH_STEPS] = {"steps", "steps"},
     [PUSH_LENGTH] = {"length_unit", "unit of length", true},
     [PUSH_TIME] = {"time_unit", "unit of time", true},
@@ -36,6 +38,7 @@ const Family FAMILIES[] = {
     {"generated-boids", &boids_model, .variants = 8},
     {"generated-bounce", &bounce_model, .variants = 18},
     {"generated-neighbors", &boids_model, .is_search = true, .variants = 2},
+    {"generated-xpbd", &xpbd_model, .variants = XPBD_VARIANTS},
     {"generated-own", &own_model, .variants = 2},
     {0},
 };
@@ -47,18 +50,19 @@ static const struct {
     double value;
     int draws;
 } LEVELS[] = {
-    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},  {PUSH_TIME, 0x1p-20, 8},
-    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},   {PUSH_MASS, 0x1p20, 4},
-    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},  {PUSH_TRAVEL, 1.6, 8},
-    {PUSH_TRAVEL, 11, 8},        {PUSH_TRAVEL, 61, 16},     {PUSH_RADIUS_RATIO, 4, 4},
-    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4}, {PUSH_MASS_RATIO, 1e7, 4},
-    {PUSH_TIES, 1, 24},          {PUSH_FIXED, 1, 4},        {PUSH_COLUMNS, 1, 4},
-    {PUSH_IDS, 0x1p30, 4},       {PUSH_CLOCK, 0x1p22, 4},   {PUSH_NEIGHBORS, 43, 4},
-    {PUSH_PER_CELL, 71, 4},      {PUSH_CELLS, 300, 4},      {PUSH_CELLS, 4500, 12},
-    {PUSH_ALL_CELLS, 2.5e6, 4},  {PUSH_PARTICLES, 331, 4},  {PUSH_ITERATIONS, 37, 4},
-    {PUSH_STEPS, 607, 4},        {PUSH_PARTICLES, 2203, 4}, {PUSH_NEIGHBORS, 293, 4},
-    {PUSH_PARTICLES, 17509, 4},  {PUSH_NEIGHBORS, 1103, 2}, {PUSH_PARTICLES, 100003, 2},
-    {PUSH_PER_CELL, 1601, 2},    {PUSH_STEPS, 4201, 2},     {PUSH_RUNS, 12, 2},
+    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},    {PUSH_TIME, 0x1p-20, 8},
+    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},     {PUSH_MASS, 0x1p20, 4},
+    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},    {PUSH_TRAVEL, 1.6, 8},
+    {PUSH_TRAVEL, 11, 8},        {PUSH_TRAVEL, 61, 16},       {PUSH_RADIUS_RATIO, 4, 4},
+    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4},   {PUSH_MASS_RATIO, 1e7, 4},
+    {PUSH_TIES, 1, 24},          {PUSH_FIXED, 1, 4},          {PUSH_COLUMNS, 1, 4},
+    {PUSH_IDS, 0x1p30, 4},       {PUSH_CLOCK, 0x1p22, 4},     {PUSH_NEIGHBORS, 43, 4},
+    {PUSH_PER_CELL, 71, 4},      {PUSH_CELLS, 300, 4},        {PUSH_CELLS, 4500, 12},
+    {PUSH_ALL_CELLS, 2.5e6, 4},  {PUSH_PARTICLES, 331, 4},    {PUSH_ITERATIONS, 37, 4},
+    {PUSH_STEPS, 607, 4},        {PUSH_PARTICLES, 2203, 4},   {PUSH_NEIGHBORS, 293, 4},
+    {PUSH_PARTICLES, 17509, 4},  {PUSH_NEIGHBORS, 1103, 2},   {PUSH_PARTICLES, 100003, 2},
+    {PUSH_PER_CELL, 1601, 2},    {PUSH_STEPS, 4201, 2},       {PUSH_RUNS, 12, 2},
+    {PUSH_CONSTRAINTS, 71, 6},   {PUSH_CONSTRAINTS, 1103, 4},
 };
 
 bool family_is_judged_by_laws(const Family *family, const Claim *claim)
@@ -99,7 +103,9 @@ static bool applies(const Family *family, const Claim *claim, Property property)
     switch (property) {
     case PUSH_NEIGHBORS:
     case PUSH_PER_CELL:
-        return model != &bounce_model && !(by_laws && model == &pbd_model);
+        return model != &bounce_model && !(by_laws && model->uses.radius && model != &own_model);
+    case PUSH_CONSTRAINTS:
+        return model == &xpbd_model;
     case PUSH_ALL_CELLS:
         return model != &bounce_model;
     case PUSH_COLUMNS:
@@ -107,9 +113,9 @@ static bool applies(const Family *family, const Claim *claim, Property property)
     case PUSH_MASS:
     case PUSH_RADIUS_RATIO:
     case PUSH_MASS_RATIO:
-        return model == &pbd_model;
+        return model == &pbd_model || model == &xpbd_model;
     case PUSH_ITERATIONS:
-        return model == &pbd_model || model == &pbf_model;
+        return model == &pbd_model || model == &pbf_model || model == &xpbd_model;
     case PUSH_TRAVEL:
         return !family->is_search && (!by_laws || model == &own_model || claim->limits.travel > 0);
     case PUSH_TIES:
@@ -143,6 +149,7 @@ static double within_limits(const Family *family, const Claim *claim, Property p
     const double all[PROPERTY_COUNT] = {[PUSH_PARTICLES] = limits->particles,
                                         [PUSH_NEIGHBORS] = crowd,
                                         [PUSH_PER_CELL] = crowd,
+                                        [PUSH_CONSTRAINTS] = crowd,
                                         [PUSH_STEPS] = floor(limits->steps),
                                         [PUSH_LENGTH] = limits->units,
                                         [PUSH_TIME] = limits->units,
@@ -159,6 +166,22 @@ static double within_limits(const Family *family, const Claim *claim, Property p
         return value;
     const double unit = exp2(floor(log2(fmax(1, all[property]))));
     return PROPERTY_NAMES[property].is_unit ? fmax(1 / unit, fmin(value, unit)) : fmin(value, all[property]);
+}
+
+bool recipe_suits_its_variant(const Recipe *recipe)
+{
+    const XpbdVariant *variant = xpbd_variant(recipe);
+    for (Property property = 0; property < PROPERTY_COUNT && variant; property++)
+        if (recipe->pushed[property] > 0 && !xpbd_variant_has(variant, property))
+            return false;
+    return true;
+}
+
+// Keeps the main choice.
+static void find_suitable_variant(Recipe *recipe)
+{
+    for (int k = 0; k < recipe->family->variants && !recipe_suits_its_variant(recipe); k += 2)
+        recipe->variant = (recipe->variant + 2) % recipe->family->variants;
 }
 
 Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed)
@@ -187,12 +210,15 @@ size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, in
         double before[PROPERTY_COUNT] = {0};
         for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
             const Property property = LEVELS[k].property;
+            if (property == PUSH_CONSTRAINTS && family->model != &xpbd_model)
+                continue;
             Recipe recipe = drawn(family, claim, (uint64_t)draw, &random);
             recipe.pushed[property] = within_limits(family, claim, property, LEVELS[k].value);
             if (draw >= LEVELS[k].draws || !applies(family, claim, property) ||
                 recipe.pushed[property] == before[property])
                 continue;
             before[property] = recipe.pushed[property];
+            find_suitable_variant(&recipe);
             recipes[count++] = recipe;
         }
     }
@@ -211,8 +237,8 @@ static double random_value(Property property, double level, Random *random)
 // Two properties that set the same thing, or that together pass what float can hold.
 static bool clashes(const double *pushed, Property property, double value)
 {
-    static const Property SHAPES[] = {PUSH_NEIGHBORS, PUSH_PER_CELL, PUSH_CELLS, PUSH_ALL_CELLS,
-                                      PUSH_PARTICLES};
+    static const Property SHAPES[] = {PUSH_NEIGHBORS, PUSH_PER_CELL,  PUSH_CONSTRAINTS,
+                                      PUSH_CELLS,     PUSH_ALL_CELLS, PUSH_PARTICLES};
     bool is_shape = false, has_shape = false;
     for (size_t k = 0; k < COUNT_OF(SHAPES); k++) {
         is_shape |= property == SHAPES[k];
@@ -235,5 +261,6 @@ Recipe recipe_random(const Family *family, const Claim *claim, Random *random)
         if (applies(family, claim, property) && !clashes(recipe.pushed, property, value))
             recipe.pushed[property] = within_limits(family, claim, property, value);
     }
+    find_suitable_variant(&recipe);
     return recipe;
 }

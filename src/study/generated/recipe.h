@@ -8,8 +8,9 @@
 // Lengths are in interaction ranges.
 typedef enum {
     PUSH_PARTICLES,
-    PUSH_NEIGHBORS, // of one particle
-    PUSH_PER_CELL,  // particles within half a range of the box's origin
+    PUSH_NEIGHBORS,   // of one particle
+    PUSH_PER_CELL,    // particles within half a range of the box's origin
+    PUSH_CONSTRAINTS, // on one particle
     PUSH_STEPS,
     PUSH_LENGTH, // this and the next two are units
     PUSH_TIME,
@@ -65,6 +66,9 @@ typedef struct {
 
 // Whether the solver is held to laws, and not to the manual's step. Its cases start without deep overlaps.
 bool family_is_judged_by_laws(const Family *family, const Claim *claim);
+
+// Whether a case of its variant has all the properties that it pushes.
+bool recipe_suits_its_variant(const Recipe *recipe);
 
 Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed);
 
