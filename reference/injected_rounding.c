@@ -69,15 +69,18 @@ void round_projection(const InjectedRounding *rounding, const Case *setup, const
     }
 }
 
-void round_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec *move)
+Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec move, Vec change)
 {
-    if (rounding->relative == 0 || rounding->drift != 0 || setup->particles.fixed[i])
-        return;
-    const Vec sum = vec_add(x, *move);
+    const Vec sum = vec_add(x, move);
     const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
     const double ulp = isnormal(length) ? ldexp(rounding->relative / 2, ilogb(length)) : 0;
-    for (int axis = 0; axis < setup->box.dimension && ulp > 0; axis++)
-        move->e[axis] = ulp * round(sum.e[axis] / ulp) - x.e[axis];
+    if (setup->particles.fixed[i] || ulp == 0)
+        return move;
+    for (int axis = 0; axis < setup->box.dimension; axis++)
+        move.e[axis] = ulp * round(sum.e[axis] / ulp) - x.e[axis];
+    Random random = seeded_by(vec_step(sum, 3, x), 0);
+    return vec_step(move, rounding->relative * vec_largest(change),
+                    random_in_cube(&random, setup->box.dimension));
 }
 
 double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,

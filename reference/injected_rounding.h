@@ -25,9 +25,18 @@ void round_positions(const InjectedRounding *rounding, const Case *setup, Vec *x
 void round_projection(const InjectedRounding *rounding, const Case *setup, const Vec *x, Vec *dx, size_t i,
                       size_t j);
 
-// Rounds particle i's move from x as a solver does that stores their sum after each correction. Such a solver
-// loses every small correction, which noise would not show.
-void round_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec *move);
+// Rounds particle i's move from x, after `change` was added to it. A solver that stores x plus the move loses
+// every small change, which noise would not show. One that sums the move keeps the rounding of a large
+// change.
+Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec move, Vec change);
+
+static inline void add_to_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x,
+                               Vec *move, Vec change)
+{
+    *move = vec_add(*move, change);
+    if (rounding->relative != 0 && rounding->drift == 0)
+        *move = rounded_move(rounding, setup, i, x, *move, change);
+}
 
 // Perturbs a constraint's error, which is the difference of its rounded measure and its rounded rest.
 double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,

@@ -50,8 +50,10 @@ static void predict(Simulation *s, Work *work, double past, double tau, size_t i
     work->last_v[i] = s->v[i];
     work->last_move[i] = vec_scale(past, work->last_move[i]);
     work->b[i] = vec_add(s->x[i], work->last_move[i]);
-    work->d[i] = is_fixed(s, i) ? vec(0, 0, 0) : vec_scale(tau, vec_step(u, tau, acceleration));
-    round_move(&s->rounding, s->setup, i, work->b[i], &work->d[i]);
+    work->d[i] = vec(0, 0, 0);
+    if (!is_fixed(s, i))
+        add_to_move(&s->rounding, s->setup, i, work->b[i], &work->d[i],
+                    vec_scale(tau, vec_step(u, tau, acceleration)));
 }
 
 // 3.

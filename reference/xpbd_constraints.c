@@ -71,8 +71,7 @@ static void project(const ConstraintSweep *sweep, const Constraint *constraint, 
     *lambda += delta;
     for (int m = 0; m < constraint->size; m++) {
         const size_t i = constraint->particle[m];
-        d[i] = vec_step(d[i], w[m] * delta, C.gradient[m]);
-        round_move(sweep->rounding, setup, i, b[i], &d[i]);
+        add_to_move(sweep->rounding, setup, i, b[i], &d[i], vec_scale(w[m] * delta, C.gradient[m]));
     }
 }
 

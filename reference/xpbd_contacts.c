@@ -56,9 +56,8 @@ static void meet_particles(const Contacts *contacts, const Simulation *s, size_t
         const double w_j = particles_mobility(&s->setup->particles, j);
         const double share =
             -gap.distance * (w_i + w_j) / (w_i * contacts->overlap[i] + w_j * contacts->overlap[j]);
-        *d = vec_step(*d, w_i / (w_i + w_j),
-                      response(s->setup, gap, share, vec_sub(contacts->before[i], contacts->before[j])));
-        round_move(&s->rounding, s->setup, i, b, d);
+        const Vec change = response(s->setup, gap, share, vec_sub(contacts->before[i], contacts->before[j]));
+        add_to_move(&s->rounding, s->setup, i, b, d, vec_scale(w_i / (w_i + w_j), change));
     }
 }
 
@@ -68,10 +67,8 @@ static void meet_boundaries(const Contacts *contacts, const Simulation *s, size_
     for (size_t k = 0; k < contacts->boundaries.count && !is_fixed(s, i); k++) {
         Gap gap = boundary_gap(&contacts->boundaries, k, vec_add(b, *d));
         gap.distance -= s->setup->particles.radius[i];
-        if (!(gap.distance < 0))
-            continue;
-        *d = vec_add(*d, response(s->setup, gap, 1, *d));
-        round_move(&s->rounding, s->setup, i, b, d);
+        if (gap.distance < 0)
+            add_to_move(&s->rounding, s->setup, i, b, d, response(s->setup, gap, 1, *d));
     }
 }
 

@@ -38,8 +38,9 @@ bool flight_is_exact(const Trial *trial, const Frame *state)
 {
     const Case *setup = trial->setup;
     const Traits *traits = &trial->traits;
-    if (traits->range > 0 || traits->follows_impacts || !traits->obstacles || !setup->box.bounded ||
-        traits->obstacles->plane_count + traits->obstacles->sphere_count > 0 || !is_power_of_two(setup->step))
+    if (trial_has_interactions(trial) || traits->follows_impacts || !traits->obstacles ||
+        !setup->box.bounded || traits->obstacles->plane_count + traits->obstacles->sphere_count > 0 ||
+        !is_power_of_two(setup->step))
         return false;
     const double side = box_longest_side(&setup->box);
     bool is_exact =

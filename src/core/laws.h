@@ -59,6 +59,7 @@ typedef struct {
     double extent;            // the largest length among the parameters, which also takes part in rounding
     double wall_range;        // a wall acts on a point from this far; 0 if only on contact
     double constraint_length; // the mean edge of the constraints, if they give points their size; else 0
+    double corrections;       // the most times that those constraints move one particle in a step
     bool first_order;         // forces set the velocity, which is then no part of the state
     bool hard_spheres;        // radii and masses count
     bool velocity_from_positions; // position corrections, divided by h, enter the velocity

@@ -4,6 +4,8 @@
 #include "models/obstacles.h"
 #include "util/number.h"
 
+#include <stdlib.h>
+
 // Whether meeting the later boundary cannot move a particle into the earlier one.
 static bool leaves_alone(const Boundaries *all, size_t earlier, size_t later, double diameter,
                          bool has_friction)
@@ -107,6 +109,18 @@ static void measure_edges(const Case *setup, Traits *traits)
     traits->constraint_length = count > 0 ? sum / count : 0;
 }
 
+static size_t most_constraints_of_a_particle(const Case *setup)
+{
+    const Constraints *all = &setup->constraints;
+    size_t *counts = all->count > 0 ? calloc(setup->particles.count, sizeof *counts) : NULL;
+    size_t most = counts ? 0 : all->count;
+    for (size_t k = 0; k < all->count && counts; k++)
+        for (int m = 0; m < all->items[k].size; m++)
+            most += ++counts[all->items[k].particle[m]] > most;
+    free(counts);
+    return most;
+}
+
 Traits xpbd_traits(const Case *setup)
 {
     const XpbdParameters *p = setup->parameters;
@@ -116,6 +130,7 @@ Traits xpbd_traits(const Case *setup)
     Traits traits = {.range = diameter,
                      .diameter = diameter,
                      .extent = all.extent,
+                     .corrections = (double)p->iterations * (double)most_constraints_of_a_particle(setup),
                      .hard_spheres = true,
                      .velocity_from_positions = true,
                      .two_step = p->integrator == XPBD_BDF2,

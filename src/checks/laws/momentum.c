@@ -20,7 +20,8 @@ typedef struct {
     const Trial *trial;
     Result *result;
     double total_mass, speed_scale;
-    Vec initial; // mean velocity
+    double samples; // over how many equal particles the mean is, in effect
+    Vec initial;    // mean velocity
     double tightest_limit;
     long steps;                     // in which some axis was judged
     Reading beyond_sums;            // the largest error that only v = (x - x_old)/h excuses
@@ -93,20 +94,26 @@ static double limit_at(const MomentumBalance *balance, const Frame *frame, const
         return limit + means->force_error_bound / balance->speed_scale +
                4 * displacement_rounding(balance, frame);
     // Adding the same h f again and again can round the same way each time. Other roundings walk at random.
-    const double kicks = trial->traits.follows_impacts ? 2 * steps : steps; // such a flight adds it in halves
-    const double piled_up = means->force_size > 0 ? kicks : 4 * sqrt(steps / (double)frame->count);
+    // A flight that follows impacts adds it in halves. The rounded weights of two states need not add up
+    // to 1.
+    const double kicks = trial->traits.follows_impacts || trial->traits.two_step ? 2 * steps : steps;
+    const double piled_up =
+        means->force_size > 0 || trial->traits.two_step ? kicks : 4 * sqrt(steps / balance->samples);
     return fmax(limit, piled_up * u);
 }
 
 // With inertia, a velocity that is taken from a displacement keeps the roundings of every step. They walk at
-// random, but the fall h^2 f can round the same way each time, for all particles alike.
+// random, but the fall h^2 f can round the same way each time, for all particles alike. So can the pull of a
+// constraint, and each correction in place is a rounding of its own.
 static double displacement_allowance(const MomentumBalance *balance, const Frame *frame, const Means *means)
 {
     const Traits *traits = &balance->trial->traits;
     if (traits->first_order || !traits->velocity_from_positions)
         return 0;
-    const double steps = (double)frame->step, walk = 4 * fmax(1, 2 * sqrt(steps / (double)frame->count));
-    return (means->force_size > 0 ? fmax(walk, 2 * steps) : walk) * displacement_rounding(balance, frame);
+    const double steps = (double)frame->step, walk = 4 * fmax(1, 2 * sqrt(steps / balance->samples));
+    const bool is_steady = means->force_size > 0 || traits->corrections > 0;
+    return (is_steady ? fmax(walk, 2 * steps) : walk) * sqrt(fmax(1, traits->corrections / 2)) *
+           displacement_rounding(balance, frame);
 }
 
 // A total belongs to no particle. With a reference, this names the one that strayed most from its step.
@@ -253,6 +260,10 @@ static Status judge(const Trial *trial, Result *result, Error *error)
                                    evidence_start(trial, EVENT_MOTION | EVENT_EXCHANGE | EVENT_TRAFFIC)};
     for (size_t i = 0; i < trial->setup->particles.count; i++)
         balance.total_mass += trial_mass(trial, i);
+    double squared_shares = 0;
+    for (size_t i = 0; i < trial->setup->particles.count; i++)
+        squared_shares += pow(trial_mass(trial, i) / balance.total_mass, 2);
+    balance.samples = 1 / squared_shares;
     memset(balance.evidence.is_closed, false, sizeof balance.evidence.is_closed);
     history_start(result, "momentum");
     TRY(limit_failure_outranks(&balance.test, trial, trial_visit_steps(trial, visit, &balance, error)));

@@ -85,7 +85,8 @@ static void measure_columns(Limits *limits, const Trajectory *run)
                 limits->scales.e[k] = fmax(limits->scales.e[k], fabs(frame->columns[i].e[k]));
 }
 
-// A velocity that is taken from a displacement can round the fall h^2 f the same way at each step.
+// A velocity that is taken from a displacement can round the fall h^2 f the same way at each step, and each
+// correction by a constraint too.
 static void bound_rounding(Limits *limits)
 {
     const Trial *trial = limits->comparison->trial;
@@ -99,8 +100,9 @@ static void bound_rounding(Limits *limits)
     for (long step = 0; step <= limits->comparison->steps; step++) {
         const double n = (double)step;
         L = fmax(L, frame_length_scale(&setup->box, &trial->traits, &limits->pair->expected->frames[step]));
-        limits->rounding[step] = rounding_unit(trial->solver) * L *
-                                 (FIRST_ROUNDINGS + ROUNDINGS_PER_STEP * n + (falls ? n * n / 2 : 0));
+        limits->rounding[step] =
+            rounding_unit(trial->solver) * L *
+            (FIRST_ROUNDINGS + ROUNDINGS_PER_STEP * n + (falls + trial->traits.corrections) * n * n / 2);
     }
 }
 

@@ -129,9 +129,10 @@ Status generated_case_load(const GeneratedCase *generated, const Overrides *over
     study_mark_built_in(study);
     if (status == STATUS_OK && generated->recipe.pushed[PUSH_COLUMNS] > 0)
         vary_columns(generated, &study->experiment.setup);
-    if (status == STATUS_OK && xpbd_variant(&generated->recipe))
-        return generated_constraints_add(generated, units.length, &study->experiment.setup, error);
-    return status;
+    if (status != STATUS_OK || !xpbd_variant(&generated->recipe))
+        return status;
+    study->experiment.warnings = (Warnings){0}; // the overlaps at the start are meant
+    return generated_constraints_add(generated, units.length, &study->experiment.setup, error);
 }
 
 double generated_case_reach(const GeneratedCase *generated, Property property)
