@@ -38,6 +38,7 @@ typedef struct {
     Bias bias; // all zero unless it is asked for
     double position_ratio, velocity_ratio, judged, undecided, wrong_steps, drift, change;
     bool in_second_run;
+    bool has_lost_past;  // the frames no longer tell how many periods a particle went
     Trajectory free_run; // the reference's own run, at the steps of the table
 } AgreementRun;
 
@@ -120,18 +121,36 @@ static Status note_finding(AgreementRun *agreement, const Frame *before, const F
     return trial_keep_counterexample(trial, &start, 0, error);
 }
 
+// A two-step scheme needs the last move without wrapping, and only a steady velocity tells its periods.
+static bool hides_periods(const Trial *trial, const Frame *frame)
+{
+    const double period = 2 * box_longest_range(&trial->setup->box);
+    for (size_t i = 0; i < frame->count && trial->traits.two_step && frame->past.v; i++)
+        if (!trial->setup->particles.fixed[i] &&
+            trial->setup->step * vec_norm(vec_sub(frame->v[i], frame->past.v[i])) > period)
+            return true;
+    return false;
+}
+
 static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
 {
     AgreementRun *agreement = context;
     if (!before) {
         judge_start(agreement, frame);
+        agreement->has_lost_past = false;
         return STATUS_OK;
     }
     evidence_add_step(&agreement->evidence, before, frame);
     if (agreement->wrong_steps >= fmin(MOST_WRONG_STEPS, MOST_WRONG_STATES / (double)frame->count))
         return STATUS_OK;
-    // Only a model that finds its neighbors in the state itself meets its ties before any rounding.
     const Trial *trial = agreement->trial;
+    agreement->has_lost_past = agreement->has_lost_past || hides_periods(trial, before);
+    if (agreement->has_lost_past) {
+        agreement->judged += (double)frame->count;
+        agreement->undecided += (double)frame->count;
+        return STATUS_OK;
+    }
+    // Only a model that finds its neighbors in the state itself meets its ties before any rounding.
     agreement->standard.keeps_distances =
         !trial->traits.velocity_from_positions &&
         distances_are_exact(trial, &trial->setup->box, before->x, before->count, trial->traits.range);
@@ -209,9 +228,13 @@ static void report(const AgreementRun *agreement, Result *result)
                           agreement->undecided, agreement->judged, agreement->drift);
     trial_conclude(agreement->trial, result, !agreement->test.failed);
     if (!agreement->test.failed && agreement->undecided > agreement->judged / 2)
-        result_conclude(result, VERDICT_SKIP,
-                        "rounding decides a branch for most particles, as on a lattice at the cutoff, in a "
-                        "crowd, or far from the origin");
+        result_conclude(
+            result, VERDICT_SKIP,
+            agreement->has_lost_past
+                ? "one step changes a velocity by over a period per step, so the frames do not tell how far "
+                  "a particle went; take a shorter step"
+                : "rounding decides a branch for most particles, as on a lattice at the cutoff, in a "
+                  "crowd, or far from the origin");
     else if (!agreement->test.failed && agreement->change <= SMALLEST_CHANGE)
         trial_withhold(agreement->trial, result,
                        "no step changes a particle by more than its rounding; take a longer step, or start "

@@ -78,8 +78,11 @@ static double softness_of(Tying *t, ConstraintKind kind)
 
 static ConstraintKind kind_of(Tying *t)
 {
-    const bool is_classic = ((const XpbdParameters *)t->setup->parameters)->form == XPBD_CLASSIC;
-    if (t->only_springs || (is_classic && t->may_flatten) || by_chance(t, 0.5))
+    // `classic` has no compliance, and bdf2 cannot be judged once a particle is thrown over many periods.
+    const XpbdVariant *variant = xpbd_variant(&t->generated->recipe);
+    const bool may_throw = (variant->is_classic && t->may_flatten) ||
+                           (variant->is_bdf2 && t->generated->recipe.pushed[PUSH_TRAVEL] > 0);
+    if (t->only_springs || may_throw || by_chance(t, 0.5))
         return CONSTRAINT_DISTANCE;
     return by_chance(t, 0.5) ? CONSTRAINT_BEND : CONSTRAINT_VOLUME;
 }
