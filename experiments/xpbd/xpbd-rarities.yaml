@@ -30,6 +30,10 @@ particles:
     # A point hits a grain.
     - {x: 9, y: 3, vx: 2, vy: 0.5}
     - {x: 9.625, y: 3, radius: 0.5}
+    # A joint whose ends are over half the box apart, so that each edge needs its own minimum image.
+    - {x: 2, y: 8}
+    - {x: 6, y: 8.5}
+    - {x: 10, y: 8}
 parameters:
   iterations: 2
   friction: 0.5
@@ -38,6 +42,7 @@ parameters:
     - {kind: distance, ids: [2, 3], rest: 2}
     - {kind: bend, ids: [4, 5, 6], rest: 3, compliance: 0.25}
     - {kind: volume, ids: [7, 8, 9], rest: 0.25, compliance: 0.0625}
+    - {kind: bend, ids: [17, 18, 19], rest: 0, compliance: 0.0078125}
 vary:
   parameters.sweep: [listed, jacobi]
 time: {end: 3/8, step: 1/8}
