@@ -32,11 +32,11 @@ curve_name(c) = sprintf('%.0f iteration%s, %s', counts[c], counts[c] == 1 ? '' :
 
 columns = panels > 1 ? 2 : 1
 rows = (panels + columns - 1) / columns
-key_rows = 2 + (results > 1)
+key_rows = greater(curves, 1 + (results > 1))
 top = key_depth(key_rows) - 0.08
 row_height = rows > 1 ? 1.3 : 1.7
 height = top + rows * row_height
-entry_x(column) = from_left(0.4 + column * width / 2)
+entry_x(column) = from_left(0.4 + column * 0.55 * width)
 note = result_name(results)
 in_panel(unused) = cell('specimen') == s && cell('h') > 0 && finite(cell(p))
 delivered(k, c) = in_panel(0) && result_of_row(0) == k && curve_of_row(0) == c ? cell(p) : NaN
@@ -84,12 +84,12 @@ do for [format in formats] {
         set xlabel 'time step {/:Italic h}' offset 0, 0.6
         set label 1 word(specimens, s + 1).' '.p at graph 0.5, graph 1 center offset 0, 0.6
         plot asked with lines linecolor rgb ink linewidth 0.8 dashtype solid \
-                 title (n == 1 ? 'asked for' : '') at screen entry_x(0), key_y(1), \
+                 title (n == 1 ? 'asked for' : '') at screen entry_x(1), key_y(1), \
              for [k = 1:results - 1] for [c = 1:curves] data using (cell('h')):(delivered(k, c)) \
                  with lines linecolor rgb '#CCCCCC' linewidth 2.5 dashtype solid \
-                 title (n == 1 && c == 1 ? result_name(k) : '') at screen entry_x(0), key_y(3), \
+                 title (n == 1 && c == 1 ? result_name(k) : '') at screen entry_x(1), key_y(2), \
              for [c = 1:curves] data using (cell('h')):(delivered(results, c)) with linespoints linetype c linewidth 1 \
-                 title (n == 1 ? curve_name(c) : '') at screen entry_x(c % 2), key_y(1 + c / 2)
+                 title (n == 1 ? curve_name(c) : '') at screen entry_x(0), key_y(c)
         unset for [tag = 101:102] label tag
     }
     unset multiplot

@@ -23,3 +23,4 @@ checks:
   - angular-momentum
   - energy
   - symmetry: {steps: 8}
+  - continuity: {steps: 4}

@@ -26,6 +26,7 @@ LimitEquations limit_equations_create(const Case *setup, Pool *pool)
     const LimitEquations e = {setup,
                               count,
                               .rigid = POOL_NEW(pool, const Constraint *, count),
+                              POOL_NEW(pool, const Constraint *, count),
                               POOL_NEW(pool, ConstraintState, count),
                               POOL_NEW(pool, double, count),
                               POOL_NEW(pool, double, (count * count)),
@@ -96,10 +97,10 @@ static double coupling(const LimitEquations *e, size_t r, size_t s)
     return sum;
 }
 
-// Factors the couplings as L D Lᵀ, with the redundant constraints last. Gives the rank.
-static size_t factor(LimitEquations *e, const Vec *moved)
+// Factors the couplings of the first `count` rigid constraints as L D Lᵀ, with redundant ones last. Gives the
+// rank.
+static size_t factor(LimitEquations *e, size_t count, const Vec *moved)
 {
-    const size_t count = e->rigid_count;
     for (size_t r = 0; r < count; r++) {
         e->states[r] = constraint_state(e->rigid[r], &e->setup->box, e->setup->particles.x, moved);
         const double S = coupling(e, r, r);
@@ -124,19 +125,30 @@ static void cancel_load(const LimitEquations *e, Vec *rate)
 {
     if (e->rank == 0)
         return;
-    const gsl_matrix_view L = gsl_matrix_view_array_with_tda(e->matrix, e->rank, e->rank, e->rigid_count);
+    const gsl_matrix_view L = gsl_matrix_view_array(e->matrix, e->rank, e->rank);
     gsl_vector_view load = gsl_vector_view_array(e->load, e->rank);
     gsl_blas_dtrsv(CblasLower, CblasNoTrans, CblasUnit, &L.matrix, &load.vector);
     for (size_t k = 0; k < e->rank; k++)
-        e->load[k] /= e->matrix[k * (e->rigid_count + 1)];
+        e->load[k] /= e->matrix[k * (e->rank + 1)];
     gsl_blas_dtrsv(CblasLower, CblasTrans, CblasUnit, &L.matrix, &load.vector);
     for (size_t k = 0; k < e->rank; k++)
         add_push(e->setup, e->rigid[e->pivots[k]], &e->states[e->pivots[k]], -e->load[k], rate);
 }
 
+size_t limit_choose_independent(LimitEquations *e, const Vec *moved)
+{
+    const size_t rank = factor(e, e->rigid_count, moved);
+    for (size_t k = 0; k < e->rigid_count; k++)
+        e->spare[k] = e->rigid[e->pivots[k]];
+    for (size_t k = 0; k < e->rigid_count; k++)
+        e->rigid[k] = e->spare[k];
+    return rank;
+}
+
 void limit_equations_start(LimitEquations *e, Vec *v)
 {
-    e->rank = factor(e, NULL);
+    e->rank = limit_choose_independent(e, NULL);
+    factor(e, e->rank, NULL);
     for (size_t k = 0; k < e->rank; k++)
         e->load[k] = constraint_rate(e->rigid[e->pivots[k]], &e->states[e->pivots[k]], v);
     cancel_load(e, v);
@@ -155,7 +167,7 @@ bool limit_accelerations(LimitEquations *e, const Vec *moved, const Vec *v, Vec 
         const ConstraintState C = constraint_state(c, &setup->box, p->x, moved);
         add_push(setup, c, &C, -(C.value / c->compliance + c->damping * constraint_rate(c, &C, v)), a);
     }
-    if (factor(e, moved) < e->rank)
+    if (factor(e, e->rank, moved) < e->rank)
         return false;
     for (size_t k = 0; k < e->rank; k++) {
         const size_t r = e->pivots[k];

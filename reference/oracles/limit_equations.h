@@ -8,8 +8,8 @@
 // A state is each particle's displacement from the start, and its velocity.
 typedef struct {
     const Case *setup;
-    size_t rigid_count, rank; // `rank` of the rigid constraints are independent at the start
-    const Constraint **rigid;
+    size_t rigid_count, rank; // the first `rank` rigid constraints imply the others, and alone exert forces
+    const Constraint **rigid, **spare;
     ConstraintState *states; // of those, with the gradients scaled so that S = 1
     double *scale, *matrix, *load;
     size_t *pivots;
@@ -23,6 +23,10 @@ double limit_equations_work(const Case *setup);
 
 // Finds the rank, and takes from v what the rigid constraints forbid, as an inelastic impact would.
 void limit_equations_start(LimitEquations *equations, Vec *v);
+
+// Puts the best independent rigid constraints first, and gives their number. Call it between steps: within
+// one, a change of choice would make the forces jump.
+size_t limit_choose_independent(LimitEquations *equations, const Vec *moved);
 
 // False where the rigid constraints have lost rank, so that their forces have no bound.
 bool limit_accelerations(LimitEquations *equations, const Vec *moved, const Vec *v, Vec *a);

@@ -95,7 +95,9 @@ static Status accept(Integration *s, double t, double dt, double *rigid_error, E
     if (may_touch(s, &all, dt))
         return DECLINE(error, "it knows no contacts, and there is one at t = %g", setup->start + t);
     *rigid_error = worst_of(*rigid_error, limit_rigid_error(&s->equations, s->state));
-    if (*rigid_error <= MOST_RIGID_ERROR * s->size)
+    LimitEquations *e = &s->equations;
+    if (*rigid_error <= MOST_RIGID_ERROR * s->size &&
+        (e->rank == e->rigid_count || limit_choose_independent(e, s->state) == e->rank))
         return STATUS_OK;
     return t > 0 ? DECLINE(error, SINGULAR, setup->start + t)
                  : DECLINE(error, "the start misses a rigid constraint by %.2g", *rigid_error);

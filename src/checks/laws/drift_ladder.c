@@ -71,7 +71,8 @@ static Verdict verdict_of(DriftLadder *d, double order, bool is_last)
         return VERDICT_PASS;
     const bool too_slow = order_fit(d->h, d->drift, d->above).order < lowest &&
                           (a->fit.high < lowest || a->fit.order < SLOWEST_TREND) && !a->rises;
-    return is_last && (!isnan(a->limit) || too_slow) ? VERDICT_FAIL : VERDICT_SKIP;
+    const bool grows = fmax(a->fit.high, local_order(d->h, d->drift, d->above - 1)) < -SLOWEST_TREND;
+    return is_last && (!isnan(a->limit) || too_slow || grows) ? VERDICT_FAIL : VERDICT_SKIP;
 }
 
 // Nine rungs cost 32 times as much as four. That is spent on a steady drift only before a failure.

@@ -55,7 +55,6 @@ static double deviation(const Delivery *d)
     return fabs(d->tendency.limit - d->sequence.asked) / d->sequence.allowed;
 }
 
-// A wrong stiffness spoils the other measurements, so of two failures the earlier one is told.
 static bool is_worse_delivery(const Delivery *a, const Delivery *b)
 {
     static const int RANK[] = {[VERDICT_PASS] = 0, [VERDICT_SKIP] = 1, [VERDICT_FAIL] = 2};
@@ -63,7 +62,7 @@ static bool is_worse_delivery(const Delivery *a, const Delivery *b)
         return a->sequence.count > 0;
     if (a->tendency.verdict != b->tendency.verdict)
         return RANK[a->tendency.verdict] > RANK[b->tendency.verdict];
-    return a->tendency.verdict == VERDICT_PASS && deviation(a) > deviation(b);
+    return is_worse(deviation(a), deviation(b));
 }
 
 typedef struct {
@@ -93,7 +92,7 @@ static Status measure_rungs(const Trial *trial, const Specimen *specimen, size_t
 static bool judge_rungs(const Survey *s, const Specimen *specimen, const Material *delivered, size_t count,
                         Delivery found[PROPERTIES])
 {
-    bool is_open = false, has_failed = false;
+    bool is_open = false;
     for (int property = 0; property < PROPERTIES; property++) {
         Delivery *d = &found[property];
         if (isnan(specimen->asked.of[property]) ||
@@ -107,9 +106,8 @@ static bool judge_rungs(const Survey *s, const Specimen *specimen, const Materia
         d->tendency = tendency_of(&d->sequence);
         d->finest_step = ldexp(specimen->setup.step, 1 - (int)count);
         is_open |= d->tendency.verdict == VERDICT_SKIP;
-        has_failed |= d->tendency.verdict == VERDICT_FAIL;
     }
-    return has_failed || !is_open || count == MOST_VALUES;
+    return !is_open || count == MOST_VALUES;
 }
 
 static Status test_variation(Survey *s, Specimen *specimen, SpecimenKind kind, int index, Error *error)
@@ -139,19 +137,14 @@ static Status test_variation(Survey *s, Specimen *specimen, SpecimenKind kind, i
     return STATUS_OK;
 }
 
-static Status create(Specimen *specimen, const Trial *trial, SpecimenKind kind, bool as_given, Error *error)
-{
-    return kind >= SPECIMEN_WALL
-               ? sliding_specimen(specimen, trial, kind, error)
-               : spring_specimen(specimen, trial->setup, (ConstraintKind)kind, as_given, error);
-}
-
 // A solver may decline a specimen or a variation, and is then judged by the rest.
 static Status test_specimen(Survey *s, SpecimenKind kind, Error *error)
 {
     const int variations = ((const Options *)s->trial->options)->variations ? VARIATIONS : 1;
     Specimen specimen;
-    Status status = create(&specimen, s->trial, kind, false, error);
+    Status status = kind >= SPECIMEN_WALL
+                        ? sliding_specimen(&specimen, s->trial, kind, error)
+                        : spring_specimen(&specimen, s->trial->setup, (ConstraintKind)kind, false, error);
     for (int index = 0; index < variations && status == STATUS_OK && specimen.setup.particles.count > 0;
          index++) {
         s->tried++;
@@ -173,7 +166,9 @@ static Status measure_at_own_step(Survey *s, SpecimenKind kind, Error *error)
 {
     Specimen specimen;
     s->at_own_step[kind] = NO_MATERIAL;
-    Status status = create(&specimen, s->trial, kind, true, error);
+    if (kind >= SPECIMEN_WALL) // friction has no time of its own to compare a step with
+        return STATUS_OK;
+    Status status = spring_specimen(&specimen, s->trial->setup, (ConstraintKind)kind, true, error);
     if (status == STATUS_OK && specimen.setup.particles.count > 0)
         status = measure_rungs(s->trial, &specimen, 0, 1, &s->at_own_step[kind], error);
     case_free(&specimen.setup);
@@ -297,7 +292,7 @@ const Check material_check = {
     .options = OPTIONS,
     .options_size = sizeof(Options),
     .metrics = METRICS("ratio", "@(distance|bend|volume)_@(stiffness|damping)?(_asked|_at_step)",
-                       "@(distance|bend|volume)_drag", "@(wall|pair)_friction?(_asked|_at_step)"),
+                       "@(distance|bend|volume)_drag", "@(wall|pair)_friction?(_asked)"),
     .judge = judge,
     .laws = LAW(CONVERGENCE),
     .needs = CAN_STEP,

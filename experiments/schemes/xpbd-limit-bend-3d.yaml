@@ -1,5 +1,5 @@
 format: 1
-summary: a tetrahedron with a damped volume and a damped hinge
+summary: a compliant hinge, and two springs
 model: xpbd
 dimension: 3
 particles:
@@ -10,12 +10,13 @@ particles:
     - {x: 0, y: 0, z: 0.6, vy: -0.2, mass: 1.4}
 parameters:
   constraints:
-    - {kind: distance, ids: [0, 1], compliance: 0.2, damping: 0.5}
-    - {kind: distance, ids: [2, 3], compliance: 0.3}
-    - {kind: bend, ids: [0, 1, 2, 3], rest: 1.6, compliance: 0.8, damping: 0.2}
-    - {kind: volume, ids: [0, 1, 2, 3], rest: 0.16, compliance: 0.02, damping: 4}
+    - {kind: distance, ids: [0, 1], compliance: 0.2}
+    - {kind: distance, ids: [1, 2], compliance: 0.3}
+    - {kind: bend, ids: [0, 1, 2, 3], rest: 1.6, compliance: 0.8}
 time: {end: 1, step: 2^-5}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
-  - material
+  - material: {variations: false}
+  - momentum
   - energy
+  - angular-momentum
