@@ -20,13 +20,9 @@ DEVICE real search_range(const System *s, uint i)
     return s->space.range + 16 * ROUNDOFF * (s->space.range + extent);
 }
 
-// In the smallest box, that search can find j in two images. Only the nearer one counts.
-DEVICE real4 pair_contact(const System *s, uint i, uint j, real3 as_found)
+DEVICE real4 pair_contact(const System *s, uint i, uint j)
 {
-    const real3 r = separation(s, i, j);
-    if (any(box_nearest_image(&s->space.box, r - as_found) != 0))
-        return (real4)(0);
-    return ball_contact(r, s->x[i].w + s->x[j].w, i < j ? -1 : 1);
+    return ball_contact(separation(s, i, j), s->x[i].w + s->x[j].w, i < j ? -1 : 1);
 }
 
 // These two stages go by sorted place, so that neighboring work-items search the same cells.
@@ -35,9 +31,7 @@ DEVICE void xpbd_sum_overlaps(const System *s, const Rules *rules, uint place)
     const uint i = id_at_place(s, place);
     real G = 0;
     FOR_EACH_NEIGHBOR (other, walk, s, place, search_range(s, i))
-        G += fmax(
-            pair_contact(s, i, id_at_place(s, other), walk_separation(&walk, position_at_sort(s, other))).w,
-            REAL(0.0));
+        G += fmax(pair_contact(s, i, id_at_place(s, other)).w, REAL(0.0));
     s->sorted_x[i].w = G;
 }
 KERNEL_FOR(xpbd_sum_overlaps)
@@ -51,7 +45,7 @@ DEVICE void xpbd_collide(const System *s, const Rules *rules, uint place)
     if (own.w != 0 && G > 0) {
         FOR_EACH_NEIGHBOR (other, walk, s, place, search_range(s, i)) {
             const uint j = id_at_place(s, other);
-            const real4 contact = pair_contact(s, i, j, walk_separation(&walk, position_at_sort(s, other)));
+            const real4 contact = pair_contact(s, i, j);
             const real4 partner = s->moves[j];
             if (contact.w > 0)
                 sum += contact_share(contact.w, own.w, G, partner.w, s->sorted_x[j].w) *

@@ -37,6 +37,26 @@ TEST(every_sweep_stays_with_the_reference_across_seams_and_along_walls)
     }
 }
 
+// A rod spins across a seam, and carries a spring. A disc slides along the ceiling.
+TEST(xpbd_stays_with_the_reference_across_seams_and_along_walls)
+{
+    Study study = study_of(
+        "model: xpbd\nbox: {size: [72, 65], periodic: x}\ntime: {end: 2^-2, step: 2^-13}\n"
+        "particles: {list: [{x: 71.9, y: 60.1, vx: 0.9, vy: 1.3}, {x: 0.9, y: 60.1, vx: 0.9, mass: 2}, {x: "
+        "1.3, y: 61.2}, "
+        "{x: 50.1, y: 64.5, vx: 1.1, fy: 7, radius: 0.5}]}\nparameters: {gravity: [0, -0.3], friction: 0.2, "
+        "constraints: [{kind: distance, ids: [0, 1]}, {kind: distance, ids: [1, 2], compliance: 0.02}]}");
+    const Case *setup = &study.experiment.setup;
+    Trajectory expected = run_of(the_reference(), setup, 0), single = run_together_of(the_device(), setup, 0),
+               carried = run_together_of(compensated(), setup, 0);
+    assert_near(largest_gap(&setup->box, last_frame(&carried), last_frame(&expected)), 0, 0x1p-21);
+    assert_true(largest_gap(&setup->box, last_frame(&single), last_frame(&expected)) > 0x1p-15);
+    trajectory_free(&expected);
+    trajectory_free(&single);
+    trajectory_free(&carried);
+    study_free(&study);
+}
+
 #define FAR_SLIDE                                                                                           \
     "model: pbd\ntime: {end: 2, step: 2^-6}\nparticles: {list: [{x: 64, y: 64, fixed: true}, {x: 62.9, y: " \
     "64.3, fx: 1}]}\n"
@@ -79,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sweep_stays_with_the_reference_across_seams_and_along_walls),
+        cmocka_unit_test(xpbd_stays_with_the_reference_across_seams_and_along_walls),
         cmocka_unit_test(the_check_passes_the_kernels_and_needs_a_ladder_that_single_cannot_follow),
         cmocka_unit_test(corrections_left_out_of_the_compensation_fail_and_are_not_excused_as_rounding),
         cmocka_unit_test(boids_with_exact_bounces_are_not_held_to_compensated_rounding),

@@ -158,6 +158,7 @@ TEST(sweeps_and_iterations_shorten_a_launch)
     assert_int_equal(most_steps("pbd", "sweeps: 64"), most_steps("pbd", "sweeps: 1") / 64);
     assert_int_equal(most_steps("pbf", FLUID "iterations: 64"),
                      most_steps("pbf", FLUID "iterations: 1") / 64);
+    assert_int_equal(most_steps("xpbd", "iterations: 64"), most_steps("xpbd", "iterations: 1") / 64);
     assert_int_equal(most_steps("pbd", "sweeps: 5000"), 0);
 }
 

@@ -6,8 +6,11 @@ static const char *const MODELS[] = {
     "pbd\nparameters: {force: [0, -1]}",
     ("pbf\nparameters: {support: 1.6, volume: 0.6, compliance: 0.01, gravity: [0.5, -4], viscosity: 1, "
      "vorticity: 0.5, walls: mirror}"),
-    "boids\nparameters: {target: [1, 2]}", "boids\nparameters: {rules: cucker-smale, response: exact}",
-    "bounce\nparameters: {gravity: [0.5, -4], spheres: [{center: [2, 2], radius: 1.5}]}"};
+    "boids\nparameters: {target: [1, 2]}",
+    "boids\nparameters: {rules: cucker-smale, response: exact}",
+    "bounce\nparameters: {gravity: [0.5, -4], spheres: [{center: [2, 2], radius: 1.5}]}",
+    "xpbd\nparameters: {gravity: [0.5, -4], radius: 0.5, constraints: [{kind: distance, ids: [0, 13], rest: "
+    "1}]}"};
 
 enum { COUNT = 14, FIXED = 5 };
 

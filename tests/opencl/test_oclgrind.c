@@ -48,6 +48,13 @@ static void assert_clean(const char *log)
     "constants: {k: 2}, field: [sin(k*y + t), id/9], adhesion: 1, links: [{from: 0, to: 12, length: 1.2}, "  \
     "{from: 12, to: 5, length: 1.1}, {from: 3, to: 4, length: 1.3}, {from: 5, to: 7, length: 1, stiffness: " \
     "2}]"
+#define FLAT_TIES                                                                                        \
+    "constraints: [{kind: distance, ids: [0, 12], rest: 1}, {kind: bend, ids: [12, 5, 3], rest: 1, "     \
+    "compliance: 0.01}, {kind: volume, ids: [1, 2, 4], compliance: 0.01, damping: 2}, {kind: distance, " \
+    "ids: [4, 5], rest: 1}]"
+#define SOLID_TIES                                                                                          \
+    "constraints: [{kind: bend, ids: [0, 1, 2, 3], compliance: 0.01}, {kind: distance, ids: [3, 4], rest: " \
+    "1}, {kind: volume, ids: [5, 6, 7, 8]}, {kind: distance, ids: [4, 8], rest: 1}]"
 
 static const char *const TINY_CASES[] = {
     FLAT "model: pbd\nparameters: {sweep: jacobi, sweeps: 2}",
@@ -63,11 +70,15 @@ static const char *const TINY_CASES[] = {
     SOLID "model: boids\nparameters: {rules: cucker-smale}",
     FLAT "model: bounce\nparameters: {gravity: [0, -9], spheres: [{center: [0, 0], radius: 1}]}",
     SOLID "model: bounce\nparameters: {gravity: [0, -9, 0], response: exact}",
+    FLAT "model: xpbd\nparameters: {iterations: 2, radius: 0.5, friction: 0.3, " FLAT_TIES "}",
+    FLAT "model: xpbd\nparameters: {sweep: jacobi, iterations: 2, " FLAT_TIES "}",
+    "box: {size: [2.3, 2.2, 2.4], periodic: all}\nmodel: xpbd\nparameters: {sweep: colored, integrator: "
+    "bdf2, " SOLID_TIES "}",
 };
 
 static const char *tiny_case(size_t k)
 {
-    char name[64], text[512];
+    char name[64], text[1024];
     FORMAT(name, "cases/%zu.yaml", k);
     FORMAT(text,
            "%s\nparticles: {scene: traffic, count: 13, speed: 2, drive: 2}\n"

@@ -1,6 +1,8 @@
 // What must not change a run: repeating it, the way it is launched, or the number of threads.
+#include "models/models.h"
 #include "support/cases.h"
 #include "support/solvers.h"
+#include "support/ties.h"
 
 #include <omp.h>
 
@@ -12,6 +14,8 @@ static const char *const MODELS[] = {
     "boids\nparameters: {range: 1.4, target: [2, 2], target_wander: 2, target_frequency: 3}",
     "boids\nparameters: {range: 1.4, rules: cucker-smale}",
     "bounce\nparameters: {gravity: [0, -9], response: exact, spheres: [{center: [2, 2], radius: 0.7}]}",
+    "xpbd\nparameters: {sweep: listed, friction: 0.4, gravity: [0, -9], iterations: 2}",
+    "xpbd\nparameters: {sweep: jacobi, form: classic}",
 };
 
 // The device has a program of its own for it, which other tests build.
@@ -21,9 +25,14 @@ static const char ADHESIVE[] =
 // About one particle to a unit of area.
 static Study crowd(const char *model, int side, int steps)
 {
-    return study_of("model: %s\nbox: {size: [%d.3, %d], periodic: x}\ntime: {end: %d/32, step: 1/32}\n"
-                    "particles: {scene: traffic, count: %d, speed: 2, drive: 2, radius: 0.5, spread: 0.3}",
-                    model, side, side, steps, side * side + 1);
+    Study study =
+        study_of("model: %s\nbox: {size: [%d.3, %d], periodic: x}\ntime: {end: %d/32, step: 1/32}\n"
+                 "particles: {scene: traffic, count: %d, speed: 2, drive: 2, radius: 0.5, spread: 0.3}",
+                 model, side, side, steps, side * side + 1);
+    Case *setup = &study.experiment.setup;
+    if (setup->model == &xpbd_model)
+        tie_at_random(setup, setup->particles.count / 2, 1);
+    return study;
 }
 
 TEST(two_runs_on_the_device_give_the_same_bits)
@@ -119,6 +128,16 @@ TEST(jacobi_lists_last_from_one_launch_to_the_next)
     study_free(&study);
 }
 
+TEST(bdf2_remembers_its_last_step_from_one_launch_to_the_next)
+{
+    Study study = study_of("model: xpbd\nparticles: {list: [{x: 0, y: 0, vy: -1}, {x: 1, y: 0, vy: 1}]}\n"
+                           "parameters: {integrator: bdf2, constraints: [{kind: distance, ids: [0, 1]}]}\n"
+                           "time: {end: 5500/64, step: 1/64}"); // a launch takes 5140 of its steps
+    const Case *setup = &study.experiment.setup;
+    assert_same_bits_and_free(run_of(the_device(), setup, 0), run_together_of(the_device(), setup, 0));
+    study_free(&study);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +147,7 @@ int main(void)
         cmocka_unit_test(runs_side_by_side_equal_runs_alone_whatever_the_frames),
         cmocka_unit_test(a_run_too_long_for_one_launch_keeps_its_frames_and_its_clock),
         cmocka_unit_test(jacobi_lists_last_from_one_launch_to_the_next),
+        cmocka_unit_test(bdf2_remembers_its_last_step_from_one_launch_to_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

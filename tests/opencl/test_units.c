@@ -5,8 +5,10 @@
 #include "models/models.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
+#include "models/xpbd.h"
 #include "support/cases.h"
 #include "support/solvers.h"
+#include "support/ties.h"
 
 typedef struct {
     double L, T, M;
@@ -51,14 +53,30 @@ static void convert_boids(BoidsParameters *p, Scales u)
     p->target = vec_scale(u.L, p->target);
 }
 
-static void convert_bounce(BounceParameters *p, Scales u)
+static void convert_surroundings(Vec *gravity, Obstacles *all, Scales u)
 {
-    Obstacles *all = &p->obstacles;
-    p->gravity = vec_scale(u.L / u.T / u.T, p->gravity);
+    *gravity = vec_scale(u.L / u.T / u.T, *gravity);
     for (Plane *plane = all->planes; plane < all->planes + all->plane_count; plane++)
         plane->point = vec_scale(u.L, plane->point);
     for (Sphere *sphere = all->spheres; sphere < all->spheres + all->sphere_count; sphere++)
         *sphere = (Sphere){vec_scale(u.L, sphere->center), u.L * sphere->radius, sphere->hollow};
+}
+
+static void convert_bounce(BounceParameters *p, Scales u)
+{
+    convert_surroundings(&p->gravity, &p->obstacles, u);
+}
+
+static void convert_xpbd(XpbdParameters *p, Constraints *all, Scales u)
+{
+    convert_surroundings(&p->gravity, &p->obstacles, u);
+    const double energy = u.M * u.L * u.L / u.T / u.T;
+    for (Constraint *c = all->items; c < all->items + all->count; c++) {
+        const double unit = c->kind == CONSTRAINT_BEND ? 1 : pow(u.L, c->size - 1);
+        c->rest *= unit;
+        c->compliance *= unit * unit / energy;
+        c->damping *= energy * u.T / unit / unit;
+    }
 }
 
 static void convert(Case *setup, Scales u)
@@ -83,16 +101,17 @@ static void convert(Case *setup, Scales u)
         convert_pbf(setup->parameters, setup->box.dimension, u);
     else if (setup->model == &boids_model)
         convert_boids(setup->parameters, u);
+    else if (setup->model == &xpbd_model)
+        convert_xpbd(setup->parameters, &setup->constraints, u);
     else
         convert_bounce(setup->parameters, u);
 }
 
 #define FLUID \
     "pbf\nparameters: {support: 1.6, volume: 0.6, gravity: [0.5, -4, 0], viscosity: 0.1, tensile: 0.01, "
-#define OBSTACLES                                                                                         \
-    "bounce\nparameters: {gravity: [0.5, -9, 0], spheres: [{center: [1, 1, 1], radius: 1}, {center: [1, " \
-    "2.5, "                                                                                               \
-    "1], radius: 0.9}], planes: [{point: [0, 1.5, 0], normal: [0, 1, 0.4]}], "
+#define OBSTACLES                                                                      \
+    "\nparameters: {gravity: [0.5, -9, 0], spheres: [{center: [1, 1, 1], radius: 1}, " \
+    "{center: [1, 2.5, 1], radius: 0.9}], planes: [{point: [0, 1.5, 0], normal: [0, 1, 0.4]}], "
 
 static const char *const SETTINGS[] = {
     "pbd\nparameters: {attraction: 1, center: [1, 2, 1], sweeps: 2}",
@@ -103,8 +122,9 @@ static const char *const SETTINGS[] = {
     FLUID "form: textbook, kernel: poly6-spiky, epsilon: 6}",
     "boids\nparameters: {range: 1.5, target: [1, 2, 1], target_radius: 2, target_wander: 1}",
     "boids\nparameters: {range: 1.5, rules: cucker-smale, response: exact}",
-    OBSTACLES "response: settle}",
-    OBSTACLES "response: exact, restitution: 0.1}"};
+    "bounce" OBSTACLES "response: settle}",
+    "bounce" OBSTACLES "response: exact, restitution: 0.1}",
+    "xpbd" OBSTACLES "friction: 0.4, iterations: 2}"};
 
 // The last is near atoms in SI units.
 static const Scales UNITS[] = {{0x1p-20, 1, 1},           {0x1p20, 1, 1},
@@ -139,6 +159,8 @@ TEST(a_run_in_other_units_is_the_same_run)
         // A guard against dividing by 0 shows first in a pair that nearly coincides.
         Vec *x = study.experiment.setup.particles.x;
         x[7] = vec_add(x[6], vec(0, 0x1p-13, 0));
+        if (study.experiment.setup.model == &xpbd_model)
+            tie_at_random(&study.experiment.setup, 12, k);
         for (int b = 0; b < BACKEND_COUNT; b++) {
             Trajectory expected = run_together_of(backend(b), &study.experiment.setup, 0);
             for (size_t u = 0; u < COUNT_OF(UNITS); u++) {

@@ -1,3 +1,4 @@
+#include "models/constraint_geometry.h"
 #include "models/xpbd.h"
 #include "opencl/models/batches.h"
 #include "opencl/models/plans.h"
@@ -7,12 +8,6 @@
 
 // Constraints per copy, which bounds the host's extra memory.
 enum { CONSTRAINTS_PER_COPY = 1 << 16 };
-
-// The power of length in a constraint's measure.
-static int length_power(const Constraint *constraint)
-{
-    return constraint->kind == CONSTRAINT_BEND ? 0 : constraint->size - 1;
-}
 
 // No constraint's unit is smaller, since its particles may start at one point and then part.
 static double least_unit(const Case *setup)
@@ -27,7 +22,7 @@ static double least_unit(const Case *setup)
 static int unit_exponent(const Case *setup, const Constraint *constraint, double least)
 {
     const Vec *x = setup->particles.x;
-    const int power = length_power(constraint);
+    const int power = constraint_length_power(constraint);
     double size = fmax(least, power > 0 ? pow(fabs(constraint->rest), 1.0 / power) : 0);
     for (int k = 1; k < constraint->size; k++)
         size = fmax(size, vec_largest(box_separation(&setup->box, x[constraint->particle[k]],
@@ -40,7 +35,7 @@ static DeviceConstraint device_constraint(const Constraint *constraint, int expo
     static const unsigned KINDS[] = {[CONSTRAINT_DISTANCE] = KIND_DISTANCE,
                                      [CONSTRAINT_BEND] = KIND_BEND,
                                      [CONSTRAINT_VOLUME] = KIND_VOLUME};
-    const int power = length_power(constraint);
+    const int power = constraint_length_power(constraint);
     const double unit_of_S = ldexp(1 / mass_unit, 2 * (power - 1) * exponent);
     DeviceConstraint result = {.per_unit = ldexp(1, -exponent),
                                .rest = ldexp(constraint->rest, -power * exponent),
