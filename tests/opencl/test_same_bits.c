@@ -6,7 +6,7 @@
 
 #include <omp.h>
 
-static const char *const MODELS[] = {
+static const char *const SETTINGS[] = {
     "pbd\nparameters: {sweep: jacobi, sweeps: 2}",
     "pbd\nparameters: {sweep: lexicographic}",
     "pbd\nparameters: {sweep: shuffled, sweeps: 2}",
@@ -37,8 +37,8 @@ static Study crowd(const char *model, int side, int steps)
 
 TEST(two_runs_on_the_device_give_the_same_bits)
 {
-    for (size_t model = 0; model < COUNT_OF(MODELS); model++) {
-        Study study = crowd(MODELS[model], 50, 6); // many work-groups, whose atomics land in any order
+    for (size_t model = 0; model < COUNT_OF(SETTINGS); model++) {
+        Study study = crowd(SETTINGS[model], 50, 6); // many work-groups, whose atomics land in any order
         const Case *setup = &study.experiment.setup;
         assert_same_bits_and_free(run_of(the_device(), setup, 3), run_of(the_device(), setup, 3));
         study_free(&study);
@@ -48,9 +48,9 @@ TEST(two_runs_on_the_device_give_the_same_bits)
 TEST(the_reference_gives_the_same_bits_on_one_thread_and_on_three)
 {
     const int threads = omp_get_max_threads();
-    for (size_t model = 0; model <= COUNT_OF(MODELS); model++) {
+    for (size_t model = 0; model <= COUNT_OF(SETTINGS); model++) {
         // Well above the size at which it starts threads.
-        Study study = crowd(model < COUNT_OF(MODELS) ? MODELS[model] : ADHESIVE, 66, 3);
+        Study study = crowd(model < COUNT_OF(SETTINGS) ? SETTINGS[model] : ADHESIVE, 66, 3);
         omp_set_num_threads(1);
         const Trajectory alone = run_of(the_reference(), &study.experiment.setup, 1);
         omp_set_num_threads(3);
@@ -102,8 +102,8 @@ static void assert_runs_together(Solver *solver, const Case *setup)
 
 TEST(runs_side_by_side_equal_runs_alone_whatever_the_frames)
 {
-    for (size_t model = 0; model < COUNT_OF(MODELS); model++) {
-        Study study = crowd(MODELS[model], 5, 10);
+    for (size_t model = 0; model < COUNT_OF(SETTINGS); model++) {
+        Study study = crowd(SETTINGS[model], 5, 10);
         for (int b = 0; b < BACKEND_COUNT; b++)
             assert_runs_together(backend(b), &study.experiment.setup);
         study_free(&study);
@@ -122,7 +122,7 @@ TEST(a_run_too_long_for_one_launch_keeps_its_frames_and_its_clock)
 
 TEST(jacobi_lists_last_from_one_launch_to_the_next)
 {
-    Study study = crowd(MODELS[0], 22, 1); // a launch takes 507 of its steps
+    Study study = crowd(SETTINGS[0], 22, 1); // a launch takes 507 of its steps
     const Case setup = case_with_step(&study.experiment.setup, 1.0 / 32 / 600);
     assert_same_bits_and_free(run_of(the_device(), &setup, 0), run_together_of(the_device(), &setup, 0));
     study_free(&study);
