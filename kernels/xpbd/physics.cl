@@ -23,16 +23,21 @@ DEVICE real3 bdf2_lead(real3 last_change)
     return last_change * REAL(0.33333333333333333);
 }
 
-// The part of d that the outer forces give. The rest is tau u.
+// tau u. It must be the same number at both ends of a step, so no compiler may fuse it into a sum.
+DEVICE real3 inertial_move(real tau, real3 u)
+{
+    return fma((real3)(tau), u, (real3)(0));
+}
+
 DEVICE real3 outer_move(real tau, real3 gravity, real3 f)
 {
     return tau * (tau * (gravity + f));
 }
 
 // d / tau - u. As a change, it leaves the velocity of a free particle as it is, to the last bit.
-DEVICE real3 velocity_change(real3 d, real3 tau_u, real3 d_remainder, real per_tau)
+DEVICE real3 velocity_change(real3 d, real3 d_remainder, real3 u, real tau, real per_tau)
 {
-    return ((d - tau_u) + d_remainder) * per_tau;
+    return ((d - inertial_move(tau, u)) + d_remainder) * per_tau;
 }
 
 // ---- 2a. Constraints

@@ -1,7 +1,7 @@
 // xpbd's program, and the stages that begin and end a step.
 
-// Whether a compiler fuses a product into a sum depends on the code around it. Without that, staged and
-// resident runs give the same bits, and tau u is the same number at both ends of a step.
+// Whether a compiler fuses a product into a sum depends on the code around it. Staged and resident runs must
+// give the same bits.
 #pragma OPENCL FP_CONTRACT OFF
 
 #include "constraints.cl"
@@ -43,7 +43,8 @@ DEVICE void xpbd_predict(const System *s, const Rules *rules, uint i)
         s->v[i].xyz = kicked(s, i, s->v[i].xyz, lead_of(s, rules, last_kick(s, i)));
     }
     const real tau = tau_of(s, rules);
-    add_to_move(s, i, (real4)(tau * s->v[i].xyz, drive.w), outer_move(tau, rules->gravity.xyz, drive.xyz));
+    add_to_move(s, i, (real4)(inertial_move(tau, s->v[i].xyz), drive.w),
+                outer_move(tau, rules->gravity.xyz, drive.xyz));
 }
 KERNEL_FOR(xpbd_predict)
 
@@ -54,7 +55,7 @@ DEVICE void xpbd_finish(const System *s, const Rules *rules, uint i)
         return;
     const real3 u = s->v[i].xyz;
     const real3 remainder = COMPENSATED ? move_remainder(s, i)->xyz : (real3)(0);
-    const real3 kick = velocity_change(d.xyz, tau_of(s, rules) * u, remainder, per_tau_of(s, rules));
+    const real3 kick = velocity_change(d.xyz, remainder, u, tau_of(s, rules), per_tau_of(s, rules));
     if (rules->bdf2) {
         last_move(s, i)->xyz = lead_of(s, rules, last_move(s, i)) + d.xyz;
         last_kick(s, i)->xyz = lead_of(s, rules, last_kick(s, i)) + kick;

@@ -18,9 +18,9 @@ typedef struct {
     double fill; // the share of the box's sides that holds particles, if not all of it
 } Workload;
 
-enum { PBD, PBF, BOIDS, NEIGHBORS, SETTLED_FLOCK, DAM_BREAK, STUDY, MAC };
-static const char *const WORKLOAD_NAMES[] = {"pbd",       "pbf",   "boids", "neighbors", "settled-flock",
-                                             "dam-break", "study", "mac",   NULL};
+enum { PBD, PBF, BOIDS, NEIGHBORS, SETTLED_FLOCK, DAM_BREAK, XPBD, STUDY, MAC };
+static const char *const WORKLOAD_NAMES[] = {"pbd",       "pbf",  "boids", "neighbors", "settled-flock",
+                                             "dam-break", "xpbd", "study", "mac",       NULL};
 
 #define FLOCK_SCENE "jitter: 0.5, flow: random"
 #define FLOCK "range: 2, alignment: 1, cohesion: 1, separation: 1.5, speed: 1, min_speed: 1"
@@ -40,18 +40,22 @@ static const Workload WORKLOADS[] = {
                    "support: 2, walls: mirror, one_sided: true, compliance: 1e-4, iterations: 4, viscosity: "
                    "0.5, gravity: [0, -1, 0]",
                    0.02, 600, 100, 0.5},
+    [XPBD] = {"xpbd", "compliance: 1e-6", "sweep: colored, gravity: [0, -10, 0]", 0.001, 20, 100, 0},
 };
 
 static Status load_workload(const Workload *w, long side, const Overrides *overrides, Experiment *experiment,
                             Error *error)
 {
     const double n = (double)side, length = w->fill > 0 ? n / w->fill : n;
-    char text[1024];
-    FORMAT(text,
-           "model: %s\nbox: {size: [%.17g, %.17g, %.17g], periodic: %s}\n"
-           "particles: {scene: lattice, fill: [%ld, %ld, %ld], %s}\nparameters: {%s}\ntime: {step: %.17g, "
-           "end: %.17g}\n",
-           w->model, length, length, n, w->fill > 0 ? "none" : "all", side, side, side, w->scene,
+    char particles[512], text[1024];
+    if (w == &WORKLOADS[XPBD])
+        FORMAT(particles, "particles: {scene: cloth, side: %ld, %s}", side, w->scene);
+    else
+        FORMAT(particles,
+               "box: {size: [%.17g, %.17g, %.17g], periodic: %s}\nparticles: {scene: lattice, fill: [%ld, "
+               "%ld, %ld], %s}",
+               length, length, n, w->fill > 0 ? "none" : "all", side, side, side, w->scene);
+    FORMAT(text, "model: %s\n%s\nparameters: {%s}\ntime: {step: %.17g, end: %.17g}\n", w->model, particles,
            w->parameters, w->step, w->step * (double)(w->warm_up + w->timed));
     return experiment_load(experiment, "the workload", text, overrides, error);
 }
@@ -82,7 +86,7 @@ static Status search_repeatedly(const Case *setup, const Vec *x, long warm_up, l
     const double range = setup->model->traits(setup).range;
     Neighbors neighbors = {0};
     Status status = STATUS_OK;
-    for (long k = 0; k < times && status == STATUS_OK; k++) {
+    for (long k = 0; k < times && range > 0 && status == STATUS_OK; k++) {
         const double start = seconds_now();
         status = neighbors_find(&neighbors, &setup->box, x, count, range, error);
         timing->seconds += k >= warm_up ? seconds_now() - start : 0;
@@ -137,6 +141,8 @@ static Status time_workload(const BenchRequest *request, int index, Backends *ba
     json_object_update_new(figures, json_pack("{s:I, s:f, s:f}", "particles",
                                               (json_int_t)setup->particles.count, "ms_per_step",
                                               1000 * timing.seconds / steps, "neighbors", timing.neighbors));
+    if (setup->constraints.count > 0)
+        json_object_set_new(figures, "constraints", json_integer((json_int_t)setup->constraints.count));
     if (context)
         json_object_set_new(figures, "bytes_per_particle", json_real(timing.bytes));
     if (context && request->profile)

@@ -42,7 +42,7 @@ static Status measure(Pipeline *pipeline, const Case *setup, long warm_up, bool 
     TRY(advance(pipeline, setup, setup->steps - warm_up, search_only, error));
     timing->seconds = seconds_now() - start;
     timing->bytes = (double)pipeline_bytes(&pipeline->plan) / (double)setup->particles.count;
-    return mean_neighbors(pipeline, &timing->neighbors, error);
+    return pipeline->plan.space.range > 0 ? mean_neighbors(pipeline, &timing->neighbors, error) : STATUS_OK;
 }
 
 Status time_steps(Context *context, const Case *setup, long warm_up, bool profile, bool search_only,

@@ -1,0 +1,6 @@
+summary: a constraint reaches across the box, not through the seam
+models: [xpbd]
+edits:
+  - file: xpbd/constraints.cl
+    find: 'separation(s, to, from)'
+    replace: '((s->x[to] - s->x[from]) + (s->moves[to] - s->moves[from])).xyz'
