@@ -22,10 +22,9 @@ typedef struct {
 // Here every list has room for all particles.
 #define RUN_LIST_STAGE RUN_STAGE
 
-#define RUN_BATCHES(run, stage)                                                                             \
-    do {                                                                                                    \
-        FOR_BATCHES((run)->system, 0, (run)->space->constraint_count, 0, 1, stage((run)->system, rules, c)) \
-    } while (0)
+#define RUN_BATCHES(run, stage)                                                                       \
+    for (uint batch = 0; batch_start((run)->system, batch) < (run)->space->constraint_count; batch++) \
+    RUN_BATCH((run)->system, rules, stage, batch, 0, 1)
 
 #ifdef EXTENDED
 #define IS_EXTENDED(run) true

@@ -32,6 +32,9 @@ static bool refuses(Solver *solver, bool resident, const Case *setup, double tol
 }
 
 #define TIME "\ntime: {end: 1, step: 2^-10}"
+#define SPRING                                                                                       \
+    "model: xpbd\nparameters: {constraints: [{kind: distance, ids: [0, 1], rest: 1, compliance: 1, " \
+    "damping: 2}]}\n"
 #define FLUID "model: pbf\nparameters: {support: 1, volume: 1, compliance: 10}\n"
 
 TEST(far_particles_in_free_space_move_as_they_should)
@@ -46,7 +49,8 @@ TEST(far_particles_in_free_space_move_as_they_should)
         FLUID "particles: {list: [{x: 0, y: -4096}, {x: 0.1, y: -4096.5}]}",
         "model: boids\nparticles: {list: [{x: 3e4, y: 0, vx: 0.3}]}\nparameters: {target: [30005, 1]}",
         "model: bounce\nparticles: {list: [{x: 4096, y: 4096, vx: 0.1}]}\n"
-        "parameters: {response: exact, planes: [{point: [4096.05, 0], normal: [-1, 0]}]}"};
+        "parameters: {response: exact, planes: [{point: [4096.05, 0], normal: [-1, 0]}]}",
+        SPRING "particles: {list: [{x: 1e6, y: -4096, fixed: true}, {x: 1000001.25, y: -4096}]}"};
     for (size_t k = 0; k < 2 * COUNT_OF(CASES); k++) {
         Study study = study_of("%s" TIME, CASES[k / 2]);
         Error error;
@@ -62,7 +66,9 @@ TEST(motion_that_no_origin_saves_is_refused_and_the_way_out_works)
         "model: pbd\nparticles: {list: [{x: 4096, y: 0, fx: 0.35}, {x: -4096, y: 0}, {x: 0, y: 0, fy: 9}]}",
         "model: pbd\nbox: {size: [8192, 8]}\nparticles: {list: [{x: 4096, y: 4, fx: 0.1}]}",
         "model: bounce\nbox: {size: [8, 8192]}\nparticles: {list: [{x: 4, y: 5000}]}\n"
-        "parameters: {gravity: [0, -0.1]}"};
+        "parameters: {gravity: [0, -0.1]}",
+        SPRING
+        "box: {size: [8192, 8]}\nparticles: {list: [{x: 4096, y: 4, fixed: true}, {x: 4097.25, y: 4}]}"};
     for (size_t k = 0; k < 2 * COUNT_OF(CASES); k++) {
         Study study = study_of("%s" TIME, CASES[k / 2]);
         Error error;
@@ -115,7 +121,9 @@ TEST(rest_a_long_fall_a_faint_wave_and_the_floor_of_a_ladder_are_not_refused)
         "model: bounce\nparticles: {list: [{x: 0, y: 1024}]}\nparameters: {gravity: [0, -2048]}" TIME,
         "model: pbd\nbox: {size: [5, 5]}\nparticles: {list: [{x: 3, y: 3, fx: 1e-8}]}" TIME,
         "model: pbf\nbox: {size: [24, 24]}\nparticles: {scene: lattice, flow: shear, amplitude: 1e-3}\n"
-        "parameters: {support: 2.5, compliance: 0.01, viscosity: 4}\ntime: {end: 2, step: 2^-4}"};
+        "parameters: {support: 2.5, compliance: 0.01, viscosity: 4}\ntime: {end: 2, step: 2^-4}",
+        SPRING
+        "particles: {list: [{x: 0, y: 0, fixed: true}, {x: 1.25, y: 0}]}\ntime: {end: 32, step: 2^-8}"};
     Error error;
     for (size_t k = 0; k < COUNT_OF(CASES); k++) {
         Study study = study_of("%s", CASES[k]);

@@ -275,7 +275,7 @@ Status pipeline_batch_stage(Pipeline *pipeline, const char *stage, Error *error)
         while (ends[last] < count && ends[last + 1] - begin <= CONSTRAINTS_PER_GROUP)
             last++;
         TRY(set_argument(kernel, ARGUMENT_OWN + 1, sizeof first, &first, error));
-        TRY(set_argument(kernel, ARGUMENT_OWN + 2, sizeof *ends, &ends[last], error));
+        TRY(set_argument(kernel, ARGUMENT_OWN + 2, sizeof last, &last, error));
         const size_t groups = last > first ? 1 : (ends[last] - begin + share - 1) / share;
         TRY(context_enqueue(pipeline->context, kernel, groups, size, error));
         begin = ends[last];

@@ -30,6 +30,7 @@
 typedef struct {
     const Case *setup;
     Traits traits;
+    double range; // of the interactions, or of the constraints between points
     double h, duration;
     double roundoff; // of the solver's sums
 } Motion;
@@ -39,7 +40,10 @@ static Motion motion_of(const Case *setup, Precision precision)
     const Traits traits = setup->model->traits(setup);
     const bool given = setup->given_step > 0;
     return (Motion){
-        setup, traits, given ? setup->given_step : setup->step,
+        setup,
+        traits,
+        traits.range > 0 ? traits.range : traits.constraint_length,
+        given ? setup->given_step : setup->step,
         given ? setup->given_duration : case_duration(setup),
         real_type(precision)->roundoff *
             (precision == PRECISION_COMPENSATED && !traits.follows_impacts ? ROUNDOFF_SINGLE : 1)};
@@ -59,7 +63,7 @@ static Status require_scale(Precision precision, const char *what, double scale,
 Status require_squarable_units(const Case *setup, Precision precision, Error *error)
 {
     const Motion motion = motion_of(setup, precision);
-    const double length = motion.traits.range > 0 ? motion.traits.range : motion.traits.extent;
+    const double length = motion.range > 0 ? motion.range : motion.traits.extent;
     TRY(require_scale(precision, "lengths", length, error));
     if (motion.traits.first_order)
         return STATUS_OK;
@@ -117,7 +121,7 @@ static Loss loss_of(const Motion *motion, Vec origin, const Frame *last, size_t 
         const double end = last ? fmin(fabs(last->x[i].e[axis] - origin.e[axis]), start + T * free) : start;
         const double spacing = spacing_at(motion, fmax(start, end));
         const bool by_neighbors = vec_is_zero(flight.velocity) && vec_is_zero(flight.acceleration) &&
-                                  spacing > COARSE_SPACING * motion->traits.range;
+                                  spacing > COARSE_SPACING * motion->range;
         const double of_move =
             fmin(dropped(h * (by_neighbors ? late : free), spacing), dropped(h * late, spacing));
         const double of_kick = dropped(h * flight.acceleration.e[axis],
@@ -140,7 +144,7 @@ static Loss worst_loss(const Motion *motion, Vec origin, const Frame *last)
         if (loss.lost > TOLERATED_LOSS * loss.way && loss.lost > worst.lost)
             worst = loss;
     }
-    const double range = motion->traits.range;
+    const double range = motion->range;
     const double negligible =
         range > 0 ? fmin(TOLERATED_LOSS * range, TOLERATED_SMALL_LOSS * longest) : TOLERATED_LOSS * longest;
     return worst.lost > fmax(negligible, AT_REST * range) ? worst : (Loss){0};
@@ -159,7 +163,7 @@ static double middle_along(const Motion *motion, int axis, bool *is_far)
         speed = fmax(speed, mean_speed(motion, &flight, axis));
     }
     const double middle = least / 2 + most / 2;
-    const double reach = (most - least) / 2 + motion->traits.range + motion->duration * speed;
+    const double reach = (most - least) / 2 + motion->range + motion->duration * speed;
     if (!(reach > 0 && fabs(middle) > 4 * reach))
         return 0;
     *is_far = *is_far || fabs(middle) > FAR_AWAY * reach;
