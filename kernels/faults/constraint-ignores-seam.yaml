@@ -1,5 +1,6 @@
 summary: a constraint reaches across the box, not through the seam
 models: [xpbd]
+breaks: [translation]
 edits:
   - file: xpbd/constraints.cl
     find: 'separation(s, to, from)'

@@ -1,5 +1,6 @@
 summary: the velocity is (x - b)/h, which loses digits as h falls
 models: [xpbd]
+breaks: [convergence]
 edits:
   - file: xpbd/stages.cl
     find: 'v = kicked(s, i, u, kick);'
