@@ -1,6 +1,9 @@
 // The schemes, and the tunings that are tried for each.
 #include "reference/rivals/rivals.h"
 
+#include "models/xpbd.h"
+#include "reference/reference.h"
+
 // Far below any scheme's own error: a step that meets this is solved.
 #define SOLVED 1e-6
 
@@ -60,3 +63,18 @@ const Scheme SCHEMES[SCHEME_COUNT] = {
     [SCHEME_PENALTY] = {"penalty", penalty_tunings, NULL, run_penalty},
     [SCHEME_MOREAU] = {"moreau", direct_tunings, NULL, run_moreau},
 };
+
+static Status run_xpbd(const Tuning *tuning, const Run *run, Effort *effort, Error *error)
+{
+    XpbdParameters parameters = *(const XpbdParameters *)run->setup.parameters;
+    parameters.iterations = tuning->sweeps;
+    Run tuned = *run;
+    tuned.setup.parameters = &parameters;
+    const double sweeps = (double)run->setup.steps * (double)tuning->sweeps;
+    effort->evaluations = sweeps * (double)run->setup.constraints.count;
+    effort->work = effort->evaluations + sweeps * (double)run->setup.particles.count;
+    return effort_is_spent(effort) ? FAIL(error, STATUS_UNSUPPORTED, "the budget is spent")
+                                   : reference_run_observed(&tuned, NULL, error);
+}
+
+const Scheme XPBD_SCHEME = {"xpbd", no_tunings, NULL, run_xpbd};

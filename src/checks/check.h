@@ -155,7 +155,9 @@ bool check_has_metric(const Check *check, const char *name);
     X(containment) X(energy) X(angular_momentum) X(locality) X(continuity) X(repeat) X(restart) X(material)
 #define LISTED_CHECKS(X) \
     X(mirror)            \
-    X(rotation) X(drift) X(relabeling) X(work_precision) X(steps_or_sweeps) X(precision) X(surge) X(vortex)
+    X(rotation)          \
+    X(drift)             \
+    X(relabeling) X(work_precision) X(steps_or_sweeps) X(implicit_step) X(precision) X(surge) X(vortex)
 
 // Of those, the ones for a solver's own physics: one for each law, and named like it. All run by default.
 #define LAW_CHECKS(X) \

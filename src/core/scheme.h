@@ -41,3 +41,6 @@ struct Scheme {
 // Defined with the schemes themselves: PBD, then its rivals.
 enum { SCHEME_PBD, SCHEME_PNGS, SCHEME_PGS, SCHEME_PENALTY, SCHEME_MOREAU, SCHEME_COUNT };
 extern const Scheme SCHEMES[SCHEME_COUNT];
+
+// The model xpbd's own step, with a tuning's sweeps as its iterations.
+extern const Scheme XPBD_SCHEME;

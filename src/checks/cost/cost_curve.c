@@ -3,6 +3,7 @@
 #include "checks/order/oracle_answer.h"
 #include "checks/order/order_fit.h"
 #include "checks/order/run_error.h"
+#include "models/models.h"
 
 #include <omp.h>
 #include <string.h>
@@ -30,17 +31,20 @@ Status cost_complete(const Case *setup, void *options, Error *error)
     if (!traits.hard_spheres || setup->particles.count == 0)
         return STATUS_OK; // the check is skipped
     if (o->oracle < 0)
-        o->oracle = word_index(traits.oracle ? traits.oracle : "moreau", ORACLE_NAMES);
+        o->oracle = word_index(traits.oracle         ? traits.oracle
+                               : traits.usual_oracle ? traits.usual_oracle
+                                                     : "moreau",
+                               ORACLE_NAMES);
     if (isnan(o->tight))
-        o->tight = 1e-3 * traits.range;
-    if (isnan(o->resolution) && ORACLES[o->oracle]->numerical)
+        o->tight = 1e-3 * (traits.range > 0 ? traits.range : traits.constraint_length);
+    if (isnan(o->resolution) && ORACLES[o->oracle]->numerical && !ORACLES[o->oracle]->adaptive)
         o->resolution = o->from / ORACLE_STEPS_PER_FRAME;
     return answer_require_model(setup, o->oracle, error);
 }
 
 const char *cost_why_unsuited(const Trial *trial)
 {
-    return trial->traits.hard_spheres ? NULL : "the schemes are for the model pbd";
+    return trial->setup->model == &pbd_model ? NULL : "the schemes are for the model pbd";
 }
 
 Status cost_prepare(const Trial *trial, Result *result, Error *error)

@@ -14,7 +14,7 @@ typedef struct {
 #define COST_OPTIONS                                                                                         \
     EXPECT_OPTION,                                                                                           \
         {COST_OPTION(oracle, CHOICE), NULL,                                                                  \
-         "the answer to measure against (if unset, 'exact' where given, else 'moreau')",                     \
+         "the answer to measure against (if unset, 'exact' where given, else 'moreau' or 'ode')",            \
          .choices = ORACLE_NAMES},                                                                           \
         {COST_OPTION(resolution, NUMBER), NULL, "a numerical oracle's own step (from/128 if unset)",         \
          POSITIVE},                                                                                          \

@@ -1,5 +1,6 @@
 // Whether PBD's sweeps are better spent on more steps, or on more sweeps in each.
 #include "checks/cost/cost_curve.h"
+#include "models/models.h"
 
 typedef struct {
     CostOptions cost;
@@ -31,7 +32,8 @@ static Status run_curves(const Trial *trial, CostCurve *curves, int count, Error
     const CostOptions *o = trial->options;
     for (int k = 0; k < count; k++) {
         const double step = k == 0 ? o->from : ldexp(o->from, k + 1 - (int)curves[0].count);
-        curves[k] = (CostCurve){&SCHEMES[SCHEME_PBD], .tuning = {.sweeps = 1L << k}};
+        curves[k] = (CostCurve){trial->setup->model == &xpbd_model ? &XPBD_SCHEME : &SCHEMES[SCHEME_PBD],
+                                .tuning = {.sweeps = 1L << k}};
         TRY(cost_curve_run(trial, &curves[k], step, o->budget, error));
     }
     for (int turn = 0; turn < EXTRA_TIMINGS * count; turn++)
@@ -98,14 +100,19 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     return STATUS_OK;
 }
 
+static const char *why_unsuited(const Trial *trial)
+{
+    return trial->setup->model == &xpbd_model ? trial->traits.why_another_limit : cost_why_unsuited(trial);
+}
+
 const Check steps_or_sweeps_check = {
     .name = "steps-or-sweeps",
-    .summary = "PBD reaches the oracle with any number of sweeps per step, and at what cost",
+    .summary = "PBD or XPBD reaches the oracle with any number of sweeps per step, and at what cost",
     .options = OPTIONS,
     .options_size = sizeof(Options),
     .metrics = METRICS(COST_METRICS, "@(count|time)_with_+([0-9])", "best_by_count", "best_by_time"),
     .judge = judge,
     .needs = CAN_RUN_SCHEMES,
-    .why_unsuited = cost_why_unsuited,
+    .why_unsuited = why_unsuited,
     .complete = complete,
 };
