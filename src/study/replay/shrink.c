@@ -101,6 +101,17 @@ static bool fails_every_time(Shrinker *shrinker, int most_runs, Needs *needs)
     return failed == runs;
 }
 
+// A search sees only positions, and the tests of places would count the particles' flight.
+static void stop_particles(Shrinker *shrinker)
+{
+    Candidate still;
+    if (!candidate_start(&still, shrinker, NULL))
+        return;
+    for (size_t i = 0; i < still.setup.particles.count; i++)
+        still.setup.particles.v[i] = still.setup.particles.force[i] = vec(0, 0, 0);
+    attempt(shrinker, &still);
+}
+
 static void simplify(Shrinker *shrinker, const Case *whole, Needs *needs)
 {
     const Case *setup = &shrinker->reduction->setup;
@@ -108,6 +119,8 @@ static void simplify(Shrinker *shrinker, const Case *whole, Needs *needs)
     reset_flags(shrinker);
     shrink_particles(shrinker, needs);
     measure_reach(shrinker, is_search ? shrinker->reach : 0);
+    if (is_search)
+        stop_particles(shrinker);
     // A check that builds runs of its own from the case's states does not repeat them after a restart.
     const bool judges_each_step =
         !(shrinker->reduction->check.check->laws & (SYMMETRY_LAWS | LAW(CONTINUITY) | LAW(LOCALITY)));
