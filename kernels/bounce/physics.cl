@@ -221,8 +221,17 @@ DEVICE real impact_time(real4 gap, real bending, real3 v, real3 bow, real end, r
     const real span = ldexp(end, -ilogb(h));
     v *= time_unit;
     bow = bow * time_unit * time_unit;
-    if (gap.w > span * (sqrt(square(v)) + span * sqrt(square(bow))))
+    const real pace = sqrt(square(v)) + span * sqrt(square(bow));
+    if (gap.w > span * pace)
         return end;
+    // From many radii away the quartic's terms would cancel, so it starts where the sphere may first be near.
+    const real skipped = bending * gap.w > 2 ? (gap.w - 1 / bending) / pace : 0;
+    if (skipped > 0) {
+        const real3 from_center = gap.xyz * (gap.w + 1 / bending) + skipped * (v + skipped * bow);
+        const real distance = sqrt(square(from_center));
+        gap = (real4)(from_center / distance, distance - 1 / bending);
+        v += 2 * skipped * bow;
+    }
     // The squared distance from the center, less the squared radius, over the diameter. A plane is its limit.
     const real height = fmax(gap.w, REAL(0.0));
     const real3 normal = gap.xyz * (1 + bending * height);
@@ -234,5 +243,6 @@ DEVICE real impact_time(real4 gap, real bending, real3 v, real3 bow, real end, r
     quartic.s2 = dot(normal, bow) + REAL(0.5) * bending * square(v);
     quartic.s3 = bending * dot(v, bow);
     quartic.s4 = REAL(0.5) * bending * square(bow);
-    return time_unit * first_entry(quartic, span);
+    const real entry = first_entry(quartic, span - skipped);
+    return entry < span - skipped ? time_unit * (skipped + entry) : end;
 }

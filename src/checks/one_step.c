@@ -193,6 +193,8 @@ static void summarize(const StepJudgement *judgement)
         const ProbeSpread *probes = &judgement->spreads[i];
         finding->ratios[i] = ratio_of(probes);
         finding->undecided += larger(probes->error) > 1 && probes->has_other && finding->ratios[i] <= 1;
+        if (!probes->is_judged)
+            continue;
         const Bounds allowance = allowance_of(probes);
         const double x_error =
             box_distance(&judgement->standard->setup->box, after->x[i], finding->expected.x[i]);
@@ -298,8 +300,17 @@ static size_t list_suspects(const StepJudgement *judgement, size_t seeds[MOST_SE
     return count;
 }
 
-// A step is local, so a large system is probed only around its suspects. Once one of them is wrong, the rest
-// keep their plain ratios. Sets *done to false if patches cannot decide.
+// The others were not probed, so they may be further over their plain bounds and still be right.
+static void judge_only(StepJudgement *judgement, const size_t *seeds, size_t count)
+{
+    for (size_t i = 0; i < judgement->before->count; i++)
+        judgement->spreads[i].is_judged = false;
+    for (size_t k = 0; k < count; k++)
+        judgement->spreads[seeds[k]].is_judged = true;
+}
+
+// A step is local, so a large system is probed only around its suspects, until one of them is wrong. Sets
+// *done to false if patches cannot decide.
 static Status probe_in_patches(StepJudgement *judgement, bool *done, Error *error)
 {
     const StepStandard *standard = judgement->standard;
@@ -322,6 +333,8 @@ static Status probe_in_patches(StepJudgement *judgement, bool *done, Error *erro
         *done = count == 0;
         for (size_t k = 0; k < count; k++)
             *done |= !(ratio_of(&judgement->spreads[seeds[k]]) <= 1);
+        if (*done && count > 0)
+            judge_only(judgement, seeds, count);
     }
     return STATUS_OK;
 }

@@ -87,6 +87,16 @@ TEST(a_ball_that_ends_exactly_on_a_wall_has_not_hit_it)
                   "1 of 3");
 }
 
+TEST(the_kernels_keep_their_digits_when_a_ball_hits_a_small_sphere_from_afar)
+{
+    assert_judged(verdict_on("model: bounce\ntime: {end: 0.01, step: 0.01}\n"
+                             "particles: {scene: row, count: 200, first: [-50.3, -0.2], offset: [0.01, 0.01], "
+                             "velocity: [7013, 0]}\n"
+                             "parameters: {response: exact, spheres: [{center: [0, 0], radius: 0.25}]}\n",
+                             "agreement", the_device()),
+                  VERDICT_PASS, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -95,6 +105,7 @@ int main(void)
         cmocka_unit_test(a_large_system_is_probed_in_patches_with_the_same_verdicts),
         cmocka_unit_test(a_pair_at_exactly_the_range_is_judged_where_float_is_exact),
         cmocka_unit_test(a_ball_that_ends_exactly_on_a_wall_has_not_hit_it),
+        cmocka_unit_test(the_kernels_keep_their_digits_when_a_ball_hits_a_small_sphere_from_afar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
