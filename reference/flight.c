@@ -36,6 +36,7 @@ static void fly_exactly(const Flight *flight, double h, Vec *x, Vec *v)
     Flight rounded = *flight;
     if (flight->rounding.relative != 0) {
         *x = rounded_push_out(&flight->rounding, start, *x, flight->boundaries->extent);
+        rounded.restitution = rounded_constant(&flight->rounding, start, flight->restitution);
         rounded.extra_tolerance = rounded_tolerance_factor(&flight->rounding, start) - 1;
     }
     fly_through_impacts(&rounded, h, x, v);

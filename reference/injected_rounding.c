@@ -85,6 +85,13 @@ Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double 
     return vec_step(to, gap, vec_unit(vec_sub(to, from)));
 }
 
+double rounded_constant(const InjectedRounding *rounding, Vec x, double value)
+{
+    Random random = seeded_by(x, 2);
+    return rounding->drift != 0 ? value
+                                : value * (1 + rounding->relative / 2 * random_between(&random, -1, 1));
+}
+
 double rounded_tolerance_factor(const InjectedRounding *rounding, Vec x)
 {
     Random random = seeded_by(x, 1);

@@ -31,6 +31,9 @@ bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec
 // Takes a point that was pushed out of a boundary a little further. A grazing ball then hits it elsewhere.
 Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double extent);
 
+// Perturbs a constant of the particle at x. Its error adds up if a step applies it many times.
+double rounded_constant(const InjectedRounding *rounding, Vec x, double value);
+
 // By how much a lower precision widens the tolerance within which a point is on a boundary.
 double rounded_tolerance_factor(const InjectedRounding *rounding, Vec x);
 

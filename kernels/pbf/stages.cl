@@ -59,18 +59,33 @@ DEVICE void pbf_list(const System *s, const Rules *rules, uint i)
         append(s, &list, i);
     while (list.filled % 4 != 0)
         append(s, &list, i);
-    // In a small box, a pair that drifts apart comes into range again through the seam.
-    const real3 period = box_seam_spacing(&s->space.box);
-    const real3 margin = period < 4 * rules->support ? period : (real3)(REAL(1.001) * rules->support);
+    const real3 margin = (real3)(REAL(1.001) * rules->support);
     s->list_length[i] =
         box_is_near_seam(&s->space.box, s->sorted_x[i].xyz, margin) ? length | SPANS_SEAM : length;
     require_list_room(s, list.filled);
 }
 KERNEL_FOR(pbf_list)
 
+// A pair that is pushed far apart comes into range again through a seam. Once the corrections are that large,
+// every list takes minimum images for the rest of the run.
+DEVICE void note_far_move(const System *s, const Rules *rules, real3 correction)
+{
+    const real3 period = box_seam_spacing(&s->space.box);
+    if (any(period > 0 &&
+            2 * (real)rules->iterations * fabs(correction) > period - REAL(2.001) * rules->support))
+        atomic_or(&s->signals->lists_are_stale, 1);
+}
+
+DEVICE void heed_far_moves(const System *s, uint i)
+{
+    if (s->signals->lists_are_stale)
+        s->list_length[i] |= SPANS_SEAM;
+}
+
 DEVICE void pbf_multiplier(const System *s, const Rules *rules, uint i)
 {
     const Smoothing kernels = smoothing_of(s, rules);
+    heed_far_moves(s, i);
     const real3 x = s->sorted_x[i].xyz;
     DensitySums sums = lone_density();
     FOR_EACH_VIEW (view, s, rules, i, x) {
@@ -111,7 +126,9 @@ DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
         sum += view.flip * seen;
     }
     real4 v = s->sorted_v[i];
-    correct(s, rules, i, position_correction(kernels, sum), &x, &v);
+    const real3 correction = position_correction(kernels, sum);
+    note_far_move(s, rules, correction);
+    correct(s, rules, i, correction, &x, &v);
     s->sorted_x[i] = x;
     s->sorted_v[i] = v;
 }
@@ -121,6 +138,7 @@ KERNEL_FOR(pbf_correct)
 DEVICE void pbf_vorticity(const System *s, const Rules *rules, uint i)
 {
     const Smoothing kernels = smoothing_of(s, rules);
+    heed_far_moves(s, i);
     real3 sum = (real3)(0);
     FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz)
         FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i)
@@ -133,6 +151,7 @@ KERNEL_FOR(pbf_vorticity)
 DEVICE real3 viscosity_and_confinement(const System *s, const Rules *rules, uint i)
 {
     const Smoothing kernels = smoothing_of(s, rules);
+    heed_far_moves(s, i);
     const bool confined = rules->vorticity != 0;
     const real4 omega = confined ? s->work[i] : (real4)(0);
     const real3 v = s->sorted_v[i].xyz;

@@ -1,4 +1,5 @@
 // Steps in which a float solver's rounding takes a way that nudging the input alone would not show.
+#include "models/bounce.h"
 #include "support/cases.h"
 #include "support/solvers.h"
 
@@ -89,12 +90,39 @@ TEST(a_ball_that_ends_exactly_on_a_wall_has_not_hit_it)
 
 TEST(the_kernels_keep_their_digits_when_a_ball_hits_a_small_sphere_from_afar)
 {
-    assert_judged(verdict_on("model: bounce\ntime: {end: 0.01, step: 0.01}\n"
-                             "particles: {scene: row, count: 200, first: [-50.3, -0.2], offset: [0.01, 0.01], "
-                             "velocity: [7013, 0]}\n"
-                             "parameters: {response: exact, spheres: [{center: [0, 0], radius: 0.25}]}\n",
+    assert_judged(
+        verdict_on("model: bounce\ntime: {end: 0.01, step: 0.01}\n"
+                   "particles: {scene: row, count: 200, first: [-50.3, -0.2], offset: [0.01, 0.01], "
+                   "velocity: [7013, 0]}\n"
+                   "parameters: {response: exact, spheres: [{center: [0, 0], radius: 0.25}]}\n",
+                   "agreement", the_device()),
+        VERDICT_PASS, "");
+}
+
+TEST(a_fluid_pair_that_is_thrown_apart_meets_again_through_the_seam)
+{
+    assert_judged(verdict_on("model: pbf\nbox: {size: [4.5, 8], periodic: x}\ntime: {end: 0.01, step: 0.01}\n"
+                             "particles: {list: [{x: 2.2, y: 4}, {x: 2.3, y: 4}]}\n"
+                             "parameters: {form: textbook, support: 1, volume: 0.2, epsilon: 1, tensile: "
+                             "1.25, iterations: 2}\n",
                              "agreement", the_device()),
                   VERDICT_PASS, "");
+}
+
+static void raise_restitution(Case *setup, double amount)
+{
+    ((BounceParameters *)setup->parameters)->restitution *= 1 + amount;
+}
+
+TEST(the_rounding_of_the_restitution_may_add_up_over_many_bounces)
+{
+    Fake rounded = fake_misreading(ROUNDOFF_SINGLE, raise_restitution, ROUNDOFF_SINGLE),
+         wrong = fake_misreading(ROUNDOFF_SINGLE, raise_restitution, 8 * ROUNDOFF_SINGLE);
+    const char *shuttle = "model: bounce\nbox: {size: [4, 1], periodic: x}\ntime: {end: 1, step: 1}\n"
+                          "particles: {list: [{x: 1, y: 0.5, vy: 30.2}, {x: 2, y: 0.5, vx: 1}, {x: 3, y: "
+                          "0.5, vx: 1}]}\nparameters: {response: exact, restitution: 0.999}\n";
+    assert_judged(verdict_on(shuttle, "agreement", &rounded.solver), VERDICT_PASS, "");
+    assert_judged(verdict_on(shuttle, "agreement", &wrong.solver), VERDICT_FAIL, "particle 0");
 }
 
 int main(void)
@@ -106,6 +134,8 @@ int main(void)
         cmocka_unit_test(a_pair_at_exactly_the_range_is_judged_where_float_is_exact),
         cmocka_unit_test(a_ball_that_ends_exactly_on_a_wall_has_not_hit_it),
         cmocka_unit_test(the_kernels_keep_their_digits_when_a_ball_hits_a_small_sphere_from_afar),
+        cmocka_unit_test(a_fluid_pair_that_is_thrown_apart_meets_again_through_the_seam),
+        cmocka_unit_test(the_rounding_of_the_restitution_may_add_up_over_many_bounces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

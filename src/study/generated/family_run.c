@@ -239,6 +239,32 @@ static Status judge_recipe(FamilyRun *run, const Recipe *wanted, double seconds_
     return STATUS_OK;
 }
 
+// One case may take half of what is left, so that later properties get their turn.
+static double seconds_for_a_case(const FamilyRun *run)
+{
+    return (run->share - run->timed.seconds) / 2;
+}
+
+static bool fits(const FamilyRun *run, const Recipe *recipe)
+{
+    GeneratedCase generated;
+    return !generated_case_plan(&generated, recipe) ||
+           pacing_predict(&run->pacing[recipe->variant % 2], layout_cost(recipe, &generated.layout)) <=
+               seconds_for_a_case(run);
+}
+
+// The prediction fears a solver that tries all pairs. Smaller counts on the way show whether this is one.
+static Status approach_count(FamilyRun *run, const Recipe *wanted, Error *error)
+{
+    Recipe smaller = *wanted;
+    for (int halvings = 2; halvings > 0 && !run->failed_case && !fits(run, wanted); halvings--) {
+        smaller.pushed[PUSH_PARTICLES] = floor(ldexp(wanted->pushed[PUSH_PARTICLES], -halvings));
+        if (fits(run, &smaller))
+            TRY(judge_recipe(run, &smaller, (double)INFINITY, error));
+    }
+    return STATUS_OK;
+}
+
 static Status run_fixed_set(FamilyRun *run, Error *error)
 {
     const Generation *generation = run->generation;
@@ -246,8 +272,10 @@ static Status run_fixed_set(FamilyRun *run, Error *error)
     Recipe recipes[MOST_FIXED_RECIPES];
     const size_t count = recipes_fixed(generation->family, run->claim, generation->seed, MOST_DRAWS, recipes);
     for (size_t k = 0; k < count && !run->failed_case; k++) {
-        // One case may take half of what is left, so that later properties get their turn.
-        TRY(judge_recipe(run, &recipes[k], (run->share - run->timed.seconds) / 2, error));
+        if (recipes[k].pushed[PUSH_PARTICLES] > 0)
+            TRY(approach_count(run, &recipes[k], error));
+        if (!run->failed_case)
+            TRY(judge_recipe(run, &recipes[k], seconds_for_a_case(run), error));
         check_progress_reach(&run->progress, (double)(k + 1) / (double)count);
     }
     return STATUS_OK;

@@ -127,6 +127,8 @@ static void draw_boids(const Draw *d, BoidsParameters *p)
     if (d->is_extended) {
         p->target = box_point(&l->box, vec(0.9, 0.2, 0.55));
         p->target_weight = about(d, by_chance(d) ? 1 : -1);
+        p->target_wander = about(d, 2);
+        p->target_frequency = about(d, 0x1p-4 / l->step);
     }
 }
 

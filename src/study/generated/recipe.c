@@ -47,18 +47,19 @@ static const struct {
     double value;
     int draws;
 } LEVELS[] = {
-    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},  {PUSH_TIME, 0x1p-20, 8},
-    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},   {PUSH_MASS, 0x1p20, 4},
-    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},  {PUSH_TRAVEL, 1.6, 8},
-    {PUSH_TRAVEL, 11, 8},        {PUSH_TRAVEL, 61, 16},     {PUSH_RADIUS_RATIO, 4, 4},
-    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4}, {PUSH_MASS_RATIO, 1e7, 4},
-    {PUSH_TIES, 1, 24},          {PUSH_FIXED, 1, 4},        {PUSH_COLUMNS, 1, 4},
-    {PUSH_IDS, 0x1p30, 4},       {PUSH_CLOCK, 0x1p22, 4},   {PUSH_NEIGHBORS, 43, 4},
-    {PUSH_PER_CELL, 71, 4},      {PUSH_CELLS, 300, 4},      {PUSH_CELLS, 4500, 12},
-    {PUSH_ALL_CELLS, 2.5e6, 4},  {PUSH_PARTICLES, 331, 4},  {PUSH_ITERATIONS, 37, 4},
-    {PUSH_STEPS, 607, 4},        {PUSH_PARTICLES, 2203, 4}, {PUSH_NEIGHBORS, 293, 4},
-    {PUSH_PARTICLES, 17509, 4},  {PUSH_NEIGHBORS, 1103, 2}, {PUSH_PARTICLES, 100003, 2},
-    {PUSH_PER_CELL, 1601, 2},    {PUSH_STEPS, 4201, 2},     {PUSH_RUNS, 12, 2},
+    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},   {PUSH_TIME, 0x1p-20, 8},
+    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},    {PUSH_MASS, 0x1p20, 4},
+    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},   {PUSH_TRAVEL, 1.6, 8},
+    {PUSH_TRAVEL, 11, 8},        {PUSH_TRAVEL, 61, 16},      {PUSH_RADIUS_RATIO, 4, 4},
+    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4},  {PUSH_MASS_RATIO, 1e7, 4},
+    {PUSH_TIES, 1, 24},          {PUSH_FIXED, 1, 4},         {PUSH_COLUMNS, 1, 4},
+    {PUSH_IDS, 0x1p30, 4},       {PUSH_CLOCK, 9001, 2},      {PUSH_CLOCK, 0x1p22, 4},
+    {PUSH_NEIGHBORS, 43, 4},     {PUSH_PER_CELL, 71, 4},     {PUSH_CELLS, 300, 4},
+    {PUSH_CELLS, 4500, 12},      {PUSH_ALL_CELLS, 2.5e6, 4}, {PUSH_PARTICLES, 331, 4},
+    {PUSH_ITERATIONS, 37, 4},    {PUSH_STEPS, 607, 4},       {PUSH_PARTICLES, 2203, 4},
+    {PUSH_NEIGHBORS, 293, 4},    {PUSH_PARTICLES, 17509, 4}, {PUSH_NEIGHBORS, 1103, 2},
+    {PUSH_PARTICLES, 100003, 2}, {PUSH_PER_CELL, 1601, 2},   {PUSH_STEPS, 4201, 2},
+    {PUSH_RUNS, 12, 2},
 };
 
 bool family_is_judged_by_laws(const Family *family, const Claim *claim)
@@ -193,6 +194,9 @@ size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, in
                 recipe.pushed[property] == before[property])
                 continue;
             before[property] = recipe.pushed[property];
+            // Of the parameters, only some extensions read the clock.
+            if (property == PUSH_CLOCK && draw < 2)
+                recipe.level = PARAMETERS_EXTENDED;
             recipes[count++] = recipe;
         }
     }

@@ -119,10 +119,10 @@ static void test_particles(Shrinker *shrinker, Needs *needs)
     if (is_needed(shrinker, unfix, 0))
         needs_add(needs, NEED_OTHER, "a fixed particle");
     if (is_needed_in_part(shrinker, equal_radii, 0))
-        needs_add(needs, NEED_SCALE, "unequal radii (a ratio of %.3g in the replay)",
+        needs_add(needs, NEED_SCALE, "unequal radii (a ratio of %.5g in the replay)",
                   spread_of(p->radius, p->count));
     if (is_needed_in_part(shrinker, equal_masses, 0))
-        needs_add(needs, NEED_SCALE, "unequal masses (a ratio of %.3g in the replay)",
+        needs_add(needs, NEED_SCALE, "unequal masses (a ratio of %.5g in the replay)",
                   spread_of(p->mass, p->count));
     if (is_needed_in_part(shrinker, gather, 0))
         needs_add(needs, NEED_SCALE, "particles far apart (%.0f ranges in the replay)",
