@@ -184,7 +184,9 @@ size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, in
 {
     Random random = {.seed = seed};
     size_t count = 0;
-    for (int draw = 0; draw < most_draws; draw++) {
+    for (int turn = 0; turn < most_draws; turn++) {
+        // Draw 1 goes first. It has the parallel sweep, which a sequential one would leave no time for.
+        const int draw = turn < 2 ? 1 - turn : turn;
         double before[PROPERTY_COUNT] = {0};
         for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
             const Property property = LEVELS[k].property;
