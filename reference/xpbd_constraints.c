@@ -45,6 +45,16 @@ void constraint_sweep_begin(ConstraintSweep *sweep)
     memset(sweep->lambda, 0, sweep->setup->constraints.count * sizeof *sweep->lambda);
 }
 
+// Whether rounding is taken to have put the ends of a distance at one place, where it has no gradient.
+static bool ends_round_together(const ConstraintSweep *sweep, const Constraint *constraint, const Vec *b,
+                                const Vec *d, double error)
+{
+    const size_t i = constraint->particle[0], j = constraint->particle[1];
+    return sweep->rounding->relative != 0 && constraint->kind == CONSTRAINT_DISTANCE &&
+           round_together(sweep->rounding, &sweep->setup->box, vec_add(b[i], d[i]), vec_add(b[j], d[j]),
+                          error + constraint->rest);
+}
+
 // Reads the displacements `seen`, and adds to d.
 static void project(const ConstraintSweep *sweep, const Constraint *constraint, double tau, const Vec *b,
                     const Vec *seen, Vec *d, double *lambda)
@@ -52,6 +62,8 @@ static void project(const ConstraintSweep *sweep, const Constraint *constraint, 
     const Case *setup = sweep->setup;
     const XpbdParameters *p = setup->parameters;
     ConstraintState C = constraint_state(constraint, &setup->box, b, seen);
+    if (ends_round_together(sweep, constraint, b, seen, C.value))
+        return;
     C.value = rounded_constraint_error(sweep->rounding, constraint, b, C.value);
     double S = 0, change = 0, w[MAX_CONSTRAINT_PARTICLES];
     for (int m = 0; m < constraint->size; m++) {

@@ -25,11 +25,15 @@ static Vec response(const Case *setup, Gap gap, double share, Vec moved)
     return vec_step(vec_scale(push, gap.normal), -loss, slip);
 }
 
-static Gap pair_gap(const Contacts *contacts, const Case *setup, size_t i, size_t j)
+static Gap pair_gap(const Contacts *contacts, const Simulation *s, size_t i, size_t j)
 {
-    const Vec r = box_separation(&setup->box, contacts->x[i], contacts->x[j]);
-    return (Gap){vec_norm(r) - (setup->particles.radius[i] + setup->particles.radius[j]),
-                 vec_is_zero(r) ? vec(i < j ? -1 : 1, 0, 0) : vec_unit(r)};
+    const Case *setup = s->setup;
+    const Vec a = contacts->x[i], b = contacts->x[j], r = box_separation(&setup->box, a, b);
+    const double distance = vec_norm(r);
+    const bool coincide = vec_is_zero(r) || (s->rounding.relative != 0 &&
+                                             round_together(&s->rounding, &setup->box, a, b, distance));
+    return (Gap){distance - (setup->particles.radius[i] + setup->particles.radius[j]),
+                 coincide ? vec(i < j ? -1 : 1, 0, 0) : vec_unit(r)};
 }
 
 static void place(Contacts *contacts, const Case *setup, const Vec *b, const Vec *d, size_t i)
@@ -42,7 +46,7 @@ static void sum_overlaps(Contacts *contacts, const Simulation *s, size_t i)
 {
     contacts->overlap[i] = 0;
     FOR_EACH_NEIGHBOR (j, s->neighbors.of[i])
-        contacts->overlap[i] += fmax(0, -pair_gap(contacts, s->setup, i, j).distance);
+        contacts->overlap[i] += fmax(0, -pair_gap(contacts, s, i, j).distance);
 }
 
 // 2b.
@@ -50,7 +54,7 @@ static void meet_particles(const Contacts *contacts, const Simulation *s, size_t
 {
     const double w_i = particles_mobility(&s->setup->particles, i);
     FOR_EACH_NEIGHBOR (j, s->neighbors.of[i]) {
-        const Gap gap = pair_gap(contacts, s->setup, i, j);
+        const Gap gap = pair_gap(contacts, s, i, j);
         if (w_i == 0 || !(gap.distance < 0))
             continue;
         const double w_j = particles_mobility(&s->setup->particles, j);

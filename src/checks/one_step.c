@@ -302,11 +302,6 @@ static size_t list_suspects(const StepJudgement *judgement, size_t seeds[MOST_SE
     return count;
 }
 
-static double reach_of_a_step(const Traits *traits)
-{
-    return fmax(traits->range, traits->constraint_length);
-}
-
 // The others were not probed, so they may be further over their plain bounds and still be right.
 static void judge_only(StepJudgement *judgement, const size_t *seeds, size_t count)
 {

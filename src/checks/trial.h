@@ -20,6 +20,12 @@ static inline double rounding_unit(const Solver *solver)
 // further does not make the particles any larger.
 double own_length(const Case *setup, const Traits *traits);
 
+// From how far one particle acts on another, as a rule.
+static inline double reach_of_a_step(const Traits *traits)
+{
+    return fmax(traits->range, traits->constraint_length);
+}
+
 // The L in every rounding bound: the largest length that takes part in computing a position near x.
 double length_scale(const Box *box, const Traits *traits, Vec x);
 double frame_length_scale(const Box *box, const Traits *traits, const Frame *frame);

@@ -51,7 +51,8 @@ TEST(a_twin_joins_the_particles_that_are_as_far_apart_as_in_the_original)
             assert_near(length_of(&twin.setup, &links->items[k]), links->items[k].rest, 1e-13);
             for (int m = 0; m < 2; m++) {
                 const uint32_t i = links->items[k].particle[m];
-                assert_int_equal(twin.source[i], setup->constraints.items[k % LINKS].particle[m]);
+                assert_int_equal(twin.source[i],
+                                 setup->constraints.items[k * LINKS / links->count].particle[m]);
                 degree[i]++;
             }
         }

@@ -52,7 +52,7 @@ void bias_add_step(Bias *bias, const Frame *before, const Frame *after, const Fr
         bias->particles[i].steps++;
         bias->samples++;
         bias->travel += fmax(vec_norm(motion), h / uL * vec_norm(flight));
-        bias->range += fmax(trial->traits.range, trial->traits.constraint_length) / uL;
+        bias->range += reach_of_a_step(&trial->traits) / uL;
         bias->squared_travel += vec_dot(motion, motion);
         bias->displacement = vec_add(bias->displacement, motion);
     }

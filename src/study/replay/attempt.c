@@ -29,6 +29,15 @@ void shrinker_focus(Shrinker *shrinker, double reach)
         planned->check->focus(planned->options, &(Counterexample){.cutoff = reach});
 }
 
+static bool has_room_for_constraints(const Case *setup)
+{
+    for (size_t k = 0; k < setup->constraints.count; k++)
+        if (setup->constraints.items[k].size == 2 &&
+            setup->constraints.items[k].rest >= box_longest_range(&setup->box))
+            return false;
+    return true;
+}
+
 // A replay must load again, and only the model knows what it takes. Constraints were completed before.
 static bool is_valid(const Candidate *candidate, const Check *check)
 {
@@ -38,7 +47,7 @@ static bool is_valid(const Candidate *candidate, const Check *check)
         return false;
     Completion completion = {.lattice_spacing = (double)NAN, .bad_parameter = ""};
     const bool valid =
-        plain.particles.count > 0 &&
+        plain.particles.count > 0 && has_room_for_constraints(&plain) &&
         (!plain.model->complete || plain.model->complete(&plain, &completion, &error) == STATUS_OK) &&
         (!check->focus || candidate->reach <= box_longest_range(&plain.box));
     case_free(&plain);

@@ -105,6 +105,20 @@ bool move_to_origin(Candidate *c, Choice choice)
     return !vec_is_zero(shift) && choice.variant < (c->setup.box.bounded ? 1 : PLACE_VARIANTS);
 }
 
+// Whether each edge of a constraint joins the images that are nearest to the first particle.
+static bool is_in_one_piece(const Case *setup)
+{
+    const Vec *x = setup->particles.x;
+    for (size_t k = 0; k < setup->constraints.count; k++) {
+        const Constraint *c = &setup->constraints.items[k];
+        for (int m = 1; m < c->size; m++)
+            if (box_spans_seam(&setup->box, box_separation(&setup->box, x[c->particle[m]], x[0]),
+                               box_separation(&setup->box, x[c->particle[constraint_anchor(c, m)]], x[0])))
+                return false;
+    }
+    return true;
+}
+
 // The particles keep their places against the nearer face, if they are near one.
 static void resize(Candidate *c, int axis, double side, double slide)
 {
@@ -127,7 +141,8 @@ bool widen_box(Candidate *c, Choice choice)
 {
     const double side = box_side(&c->setup.box, choice.axis),
                  needed = fmax(room_needed(c, choice.axis), 4 * c->reach);
-    if (!c->setup.box.bounded || side >= needed || choice.variant >= PLACE_VARIANTS)
+    if (!c->setup.box.bounded || side >= needed || !is_in_one_piece(&c->setup) ||
+        choice.variant >= PLACE_VARIANTS)
         return false;
     const double fraction = variant_fraction(choice.variant);
     resize(c, choice.axis,
@@ -141,7 +156,8 @@ bool shorten_box(Candidate *c, Choice choice)
 {
     const double side = box_side(&c->setup.box, choice.axis),
                  needed = room_needed(c, choice.axis) + 2 * c->reach;
-    if (!c->setup.box.bounded || side < needed + USUAL_ROOM * c->reach || choice.variant >= PLACE_VARIANTS)
+    if (!c->setup.box.bounded || side < needed + USUAL_ROOM * c->reach || !is_in_one_piece(&c->setup) ||
+        choice.variant >= PLACE_VARIANTS)
         return false;
     const double fraction = variant_fraction(choice.variant);
     const double shorter =
@@ -219,6 +235,8 @@ static bool map_case(Case *setup, const AxisMap *map)
         p->force[i] = mapped(map, p->force[i], false);
     }
     parameters_map_vectors(setup->model->parameters, setup->parameters, mapped, map);
+    if (map->mirrored >= 0 || map->dimension == 2) // there, to swap the axes is to reflect
+        constraints_mirror(&setup->constraints);
     return true;
 }
 

@@ -214,7 +214,9 @@ void test_features(Shrinker *shrinker, Needs *needs)
     if (test_ties(shrinker, needs))
         return;
     test_particles(shrinker, needs);
-    if (shrinker->reduction->setup.particles.count > MOST_PARTICLES_MOVED)
+    const Case *setup = &shrinker->reduction->setup;
+    if (setup->particles.count > MOST_PARTICLES_MOVED &&
+        !(setup->constraints.count == 1 && setup->particles.count == MAX_CONSTRAINT_PARTICLES))
         return;
     test_box(shrinker, needs);
     if (shrinker->reduction->check.check != &tiling_check) // which tells nothing away from a seam

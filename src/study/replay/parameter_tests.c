@@ -2,6 +2,8 @@
 // any of three terms would seem to need the last.
 #include "study/replay/features.h"
 
+#include "study/replay/constraint_tests.h"
+
 // Of the whole case, this many particle steps are tried too.
 #define MOST_WHOLE_STATES 2e4
 
@@ -95,4 +97,6 @@ void test_parameters(Shrinker *shrinker, const Case *whole, Needs *needs)
             needs_add(needs, NEED_OTHER, "'%s'%s", row->name,
                       row->type == PARAMETER_INTEGER ? " above 1" : "");
     }
+    if (setup->model->traits(setup).constraint_length > 0)
+        test_constraints(shrinker, tries_whole ? &opening : NULL, needs);
 }

@@ -10,6 +10,12 @@ enum { MOST_PARTICLES_CHANGED = 8 };
 // A race that shows in half of all runs passes for a steady fault in one of 2^8 cases.
 enum { CONFIRMATIONS = 8 };
 
+// A two-step scheme starts with a step of another kind.
+static long fewest_steps(const Case *setup)
+{
+    return setup->model->traits(setup).two_step && setup->steps > 1 ? 2 : 1;
+}
+
 static Effect attempt_case(Shrinker *shrinker, const Case *setup)
 {
     Candidate candidate;
@@ -30,7 +36,7 @@ static Effect cut_time(Shrinker *shrinker, const Frame *state)
     const Case *setup = &shrinker->reduction->setup;
     Effect restarted = FAILURE_UNSURE;
     if (state->x) {
-        const Case one_step = case_from_frame(setup, state, 1);
+        const Case one_step = case_from_frame(setup, state, fewest_steps(setup));
         const bool is_start = state->step == 0;
         restarted = attempt_case(shrinker, &one_step);
         if (is_start && restarted == FAILURE_GOES) // that was no restart, but only a shorter run
@@ -83,10 +89,10 @@ static void measure_reach(Shrinker *shrinker, double cutoff)
     double side = (double)INFINITY;
     for (int axis = 0; axis < setup->box.dimension && setup->box.bounded; axis++)
         side = fmin(side, box_side(&setup->box, axis));
-    shrinker->reach = cutoff > 0           ? cutoff
-                      : traits.range > 0   ? traits.range
-                      : setup->box.bounded ? side / 4
-                                           : 1;
+    shrinker->reach = cutoff > 0                     ? cutoff
+                      : reach_of_a_step(&traits) > 0 ? reach_of_a_step(&traits)
+                      : setup->box.bounded           ? side / 4
+                                                     : 1;
 }
 
 // Counts the runs of the reduction that fail. True unless one passes.
@@ -124,8 +130,8 @@ static void simplify(Shrinker *shrinker, const Case *whole, Needs *needs)
     // A check that builds runs of its own from the case's states does not repeat them after a restart.
     const bool judges_each_step =
         !(shrinker->reduction->check.check->laws & (SYMMETRY_LAWS | LAW(CONTINUITY) | LAW(LOCALITY)));
-    if (setup->steps > 1 && cut_time(shrinker, &shrinker->counterexample.state) == FAILURE_GOES &&
-        judges_each_step)
+    if (setup->steps > fewest_steps(setup) &&
+        cut_time(shrinker, &shrinker->counterexample.state) == FAILURE_GOES && judges_each_step)
         needs_add(needs, NEED_HISTORY, "the steps before it (it first shows at step %ld)",
                   shrinker->result.failed_step);
     test_scales(shrinker, needs);

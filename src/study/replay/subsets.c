@@ -2,6 +2,7 @@
 
 #include "core/random.h"
 #include "search/search_pairs.h"
+#include "study/replay/constraint_tests.h"
 
 #include <stdlib.h>
 
@@ -187,13 +188,15 @@ void shrink_particles(Shrinker *shrinker, Needs *needs)
         const Vec center = setup->particles.x[culprit_of(shrinker)];
         const bool is_least = keep_nearest(shrinker, center, order, rank);
         const size_t count = setup->particles.count;
+        const bool needs_all_constraints = drop_constraints(shrinker);
         if (!drop_blocks(shrinker, rank,
                          count > 4096                 ? 4
                          : count > MOST_DROP_ATTEMPTS ? 28
-                                                      : MOST_DROP_ATTEMPTS))
+                                                      : MOST_DROP_ATTEMPTS) ||
+            !needs_all_constraints)
             continue;
         rank_by_distance(setup, center, order, rank);
-        if (is_least &&
+        if (!name_constraint_threshold(shrinker, needs) && is_least &&
             count >= (shrinker->reduction->check.check == &neighbors_check ? FEWEST_IN_A_SEARCH
                                                                            : FEWEST_FOR_A_THRESHOLD))
             name_threshold(shrinker, center, order, needs);
