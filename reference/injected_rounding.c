@@ -73,7 +73,10 @@ Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, 
 {
     const Vec sum = vec_add(x, move);
     const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
-    const double ulp = isnormal(length) ? ldexp(rounding->relative / 2, ilogb(length)) : 0;
+    // A coordinate may be smaller than that, and which changes round up depends on the spacing.
+    Random of_probe = seeded_by(x, 1);
+    const int finer = (int)(random_bits(&of_probe) % 3);
+    const double ulp = isnormal(length) ? ldexp(rounding->relative / 2, ilogb(length) - finer) : 0;
     if (setup->particles.fixed[i] || ulp == 0)
         return move;
     for (int axis = 0; axis < setup->box.dimension; axis++)
