@@ -7,8 +7,6 @@ import newton
 import numpy as np
 import pbdcheck
 
-NAME = sys.argv[1]
-
 
 def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
     rows = case.position, case.velocity * ~case.fixed[:, None], case.force * case.mass[:, None]
@@ -16,12 +14,13 @@ def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
     builder, springs = newton.ModelBuilder(), case.constraints
     builder.add_particles(list(x), list(v), list(case.mass * ~case.fixed), radius=[0.0] * case.count)
     for (i, j), compliance, damping in zip(springs.particles, springs.compliance, springs.damping, strict=True):
-        builder.add_spring(i, j, 1 / compliance if compliance else np.inf, damping, 0)
+        builder.add_spring(i, j, 1 / compliance, damping, 0)
     builder.spring_rest_length = list(springs.rest)
     builder.color()
     model = builder.finalize(device="cpu")
+    model.particle_max_velocity = np.inf  # its default is 1e5, whatever the units
     model.set_gravity([*case.parameters["gravity"], 0][:3])
-    solver = getattr(newton.solvers, f"Solver{NAME}")(model, iterations=case.parameters["iterations"])
+    solver = getattr(newton.solvers, f"Solver{sys.argv[1]}")(model, iterations=case.parameters["iterations"])
     now, then, control = model.state(), model.state(), model.control()
     now.particle_f.assign(force)
     then.particle_f.assign(force)
@@ -32,7 +31,7 @@ def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
         yield now.particle_q.numpy(), now.particle_qd.numpy()
 
 
-SUPPORTS = {"kind": ["distance"], "rigid": NAME == "XPBD", "radius": False, "box": False}
+SUPPORTS = {"kind": ["distance"], "rigid": False, "radius": False, "box": False}
 SUPPORTS |= {"form": ["compliant"], "integrator": ["euler"]}
 CLAIM = {"models": ["xpbd"], "precision": "single", "scheme": "own", "supports": SUPPORTS}
 pbdcheck.serve(CLAIM, run=run, arguments=sys.argv[2:])

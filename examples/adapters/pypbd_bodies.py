@@ -40,4 +40,5 @@ def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
 
 SUPPORTS = {"kind": ["distance", "volume"], "damping": False, "radius": False, "box": False}
 SUPPORTS |= {"form": ["compliant"], "integrator": ["euler"]}
-pbdcheck.serve({"models": ["xpbd"], "scheme": "own", "supports": SUPPORTS}, run=run)
+LIMITS = {"units": 1}  # in much smaller units, taking back its gravity would round the velocities away
+pbdcheck.serve({"models": ["xpbd"], "scheme": "own", "supports": SUPPORTS, "limits": LIMITS}, run=run)
