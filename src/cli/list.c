@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/terminal.h"
 #include "experiment/body.h"
+#include "experiment/start_mesh.h"
 #include "models/models.h"
 #include "scenes/scene.h"
 #include "study/generated/recipe.h"
@@ -65,6 +66,8 @@ static Status list_topic(int topic, Error *error)
         print_entry(MODELS[k]->name, MODELS[k]->summary, MODELS[k]->parameters);
     for (size_t k = 0; topic == SCENE_TOPIC && SCENES[k]; k++)
         print_entry(SCENES[k]->name, SCENES[k]->summary, SCENES[k]->options);
+    if (topic == SCENE_TOPIC)
+        print_entry("mesh: FILE", "a body from a file, in place of a scene", MESH_OPTIONS);
     if (topic == SCENE_TOPIC)
         print_entry("chain, cloth, block and meshes", "also `pinned`, a list of ids and regions, and these",
                     BODY_OPTIONS);

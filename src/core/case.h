@@ -61,6 +61,7 @@ struct Model {
     bool (*rescale)(Case *setup, Units units);
     bool on_grid; // it has fields and no particles, and runs through core/grid/grid_run.h
     ModelColumns uses;
+    bool takes_points; // a particle may have the radius 0
 };
 
 #define REJECT(completion, parameter, error, ...) \

@@ -81,6 +81,16 @@ double element_measure(const Element *element, const Box *box, const Vec *x)
                                        : vec_dot(normal, e[3]) / 6;
 }
 
+bool element_is_flat(const Element *element, const Box *box, const Vec *x)
+{
+    double size = 0, least = FLAT_ELEMENT;
+    for (int m = 1; m < element->size; m++)
+        size = fmax(size, box_distance(box, x[element->vertex[m]], x[element->vertex[0]]));
+    for (int m = 1; m < element->size; m++)
+        least *= size;
+    return fabs(element_measure(element, box, x)) <= least;
+}
+
 enum { MOST_PARTS = 6 }; // the edges of a tetrahedron
 
 static int parts_of(const Mesh *mesh, size_t index, int size, MeshPart parts[MOST_PARTS])

@@ -29,6 +29,10 @@ void mesh_renumber(Mesh *mesh, const uint32_t *new_index);
 // Its length, area or volume, by minimum images. Only a volume has a sign.
 double element_measure(const Element *element, const Box *box, const Vec *x);
 
+// Mesh files often have six digits. An element that is thinner than this share of its size counts as flat.
+#define FLAT_ELEMENT 1e-6
+bool element_is_flat(const Element *element, const Box *box, const Vec *x);
+
 // Some of an element's vertices, in rising order: a corner, an edge, a face or all of it.
 typedef struct {
     uint32_t vertex[TETRAHEDRON];

@@ -123,13 +123,8 @@ Status body_complete(Experiment *experiment, const BodyOptions *options, Error *
         TRY(pins_read(pins, &setup->particles, dimension, json_object_get(written, "pinned"), error));
     TRY(node_locate(map, set_masses(setup, options, error), error));
     set_velocities(setup, options);
-    size_t flat;
-    TRY(node_locate(map, body_add_constraints(setup, options, &flat, error), error));
+    TRY(node_locate(map, body_add_constraints(setup, options, error), error));
     experiment->body_constraints = setup->constraints.count;
-    if (flat > 0)
-        warn_at(&experiment->warnings, map->file, map->line,
-                "%zu of %zu elements have no length, area or volume, and get no bends or volume constraints",
-                flat, setup->mesh.count);
     note_unused_options(experiment, map, options);
     return STATUS_OK;
 }

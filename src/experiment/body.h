@@ -26,8 +26,7 @@ Status body_complete(Experiment *experiment, const BodyOptions *options, Error *
 
 // ---- body_constraints.c
 
-// How many elements got no bend or volume because they are flat.
-Status body_add_constraints(Case *setup, const BodyOptions *options, size_t *flat_elements, Error *error);
+Status body_add_constraints(Case *setup, const BodyOptions *options, Error *error);
 
 // ---- pins.c
 

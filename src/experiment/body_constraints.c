@@ -7,21 +7,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// Mesh files often have six digits. A thinner element than this is flat but for their rounding.
-#define FLAT 1e-6
-
 typedef struct {
     Case *setup;
     const BodyOptions *options;
-    bool *is_flat; // by element
 } Builder;
 
-static bool is_flat(const Element *element, const Box *box, const Vec *x)
+static bool has_shape(const Case *setup, size_t index, int size)
 {
-    double size = 0;
-    for (int m = 1; m < element->size; m++)
-        size = fmax(size, box_distance(box, x[element->vertex[m]], x[element->vertex[0]]));
-    return fabs(element_measure(element, box, x)) <= FLAT * pow(size, element->size - 1);
+    const Element *element = &setup->mesh.items[index];
+    return element->size == size && !element_is_flat(element, &setup->box, setup->particles.x);
 }
 
 static Status add(const Builder *builder, Constraint constraint, Error *error)
@@ -64,7 +58,7 @@ static Status add_bends(const Builder *builder, const MeshParts *pivots, Error *
         end = parts_next(pivots, first);
         const MeshPart *before = NULL;
         for (const MeshPart *part = pivots->items + first; part < pivots->items + end; part++) {
-            if (elements[part->element].size != dimension || builder->is_flat[part->element])
+            if (!has_shape(builder->setup, part->element, dimension))
                 continue;
             if (before) {
                 const uint32_t *pivot = part->vertex, a = part_opposite(before, &elements[before->element]),
@@ -90,7 +84,7 @@ static Status add_volumes(const Builder *builder, Error *error)
     for (size_t k = 0; k < setup->mesh.count; k++) {
         const int size = setup->mesh.items[k].size;
         const uint32_t *v = setup->mesh.items[k].vertex;
-        if (size == setup->box.dimension + 1 && !builder->is_flat[k])
+        if (has_shape(setup, k, setup->box.dimension + 1))
             TRY(add(builder,
                     (Constraint){CONSTRAINT_VOLUME,
                                  size,
@@ -112,21 +106,11 @@ static Status add_at_parts(const Builder *builder, int size,
     return status;
 }
 
-Status body_add_constraints(Case *setup, const BodyOptions *options, size_t *flat_elements, Error *error)
+Status body_add_constraints(Case *setup, const BodyOptions *options, Error *error)
 {
-    const Builder builder = {setup, options, calloc(setup->mesh.count + 1, sizeof(bool))};
-    if (!builder.is_flat)
-        return OUT_OF_MEMORY(error);
-    *flat_elements = 0;
-    for (size_t k = 0; k < setup->mesh.count; k++) {
-        builder.is_flat[k] = is_flat(&setup->mesh.items[k], &setup->box, setup->particles.x);
-        *flat_elements += builder.is_flat[k];
-    }
-    Status status = add_at_parts(&builder, SEGMENT, add_edges, error);
-    if (status == STATUS_OK && !isnan(options->bend_compliance))
-        status = add_at_parts(&builder, setup->box.dimension - 1, add_bends, error);
-    if (status == STATUS_OK && options->volume)
-        status = add_volumes(&builder, error);
-    free(builder.is_flat);
-    return status;
+    const Builder builder = {setup, options};
+    TRY(add_at_parts(&builder, SEGMENT, add_edges, error));
+    if (!isnan(options->bend_compliance))
+        TRY(add_at_parts(&builder, setup->box.dimension - 1, add_bends, error));
+    return options->volume ? add_volumes(&builder, error) : STATUS_OK;
 }

@@ -16,12 +16,13 @@ typedef struct {
     bool skip_unsuited; // skip, not fail, a check that does not suit the set-up; true with no `checks`
     bool may_skip;      // the file itself sets `skip_unsuited`, so skips are intended
     Case setup;
-    const Node *root, *checks; // checks is NULL if the file lists none
-    json_t *particles;         // where they came from, with the defaults filled in
-    json_t *nudge;             // likewise; NULL if there is none
-    double lattice_spacing;    // of the scene that the particles came from, also through a file; 0 if unknown
-    Digest packing;            // of the positions before the nudge, if there is one
-    const Node *source;        // the file after --set, before any point's changes
+    const Node *root, *checks;  // checks is NULL if the file lists none
+    json_t *particles;          // where they came from, with the defaults filled in
+    const char *input_paths[2]; // the files that they were read from, or NULL
+    json_t *nudge;              // with its defaults; NULL if there is none
+    double lattice_spacing; // of the scene that the particles came from, also through a file; 0 if unknown
+    Digest packing;         // of the positions before the nudge, if there is one
+    const Node *source;     // the file after --set, before any point's changes
     Variation variation;
     Warnings warnings;
     Pool pool;

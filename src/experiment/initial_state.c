@@ -4,6 +4,7 @@
 #include "experiment/particle_list.h"
 #include "experiment/settings.h"
 #include "experiment/start_file.h"
+#include "experiment/start_mesh.h"
 #include "models/mac.h"
 #include "models/own.h"
 #include "scenes/scene.h"
@@ -121,17 +122,18 @@ static bool has_vector_of_three(const Node *parameters)
 
 Status initial_state_read(Experiment *experiment, Error *error)
 {
-    static const char *const SOURCES[] = {"file", "scene", "list", "frame", "forces", NULL};
+    static const char *const SOURCES[] = {"file", "scene", "list", "mesh", "frame", "forces", NULL};
     Case *setup = &experiment->setup;
     const Node *root = experiment->root, *map = node_get(root, "particles");
     if (setup->model->on_grid)
         return read_grid_space(root, &setup->box, error);
     const Node *file = node_get(map, "file"), *scene = node_get(map, "scene"), *list = node_get(map, "list");
-    if (map && !scene)
+    const Node *mesh = node_get(map, "mesh");
+    if (map && !scene && !mesh)
         TRY(node_require_keys(map, "key", SOURCES, error));
-    if (!map || (file != NULL) + (scene != NULL) + (list != NULL) != 1)
+    if (!map || (file != NULL) + (scene != NULL) + (list != NULL) + (mesh != NULL) != 1)
         return FAIL_NODE(error, map ? map : root,
-                         "'particles' needs exactly one of 'file', 'scene' and 'list'");
+                         "'particles' needs exactly one of 'file', 'scene', 'list' and 'mesh'");
     const Node *file_option = node_get(map, node_get(map, "frame") ? "frame" : "forces");
     if (list && file_option)
         return FAIL_NODE(error, file_option, "'%s' goes with 'file', not with 'list'", file_option->key);
@@ -140,8 +142,14 @@ Status initial_state_read(Experiment *experiment, Error *error)
     if (file)
         TRY(start_file_read(experiment, map, &snapshot, error));
     if (list)
-        TRY(particle_list_read(list, &setup->particles, &setup->box.dimension, error));
-    if (!scene)
+        TRY(particle_list_read(list, setup->model->takes_points, &setup->particles, &setup->box.dimension,
+                               error));
+    if (mesh) {
+        TRY(start_mesh_read(experiment, map, error));
+        snapshot.flat_by_values = particles_are_flat(&setup->particles);
+        setup->box.dimension = snapshot.flat_by_values ? 2 : 3;
+    }
+    if (file || list)
         note_unused_columns(experiment, file ? file : list, snapshot.is_run_output);
     int dimension = snapshot.flat_by_values && has_vector_of_three(node_get(root, "parameters"))
                         ? 3
@@ -198,6 +206,8 @@ Status initial_state_complete(Experiment *experiment, const Overrides *overrides
         return STATUS_OK;
     if (node_get(map, "scene"))
         TRY(build_scene(experiment, map, overrides, &experiment->lattice_spacing, error));
+    if (node_get(map, "mesh"))
+        TRY(start_mesh_complete(experiment, map, overrides, error));
     *lattice_spacing = experiment->lattice_spacing > 0 ? experiment->lattice_spacing : (double)NAN;
     for (size_t i = 0; i < setup->particles.count; i++) {
         if (!vec_is_finite(setup->particles.x[i]) || !vec_is_finite(setup->particles.v[i]) ||

@@ -25,7 +25,7 @@ static const Parameter COLUMNS[] = {
     COLUMN(fx, "0", ""),
     COLUMN(fy, "0", ""),
     COLUMN(fz, "0", ""),
-    COLUMN(radius, NULL, "", POSITIVE),
+    COLUMN(radius, NULL, "", ANY_VALUE),
     COLUMN(mass, "1", "", POSITIVE),
     {PARAMETER(Row, fixed, FLAG), "false", ""},
     {0},
@@ -39,12 +39,16 @@ static int by_id(const void *a, const void *b)
                : (left->node->line > right->node->line) - (left->node->line < right->node->line);
 }
 
-static Status read_rows(const Node *list, Row *rows, Particles *particles, int *dimension, Error *error)
+static Status read_rows(const Node *list, bool takes_points, Row *rows, Particles *particles, int *dimension,
+                        Error *error)
 {
     size_t count = 0;
     FOR_EACH_CHILD (item, list) {
         Row *row = &rows[count];
         TRY(settings_read(&(SettingsForm){COLUMNS, 0, "column", NULL}, item, row, error));
+        if (node_get(item, "radius"))
+            TRY(node_read_number(node_get(item, "radius"), takes_points ? NOT_NEGATIVE : POSITIVE,
+                                 &row->radius, error));
         long id = (long)count++;
         if (node_get(item, "id"))
             TRY(node_read_integer(node_get(item, "id"), NOT_NEGATIVE, 0x1p53 - 1, &id, error));
@@ -70,13 +74,15 @@ static Status read_rows(const Node *list, Row *rows, Particles *particles, int *
     return STATUS_OK;
 }
 
-Status particle_list_read(const Node *list, Particles *particles, int *dimension, Error *error)
+Status particle_list_read(const Node *list, bool takes_points, Particles *particles, int *dimension,
+                          Error *error)
 {
     if (list->kind != NODE_LIST)
         return FAIL_NODE(error, list, "list must be a list of particles such as {x: 0, y: 1}");
     Pool pool = {0};
     Row *rows = POOL_NEW(&pool, Row, list->count);
-    const Status status = rows ? read_rows(list, rows, particles, dimension, error) : OUT_OF_MEMORY(error);
+    const Status status =
+        rows ? read_rows(list, takes_points, rows, particles, dimension, error) : OUT_OF_MEMORY(error);
     pool_free(&pool);
     return status;
 }

@@ -7,7 +7,8 @@
 #include <jansson.h>
 
 // Sorts them by id. Raises *dimension to 3 if any has a z.
-Status particle_list_read(const Node *list, Particles *particles, int *dimension, Error *error);
+Status particle_list_read(const Node *list, bool takes_points, Particles *particles, int *dimension,
+                          Error *error);
 
 // Leaves out what is at its default.
 json_t *particle_list_to_json(const Particles *particles, int dimension);

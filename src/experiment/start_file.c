@@ -19,6 +19,23 @@ typedef struct {
     double time; // `start`, or 0
 } Request;
 
+Status node_read_path(Experiment *experiment, const Node *node, const char **path, Error *error)
+{
+    if (node->kind != NODE_TEXT)
+        return FAIL_NODE(error, node, "%s must be a path", node->key);
+    // A path from the command line is relative to the current folder.
+    *path = node->line == 0 ? node->text : path_beside(&experiment->pool, experiment->path, node->text);
+    return *path ? STATUS_OK : OUT_OF_MEMORY(error);
+}
+
+json_t *absolute_path_to_json(const char *path)
+{
+    char *absolute = realpath(path, NULL);
+    json_t *text = text_to_json(absolute ? absolute : path);
+    free(absolute);
+    return text;
+}
+
 static Status read_request(Experiment *experiment, const Node *map, Request *request, Error *error)
 {
     static const char *const FRAMES[] = {"first", "last", NULL};
@@ -26,8 +43,7 @@ static Status read_request(Experiment *experiment, const Node *map, Request *req
     *request = (Request){.frame = node_get(map, "frame"),
                          .forces = node_get(map, "forces"),
                          .start = node_get(node_get(experiment->root, "time"), "start")};
-    if (file->kind != NODE_TEXT)
-        return FAIL_NODE(error, file, "file must be a path");
+    TRY(node_read_path(experiment, file, &request->path, error));
     TRY(node_refuse_blank(map, "frame", error));
     TRY(node_refuse_blank(map, "forces", error));
     if (request->frame)
@@ -36,10 +52,7 @@ static Status read_request(Experiment *experiment, const Node *map, Request *req
         TRY(node_read_flag(request->forces, &request->keeps_forces, error));
     if (request->start)
         TRY(node_read_number(request->start, NOT_NEGATIVE, &request->time, error));
-    // A path from the command line is relative to the current folder.
-    request->path =
-        file->line == 0 ? file->text : path_beside(&experiment->pool, experiment->path, file->text);
-    return request->path ? STATUS_OK : OUT_OF_MEMORY(error);
+    return STATUS_OK;
 }
 
 static Status set_clock(Experiment *experiment, const Request *request, const Snapshot *snapshot,
@@ -80,19 +93,20 @@ static void choose_forces(Experiment *experiment, const Request *request, const 
                 "'forces: true' has them drive the particles, and 'forces: false' ends this warning");
 }
 
-// A link without a `length` takes the distance in the starting frame. In a later frame it may be stretched.
-static void note_remeasured_links(Experiment *experiment, const Snapshot *snapshot)
+// A constraint without a value takes that of the starting frame. In a later frame it may be stretched.
+static void note_remeasured(Experiment *experiment, const Snapshot *snapshot, const char *list,
+                            const char *noun, const char *key)
 {
-    const Node *links = node_get(node_get(experiment->root, "parameters"), "links");
-    if (!links || !snapshot->is_run_output || snapshot->step == 0)
+    const Node *items = node_get(node_get(experiment->root, "parameters"), list);
+    if (!items || !snapshot->is_run_output || snapshot->step == 0)
         return;
-    FOR_EACH_CHILD (link, links) {
-        if (link->kind != NODE_MAP || node_get(link, "length"))
+    FOR_EACH_CHILD (item, items) {
+        if (item->kind != NODE_MAP || node_get(item, key))
             continue;
-        warn_at(&experiment->warnings, link->file, link->line,
-                "this link's length is measured anew at step %ld of the earlier run; give each link its "
-                "'length' to go on unchanged",
-                snapshot->step);
+        warn_at(&experiment->warnings, item->file, item->line,
+                "this %s's %s is measured anew at step %ld of the earlier run; give each %s its "
+                "'%s' to go on unchanged",
+                noun, key, snapshot->step, noun, key);
         return;
     }
 }
@@ -112,7 +126,8 @@ Status start_file_read(Experiment *experiment, const Node *map, Snapshot *snapsh
     experiment->lattice_spacing = snapshot->lattice_spacing;
     snapshot->particles = (Particles){0};
     experiment->warnings = snapshot->warnings;
-    const bool lacks_radius = setup->model->uses.radius && snapshot->zero_radius_line;
+    const bool lacks_radius =
+        setup->model->uses.radius && !setup->model->takes_points && snapshot->zero_radius_line;
     if (lacks_radius || (setup->model->uses.mass && snapshot->zero_mass_line))
         return FAIL_AT(error, request.path,
                        lacks_radius ? snapshot->zero_radius_line : snapshot->zero_mass_line,
@@ -120,16 +135,15 @@ Status start_file_read(Experiment *experiment, const Node *map, Snapshot *snapsh
                        setup->model->name);
     TRY(set_clock(experiment, &request, snapshot, error));
     choose_forces(experiment, &request, snapshot);
-    note_remeasured_links(experiment, snapshot);
-    // The stored definition must find the file from any folder.
-    char *absolute = realpath(request.path, NULL);
+    note_remeasured(experiment, snapshot, "links", "link", "length");
+    note_remeasured(experiment, snapshot, "constraints", "constraint", "rest");
+    experiment->input_paths[0] = request.path;
     experiment->particles =
-        json_pack("{s:o, s:s*, s:o*}", "file", text_to_json(absolute ? absolute : request.path), "frame",
+        json_pack("{s:o, s:s*, s:o*}", "file", absolute_path_to_json(request.path), "frame",
                   !request.frame    ? NULL
                   : request.is_last ? "last"
                                     : "first",
                   "forces", request.forces ? json_boolean(request.keeps_forces) : NULL);
-    free(absolute);
     return STATUS_OK;
 }
 

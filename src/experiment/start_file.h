@@ -10,3 +10,9 @@ Status start_file_read(Experiment *experiment, const Node *map, Snapshot *snapsh
 
 // Once the experiment has amended the file's box, takes away the walls that the file does not have.
 Status start_file_open_faces(Experiment *experiment, const Snapshot *snapshot, Error *error);
+
+// A path in an experiment is relative to its file.
+Status node_read_path(Experiment *experiment, const Node *node, const char **path, Error *error);
+
+// A stored definition must find the file from any folder.
+json_t *absolute_path_to_json(const char *path);

@@ -86,4 +86,5 @@ const Model xpbd_model = {
     .outer_force = outer_force,
     .change_method = change_method,
     .rescale = rescale,
+    .takes_points = true,
     .uses = {.velocity = true, .force = true, .radius = true, .mass = true, .fixed = true}};

@@ -10,8 +10,9 @@ static Status protect_study(Destination *destination, const Study *study, Error 
 {
     const Experiment *experiment = &study->experiment;
     TRY(destination_add_input(destination, experiment->path, error));
-    return destination_add_input(destination,
-                                 json_string_value(json_object_get(experiment->particles, "file")), error);
+    for (size_t k = 0; k < COUNT_OF(experiment->input_paths); k++)
+        TRY(destination_add_input(destination, experiment->input_paths[k], error));
+    return STATUS_OK;
 }
 
 // The files of a folder that replace the built-in ones under `built_in`, as `export` lays them out or without

@@ -220,6 +220,11 @@ static json_t *with_absolute_files(json_t *tree, const Study *study, size_t firs
     if (files && json_object_get(particles, "file"))
         json_object_set(particles, "file", files);
     json_decref(files);
+    json_t *mesh = json_object_get(study->members[first].experiment.particles, "mesh");
+    if (mesh && json_object_get(tree, "particles.mesh"))
+        json_object_set(tree, "particles.mesh", mesh);
+    if (mesh && json_object_get(particles, "mesh"))
+        json_object_set(particles, "mesh", mesh);
     return tree;
 }
 

@@ -78,7 +78,9 @@ const char *other_format_by_name(const char *path)
         {"*.cif?(.gz)", "a CIF file" WITH_ASE},
         {"*@(POSCAR|CONTCAR|XDATCAR|.vasp)", "a VASP file" WITH_ASE},
         {"*.@(xtc|trr)", "a GROMACS trajectory" WITH_OVITO},
-        {"*.@(obj|stl)", "a mesh" WITH_PARAVIEW},
+        {"*.@(obj|msh|mesh|node|ele)",
+         "a mesh is no particle file; the model xpbd takes it as 'particles: {mesh: FILE}'"},
+        {"*.stl", "a mesh" WITH_PARAVIEW},
         {"*.json?(.gz)", "JSON is not read; save the particles as CSV"},
     };
     for (size_t k = 0; k < COUNT_OF(FORMATS); k++)
