@@ -1,4 +1,4 @@
-# Columns: time id x y z radius speed fixed driven snapshot
+# Columns: time id x y z radius speed fixed driven snapshot, and with constraints: shape dx dy dz ex ey ez coarsened
 load 'common/style.gp'
 load 'common/view.gp'
 
@@ -6,6 +6,13 @@ load 'common/view.gp'
 stats data using (column('snapshot')) nooutput
 rows = int(STATS_records)
 array T[rows]; array X[rows]; array Y[rows]; array Z[rows]; array R[rows]; array S[rows]; array P[rows]
+has_mesh = STATS_columns > 10
+# K is the shape. (DX, DY, DZ) leads to a line's other end or a face's second corner, and (EX, EY, EZ) to its third.
+array K[rows]; array DX[rows]; array DY[rows]; array DZ[rows]; array EX[rows]; array EY[rows]; array EZ[rows]
+coarsened = 0
+read_shape(i) = (K[i] = int(column('shape')), coarsened = column('coarsened') > 0, \
+    DX[i] = cell('dx'), DY[i] = cell('dy'), DZ[i] = cell('dz'), EX[i] = cell('ex'), EY[i] = cell('ey'), EZ[i] = cell('ez'), \
+    K[i] > 0 ? include(X[i] + DX[i], Y[i] + DY[i], Z[i] + DZ[i], 0) + include(X[i] + EX[i], Y[i] + EY[i], Z[i] + EZ[i], 0) : 0)
 most_panels = 4
 array panel_time[most_panels]
 panels = 0
@@ -20,14 +27,17 @@ read_row(i) = (T[i] = column('time'), X[i] = cell('x'), Y[i] = cell('y'), Z[i] =
     S[i] = column('fixed') > 0 ? -1. : column('driven') > 0 ? -2. : cell('speed'), \
     P[i] = column('snapshot') > 0 ? panel_at(T[i]) : count_followed(T[i]), \
     finite(X[i] + Y[i] + Z[i]) ? include(X[i], Y[i], Z[i], R[i]) : 0, \
+    has_mesh ? read_shape(i) : (K[i] = 0), \
     P[i] > 0 && finite(S[i]) && S[i] > top_speed ? (top_speed = S[i]) : 0)
 stats data using (read_row(int($0) + 1), 0) nooutput
 eval from_arrays
 if (panels == 0) { panels = 1; panel_time[1] = T[rows] }
 load 'common/space.gp'
+load 'common/shapes.gp'
+has_faces = has_mesh && (sum [i = 1:rows] (K[i] == face_shape)) > 0
 
 # ---- Trails come first, in the table's order; then each panel's particles, from the back to the front
-layers = dimension == 3 ? 256 : 1
+layers = dimension == 3 && !has_faces ? 256 : 1     # with faces, the table has that order
 w_low = w_of(low[1], low[2], low[3])
 w_span = greater(w_of(high[1], high[2], high[3]) - w_low, 1e-300)
 layer(w) = finite(w) ? int((layers - 1) * (w - w_low) / w_span) : 0
@@ -39,6 +49,8 @@ load 'common/sort.gp'
 last_of(panel) = ends[1 + panel * layers]
 U(i) = u_of(X[i], Y[i], Z[i])
 V(i) = v_of(X[i], Y[i], Z[i])
+dU(i) = u_of(DX[i], DY[i], DZ[i])
+dV(i) = v_of(DX[i], DY[i], DZ[i])
 
 # A trail's step comes from the same particle's row one time earlier, unless it crossed a seam in between.
 earlier(n) = order[greater(1, int(n) - followed)]
@@ -65,7 +77,7 @@ if (dimension == 2) {
 }
 
 # ---- Discs have their true radius, except that a point particle gets one that can be seen
-crowd = last_of(1) - last_of(0)
+crowd = has_mesh ? sum [i = 1:rows] (P[i] == 1 && K[i] == disc_shape) : last_of(1) - last_of(0)
 dot = inch * (crowd > 500 ? 0.008 : 0.02)
 radius(i) = R[i] > 0 ? greater(R[i], inch * (crowd > 16 || model eq 'pbd' ? 0.003 : 0.022)) : dot
 if (top_speed == 0) { top_speed = 1. }
@@ -78,15 +90,27 @@ level(i) = S[i] < 0 ? levels - int(S[i]) : S[i] < top_speed ? int(levels * S[i] 
 mark_size(r) = r / inch * 72 / mark_radius(format)
 rim_width = 0.003 * inch
 has_rings = (sum [i = 1:rows] (S[i] == -2)) > 0
-marks = has_rings || radius(order[last_of(1) > 0 ? last_of(1) : 1]) > 4 * rim_width ? 2 : 1
+marks = has_rings || has_mesh || radius(order[last_of(1) > 0 ? last_of(1) : 1]) > 4 * rim_width ? 2 : 1
 fill_radius(i) = S[i] == -2 ? ring_hole * radius(i) : radius(i) > 4 * rim_width ? radius(i) - rim_width : radius(i)
 is_fill(n) = int(n) % marks == marks - 1
 disc(panel, n) = order[lesser(last_of(panel - 1) + int(n) / marks + 1, rows)]
 
+object_of(tag, i) = K[i] == face_shape ? \
+        face_object(tag, U(i), V(i), dU(i), dV(i), u_of(EX[i], EY[i], EZ[i]), v_of(EX[i], EY[i], EZ[i]), \
+                    shaded(fill[level(i)], DX[i], DY[i], DZ[i], EX[i], EY[i], EZ[i])) : \
+    K[i] == line_shape ? line_object(tag, U(i), V(i), dU(i), dV(i)) : \
+    K[i] == sphere_shape ? sphere_object(tag, U(i), V(i), R[i]) : \
+    disc_object(tag, U(i), V(i), radius(i), fill[level(i)], rim[level(i)])
+edge_width = edge_width_among(last_of(1) - last_of(0))
+array objects[rows]
+unused = sum [n = last_of(0) + 1:(has_faces ? last_of(panels) : 0)] \
+    (objects[n] = object_of(first_tag + n - last_of(P[order[n]] - 1), order[n]), 0)
+
 set cbrange [0:top_speed]
 set cbtics round_step(top_speed / 5) offset 0, 0.6
 set cblabel 'speed' offset 0, 0.9
-note = (model eq '' ? '' : model.', ').space_note.(has_rings ? '; rings: own force' : '')
+note = (model eq '' ? '' : model.', ').space_note.(has_rings ? '; rings: own force' : '') . \
+       (coarsened ? '; mesh coarsened' : '')
 if (last_of(panels) - last_of(0) > 1000) { eval add_small_picture }
 
 do for [format in formats] {
@@ -109,16 +133,22 @@ do for [format in formats] {
         set ylabel (at_left ? '{/:Italic y}' : '') offset 1.2, 0
         # These arrays only count: a row's number finds its particle.
         array steps[greater(last_of(0), 1)]
-        array discs[greater(marks * (last_of(panel) - last_of(panel - 1)), 1)]
+        count = last_of(panel) - last_of(panel - 1)
+        array discs[greater(marks * count, 1)]
+        do for [n = 1:(has_faces ? count : 0)] { eval objects[last_of(panel - 1) + n] }
         # The last part draws nothing, and makes gnuplot show the color bar.
         plot steps using (i = order[$0 + 1], j = earlier($0 + 1), is_step(i, j, panel) ? U(j) : NaN):(V(j)): \
                  (U(i) - U(j)):(V(i) - V(j)) with vectors nohead linecolor rgb faint linewidth 0.5, \
-             discs using (i = disc(panel, $0), U(i)):(V(i)): \
+             for [once = 1:(has_mesh && !has_faces)] discs \
+                 using (i = disc(panel, $0), K[i] == line_shape && is_fill($0) ? U(i) : NaN):(V(i)):(dU(i)):(dV(i)) \
+                 with vectors nohead linecolor rgb ink linewidth 0.9 dashtype solid, \
+             for [once = 1:!has_faces] discs using (i = disc(panel, $0), K[i] == disc_shape ? U(i) : NaN):(V(i)): \
                  (mark_size(marks == 2 && is_fill($0) ? fill_radius(i) : radius(i))): \
                  (is_fill($0) ? fill[level(i)] : rim[level(i)]) \
                  with points pointtype 7 pointsize variable linewidth 0.01 linecolor rgb variable, \
              for [once = 1:(panel == 1)] discs every ::0::0 using (u_low):(v_low):(0) \
                  with points pointtype -1 linecolor palette
+        if (has_faces) { eval no_objects(count) }
         unset for [tag = 101:102] label tag
         unset colorbox
     }

@@ -1,7 +1,7 @@
 load 'common/view.gp'
 
 # ---- A frame's table has a row for each thing in it, in one of these roles
-free = 0; fixed = 1; driven = 2; moved = 3; former_place = 4; arrow = 5; link = 6
+free = 0; fixed = 1; driven = 2; moved = 3; former_place = 4; arrow = 5; link = 6; face = 7; sphere = 8
 frame_data(k) = sprintf('frame-%d.csv', k)
 U(shown) = shown ? u_of($3, $4, $5) : NaN
 V(row) = v_of($3, $4, $5)

@@ -3,6 +3,7 @@
 #include "experiment/initial_state.h"
 #include "formats/output/field_writer.h"
 #include "formats/output/trajectory_writer.h"
+#include "models/models.h"
 
 typedef struct {
     TrajectoryWriter *writer;
@@ -28,11 +29,16 @@ static Status simulate(const Arguments *arguments, const Experiment *experiment,
 {
     const Case *setup = &experiment->setup;
     Output output = {.box = &setup->box};
+    Mesh mesh = {0};
     Backends backends = {0};
     ProgressLine line;
     const Progress progress = progress_line_start(&line);
     Status status = trajectory_writer_open(arguments->out, &setup->box, &setup->particles,
                                            initial_state_needs(experiment), &output.writer, error);
+    if (status == STATUS_OK && setup->model == &xpbd_model) {
+        status = case_whole_mesh(setup, &mesh, error);
+        trajectory_writer_use_mesh(output.writer, &mesh);
+    }
     if (status == STATUS_OK && arguments->unwrapped)
         status = frame_create(&output.unwrapped, setup->particles.count, error);
     if (status == STATUS_OK)
@@ -45,7 +51,9 @@ static Status simulate(const Arguments *arguments, const Experiment *experiment,
     progress_line_clear(&line);
     backends_close(&backends);
     frame_free(&output.unwrapped);
-    return trajectory_writer_close(output.writer, status, error);
+    status = trajectory_writer_close(output.writer, status, error);
+    mesh_free(&mesh);
+    return status;
 }
 
 static Status simulate_grid(const Arguments *arguments, const Case *setup, Error *error)

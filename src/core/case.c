@@ -23,6 +23,30 @@ Case case_from_frame(const Case *setup, const Frame *frame, long steps)
     return view;
 }
 
+Status case_whole_mesh(const Case *setup, Mesh *mesh, Error *error)
+{
+    *mesh = (Mesh){0};
+    for (size_t k = 0; k < setup->mesh.count; k++)
+        TRY(mesh_add(mesh, setup->mesh.items[k], error));
+    for (size_t k = setup->mesh_constraints; k < setup->constraints.count; k++) {
+        const Constraint *constraint = &setup->constraints.items[k];
+        const uint32_t *p = constraint->particle;
+        const bool is_joint = constraint->size == 3;
+        if (constraint->kind != CONSTRAINT_BEND) {
+            TRY(mesh_add(mesh, (Element){constraint->size, {p[0], p[1], p[2], p[3]}}, error));
+            continue;
+        }
+        TRY(mesh_add(mesh,
+                     is_joint ? (Element){SEGMENT, {p[0], p[1]}} : (Element){TRIANGLE, {p[0], p[1], p[2]}},
+                     error));
+        TRY(mesh_add(mesh,
+                     is_joint ? (Element){SEGMENT, {p[1], p[2]}} : (Element){TRIANGLE, {p[1], p[0], p[3]}},
+                     error));
+    }
+    return mesh->count > setup->mesh.count ? mesh_drop_repeats(mesh, setup->particles.count, error)
+                                           : STATUS_OK;
+}
+
 bool case_has_fixed(const Case *setup)
 {
     for (size_t i = 0; i < setup->particles.count; i++)
@@ -84,6 +108,7 @@ Status case_copy(Case *copy, const Case *source, Error *error)
     copy->particles = (Particles){0};
     copy->constraints = (Constraints){0};
     copy->mesh = (Mesh){0};
+    copy->mesh_constraints = 0;
     copy->past = (Past){0};
     copy->parameters = malloc(source->model->parameters_size);
     if (!copy->parameters)
@@ -120,6 +145,7 @@ Status case_keep_particles(Case *setup, const bool *keep, Error *error)
     particles->count = kept;
     constraints_renumber(&setup->constraints, new_index);
     mesh_free(&setup->mesh);
+    setup->mesh_constraints = 0;
     free(new_index);
     return STATUS_OK;
 }

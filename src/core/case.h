@@ -16,7 +16,10 @@ typedef struct Case {
     Box box;
     Particles particles; // sorted by id, and wrapped
     Constraints constraints;
-    Mesh mesh; // that a body's constraints were made from. It is only for pictures, and a copy has none
+    // A body's mesh, and how many constraints, from the first, were made from it. No run depends on these,
+    // and a copy has neither.
+    Mesh mesh;
+    size_t mesh_constraints;
     void *parameters; // the model's own struct
     double start, step;
     long steps;
@@ -92,6 +95,9 @@ Case case_with_step(const Case *setup, double step);
 
 // A view, likewise, that starts from `frame` and takes `steps` steps.
 Case case_from_frame(const Case *setup, const Frame *frame, long steps);
+
+// The body's mesh and the shapes of all other constraints, with no repeats. Free it even if this fails.
+Status case_whole_mesh(const Case *setup, Mesh *mesh, Error *error);
 
 bool case_has_fixed(const Case *setup);
 

@@ -163,7 +163,7 @@ size_t parts_next(const MeshParts *parts, size_t first)
 uint32_t part_opposite(const MeshPart *part, const Element *element)
 {
     uint32_t odd = 0;
-    for (int m = 0; m < TETRAHEDRON; m++)
+    for (int m = 0; m < element->size; m++)
         odd ^= part->vertex[m] ^ element->vertex[m];
     return odd;
 }

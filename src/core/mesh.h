@@ -9,7 +9,7 @@ enum { SEGMENT = 2, TRIANGLE, TETRAHEDRON };
 
 typedef struct {
     int size;                     // how many vertices it has
-    uint32_t vertex[TETRAHEDRON]; // indices of particles; 0 beyond `size`
+    uint32_t vertex[TETRAHEDRON]; // indices of particles
 } Element;
 
 typedef struct {

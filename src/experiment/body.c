@@ -124,7 +124,7 @@ Status body_complete(Experiment *experiment, const BodyOptions *options, Error *
     TRY(node_locate(map, set_masses(setup, options, error), error));
     set_velocities(setup, options);
     TRY(node_locate(map, body_add_constraints(setup, options, error), error));
-    experiment->body_constraints = setup->constraints.count;
+    setup->mesh_constraints = setup->constraints.count;
     note_unused_options(experiment, map, options);
     return STATUS_OK;
 }

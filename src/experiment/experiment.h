@@ -27,7 +27,6 @@ typedef struct {
     Warnings warnings;
     Pool pool;
     ItemList written_constraints; // kept from experiment_open until experiment_complete
-    size_t body_constraints; // how many of the case's constraints, from the first, `particles` stands for
 } Experiment;
 
 // `text` is the file's content, or NULL to read it. Of a sweep or an ensemble, the case is the first

@@ -1,25 +1,75 @@
 #include "study/snapshots.h"
 
 #include "core/grid/grid_run.h"
+#include "study/surface.h"
+
+#include <stdlib.h>
 
 enum { MOST_PARTICLES_DRAWN = 5000, MOST_PARTICLES_TRAILED = 16, TRAIL_POINTS = 96, PANELS = 4 };
+
+typedef struct {
+    Shape shape;
+    double id, fixed, driven; // of a particle
+} Row;
 
 typedef struct {
     Table *table;
     const Case *setup;
     ParticleStyles styles;
+    Surface surface;
     long panels_taken;
+    Row *rows; // of the frame at hand
+    size_t count, capacity;
 } Snapshots;
 
-static void add_rows(const Snapshots *snapshots, const Frame *frame, bool is_panel)
+static void add_row(Snapshots *snapshots, Row row)
 {
-    const Particles *particles = &snapshots->setup->particles;
-    for (size_t i = 0; i < frame->count; i += (frame->count - 1) / MOST_PARTICLES_DRAWN + 1) {
+    if (array_reserve(&snapshots->rows, &snapshots->capacity, snapshots->count + 1, sizeof row))
+        snapshots->rows[snapshots->count++] = row;
+    else
+        snapshots->table->failed = true;
+}
+
+static void add_shape(void *snapshots, const Shape *shape)
+{
+    add_row(snapshots, (Row){*shape, .id = (double)NAN});
+}
+
+static int farther_first(const void *a, const void *b)
+{
+    const Shape *left = &((const Row *)a)->shape, *right = &((const Row *)b)->shape;
+    const double difference = view_depth(left->x, left->span) - view_depth(right->x, right->span);
+    return (difference > 0) - (difference < 0);
+}
+
+static void add_rows(Snapshots *snapshots, const Frame *frame, bool is_panel)
+{
+    const Case *setup = snapshots->setup;
+    const Particles *particles = &setup->particles;
+    const Surface *surface = &snapshots->surface;
+    snapshots->count = 0;
+    if (is_panel)
+        surface_shapes(surface, setup, frame->x, frame->v, 0, add_shape, snapshots);
+    const size_t stride = surface_stride(surface, particles, MOST_PARTICLES_DRAWN);
+    for (size_t i = 0, shown = 0; i < frame->count; i++) {
+        if ((is_panel && surface_hides(surface, particles, i)) || shown++ % stride > 0)
+            continue;
         const ParticleStyle style = style_of_particle(&snapshots->styles, particles, i);
-        const double *x = frame->x[i].e;
+        add_row(snapshots,
+                (Row){{SHAPE_DISC, .x = frame->x[i], .radius = style.radius, .speed = vec_norm(frame->v[i])},
+                      (double)particles->id[i],
+                      style.fixed,
+                      style.driven});
+    }
+    if (is_panel && surface->covered && setup->box.dimension == 3 && snapshots->count > 0)
+        qsort(snapshots->rows, snapshots->count, sizeof *snapshots->rows, farther_first);
+    for (size_t k = 0; k < snapshots->count; k++) {
+        const Row *row = &snapshots->rows[k];
+        const double *x = row->shape.x.e, *d = row->shape.span[0].e, *e = row->shape.span[1].e;
         table_add_row(snapshots->table,
-                      (double[]){frame->time, (double)particles->id[i], x[0], x[1], x[2], style.radius,
-                                 vec_norm(frame->v[i]), style.fixed, style.driven, is_panel});
+                      (double[]){frame->time, row->id, x[0], x[1], x[2], row->shape.radius, row->shape.speed,
+                                 row->fixed, row->driven, is_panel, row->shape.kind, d[0], d[1], d[2], e[0],
+                                 e[1], e[2], surface->is_coarsened});
     }
 }
 
@@ -101,14 +151,20 @@ void snapshots_take(Table *table, Solver *solver, const Case *setup)
 {
     static const char *const COLUMNS[] = {"time",  "id",    "x",      "y",        "z", "radius",
                                           "speed", "fixed", "driven", "snapshot", NULL};
+    static const char *const WITH_MESH[] = {
+        "time",  "id", "x",  "y",  "z",  "radius", "speed", "fixed",     "driven", "snapshot",
+        "shape", "dx", "dy", "dz", "ex", "ey",     "ez",    "coarsened", NULL};
     if (setup->model->on_grid)
         take_grid_snapshots(table, solver, setup);
     if (setup->particles.count == 0)
         return;
-    Snapshots snapshots = {table, setup, particle_styles(setup), 0};
+    Snapshots snapshots = {table, setup, .styles = particle_styles(setup)};
     const long parts = setup->particles.count <= MOST_PARTICLES_TRAILED ? TRAIL_POINTS : PANELS - 1;
-    table_start(table, "scene", COLUMNS);
+    table_start(table, "scene", setup->constraints.count > 0 ? WITH_MESH : COLUMNS);
     Error ignored;
-    solver->run(solver, &(Run){*setup, (setup->steps + parts - 1) / parts, {receive, &snapshots}, NULL},
-                &ignored);
+    if (surface_of(setup, &snapshots.surface, &ignored) == STATUS_OK)
+        solver->run(solver, &(Run){*setup, (setup->steps + parts - 1) / parts, {receive, &snapshots}, NULL},
+                    &ignored);
+    surface_free(&snapshots.surface);
+    free(snapshots.rows);
 }

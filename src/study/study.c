@@ -149,10 +149,10 @@ json_t *study_definition(const Study *study)
     for (size_t k = 0; k < study->check_count; k++)
         json_array_append_new(
             checks, check_to_json(study->checks[k].check, study->checks[k].options, setup->box.dimension));
-    Case written = *setup;
-    if (study->experiment.body_constraints > 0) {
-        written.constraints.items += study->experiment.body_constraints;
-        written.constraints.count -= study->experiment.body_constraints;
+    Case written = *setup; // `particles` stands for the body's constraints
+    if (setup->mesh_constraints > 0) {
+        written.constraints.items += setup->mesh_constraints;
+        written.constraints.count -= setup->mesh_constraints;
     }
     json_t *definition = definition_of(&written, json_incref(study->experiment.particles), checks);
     if (study->experiment.nudge)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/frame.h"
+#include "core/mesh.h"
 #include "core/particles.h"
 
 #include <stdio.h>
@@ -13,10 +14,12 @@ typedef struct {
 } TrajectoryNeeds;
 
 // `particles` gives what a frame lacks: ids, radii, masses, fixed flags and forces.
-typedef void WriteFrame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame);
-WriteFrame vtu_write_frame, vtk_write_frame;
 void xyz_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame,
                      TrajectoryNeeds needs);
+
+// In XML or in the legacy format. `mesh` may be NULL.
+Status vtk_write_frame(FILE *stream, bool legacy, const Box *box, const Particles *particles,
+                       const Mesh *mesh, const Frame *frame, Error *error);
 
 // The columns that a CSV trajectory has after step,time,id,x,y,z,vx,vy,vz.
 typedef struct {

@@ -19,6 +19,7 @@ struct TrajectoryWriter {
     const Format *format;
     const Box *box;
     const Particles *particles;
+    const Mesh *mesh;
     TrajectoryNeeds needs;
     CsvColumns columns;
     OutputFile file;
@@ -58,13 +59,18 @@ Status trajectory_writer_open(const char *path, const Box *box, const Particles 
     return STATUS_OK;
 }
 
+void trajectory_writer_use_mesh(TrajectoryWriter *writer, const Mesh *mesh)
+{
+    writer->mesh = mesh;
+}
+
 Status trajectory_writer_add(TrajectoryWriter *writer, const Frame *frame, Error *error)
 {
     if (frame->count != writer->particles->count)
         return FAIL(error, STATUS_CANNOT_RUN, "%s: step %ld has %zu particles, but the run started with %zu",
                     writer->file.path, frame->step, frame->count, writer->particles->count);
     if (writer->format->kind == AS_VTK_SERIES)
-        return vtk_series_add(&writer->series, writer->box, writer->particles, frame, error);
+        return vtk_series_add(&writer->series, writer->box, writer->particles, writer->mesh, frame, error);
     if (writer->format->kind == AS_CSV)
         csv_write_frame(writer->file.stream, writer->box, writer->particles, frame, writer->columns);
     else

@@ -1,100 +1,228 @@
-// A frame as a VTK unstructured grid with a vertex cell per particle, in XML or in the legacy format.
+// A frame as a VTK unstructured grid, in XML or in the legacy format.
 #include "formats/output/frame_writers.h"
 #include "formats/output/value_writer.h"
+#include "util/pool.h"
 
-enum { VTK_VERTEX = 1, MAX_POINT_ARRAYS = 6 };
+#include <stdlib.h>
 
-// One of the pointers is set. With none, item i is first + i * stride.
+enum { MAX_POINT_ARRAYS = 7 };
+
+// A further point, at which a cell that spans a seam has one of its particles.
+typedef struct {
+    Vec x;
+    size_t particle;
+} ImagePoint;
+
+// The points are the particles, and then the images.
+typedef struct {
+    const Particles *particles;
+    const Frame *frame;
+    Mesh cells; // the elements, and then a cell of one vertex for each particle that is in none
+    ImagePoint *images;
+    size_t image_count, image_capacity;
+    bool may_have_images;
+} Grid;
+
+static Status add_element(Grid *grid, const Box *box, Element cell, Error *error)
+{
+    const Vec *x = grid->frame->x;
+    // VTK wants a tetrahedron to have a positive volume. One that turns inside out later then shows.
+    if (cell.size == TETRAHEDRON && element_measure(&cell, box, grid->particles->x) < 0)
+        cell = (Element){TETRAHEDRON, {cell.vertex[1], cell.vertex[0], cell.vertex[2], cell.vertex[3]}};
+    for (int m = 1; m < cell.size; m++) {
+        const Vec first = x[cell.vertex[0]], own = x[cell.vertex[m]];
+        if (!box_spans_seam(box, first, own))
+            continue;
+        if (!array_reserve(&grid->images, &grid->image_capacity, grid->image_count + 1, sizeof *grid->images))
+            return OUT_OF_MEMORY(error);
+        grid->images[grid->image_count] =
+            (ImagePoint){vec_add(first, box_separation(box, own, first)), cell.vertex[m]};
+        cell.vertex[m] = (uint32_t)(grid->frame->count + grid->image_count++);
+    }
+    return mesh_add(&grid->cells, cell, error);
+}
+
+static Status add_cells(Grid *grid, const Box *box, const Mesh *mesh, bool *is_in_element, Error *error)
+{
+    for (size_t k = 0; mesh && k < mesh->count; k++) {
+        TRY(add_element(grid, box, mesh->items[k], error));
+        for (int m = 0; m < mesh->items[k].size; m++)
+            is_in_element[mesh->items[k].vertex[m]] = true;
+    }
+    grid->may_have_images = grid->cells.count > 0 && box_has_seam(box);
+    for (size_t i = 0; i < grid->frame->count; i++)
+        if (!is_in_element[i])
+            TRY(mesh_add(&grid->cells, (Element){1, {(uint32_t)i}}, error));
+    return STATUS_OK;
+}
+
+// At most one of the pointers is set. With none, it is the flag that marks an image.
 typedef struct {
     const char *name;
     const Vec *vectors;
     const double *reals;
     const int64_t *wholes;
     const bool *flags;
-    int64_t first, stride;
 } Array;
 
-static size_t list_point_arrays(const Particles *particles, const Frame *frame, Array *arrays)
+static size_t list_point_arrays(const Grid *grid, Array *arrays)
 {
+    const Particles *particles = grid->particles;
     size_t count = 0;
     arrays[count++] = (Array){"id", .wholes = particles->id};
-    arrays[count++] = (Array){"velocity", .vectors = frame->v};
+    arrays[count++] = (Array){"velocity", .vectors = grid->frame->v};
     if (all_have_radii(particles))
         arrays[count++] = (Array){"radius", .reals = particles->radius};
     arrays[count++] = (Array){"mass", .reals = particles->mass};
     arrays[count++] = (Array){"fixed", .flags = particles->fixed};
     arrays[count++] = (Array){"force", .vectors = particles->force};
+    if (grid->may_have_images)
+        arrays[count++] = (Array){.name = "image"};
     return count;
 }
 
-static void write_items(FILE *stream, Array array, const char *before, size_t count)
+static size_t point_count(const Grid *grid)
 {
-    for (size_t i = 0; i < count; i++) {
+    return grid->frame->count + grid->image_count;
+}
+
+static void write_items(FILE *stream, const Grid *grid, Array array)
+{
+    const size_t count = grid->frame->count;
+    for (size_t k = 0; k < point_count(grid); k++) {
+        const ImagePoint *image = k < count ? NULL : &grid->images[k - count];
+        const size_t i = image ? image->particle : k;
         if (array.vectors)
-            write_vector(stream, " ", array.vectors[i], 3);
+            write_vector(stream, " ", image && array.vectors == grid->frame->x ? image->x : array.vectors[i],
+                         3);
         else if (array.reals)
-            write_real(stream, before, array.reals[i]);
-        else if (array.wholes)
-            write_whole(stream, before, array.wholes[i]);
+            write_real(stream, "", array.reals[i]);
         else
-            write_whole(stream, before,
-                        array.flags ? array.flags[i] : array.first + (int64_t)i * array.stride);
+            write_whole(stream, "",
+                        array.wholes  ? array.wholes[i]
+                        : array.flags ? array.flags[i]
+                                      : image != NULL);
         fputc('\n', stream);
     }
 }
 
-static void write_xml_array(FILE *stream, Array array, size_t count)
+static void write_vertices(FILE *stream, const Mesh *cells, bool with_sizes)
+{
+    for (size_t k = 0; k < cells->count; k++) {
+        if (with_sizes)
+            write_whole(stream, "", cells->items[k].size);
+        for (int m = 0; m < cells->items[k].size; m++)
+            write_whole(stream, m > 0 || with_sizes ? " " : "", cells->items[k].vertex[m]);
+        fputc('\n', stream);
+    }
+}
+
+static void write_types(FILE *stream, const Mesh *cells)
+{
+    static const char *const TYPES[] = {
+        [1] = "1\n", [SEGMENT] = "3\n", [TRIANGLE] = "5\n", [TETRAHEDRON] = "10\n"};
+    for (size_t k = 0; k < cells->count; k++)
+        fputs(TYPES[cells->items[k].size], stream);
+}
+
+static size_t vertex_total(const Mesh *cells)
+{
+    size_t total = 0;
+    for (size_t k = 0; k < cells->count; k++)
+        total += (size_t)cells->items[k].size;
+    return total;
+}
+
+static void begin_xml_array(FILE *stream, Array array, size_t count)
 {
     fprintf(stream, "<DataArray type=\"%s\" Name=\"%s\"%s NumberOfTuples=\"%zu\" format=\"ascii\">\n",
             array.vectors || array.reals ? "Float64" : "Int64", array.name,
             array.vectors ? " NumberOfComponents=\"3\"" : "", count);
-    write_items(stream, array, "", count);
+}
+
+static void write_xml_array(FILE *stream, const Grid *grid, Array array)
+{
+    begin_xml_array(stream, array, point_count(grid));
+    write_items(stream, grid, array);
     fputs("</DataArray>\n", stream);
 }
 
-void vtu_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame)
+static void write_xml_cells(FILE *stream, const Mesh *cells)
 {
-    (void)box;
-    const size_t count = frame->count;
+    begin_xml_array(stream, (Array){.name = "connectivity"}, vertex_total(cells));
+    write_vertices(stream, cells, false);
+    fputs("</DataArray>\n", stream);
+    begin_xml_array(stream, (Array){.name = "offsets"}, cells->count);
+    int64_t end = 0;
+    for (size_t k = 0; k < cells->count; k++) {
+        write_whole(stream, "", end += cells->items[k].size);
+        fputc('\n', stream);
+    }
+    fputs("</DataArray>\n", stream);
+    begin_xml_array(stream, (Array){.name = "types"}, cells->count);
+    write_types(stream, cells);
+    fputs("</DataArray>\n", stream);
+}
+
+static void write_xml(FILE *stream, const Grid *grid)
+{
+    const Frame *frame = grid->frame;
     fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"UnstructuredGrid\" version=\"0.1\">\n"
           "<UnstructuredGrid>\n<FieldData>\n",
           stream);
-    write_xml_array(stream, (Array){"TimeValue", .reals = &frame->time}, 1);
-    write_xml_array(stream, (Array){"step", .first = frame->step}, 1);
-    fprintf(stream, "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<Points>\n", count,
-            count);
-    write_xml_array(stream, (Array){"position", .vectors = frame->x}, count);
+    begin_xml_array(stream, (Array){"TimeValue", .reals = &frame->time}, 1);
+    write_real(stream, "", frame->time);
+    fputs("\n</DataArray>\n", stream);
+    begin_xml_array(stream, (Array){.name = "step"}, 1);
+    write_whole(stream, "", frame->step);
+    fprintf(stream,
+            "\n</DataArray>\n</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<Points>\n",
+            point_count(grid), grid->cells.count);
+    write_xml_array(stream, grid, (Array){"position", .vectors = frame->x});
     fputs("</Points>\n<Cells>\n", stream);
-    write_xml_array(stream, (Array){"connectivity", .stride = 1}, count);
-    write_xml_array(stream, (Array){"offsets", .first = 1, .stride = 1}, count);
-    write_xml_array(stream, (Array){"types", .first = VTK_VERTEX}, count);
+    write_xml_cells(stream, &grid->cells);
     fputs("</Cells>\n<PointData Vectors=\"velocity\">\n", stream);
     Array arrays[MAX_POINT_ARRAYS];
-    const size_t array_count = list_point_arrays(particles, frame, arrays);
+    const size_t array_count = list_point_arrays(grid, arrays);
     for (size_t k = 0; k < array_count; k++)
-        write_xml_array(stream, arrays[k], count);
+        write_xml_array(stream, grid, arrays[k]);
     fputs("</PointData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n", stream);
 }
 
-void vtk_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame)
+static void write_legacy(FILE *stream, const Grid *grid)
 {
-    (void)box;
-    const size_t count = frame->count;
-    write_whole(stream, "# vtk DataFile Version 3.0\npbdcheck step ", frame->step);
-    write_real(stream, " time ", frame->time);
+    const size_t count = point_count(grid);
+    const Mesh *cells = &grid->cells;
+    write_whole(stream, "# vtk DataFile Version 3.0\npbdcheck step ", grid->frame->step);
+    write_real(stream, " time ", grid->frame->time);
     fprintf(stream, "\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS %zu double\n", count);
-    write_items(stream, (Array){.vectors = frame->x}, "", count);
-    fprintf(stream, "CELLS %zu %zu\n", count, 2 * count);
-    write_items(stream, (Array){.stride = 1}, "1 ", count);
-    fprintf(stream, "CELL_TYPES %zu\n", count);
-    write_items(stream, (Array){.first = VTK_VERTEX}, "", count);
+    write_items(stream, grid, (Array){.vectors = grid->frame->x});
+    fprintf(stream, "CELLS %zu %zu\n", cells->count, cells->count + vertex_total(cells));
+    write_vertices(stream, cells, true);
+    fprintf(stream, "CELL_TYPES %zu\n", cells->count);
+    write_types(stream, cells);
     Array arrays[MAX_POINT_ARRAYS];
-    const size_t array_count = list_point_arrays(particles, frame, arrays);
+    const size_t array_count = list_point_arrays(grid, arrays);
     // As a field, because by default VTK reads only the first of several SCALARS or VECTORS.
     fprintf(stream, "POINT_DATA %zu\nFIELD particles %zu\n", count, array_count);
     for (size_t k = 0; k < array_count; k++) {
         fprintf(stream, "%s %d %zu %s\n", arrays[k].name, arrays[k].vectors ? 3 : 1, count,
                 arrays[k].vectors || arrays[k].reals ? "double" : "long");
-        write_items(stream, arrays[k], "", count);
+        write_items(stream, grid, arrays[k]);
     }
+}
+
+Status vtk_write_frame(FILE *stream, bool legacy, const Box *box, const Particles *particles,
+                       const Mesh *mesh, const Frame *frame, Error *error)
+{
+    Grid grid = {.particles = particles, .frame = frame};
+    bool *is_in_element = calloc(frame->count + 1, sizeof *is_in_element);
+    const Status status =
+        is_in_element ? add_cells(&grid, box, mesh, is_in_element, error) : OUT_OF_MEMORY(error);
+    if (status == STATUS_OK)
+        (legacy ? write_legacy : write_xml)(stream, &grid);
+    free(is_in_element);
+    free(grid.images);
+    mesh_free(&grid.cells);
+    return status;
 }

@@ -54,7 +54,9 @@ static Status receive(void *context, const GridFrame *frame, Error *error)
                 vec_add(box->origin, vec((i + 0.5) * across.size, (j + 0.5) * up.size, box_side(box, 2) / 2));
             const Vec inside = box_wrap(box, x, NULL), v = fields_velocity_at(fields, inside);
             const FilmRow pixel = {has_arrow(across, i) && has_arrow(up, j) ? ROLE_ARROW : ROLE_FREE,
-                                   !is_inside(across, i) || !is_inside(up, j), x, v,
+                                   !is_inside(across, i) || !is_inside(up, j),
+                                   x,
+                                   {v},
                                    .value = self->shows_dye ? fields_value_at(fields, FIELD_DYE, inside)
                                                             : vec_norm(v)};
             film_add(self->film, &pixel);

@@ -5,9 +5,6 @@
 #include "report/plots/plot_values.h"
 #include "util/path.h"
 
-// In degrees, as in plots/common/view.gp.
-static const double AZIMUTH = 28, ELEVATION = 20;
-
 Status film_open(Film *film, Error *error)
 {
     *film = (Film){.bounds = {.low = vec(1e300, 1e300, 1e300), .high = vec(-1e300, -1e300, -1e300)}};
@@ -33,24 +30,27 @@ Status film_begin_frame(Film *film, const char *caption, Error *error)
     FORMAT(name, "frame-%zu", ++film->frames);
     film->rows = 0;
     TRY(output_open(&film->frame, path_in(film->folder, name, ".csv").text, error));
-    fputs("role,image,x,y,z,dx,dy,dz,radius,value\n", film->frame.stream);
+    fputs("role,image,x,y,z,dx,dy,dz,radius,value,ex,ey,ez\n", film->frame.stream);
     return STATUS_OK;
 }
 
 void film_add(Film *film, const FilmRow *row)
 {
-    const double *x = row->x.e, *span = row->span.e;
-    fprintf(film->frame.stream, "%d,%d,%.12g,%.12g,%.12g,%g,%g,%g,%g,%.9g\n", (int)row->role, row->is_image,
-            x[0], x[1], x[2], span[0], span[1], span[2], row->radius, row->value);
+    const double *x = row->x.e, *d = row->span[0].e, *e = row->span[1].e;
+    fprintf(film->frame.stream, "%d,%d,%.12g,%.12g,%.12g,%g,%g,%g,%g,%.9g,%g,%g,%g\n", (int)row->role,
+            row->is_image, x[0], x[1], x[2], d[0], d[1], d[2], row->radius, row->value, e[0], e[1], e[2]);
     FilmBounds *bounds = &film->bounds;
+    const bool is_of_mesh = row->role == ROLE_LINK || row->role == ROLE_FACE;
     for (int axis = 0; axis < 3; axis++) {
-        bounds->low.e[axis] = fmin(bounds->low.e[axis], x[axis] - row->radius);
-        bounds->high.e[axis] = fmax(bounds->high.e[axis], x[axis] + row->radius);
+        const double a = is_of_mesh ? d[axis] : 0, b = e[axis];
+        bounds->low.e[axis] = fmin(bounds->low.e[axis], x[axis] + fmin(-row->radius, fmin(a, b)));
+        bounds->high.e[axis] = fmax(bounds->high.e[axis], x[axis] + fmax(row->radius, fmax(a, b)));
     }
-    if (row->role == ROLE_FREE || row->role == ROLE_ARROW)
+    if (row->role == ROLE_FREE || row->role == ROLE_ARROW || row->role == ROLE_FACE)
         bounds->largest_value = fmax(bounds->largest_value, row->value);
-    bounds->longest_span = fmax(bounds->longest_span, vec_norm(row->span));
+    bounds->longest_span = fmax(bounds->longest_span, vec_norm(row->span[0]));
     film->has_links = film->has_links || row->role == ROLE_LINK;
+    film->has_faces = film->has_faces || row->role == ROLE_FACE;
     film->has_rings = film->has_rings || row->role == ROLE_DRIVEN;
     film->rows++;
 }
@@ -68,12 +68,6 @@ void film_keep_first_view(Film *film)
     film->bounds = film->first_bounds;
 }
 
-double film_depth(Vec x)
-{
-    const double a = AZIMUTH * M_PI / 180, e = ELEVATION * M_PI / 180;
-    return vec_dot(x, vec(sin(a) * cos(e), sin(e), cos(a) * cos(e)));
-}
-
 static void append_values(Text *script, const Film *film, const char *experiment, const json_t *definition)
 {
     const double *low = film->bounds.low.e, *high = film->bounds.high.e;
@@ -83,7 +77,8 @@ static void append_values(Text *script, const Film *film, const char *experiment
     plot_values_append_space(script, definition);
     text_printf(script, "frames_per_second = %e\nlargest_value = %e\nmost_rows = %zu\nhas_links = %d\n",
                 film->frames_per_second, film->bounds.largest_value, film->most_rows, film->has_links);
-    text_printf(script, "has_rings = %d\nlongest_span = %e\n", film->has_rings, film->bounds.longest_span);
+    text_printf(script, "has_faces = %d\nhas_rings = %d\nlongest_span = %e\n", film->has_faces,
+                film->has_rings, film->bounds.longest_span);
     text_printf(script, "array corners[6] = [%.15e, %.15e, %.15e, %.15e, %.15e, %.15e]\n", low[0], low[1],
                 low[2], high[0], high[1], high[2]);
     text_printf(script, "array caption[%zu]\n", film->frames);

@@ -18,13 +18,15 @@ typedef enum {
     ROLE_MOVED,
     ROLE_FORMER_PLACE,
     ROLE_ARROW,
-    ROLE_LINK
+    ROLE_LINK,
+    ROLE_FACE,
+    ROLE_SPHERE
 } Role;
 
 typedef struct {
     Role role;
     bool is_image;        // a periodic copy
-    Vec x, span;          // span is of an arrow or a link
+    Vec x, span[2];       // an arrow or a link has one span, and a face two
     double radius, value; // value is a speed or the like, which gives the color, or else an id
 } FilmRow;
 
@@ -46,7 +48,7 @@ typedef struct {
     Caption *captions;
     size_t frames, rows, most_rows; // rows are of the frame under way
     FilmBounds bounds, first_bounds;
-    bool has_links, has_rings;
+    bool has_links, has_faces, has_rings;
     OutputFile frame;
     Pool pool;
 } Film;
@@ -62,9 +64,6 @@ Status film_end_frame(Film *film, Error *error);
 
 // Fits the view to the first frame. After a blow-up, a view of all frames would shrink the scene to a dot.
 void film_keep_first_view(Film *film);
-
-// The distance toward the reader in 3D.
-double film_depth(Vec x);
 
 // Leaves film.FORMAT in the film's folder, or for "png" a file frame-K.png per frame, from K = 1.
 Status film_draw(Film *film, const char *format, const char *experiment, const json_t *definition,

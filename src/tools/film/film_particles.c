@@ -4,15 +4,17 @@
 #include <string.h>
 
 // In 3D a layer of images would hide the box, so only the spheres that a seam cuts get one.
-FilmParticles film_particles_of(Film *film, const Case *setup)
+Status film_particles_start(FilmParticles *self, Film *film, const Case *setup, Error *error)
 {
     const Box *box = &setup->box;
-    return (FilmParticles){
+    *self = (FilmParticles){
         .film = film, .setup = setup, .margin = box->dimension == 2 ? box_longest_side(box) / 12 : 0};
+    return surface_of(setup, &self->surface, error);
 }
 
 void film_particles_free(FilmParticles *self)
 {
+    surface_free(&self->surface);
     free(self->rows);
 }
 
@@ -24,31 +26,12 @@ static void add_row(FilmParticles *self, FilmRow row)
         self->failed = true;
 }
 
-// The shifts by whole periods at which a disc of radius `reach` is visible. The first is 0.
-static size_t visible_images(const FilmParticles *self, Vec x, double reach, Vec shifts[27])
-{
-    const Box *box = &self->setup->box;
-    size_t count = 1;
-    shifts[0] = vec(0, 0, 0);
-    for (int axis = 0; axis < 3; axis++) {
-        const double size = box_side(box, axis), from_middle = x.e[axis] - box->origin.e[axis] - size / 2;
-        const size_t before = count;
-        for (int side = -1; side <= 1 && box->periodic[axis]; side += 2) {
-            const bool visible = fabs(from_middle + side * size) < size / 2 + self->margin + reach;
-            for (size_t k = 0; k < before && visible; k++) {
-                shifts[count] = shifts[k];
-                shifts[count++].e[axis] = side * size;
-            }
-        }
-    }
-    return count;
-}
-
 void film_particles_add(FilmParticles *self, FilmRow row, Vec move)
 {
     Vec shifts[27];
     const Vec x = box_wrap(&self->setup->box, row.x, NULL);
-    const size_t count = visible_images(self, x, row.radius, shifts);
+    const double reach = self->margin + row.radius;
+    const size_t count = visible_images(&self->setup->box, x, vec(reach, reach, reach), shifts);
     for (size_t k = 0; k < count; k++) {
         row.x = vec_add(x, shifts[k]);
         row.is_image = k > 0;
@@ -57,31 +40,35 @@ void film_particles_add(FilmParticles *self, FilmRow row, Vec move)
             continue;
         const Vec former = vec_sub(row.x, move);
         add_row(self, (FilmRow){ROLE_FORMER_PLACE, row.is_image, former, .radius = row.radius});
-        add_row(self, (FilmRow){ROLE_ARROW, row.is_image, former, .span = move});
+        add_row(self, (FilmRow){ROLE_ARROW, row.is_image, former, .span = {move}});
     }
 }
 
-// Each end draws its half, so that a link across a seam shows on both sides.
-static void add_links(FilmParticles *self, const Vec *x)
+static void add_shape(void *self, const Shape *shape)
 {
-    const Case *setup = self->setup;
-    for (size_t k = 0; k < setup->constraints.count; k++) {
-        const size_t i = setup->constraints.items[k].particle[0], j = setup->constraints.items[k].particle[1];
-        const Vec half = vec_scale(0.5, box_separation(&setup->box, x[j], x[i]));
-        film_particles_add(self, (FilmRow){ROLE_LINK, .x = x[i], .span = half}, vec(0, 0, 0));
-        film_particles_add(self, (FilmRow){ROLE_LINK, .x = x[j], .span = vec_scale(-1, half)}, vec(0, 0, 0));
-    }
+    const Role role = shape->kind == SHAPE_LINE   ? ROLE_LINK
+                      : shape->kind == SHAPE_FACE ? ROLE_FACE
+                                                  : ROLE_SPHERE;
+    add_row(
+        self,
+        (FilmRow){
+            role, shape->is_image, shape->x, {shape->span[0], shape->span[1]}, shape->radius, shape->speed});
+}
+
+void film_particles_add_mesh(FilmParticles *self, const Vec *x, const Vec *v)
+{
+    surface_shapes(&self->surface, self->setup, x, v, self->margin, add_shape, self);
 }
 
 static int farther_first(const void *a, const void *b)
 {
-    const double depth_a = film_depth(((const FilmRow *)a)->x), depth_b = film_depth(((const FilmRow *)b)->x);
+    const FilmRow *left = a, *right = b;
+    const double depth_a = view_depth(left->x, left->span), depth_b = view_depth(right->x, right->span);
     return (depth_a > depth_b) - (depth_a < depth_b);
 }
 
-Status film_particles_write(FilmParticles *self, const Vec *x, const char *caption, Error *error)
+Status film_particles_write(FilmParticles *self, const char *caption, Error *error)
 {
-    add_links(self, x);
     if (self->failed)
         return OUT_OF_MEMORY(error);
     if (self->setup->box.dimension == 3 && self->count > 0)

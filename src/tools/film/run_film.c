@@ -3,7 +3,7 @@
 #include "study/snapshots.h"
 #include "tools/film/film_particles.h"
 
-enum { USUAL_FRAMES = 100, MOST_PARTICLES_FILMED = 20000 };
+enum { USUAL_FRAMES = 100, MOST_PARTICLES_FILMED = 20000, MOST_AMONG_FACES = 5000 };
 
 typedef struct {
     FilmParticles shown_particles;
@@ -15,8 +15,13 @@ static Status receive(void *context, const Frame *frame, Error *error)
 {
     RunFilm *self = context;
     const Particles *particles = &self->shown_particles.setup->particles;
-    const size_t stride = (frame->count - 1) / MOST_PARTICLES_FILMED + 1;
-    for (size_t i = 0; i < frame->count; i += stride) {
+    const Surface *surface = &self->shown_particles.surface;
+    film_particles_add_mesh(&self->shown_particles, frame->x, frame->v);
+    const size_t stride =
+        surface_stride(surface, particles, surface->covered ? MOST_AMONG_FACES : MOST_PARTICLES_FILMED);
+    for (size_t i = 0, shown = 0; i < frame->count; i++) {
+        if (surface_hides(surface, particles, i) || shown++ % stride > 0)
+            continue;
         const ParticleStyle look = style_of_particle(&self->looks, particles, i);
         const FilmRow disc = {look.fixed    ? ROLE_FIXED
                               : look.driven ? ROLE_DRIVEN
@@ -24,11 +29,12 @@ static Status receive(void *context, const Frame *frame, Error *error)
                               .x = frame->x[i], .radius = look.radius, .value = vec_norm(frame->v[i])};
         film_particles_add(&self->shown_particles, disc, vec(0, 0, 0));
     }
-    char remark[48] = "";
+    char thinning[48] = "", remark[80];
     if (stride > 1)
-        FORMAT(remark, ", one particle in %zu", stride);
-    return film_particles_write(&self->shown_particles, frame->x,
-                                time_caption(&self->timing, frame->time, remark).text, error);
+        FORMAT(thinning, ", one particle in %zu", stride);
+    FORMAT(remark, "%s%s", thinning, surface->is_coarsened ? ", mesh coarsened" : "");
+    return film_particles_write(&self->shown_particles, time_caption(&self->timing, frame->time, remark).text,
+                                error);
 }
 
 Status film_run(Film *film, Solver *solver, const Case *setup, long every, const Progress *progress,
@@ -36,12 +42,13 @@ Status film_run(Film *film, Solver *solver, const Case *setup, long every, const
 {
     if (setup->particles.count == 0)
         return FAIL(error, STATUS_BAD_INPUT, "there are no particles to animate");
-    RunFilm self = {.shown_particles = film_particles_of(film, setup), .looks = particle_styles(setup)};
+    RunFilm self = {.looks = particle_styles(setup)};
     TRY(film_timing(film, setup, every, &self.timing, error));
     film->kind = "run";
     film->quantity = "speed";
-    const Status status =
-        solver->run(solver, &(Run){*setup, self.timing.every, {receive, &self}, progress}, error);
+    Status status = film_particles_start(&self.shown_particles, film, setup, error);
+    if (status == STATUS_OK)
+        status = solver->run(solver, &(Run){*setup, self.timing.every, {receive, &self}, progress}, error);
     film_particles_free(&self.shown_particles);
     return status;
 }

@@ -69,7 +69,8 @@ static Status add_frame(SweepFilm *f, const char *caption, Error *error)
                                      .value = (double)particles->id[i]},
                            move);
     }
-    return film_particles_write(&f->rows, f->shown, caption, error);
+    film_particles_add_mesh(&f->rows, f->shown, NULL);
+    return film_particles_write(&f->rows, caption, error);
 }
 
 static Status add_sweep_frame(SweepFilm *f, const char *action, Error *error)
@@ -220,15 +221,16 @@ Status film_sweep(Film *film, const Case *setup, long step, const Progress *prog
                     MOST_PARTICLES_STEPPED, count);
     film->kind = "sweep";
     film->frames_per_second = 1;
-    SweepFilm f = {film_particles_of(film, setup), setup, step, .rods = rods_create(setup, &film->pool)};
+    SweepFilm f = {.setup = setup, .step = step, .rods = rods_create(setup, &film->pool)};
     f.shown = POOL_NEW(&film->pool, Vec, count);
     f.x = POOL_NEW(&film->pool, Vec, count);
     f.dx = POOL_NEW(&film->pool, Vec, count);
     Run run = {*setup, step - 1, {receive, &f}, progress};
     run.setup.steps = step;
-    const Status status = film->pool.failed
-                              ? OUT_OF_MEMORY(error)
-                              : reference_run_observed(&run, &(IterationObserver){begin_sweep, &f}, error);
+    Status status =
+        film->pool.failed ? OUT_OF_MEMORY(error) : film_particles_start(&f.rows, film, setup, error);
+    if (status == STATUS_OK)
+        status = reference_run_observed(&run, &(IterationObserver){begin_sweep, &f}, error);
     *largest_move = f.largest_move;
     film_particles_free(&f.rows);
     neighbors_free(&f.neighbors);
