@@ -1,4 +1,5 @@
-# Columns: time id x y z radius speed fixed driven snapshot, and with constraints: shape dx dy dz ex ey ez coarsened
+# Columns: time id x y z radius speed fixed driven snapshot
+# A case with constraints adds: shape dx dy dz ex ey ez coarsened
 load 'common/style.gp'
 load 'common/view.gp'
 
@@ -49,8 +50,8 @@ load 'common/sort.gp'
 last_of(panel) = ends[1 + panel * layers]
 U(i) = u_of(X[i], Y[i], Z[i])
 V(i) = v_of(X[i], Y[i], Z[i])
-dU(i) = u_of(DX[i], DY[i], DZ[i])
-dV(i) = v_of(DX[i], DY[i], DZ[i])
+dU(i) = has_mesh ? u_of(DX[i], DY[i], DZ[i]) : 0
+dV(i) = has_mesh ? v_of(DX[i], DY[i], DZ[i]) : 0
 
 # A trail's step comes from the same particle's row one time earlier, unless it crossed a seam in between.
 earlier(n) = order[greater(1, int(n) - followed)]

@@ -39,6 +39,8 @@ static Status pin_region(const Node *item, const Particles *particles, int dimen
 {
     const char *const keys[] = {"x", "y", dimension == 3 ? "z" : NULL, NULL};
     TRY(node_require_keys(item, "axis", keys, error));
+    if (!node_get(item, "x") && !node_get(item, "y") && !node_get(item, "z"))
+        return FAIL_NODE(error, item, "a region must limit an axis, as in {x: 0} or {y: [1, 2]}");
     json_t *region = json_object();
     if (json_array_append_new(written, region) != 0)
         return OUT_OF_MEMORY(error);

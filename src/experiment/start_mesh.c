@@ -60,7 +60,8 @@ static Status require_short_edges(const Case *setup, Error *error)
                     return FAIL(error, STATUS_BAD_INPUT,
                                 "the edge from vertex %" PRId64 " to %" PRId64 " is %g long%s",
                                 p->id[vertex[n]], p->id[vertex[m]], length,
-                                isfinite(length) ? ", and must be under half the periodic box" : "");
+                                isfinite(length) ? ", and must be under half the periodic box"
+                                                 : ", which is beyond the range of a double");
             }
         }
     }

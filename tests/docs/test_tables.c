@@ -2,6 +2,7 @@
 // choices.
 #include "checks/grid/grid_checks.h"
 #include "experiment/body.h"
+#include "experiment/start_mesh.h"
 #include "models/models.h"
 #include "scenes/scene.h"
 #include "support/testing.h"
@@ -165,6 +166,7 @@ TEST(the_scenes_match)
         assert_entry_documented("experiments", SCENES[count]->name, SCENES[count]->options);
     assert_int_equal(count_lines("experiments", OPTIONS), count);
     assert_documented("bodies", "Options", BODY_OPTIONS);
+    assert_documented("bodies", "Mesh files", MESH_OPTIONS);
 }
 
 // The table of all checks links to each one's section, which may be on another page.

@@ -52,14 +52,16 @@ static void load_experiment(Input input, const Overrides *overrides)
 {
     static const char PARTICLES[] = "2\nLattice=\"8 0 0 0 8 0 0 0 8\"\nX 1 1 0\nX 7 2 0\n";
     put_file("two.xyz", PARTICLES, strlen(PARTICLES));
+    static const char MESH[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 1\nf 1 2 4 3\n";
+    put_file("two.obj", MESH, strlen(MESH));
     Study study;
     Error error;
     const Status status = study_load(&study, INPUT_PATH, NULL, overrides, &error);
-    // The fault may lie in a --set, or in whatever is named as the particle file.
+    // The fault may lie in a --set, or in whatever is named as the particle file or the mesh.
     const bool elsewhere = status == STATUS_BAD_INPUT && (!starts_with(error.message, INPUT_PATH ":"));
     if (elsewhere)
         REQUIRE(starts_with(error.message, "--set ") || strstr(input.text, "file") ||
-                strlen(input.text) < input.size);
+                strstr(input.text, "mesh") || strlen(input.text) < input.size);
     else if (is_accepted(input, status, &error))
         require_definition_loads_again(member_at(&study, 0));
     study_free(&study);

@@ -27,9 +27,11 @@ Status __wrap_particles_resize(Particles *, size_t, Error *);
 static const struct {
     const char *option;
     Target *run;
-} TARGETS[] = {{"--csv", fuzz_particles},         {"--xyz", fuzz_particles}, {"--lammps", fuzz_particles},
-               {"--formula", fuzz_formula},       {"--saved", fuzz_saved},   {"--tables", fuzz_tables},
-               {"--experiment", fuzz_experiment}, {"--audit", fuzz_audit},   {"--protocol", fuzz_protocol}};
+} TARGETS[] = {{"--csv", fuzz_particles},         {"--xyz", fuzz_particles},
+               {"--lammps", fuzz_particles},      {"--formula", fuzz_formula},
+               {"--saved", fuzz_saved},           {"--tables", fuzz_tables},
+               {"--experiment", fuzz_experiment}, {"--audit", fuzz_audit},
+               {"--protocol", fuzz_protocol},     {"--mesh", fuzz_mesh}};
 
 static Target *target;
 static char folder[PATH_MAX];

@@ -15,7 +15,8 @@ typedef struct {
 #define INPUT_PATH "input"
 
 typedef void Target(Input input);
-Target fuzz_particles, fuzz_tables, fuzz_experiment, fuzz_formula, fuzz_saved, fuzz_audit, fuzz_protocol;
+Target fuzz_particles, fuzz_tables, fuzz_experiment, fuzz_formula, fuzz_saved, fuzz_audit, fuzz_protocol,
+    fuzz_mesh;
 
 _Noreturn void broken(const char *promise, const char *detail);
 #define REQUIRE(promise) ((promise) ? (void)0 : broken(#promise, ""))
