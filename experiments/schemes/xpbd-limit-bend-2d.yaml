@@ -12,7 +12,7 @@ parameters:
     - {kind: distance, ids: [0, 1], compliance: 0.2}
     - {kind: distance, ids: [1, 2], compliance: 0.3}
     - {kind: bend, ids: [0, 1, 2], rest: 1.7, compliance: 0.6}
-time: {end: 1, step: 2^-5}
+time: {end: 1, step: 2^-4}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
   - material: {variations: false}

@@ -11,7 +11,7 @@ parameters:
   constraints:
     - {kind: distance, ids: [0, 1], compliance: 0.2, rest: 0.8, damping: 0.5}
     - {kind: distance, ids: [1, 2], compliance: 0.3, damping: 0.3}
-time: {end: 1, step: 2^-5}
+time: {end: 1, step: 2^-4}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
   - material: {variations: false}

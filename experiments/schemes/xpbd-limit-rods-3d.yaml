@@ -9,7 +9,7 @@ particles:
     - {x: 0.8, y: 0, z: -0.6, vx: 0.6, vy: 1.1, vz: 0.8, mass: 0.5}
 parameters:
   constraints: [{kind: distance, ids: [0, 1]}, {kind: distance, ids: [1, 2]}]
-time: {end: 1, step: 2^-5}
+time: {end: 1, step: 2^-4}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
   - momentum

@@ -15,7 +15,7 @@ parameters:
     - {kind: distance, ids: [4, 2], rest: 1.2, compliance: 0.3}
     - {kind: distance, ids: [1, 4], rest: 1, compliance: 0.25}
     - {kind: distance, ids: [7, 4], rest: 0.8, compliance: 0.4}
-time: {end: 1, step: 2^-5}
+time: {end: 1, step: 2^-4}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
   - momentum

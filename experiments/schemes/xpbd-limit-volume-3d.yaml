@@ -13,7 +13,7 @@ parameters:
     - {kind: distance, ids: [0, 1], compliance: 0.2}
     - {kind: distance, ids: [1, 2], compliance: 0.3}
     - {kind: volume, ids: [0, 1, 2, 3], rest: 0.16, compliance: 0.02}
-time: {end: 1, step: 2^-5}
+time: {end: 1, step: 2^-4}
 checks:
   - convergence: {from: 2^-5, to: 2^-9, every: 1/8}
   - material: {variations: false}

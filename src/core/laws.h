@@ -78,7 +78,7 @@ typedef struct {
     const struct Obstacles *obstacles; // may be NULL
     const char *oracle;                // the one that comes with the case, or NULL
     const char *usual_oracle;          // the one to try if none is named, or NULL
-    const char *why_another_limit;     // if the scheme is known to miss the oracle's answer
+    const char *why_another_limit;     // if the scheme may miss the oracle's answer
     double order;                      // that the scheme promises; 0 stands for 1
     bool is_elastic; // its constraints have compliance and damping, and its contacts friction
     // Given if an outer force is a formula: how far off it may be, if each operation rounds by `unit`.

@@ -39,7 +39,9 @@ bool xpbd_starts_with_impact(const Case *setup);
 // The order at which its runs converge.
 double xpbd_order(const Case *setup);
 
-// Why they cannot converge to the material that the case asks for, or NULL.
+#define XPBD_CLASSIC_TURNS_RIGID "The classic form ignores compliance and damping, and turns rigid as h falls"
+
+// Why they may miss the limit that the case asks for, or NULL.
 const char *xpbd_why_another_limit(const Case *setup);
 
 // ---- xpbd_laws.c

@@ -50,10 +50,17 @@ double xpbd_order(const Case *setup)
 
 const char *xpbd_why_another_limit(const Case *setup)
 {
-    if (((const XpbdParameters *)setup->parameters)->form != XPBD_CLASSIC)
+    const XpbdParameters *p = setup->parameters;
+    const bool may_overshoot = p->sweep == XPBD_JACOBI || p->integrator == XPBD_BDF2;
+    if (p->form != XPBD_CLASSIC && !may_overshoot)
         return NULL;
+    size_t rigid = 0;
     for (size_t k = 0; k < setup->constraints.count; k++)
-        if (setup->constraints.items[k].compliance > 0)
-            return "The classic form ignores compliance and damping, and turns rigid as h falls";
-    return NULL;
+        rigid += setup->constraints.items[k].compliance == 0;
+    if (p->form == XPBD_CLASSIC && rigid < setup->constraints.count)
+        return XPBD_CLASSIC_TURNS_RIGID;
+    return may_overshoot && rigid > 1
+               ? "On rigid constraints that pull nearly the same way, jacobi and bdf2 can be "
+                 "unstable at any step; try more iterations, or less relaxation"
+               : NULL;
 }

@@ -178,6 +178,24 @@ TEST(bdf2_promises_the_second_order_just_where_it_has_it)
     }
 }
 
+// Four rods push one particle along nearly one line, so half a projection from each is twice too much.
+TEST(an_unstable_sweep_is_not_taken_for_chaos)
+{
+    for (int k = 0; k < 2; k++) {
+        Study study = study_of(
+            "model: xpbd\ntime: {end: 0.5, step: 2^-5}\nparticles: {list: [{x: 0, y: 0, vy: 1, mass: 0.1}, "
+            "{x: 1, y: 0.1}, "
+            "{x: 1, y: -0.1}, {x: -1, y: 0.1}, {x: -1, y: -0.2}]}\nparameters: {sweep: jacobi, relaxation: "
+            "%g, constraints: ["
+            "{kind: distance, ids: [0, 1]}, {kind: distance, ids: [0, 2]}, {kind: distance, ids: [0, 3]}, "
+            "{kind: distance, ids: [0, 4]}]}\nchecks: [convergence: {from: 2^-7, to: 2^-11}]",
+            k ? 0.25 : 0.5);
+        assert_judged(verdict_of(&study, "convergence", the_reference()), k ? VERDICT_PASS : VERDICT_FAIL,
+                      k ? "'ode'" : "unstable at any step");
+        study_free(&study);
+    }
+}
+
 static void take_euler_steps(Case *setup, double unused)
 {
     (void)unused;
@@ -250,6 +268,7 @@ int main(void)
         cmocka_unit_test(the_material_is_reported_at_the_step_of_the_case),
         cmocka_unit_test(the_material_holds_in_any_units_and_at_any_damping),
         cmocka_unit_test(bdf2_promises_the_second_order_just_where_it_has_it),
+        cmocka_unit_test(an_unstable_sweep_is_not_taken_for_chaos),
         cmocka_unit_test(euler_steps_do_not_pass_for_bdf2),
         cmocka_unit_test(without_its_oracle_a_case_falls_back_on_itself_and_says_why),
         cmocka_unit_test(impacts_may_lose_energy_but_nothing_may_gain_any),

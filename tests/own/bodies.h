@@ -24,6 +24,7 @@ typedef enum {
     RESETS_MULTIPLIERS,
     SCALES_JACOBI_STEP,
     AVERAGES_JACOBI_STEPS,
+    UNRELAXED_JACOBI,
     COMPLIANCE_OVER_H,
     IGNORES_MASSES,
     IGNORES_DAMPING,
@@ -94,7 +95,8 @@ static inline void project_constraints(const Body *b, Vec *d, double *lambda)
             S += weight(b, c->particle[m]) * vec_dot(C.gradient[m], C.gradient[m]);
             members[c->particle[m]]++;
         }
-        const double omega = is_jacobi ? p->relaxation : 1, error = C.value + gamma * change + a * lambda[k];
+        const double omega = is_jacobi && flaw != UNRELAXED_JACOBI ? p->relaxation : 1,
+                     error = C.value + gamma * change + a * lambda[k];
         const double delta = flaw == SCALES_JACOBI_STEP ? -omega * error / ((1 + gamma) * S + a)
                                                         : -error / ((1 + gamma) * S / omega + a);
         lambda[k] += flaw == RESETS_MULTIPLIERS ? 0 : delta;

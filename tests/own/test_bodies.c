@@ -105,6 +105,18 @@ TEST(wrong_damping_and_wrong_friction_fail)
     }
 }
 
+// Without relaxation, a Jacobi sweep overshoots once two rods come near a line, and the more so the more
+// steps it takes.
+TEST(an_unstable_scheme_cannot_plead_chaos)
+{
+    Study study = built_in_study("xpbd-limit-rods-2d", "parameters.sweep=jacobi");
+    BodyScheme scheme = body_scheme(PROJECTION, SOUND, ROUNDOFF_SINGLE);
+    assert_judged(verdict_of(&study, "convergence", &scheme.solver), VERDICT_PASS, "'ode'");
+    scheme.flaw = UNRELAXED_JACOBI;
+    assert_judged(verdict_of(&study, "convergence", &scheme.solver), VERDICT_FAIL, "'ode'");
+    study_free(&study);
+}
+
 static Status run_only_one_iteration(Solver *self, const Run *run, Error *error)
 {
     if (((const XpbdParameters *)run->setup.parameters)->iterations > 1)
@@ -141,6 +153,7 @@ int main(void)
         cmocka_unit_test(a_wrong_material_fails_on_undamped_springs_alone),
         cmocka_unit_test(the_common_mistakes_stall_on_the_oscillator_at_their_known_errors),
         cmocka_unit_test(wrong_damping_and_wrong_friction_fail),
+        cmocka_unit_test(an_unstable_scheme_cannot_plead_chaos),
         cmocka_unit_test(a_declined_variation_leaves_the_others_to_judge),
         cmocka_unit_test(a_scheme_of_first_order_cannot_promise_the_second),
     };

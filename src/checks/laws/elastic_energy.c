@@ -65,7 +65,8 @@ static double stored_energy(Balance *b, const Frame *frame)
         elastic += C.value * C.value / (2 * c->compliance);
         force += slope * (fabs(C.value) + slope * blur) / c->compliance;
     }
-    b->size = fmax(b->size, kinetic + elastic);
+    // A coarse step leaves a stiff constraint far too much elastic energy, which must not set the scale.
+    b->size = fmax(b->size, fmax(kinetic + (frame->step == 0 ? elastic : 0), fabs(b->work)));
     b->force = fmax(b->force, force);
     b->speed = fmax(b->speed, sqrt(2 * kinetic / mass));
     return kinetic + elastic;

@@ -238,8 +238,9 @@ static void report(const Survey *s, Result *result)
                     verdict == VERDICT_PASS ? "the material is the one asked for" : "");
     if (verdict != VERDICT_PASS)
         describe_worst(worst, result);
-    if (verdict == VERDICT_FAIL && worst->property == STIFFNESS && s->trial->traits.why_another_limit)
-        result_add_reason(result, ". %s", s->trial->traits.why_another_limit);
+    const XpbdParameters *p = s->trial->setup->parameters;
+    if (verdict == VERDICT_FAIL && worst->property != FRICTION && p->form == XPBD_CLASSIC)
+        result_add_reason(result, ". " XPBD_CLASSIC_TURNS_RIGID);
     for (int k = 0, told = 0; k < SPECIMEN_KINDS * PROPERTIES; k++) {
         const Delivery *d = &s->worst[k / PROPERTIES][k % PROPERTIES];
         if (d->sequence.count > 0)

@@ -391,7 +391,8 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
         result_add_reason(result, ". Measured against the oracle '%s'", ORACLE_NAMES[o->measured.oracle]);
     else if (!has_answer)
         mark_self_convergence(result);
-    if (finding->verdict == VERDICT_FAIL && trial->traits.why_another_limit)
+    if (finding->verdict == VERDICT_FAIL && finding->shared && trial->reference &&
+        trial->traits.why_another_limit)
         result_add_reason(result, ". %s", trial->traits.why_another_limit);
     return STATUS_OK;
 }
@@ -400,7 +401,8 @@ static LadderCheck ladder_check(const Options *o)
 {
     const Oracle *oracle = chosen_oracle(&o->measured);
     return (LadderCheck){sizeof *o, measured_ladder_complete, judge_ladder,
-                         oracle && !oracle->adaptive ? NULL : measure_positions};
+                         oracle && !oracle->adaptive ? NULL : measure_positions,
+                         oracle && oracle->adaptive ? growth_in_the_answer : NULL};
 }
 
 // The model's usual oracle is not written into the options, since a named one must fit.

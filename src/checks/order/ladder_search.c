@@ -142,7 +142,9 @@ static Status choose_next(LadderSearch *s, Next *next, Error *error)
     // A fault can make a solver the more sensitive the finer its step, which the motion itself is not.
     const double h = trial->reference ? d->h[d->count - 1] : s->first.to;
     double growth = 0;
-    if (s->check->measure)
+    if (s->check->true_growth)
+        TRY(s->check->true_growth(trial, &growth, error));
+    else if (s->check->measure)
         TRY(growth_of_a_nudge(trial, h, NUDGE * length, &growth, error));
     s->growth = growth;
     if (growth <= CHAOTIC_GROWTH && can_refine(s) && !(!trial->reference && is_at_the_floor(s))) {
@@ -151,7 +153,7 @@ static Status choose_next(LadderSearch *s, Next *next, Error *error)
     }
     // A tie shows only under a nudge so small that the jump which it decides is large against it.
     double growth_of_rounding = 0;
-    if (s->check->measure && growth <= SENSITIVE_GROWTH && trial->reference)
+    if (s->check->measure && !s->check->true_growth && growth <= SENSITIVE_GROWTH && trial->reference)
         TRY(growth_of_a_nudge(trial, d->h[d->count - 1], DOUBLE_ROUNDING_UNIT * trial->memo->length,
                               &growth_of_rounding, error));
     *next = growth > SENSITIVE_GROWTH || growth_of_rounding > CHAOTIC_GROWTH ? NEXT_SHORTEN : NEXT_NOTHING;
@@ -204,7 +206,7 @@ static double finest_error(const LadderVerdict *verdict)
 static Status require_chaos(const LadderSearch *s, Result *result, Error *error)
 {
     const LongerRun *longer = &s->longer;
-    if (s->trial.reference || longer->growth == 0 || result->verdict != VERDICT_PASS)
+    if (s->trial.reference || s->check->true_growth || longer->growth == 0 || result->verdict != VERDICT_PASS)
         return STATUS_OK;
     Trial probe = s->trial;
     probe.setup = &longer->setup;

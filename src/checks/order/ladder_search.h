@@ -21,6 +21,9 @@ typedef struct {
     Status (*judge)(const Trial *trial, LadderVerdict *verdict, Result *result, Error *error);
     // Given only if the errors are distances between runs, which chaos can drive apart.
     MeasureErrors *measure;
+    // Optional: how much the true motion amplifies a nudge. Runs are then not asked, since they also amplify
+    // one where only the scheme is unstable.
+    Status (*true_growth)(const Trial *trial, double *growth, Error *error);
 } LadderCheck;
 
 // Whether this solver's errors go into the memo, for all others to be compared with. Without a reference,

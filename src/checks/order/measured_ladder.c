@@ -1,6 +1,10 @@
 #include "checks/order/measured_ladder.h"
 
 #include "checks/order/oracle_answer.h"
+#include "core/random.h"
+
+// As a share of the particles' own length: far above an adaptive oracle's error, with room to grow.
+#define NUDGE 1e-7
 
 void choose_own_oracle(const Case *setup, MeasuredOptions *options)
 {
@@ -33,6 +37,33 @@ Status consult_chosen_oracle(const Trial *trial, Error *error)
     const MeasuredOptions *o = trial->options;
     const OracleRequest request = {ladder_intervals(trial->setup, &o->ladder), o->resolution};
     return chosen_oracle(o) ? answer_consult(trial, o->oracle, &request, error) : STATUS_OK;
+}
+
+// The nudge goes into the velocities, since the positions must meet the rigid constraints.
+Status growth_in_the_answer(const Trial *trial, double *growth, Error *error)
+{
+    const Case *setup = trial->setup;
+    const double nudge = NUDGE * own_length(setup, &trial->traits);
+    Case nudged;
+    TRY(case_copy(&nudged, setup, error));
+    Random random = {.seed = 1};
+    for (Vec *v = nudged.particles.v; v < nudged.particles.v + nudged.particles.count; v++)
+        *v = vec_step(*v, nudge / case_duration(setup), random_in_cube(&random, setup->box.dimension));
+    Memo memo = {0};
+    const Status status =
+        consult_chosen_oracle(&(Trial){&nudged, .options = trial->options, .memo = &memo}, error);
+    const Trajectory *plain = &trial->memo->answer.trajectory, *other = &memo.answer.trajectory;
+    double early = 0, apart = 0;
+    for (size_t k = 1; k < other->count; k++) {
+        for (size_t i = 0; i < setup->particles.count; i++)
+            apart = fmax(apart, box_distance(&setup->box, plain->frames[k].x[i], other->frames[k].x[i]));
+        early = k == 1 || 4 * k < other->count ? apart : early;
+    }
+    // A nudge that takes the case out of the oracle's reach has decided a tie.
+    *growth = status == STATUS_UNSUPPORTED ? (double)INFINITY : early > 0 ? apart / early : 0;
+    trajectory_free(&memo.answer.trajectory);
+    case_free(&nudged);
+    return status == STATUS_UNSUPPORTED ? STATUS_OK : status;
 }
 
 Status measure_rungs(const Trial *trial, const Ladder *ladder, const Ladder *standard, bool of_velocity,

@@ -48,6 +48,10 @@ static inline size_t measured_rungs(const MeasuredOptions *options, const Ladder
 // Fills in the memo's answer, if there is an oracle. The options must be complete.
 Status consult_chosen_oracle(const Trial *trial, Error *error);
 
+// How much the oracle's motion amplifies a nudge, after the first quarter of the run. The memo must have the
+// answer.
+Status growth_in_the_answer(const Trial *trial, double *growth, Error *error);
+
 // Gives each measured rung's error. Without an oracle, the next finer run is taken from `standard`.
 Status measure_rungs(const Trial *trial, const Ladder *ladder, const Ladder *standard, bool of_velocity,
                      Reading *errors, Error *error);

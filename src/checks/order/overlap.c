@@ -186,7 +186,7 @@ static Status complete_ladder(const Case *setup, void *options, Error *error)
     return STATUS_OK;
 }
 
-static const LadderCheck LADDER_CHECK = {sizeof(Options), complete_ladder, judge_ladder, NULL};
+static const LadderCheck LADDER_CHECK = {sizeof(Options), complete_ladder, judge_ladder, NULL, NULL};
 
 static Status complete(const Case *setup, void *options, Error *error)
 {
