@@ -356,6 +356,16 @@ Status judge_step(const StepStandard *standard, const Frame *before, const Frame
     return STATUS_OK;
 }
 
+bool frame_hides_periods(const Trial *trial, const Frame *frame)
+{
+    const double period = 2 * box_longest_range(&trial->setup->box);
+    for (size_t i = 0; i < frame->count && trial->traits.two_step && frame->past.v; i++)
+        if (!trial->setup->particles.fixed[i] &&
+            trial->setup->step * vec_norm(vec_sub(frame->v[i], frame->past.v[i])) > period)
+            return true;
+    return false;
+}
+
 void step_finding_free(StepFinding *finding)
 {
     pool_free(&finding->pool);

@@ -29,6 +29,10 @@ Status judge_step(const StepStandard *standard, const Frame *before, const Frame
                   Error *error);
 void step_finding_free(StepFinding *finding);
 
+// A two-step scheme needs the last move without wrapping, and only a steady velocity tells its periods. From
+// a frame that hides them on, no step can be judged.
+bool frame_hides_periods(const Trial *trial, const Frame *frame);
+
 static inline Reading step_finding_worst(const StepFinding *finding)
 {
     return worse_reading(finding->position, finding->velocity);

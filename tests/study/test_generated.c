@@ -36,6 +36,8 @@ static double measure(const Case *setup, Property property)
     case PUSH_NEIGHBORS:
     case PUSH_PER_CELL:
         return most_neighbors(setup) + 1;
+    case PUSH_CONSTRAINTS: // all of them are on the hub
+        return (double)setup->constraints.count;
     case PUSH_STEPS:
         return (double)setup->steps;
     case PUSH_IDS:
@@ -97,7 +99,7 @@ TEST(random_cases_load_and_keep_within_any_limits)
                                         .neighbors = floor(exp2(random_between(&random, 4, 8))),
                                         .steps = floor(exp2(random_between(&random, 0, 10))),
                                         .cells = exp2(random_between(&random, 4, 10))}};
-        const Recipe recipe = recipe_random(&FAMILIES[k % 5], &claim, &random);
+        const Recipe recipe = recipe_random(&FAMILIES[k % 6], &claim, &random);
         GeneratedCase generated;
         if (!generated_case_plan(&generated, &recipe))
             continue;

@@ -121,17 +121,6 @@ static Status note_finding(AgreementRun *agreement, const Frame *before, const F
     return trial_keep_counterexample(trial, &start, 0, error);
 }
 
-// A two-step scheme needs the last move without wrapping, and only a steady velocity tells its periods.
-static bool hides_periods(const Trial *trial, const Frame *frame)
-{
-    const double period = 2 * box_longest_range(&trial->setup->box);
-    for (size_t i = 0; i < frame->count && trial->traits.two_step && frame->past.v; i++)
-        if (!trial->setup->particles.fixed[i] &&
-            trial->setup->step * vec_norm(vec_sub(frame->v[i], frame->past.v[i])) > period)
-            return true;
-    return false;
-}
-
 static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
 {
     AgreementRun *agreement = context;
@@ -144,7 +133,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     if (agreement->wrong_steps >= fmin(MOST_WRONG_STEPS, MOST_WRONG_STATES / (double)frame->count))
         return STATUS_OK;
     const Trial *trial = agreement->trial;
-    agreement->has_lost_past = agreement->has_lost_past || hides_periods(trial, before);
+    agreement->has_lost_past = agreement->has_lost_past || frame_hides_periods(trial, before);
     if (agreement->has_lost_past) {
         agreement->judged += (double)frame->count;
         agreement->undecided += (double)frame->count;

@@ -15,6 +15,16 @@ static bool holds_faces_exactly(const Trial *trial, int axis)
     return true;
 }
 
+// A constraint may throw a particle beyond a boundary, from where it is put back with the rounding of that
+// distance. The throw follows the fastest particle, and a bend multiplies it by up to pi.
+static double longest_throw(const Trial *trial, const Frame *before, const Frame *frame)
+{
+    double speed = 0;
+    for (size_t i = 0; i < frame->count && trial->traits.corrections > 0; i++)
+        speed = fmax(speed, fmax(vec_norm(before->v[i]), vec_norm(frame->v[i])));
+    return M_PI * trial->setup->step * speed;
+}
+
 static Reading intrusion(const ParticleLimits *limits, const Frame *before, const Frame *frame, size_t i)
 {
     const Trial *trial = limits->trial;
@@ -22,8 +32,11 @@ static Reading intrusion(const ParticleLimits *limits, const Frame *before, cons
     const Particles *particles = &trial->setup->particles;
     const Vec x = frame->x[i];
     size_t nearest;
-    const double L = fmax(length_scale(box, &trial->traits, x),
-                          vec_largest(before->x[i]) + trial->setup->step * vec_norm(before->v[i]));
+    double *thrown = limits->context;
+    if (i == 0)
+        *thrown = longest_throw(trial, before, frame);
+    const double L = *thrown + fmax(length_scale(box, &trial->traits, x),
+                                    vec_largest(before->x[i]) + trial->setup->step * vec_norm(before->v[i]));
     Reading reading = {0, ROUNDINGS * rounding_unit(trial->solver) * L, frame->step, i};
     if (!particles->fixed[i])
         reading.value = fmax(0, (trial->traits.hard_spheres ? particles->radius[i] : 0) -
@@ -66,7 +79,7 @@ static double smallest_extent(const ParticleLimits *limits)
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     ParticleLimits limits = {
-        trial, intrusion,
+        trial, intrusion, .context = &(double){0},
         .evidence = evidence_start(trial, trial->traits.leaves_unwrapped ? EVENT_IMPACT : EVENT_BOUNDARY)};
     TRY(particle_limits_judge(&limits, "containment", "the depth beyond a boundary", result, error));
     if (limits.test.failed && is_one_period(&trial->setup->box, limits.test.first_bad.value))

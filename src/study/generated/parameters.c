@@ -158,7 +158,7 @@ static void draw_obstacles(const Draw *d, Obstacles *obstacles)
     Vec normal = vec(0, 0, 0);
     for (int axis = 0; axis < box->dimension; axis++)
         normal.e[axis] = box->periodic[axis] && !d->layout->is_free ? 0 : about(d, 2);
-    obstacles->planes[0] = (Plane){box_point(box, vec(0.15, 0.15, 0.15)), normal};
+    obstacles->planes[0] = (Plane){vec_step(box->origin, 0.75, vec_unit(normal)), normal};
     obstacles->plane_count = !vec_is_zero(normal) && by_chance(d);
     obstacles->spheres[0] = (Sphere){box_point(box, vec(0.45, 0.5, 0.55)), about(d, 0.75), false};
     obstacles->sphere_count = obstacles->plane_count == 0 || by_chance(d);

@@ -190,13 +190,18 @@ static Status compare_twin(Comparison *comparison, const Transform *transform, E
     return status;
 }
 
-static Status keep_steps_that_tile(Comparison *comparison, Error *error)
+static Status keep_comparable_steps(Comparison *comparison, bool is_tiled, Error *error)
 {
+    const Trial *trial = comparison->trial;
     Trajectory *run = &comparison->original;
-    const long steps = steps_that_tile(&comparison->setup, &comparison->trial->traits, run);
-    if (steps == 0)
+    long steps =
+        is_tiled ? steps_that_tile(&comparison->setup, &trial->traits, run) : comparison->setup.steps;
+    if (is_tiled && steps == 0)
         return FAIL(error, STATUS_UNSUPPORTED,
                     "a constraint spans nearly half the box, so it may take another image than its copies");
+    for (long step = 1; step < steps && trial->reference; step++)
+        if (frame_hides_periods(trial, &run->frames[step]))
+            steps = step;
     comparison->runs.steps = comparison->setup.steps = steps;
     while (run->count > (size_t)steps + 1)
         frame_free(&run->frames[--run->count]);
@@ -222,8 +227,7 @@ static Status compare_all(Comparison *comparison, const Transform *wanted, size_
 {
     TRY(run_of_part(comparison->trial, &comparison->setup, &comparison->original, error));
     TRY(list_twins(comparison, wanted, count, error));
-    if (wanted[0].tiled)
-        TRY(keep_steps_that_tile(comparison, error));
+    TRY(keep_comparable_steps(comparison, wanted[0].tiled, error));
     set_limit(comparison);
     for (size_t k = 0; k < comparison->twin_count && !comparison->runs.test.failed; k++)
         TRY(compare_twin(comparison, &comparison->twins[k], error));
