@@ -74,16 +74,17 @@ Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, 
     const Vec sum = vec_add(x, move);
     const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
     // A coordinate may be smaller than that, and which changes round up depends on the spacing.
-    Random of_probe = seeded_by(x, 1);
-    const int finer = (int)(random_bits(&of_probe) % 3);
+    const int finer = (int)(seeded_by(x, 0).seed % 3);
     const double ulp = isnormal(length) ? ldexp(rounding->relative / 2, ilogb(length) - finer) : 0;
     if (setup->particles.fixed[i] || ulp == 0)
         return move;
     for (int axis = 0; axis < setup->box.dimension; axis++)
         move.e[axis] = ulp * round(sum.e[axis] / ulp) - x.e[axis];
+    const double noise = rounding->relative * vec_largest(change);
+    if (noise < ulp / 16) // it would add nothing, and a crowd has many small changes
+        return move;
     Random random = seeded_by(vec_step(sum, 3, x), 0);
-    return vec_step(move, rounding->relative * vec_largest(change),
-                    random_in_cube(&random, setup->box.dimension));
+    return vec_step(move, noise, random_in_cube(&random, setup->box.dimension));
 }
 
 double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,

@@ -73,7 +73,7 @@ static void assert_hints(Solver *solver, const char *path, const char *expected)
     Findings f = verify_solver(solver, path, (Overrides){0}, "agreement", NULL);
     assert_int_equal(f.exit_status, PBDCHECK_FAILED);
     const Result *failure = f.report.results;
-    while (failure->verdict != VERDICT_FAIL)
+    while (failure->verdict != VERDICT_FAIL || strcmp(failure->check, "agreement") != 0)
         failure++;
     assert_string_equal(hints_in(failure->reason) ? hints_in(failure->reason) : "", expected);
     report_free(&f.report);
