@@ -73,9 +73,9 @@ Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, 
 {
     const Vec sum = vec_add(x, move);
     const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
-    // A coordinate may be smaller than that, and which changes round up depends on the spacing.
-    const int finer = (int)(seeded_by(x, 0).seed % 3);
-    const double ulp = isnormal(length) ? ldexp(rounding->relative / 2, ilogb(length) - finer) : 0;
+    // On one grid, the same changes would round the same way in every probe. So its spacing varies with x.
+    const double factor = 0.25 + (double)(seeded_by(x, 0).seed % 1021) / 600;
+    const double ulp = isnormal(length) ? ldexp(factor * rounding->relative / 2, ilogb(length)) : 0;
     if (setup->particles.fixed[i] || ulp == 0)
         return move;
     for (int axis = 0; axis < setup->box.dimension; axis++)
