@@ -8,3 +8,4 @@ time: {end: 1, step: 2^-7}
 checks:
   - convergence: {from: 2^-5, to: 2^-11, every: 1/16, expect: fail}
   - material: {expect: fail}
+  - agreement
