@@ -22,6 +22,7 @@ if (panels == 0) { panels = 1; panel_specimen[1] = 0; panel_property[1] = 'stiff
 
 array counts[3]
 array kinds[3]
+do for [c = 1:3] { counts[c] = NaN; kinds[c] = NaN }
 curves = 0
 curve_of_row(unused) = sum [c = 1:curves] (cell('iterations') == counts[c] && cell('sweep') == kinds[c] ? c : 0)
 add_curve(unused) = (curves = curves + 1, counts[curves] = cell('iterations'), kinds[curves] = cell('sweep'))

@@ -14,9 +14,12 @@ enum {
 
 static double default_coarsest(const Case *setup)
 {
+    // A second order reaches that floor so much sooner.
+    const bool is_accurate = !setup->model->on_grid && setup->model->traits(setup).order > 1;
+    const long fewest = FEWEST_DEFAULT_STEPS / (is_accurate ? 8 : 1);
     long factor = 1;
     while (factor < 1 << MOST_COARSENINGS && setup->steps % (2 * factor) == 0 &&
-           setup->steps / (2 * factor) >= FEWEST_DEFAULT_STEPS)
+           setup->steps / (2 * factor) >= fewest)
         factor *= 2;
     return setup->step * (double)factor;
 }
