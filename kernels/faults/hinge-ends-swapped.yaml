@@ -1,5 +1,6 @@
 summary: the two ends of a hinge's edge get each other's gradient
 models: [xpbd]
+experiment: hinge
 breaks: [angular-momentum]
 edits:
   - file: xpbd/physics.cl

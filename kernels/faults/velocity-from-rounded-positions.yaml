@@ -1,5 +1,6 @@
 summary: the velocity is (x - b)/h, which loses digits as h falls
 models: [xpbd]
+experiment: slope-slides
 breaks: [convergence]
 edits:
   - file: xpbd/stages.cl
