@@ -63,7 +63,7 @@ static int bench(const Arguments *arguments)
 const Command bench_command = {
     .name = "bench",
     .operands = "WORKLOAD",
-    .summary = "Times a workload: pbd, pbf, boids, neighbors, settled-flock, dam-break, study or mac.",
+    .summary = "Times a workload: pbd, pbf, boids, neighbors, settled-flock, dam-break, xpbd, study or mac.",
     .fewest_operands = 1,
     .most_operands = 1,
     .options = TAKES("side", "json", "profile", "backend", KERNEL_OPTIONS, OVERRIDE_OPTIONS),

@@ -97,6 +97,10 @@ TEST(every_model_and_sweep_is_clean_and_right_stage_by_stage)
 {
     for (size_t k = 0; k < COUNT_OF(TINY_CASES); k++)
         tiny_case(k);
+    // Its first five colors share a launch of one work-group, and the sixth has two groups to itself.
+    scratch_file("cases/cloth.yaml",
+                 "model: xpbd\nparticles: {scene: cloth, side: 20, stretch: 1.1}\n"
+                 "parameters: {sweep: colored}\ntime: {end: 2^-5, step: 2^-5}\nchecks: [agreement]\n");
     assert_clean(verify_log(scratch_path("cases")));
 }
 
@@ -106,14 +110,6 @@ TEST(a_ladder_is_clean_and_converges_in_the_resident_kernel)
         "chain.yaml", "model: pbd\nparticles: {list: [{x: 0, y: 0, fx: 1}, {x: 1, y: 0}, {x: 2, y: 0}]}\n"
                       "time: {end: 1, step: 2^-3}\nchecks: [{convergence: {oracle: chain, from: 2^-3, to: "
                       "2^-5, order: 1}}]\n")));
-}
-
-// Its first five colors share a launch of one work-group, and the sixth has two groups to itself.
-TEST(batches_of_constraints_are_clean_in_one_work_group_and_in_several)
-{
-    assert_clean(verify_log(scratch_file(
-        "cloth.yaml", "model: xpbd\nparticles: {scene: cloth, side: 20, stretch: 1.1}\n"
-                      "parameters: {sweep: colored}\ntime: {end: 2^-5, step: 2^-5}\nchecks: [agreement]\n")));
 }
 
 // Most tiny cases would not pass a ladder, so this test starts itself under Oclgrind to reach that kernel.
@@ -173,7 +169,6 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_model_and_sweep_is_clean_and_right_stage_by_stage),
         cmocka_unit_test(a_ladder_is_clean_and_converges_in_the_resident_kernel),
-        cmocka_unit_test(batches_of_constraints_are_clean_in_one_work_group_and_in_several),
         cmocka_unit_test(every_model_and_sweep_is_clean_in_the_resident_kernel),
         cmocka_unit_test(the_search_is_clean_with_one_scan_tile_and_with_several),
         cmocka_unit_test(a_planted_data_race_shows_in_the_log),

@@ -3,6 +3,7 @@
 #include "models/xpbd.h"
 #include "opencl/opencl.h"
 #include "support/cases.h"
+#include "support/program.h"
 #include "support/solvers.h"
 #include "support/ties.h"
 
@@ -174,6 +175,13 @@ TEST(a_free_particle_keeps_its_velocity_to_the_last_bit)
     study_free(&study);
 }
 
+TEST(the_benchmark_is_a_cloth_with_a_constraint_for_each_edge)
+{
+    const char *figures = assert_exit(0, "pbdcheck bench xpbd --side 5 --json").out;
+    assert_contains(figures, "\"particles\": 25,");
+    assert_contains(figures, "\"constraints\": 56,");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +191,7 @@ int main(void)
         cmocka_unit_test(degenerate_shapes_and_contacts_follow_the_manual),
         cmocka_unit_test(the_velocity_keeps_its_digits_in_a_tiny_step),
         cmocka_unit_test(a_free_particle_keeps_its_velocity_to_the_last_bit),
+        cmocka_unit_test(the_benchmark_is_a_cloth_with_a_constraint_for_each_edge),
     };
     return cmocka_run_group_tests(tests, open_solvers, close_solvers);
 }
