@@ -168,6 +168,19 @@ TEST(the_reference_resumes_bdf2_from_a_frame_and_its_past)
     study_free(&study);
 }
 
+// The check allows far more, since a solver may take v from rounded positions.
+TEST(both_backends_keep_momentum_to_the_rounding_of_sums_at_a_short_step)
+{
+    for (int b = 0; b < BACKEND_COUNT; b++) {
+        const Result result = verdict_on(
+            "model: xpbd\ntime: {end: 1/16, step: 2^-12}\n"
+            "particles: {scene: chain, count: 6, pinned: [], speed: 1, compliance: 0.001, end_mass: 5}\n",
+            "momentum", backend(b));
+        assert_judged(result, VERDICT_PASS, "");
+        assert_true(result_metric(&result, "value") < 16 * backend(b)->roundoff);
+    }
+}
+
 #define SECOND(constraint) "parameters:\n  constraints:\n    - " ROD(0, 1) "\n    - " constraint "\n"
 
 TEST(bad_input_names_the_line_and_the_cause)
@@ -229,6 +242,7 @@ int main(void)
         cmocka_unit_test(a_projection_has_the_stiffness_and_the_damping_that_were_asked_for),
         cmocka_unit_test(contacts_push_and_rub),
         cmocka_unit_test(the_reference_resumes_bdf2_from_a_frame_and_its_past),
+        cmocka_unit_test(both_backends_keep_momentum_to_the_rounding_of_sums_at_a_short_step),
         cmocka_unit_test(bad_input_names_the_line_and_the_cause),
         cmocka_unit_test(an_overlap_at_the_start_gets_a_warning_and_a_touch_does_not),
     };
