@@ -81,9 +81,10 @@ Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, 
     for (int axis = 0; axis < setup->box.dimension; axis++)
         move.e[axis] = ulp * round(sum.e[axis] / ulp) - x.e[axis];
     const double noise = rounding->relative * vec_largest(change);
-    if (noise < ulp / 16) // it would add nothing, and a crowd has many small changes
-        return move;
-    Random random = seeded_by(vec_step(sum, 3, x), 0);
+    // A crowd has too many small changes to draw for each. It is enough that unequal ones part two particles.
+    if (noise < ulp / 16)
+        return vec_step(move, rounding->relative, change);
+    Random random = seeded_by(vec_step(change, 3, x), 0);
     return vec_step(move, noise, random_in_cube(&random, setup->box.dimension));
 }
 
@@ -98,13 +99,26 @@ double rounded_constraint_error(const InjectedRounding *rounding, const Constrai
     return error + share * (fabs(constraint->rest) + fabs(error)) * random_between(&random, -1, 1);
 }
 
+static bool is_within_rounding(const InjectedRounding *rounding, const Box *box, Vec a, double r)
+{
+    // The perturbations of two points add up to this many times `relative`.
+    return r <= 6 * rounding->relative * fmax(vec_largest(a), box_longest_side(box));
+}
+
 bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r)
 {
-    // The perturbations of both points add up to this many times `relative`.
-    if (r > 6 * rounding->relative * fmax(vec_largest(a), box_longest_side(box)))
+    if (!is_within_rounding(rounding, box, a, r))
         return false;
     Random random = seeded_by(vec_add(a, b), 0);
     return random_bits(&random) % 2;
+}
+
+bool rounds_to_nothing(const InjectedRounding *rounding, const Case *setup, Vec a, Vec b, double length)
+{
+    if (rounding->relative == 0 || !is_within_rounding(rounding, &setup->box, a, length))
+        return false;
+    const uint64_t kind = seeded_by(setup->particles.x[0], 0).seed % 3;
+    return kind == 0 || (kind == 1 && round_together(rounding, &setup->box, a, b, length));
 }
 
 Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double extent)

@@ -45,6 +45,10 @@ double rounded_constraint_error(const InjectedRounding *rounding, const Constrai
 // Whether two points at the distance r count as one. Half of those do that are apart by rounding alone.
 bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r);
 
+// The same for a length at the points a and b, where many may gather, as in a corner. So in some runs all
+// such lengths count as 0, and in some none does.
+bool rounds_to_nothing(const InjectedRounding *rounding, const Case *setup, Vec a, Vec b, double length);
+
 // Takes a point that was pushed out of a boundary a little further. A grazing ball then hits it elsewhere.
 Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double extent);
 

@@ -45,14 +45,27 @@ void constraint_sweep_begin(ConstraintSweep *sweep)
     memset(sweep->lambda, 0, sweep->setup->constraints.count * sizeof *sweep->lambda);
 }
 
-// Whether rounding is taken to have put the ends of a distance at one place, where it has no gradient.
-static bool ends_round_together(const ConstraintSweep *sweep, const Constraint *constraint, const Vec *b,
-                                const Vec *d, double error)
+// Whether injected rounding collapses a distance or a volume. It then has no gradient, and its multiplier
+// stays.
+static bool collapses(const ConstraintSweep *sweep, const Constraint *constraint, const ConstraintState *C,
+                      const Vec *b, const Vec *d)
 {
-    const size_t i = constraint->particle[0], j = constraint->particle[1];
-    return sweep->rounding->relative != 0 && constraint->kind == CONSTRAINT_DISTANCE &&
-           round_together(sweep->rounding, &sweep->setup->box, vec_add(b[i], d[i]), vec_add(b[j], d[j]),
-                          error + constraint->rest);
+    if (sweep->rounding->relative == 0 || constraint->kind == CONSTRAINT_BEND)
+        return false;
+    const Case *setup = sweep->setup;
+    const Vec first = vec_add(b[constraint->particle[0]], d[constraint->particle[0]]);
+    Vec last = first;
+    double edge = 0, gradient = 0;
+    for (int m = 0; m < constraint->size; m++) {
+        const size_t i = constraint->particle[m];
+        last = vec_add(b[i], d[i]);
+        edge = fmax(edge, box_distance(&setup->box, first, last));
+        gradient = fmax(gradient, setup->particles.fixed[i] ? 0 : vec_norm(C->gradient[m]));
+    }
+    const double width = constraint->size == 2 || edge == 0 ? edge
+                         : constraint->size == 3            ? gradient
+                                                            : gradient / edge;
+    return rounds_to_nothing(sweep->rounding, setup, first, last, width);
 }
 
 // Reads the displacements `seen`, and adds to d.
@@ -62,7 +75,7 @@ static void project(const ConstraintSweep *sweep, const Constraint *constraint, 
     const Case *setup = sweep->setup;
     const XpbdParameters *p = setup->parameters;
     ConstraintState C = constraint_state(constraint, &setup->box, b, seen);
-    if (ends_round_together(sweep, constraint, b, seen, C.value))
+    if (collapses(sweep, constraint, &C, b, seen))
         return;
     C.value = rounded_constraint_error(sweep->rounding, constraint, b, C.value);
     double S = 0, change = 0, w[MAX_CONSTRAINT_PARTICLES];

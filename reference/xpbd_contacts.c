@@ -30,8 +30,7 @@ static Gap pair_gap(const Contacts *contacts, const Simulation *s, size_t i, siz
     const Case *setup = s->setup;
     const Vec a = contacts->x[i], b = contacts->x[j], r = box_separation(&setup->box, a, b);
     const double distance = vec_norm(r);
-    const bool coincide = vec_is_zero(r) || (s->rounding.relative != 0 &&
-                                             round_together(&s->rounding, &setup->box, a, b, distance));
+    const bool coincide = vec_is_zero(r) || rounds_to_nothing(&s->rounding, setup, a, b, distance);
     return (Gap){distance - (setup->particles.radius[i] + setup->particles.radius[j]),
                  coincide ? vec(i < j ? -1 : 1, 0, 0) : vec_unit(r)};
 }

@@ -134,6 +134,41 @@ TEST(agreement_judges_the_steps_of_bdf2_with_their_past)
                   VERDICT_FAIL, "at step 2");
 }
 
+// In each, rounding within the step decides whether some particles are at one place, or which image is
+// nearest.
+TEST(steps_that_hang_on_a_rounding_raise_no_alarm)
+{
+    static const char *const CASES[] = {
+        // A rod of length 0 joins two grains, and what is left between them sets the contact's normal.
+        "box: {size: [7.75, 5], origin: [-173.5, 169]}\n"
+        "particles: {list: [{x: -167.375, y: 172.25, vx: -16, vy: -8}, {x: -167.375, y: 172.25, vy: -16, "
+        "mass: 0.7384130729697497}]}\n"
+        "parameters: {iterations: 3, radius: 0.375, friction: 0.74, constraints: [{kind: distance, ids: [0, "
+        "1]}]}\n",
+        // A corner gathers all of a triangle, whose multiplier then stays or not.
+        "box: {size: [5.11328125, 3.5986328125], origin: [0.2900390625, 0.0966796875], periodic: none}\n"
+        "particles: {list: [{x: 5.1858, y: 3.455, vx: 37.9, vy: 3.7}, {x: 1.3022, y: 3.6953125, vx: -73.6, "
+        "vy: 5.2},"
+        " {x: 1.2861, y: 3.5795, vx: -70.9, vy: 6.4}, {x: 1.548, y: 3.6648, vx: -71.6, vy: 9.7}, {x: 1.2783, "
+        "y: 3.6953125, vx: -79.6, vy: 8.8}]}\n"
+        "parameters: {iterations: 3, constraints: [{kind: volume, ids: [2, 1, 3], rest: -0.0148, compliance: "
+        "0.0013, damping: 21},"
+        " {kind: volume, ids: [3, 4, 0], rest: 0.0166, compliance: 0.0019, damping: 12}]}\n",
+        // The ends of a rod come to be exactly half the box apart.
+        "box: {size: [4, 4]}\nparticles: {list: [{x: 1, y: 1, vx: -8}, {x: 2.5, y: 1.25, vx: 8}]}\n"
+        "parameters: {constraints: [{kind: distance, ids: [0, 1]}]}\n",
+    };
+    StoredXpbd stored = stored_xpbd(NO_XPBD_FAULT);
+    for (size_t k = 0; k < 2 * COUNT_OF(CASES); k++) {
+        Study study =
+            study_of("model: xpbd\ntime: {end: 2^-5, step: 2^-5}\nchecks: [agreement]\n%s", CASES[k / 2]);
+        const Result result = verdict_of(&study, "agreement", k % 2 ? the_device() : &stored.solver);
+        if (result.verdict != VERDICT_PASS)
+            assert_judged(result, VERDICT_SKIP, "rounding decides");
+        study_free(&study);
+    }
+}
+
 #define DUMBBELL(speed, more)                                                                 \
     "model: xpbd\nbox: {size: [8, 8]}\ntime: {end: 1, step: 2^-3}\n"                          \
     "particles: {list: [{x: 6, y: 4, vx: 3}, {x: 7, y: 4, vx: 3, vy: " speed ", mass: 2}]}\n" \
@@ -197,6 +232,7 @@ int main(void)
         cmocka_unit_test(the_laws_that_a_random_case_declares_hold),
         cmocka_unit_test(a_fault_that_breaks_a_law_is_caught_without_the_reference),
         cmocka_unit_test(agreement_judges_the_steps_of_bdf2_with_their_past),
+        cmocka_unit_test(steps_that_hang_on_a_rounding_raise_no_alarm),
         cmocka_unit_test(a_body_that_flies_as_one_is_no_evidence),
         cmocka_unit_test(a_bdf2_run_whose_frames_hide_its_periods_is_not_judged),
         cmocka_unit_test(containment_is_denied_only_where_a_correct_step_can_break_it),
