@@ -17,7 +17,7 @@ typedef struct {
 static void recall(const Simulation *s, Work *work, Past past)
 {
     for (size_t i = 0; i < s->count; i++) {
-        const Vec about = vec_scale(s->h / 3, vec_step(past.v[i], 2, s->v[i]));
+        const Vec about = vec_scale(is_fixed(s, i) ? 0 : s->h / 3, vec_step(past.v[i], 2, s->v[i]));
         work->last_move[i] =
             vec_add(about, box_separation(&s->setup->box, vec_sub(s->x[i], past.x[i]), about));
         work->last_v[i] = past.v[i];

@@ -149,11 +149,13 @@ TEST(contacts_push_and_rub)
     assert_ends(CASES, COUNT_OF(CASES));
 }
 
-// The fast one goes round the box in each step, which its wrapped positions do not show.
+// The pair goes round the box in each step, which wrapped positions do not show. The fixed one ignores its
+// velocity.
 TEST(the_reference_resumes_bdf2_from_a_frame_and_its_past)
 {
     Study study = study_of("model: xpbd\nbox: {size: [8, 8]}\ntime: {end: 6, step: 1}\nchecks: []\n"
-                           "particles: {list: [{x: 1, y: 1, vx: 19}, {x: 3, y: 1.5, vx: 19.5}]}\n"
+                           "particles: {list: [{x: 1, y: 1, vx: 19}, {x: 3, y: 1.5, vx: 19.5}, {x: 5, y: 5, "
+                           "vy: 19, fixed: true}]}\n"
                            "parameters: {integrator: bdf2, " SPRING("") "}");
     const Case *setup = &study.experiment.setup;
     Trajectory whole = run_of(the_reference(), setup, 1);
