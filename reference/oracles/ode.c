@@ -51,10 +51,11 @@ static double size_of(const Case *setup)
     const Particles *p = &setup->particles;
     const double T = case_duration(setup);
     double edge = 0, flight = 0;
-    for (const Constraint *c = setup->constraints.items;
-         c < setup->constraints.items + setup->constraints.count; c++)
+    for (size_t k = 0; k < setup->constraints.count; k++) {
+        const Constraint *c = &setup->constraints.items[k];
         for (int m = 1; m < c->size; m++)
             edge = fmax(edge, box_distance(&setup->box, p->x[c->particle[m]], p->x[c->particle[0]]));
+    }
     for (size_t i = 0; i < p->count; i++)
         flight = fmax(flight,
                       T * (vec_norm(p->v[i]) + T * vec_norm(setup->model->outer_force(setup, i, p->x[i]))));

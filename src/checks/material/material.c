@@ -241,17 +241,22 @@ static void report(const Survey *s, Result *result)
     const XpbdParameters *p = s->trial->setup->parameters;
     if (verdict == VERDICT_FAIL && worst->property != FRICTION && p->form == XPBD_CLASSIC)
         result_add_reason(result, ". " XPBD_CLASSIC_TURNS_RIGID);
+    // A pass shows the first constant in the table of verdicts, since the nearest miss is often a mere 0.
+    const Delivery *headline = worst;
     for (int k = 0, told = 0; k < SPECIMEN_KINDS * PROPERTIES; k++) {
         const Delivery *d = &s->worst[k / PROPERTIES][k % PROPERTIES];
-        if (d->sequence.count > 0)
-            report_delivery(d, s->at_own_step[d->specimen].of[d->property], told++ == 0, result);
+        if (d->sequence.count == 0)
+            continue;
+        if (verdict == VERDICT_PASS && told == 0)
+            headline = d;
+        report_delivery(d, s->at_own_step[d->specimen].of[d->property], told++ == 0, result);
     }
     if (s->declined > 0)
         result_add_reason(result, ". The solver declined %d of %d variations: %s", s->declined, s->tried,
                           s->refusal.message);
     result_set_metric(result, "ratio", deviation(worst));
-    FORMAT(result->measured, "%s %.4g", PROPERTY_NAMES[worst->property], shown(worst, worst->tendency.limit));
-    FORMAT(result->limit, "%.4g +- %.2g", worst->sequence.asked, worst->sequence.allowed);
+    FORMAT(result->measured, "%s %.4g", PROPERTY_NAMES[headline->property], headline->tendency.limit);
+    FORMAT(result->limit, "%.4g +- %.2g", headline->sequence.asked, headline->sequence.allowed);
     if (verdict != VERDICT_SKIP)
         trial_conclude(s->trial, result, verdict == VERDICT_PASS);
 }
