@@ -9,3 +9,4 @@ parameters:
   friction: 0.5
   spheres: [{center: [0, 0, 0], radius: 0.5}]
 time: {end: 0.75, step: 2^-11}
+checks: [agreement, symmetry, containment, energy, material]

@@ -7,3 +7,10 @@ particles:
    volume_compliance: 1e-7, velocity: [0.75, 0, 0], spin: -1.5}
 parameters: {gravity: [0, -10, 0], friction: 0.4}
 time: {end: 1.125, step: 2^-11}
+checks:
+  - convergence
+  - agreement
+  - symmetry: {steps: 1152}
+  - containment
+  - energy
+  - material
