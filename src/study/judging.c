@@ -41,7 +41,8 @@ static void compute_result(const CheckJob *job, Recording *recording, CheckProgr
     keep_result(job->cache, job->solver, job->fingerprint, result);
     FORMAT(result->experiment, "%s", judging->study->name);
     if (result->verdict == VERDICT_FAIL)
-        failure_follow_up(judging->verification, setup, job->planned, job->solver, &counterexample, result);
+        failure_follow_up(judging->verification, judging->study, job->planned, job->solver, &counterexample,
+                          result);
     frame_free(&counterexample.state);
 }
 

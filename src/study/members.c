@@ -144,7 +144,9 @@ static Status load_members(Study *study, const Overrides *overrides, Error *erro
         return STATUS_OK;
     const size_t count = at_least_one(variation->point_count) * at_least_one(variation->seed_count);
     const size_t particles = study->experiment.setup.particles.count;
-    if ((double)count * (double)particles * BYTES_PER_PARTICLE > memory_limit())
+    const size_t bytes =
+        particles * BYTES_PER_PARTICLE + study->experiment.setup.constraints.count * sizeof(Constraint);
+    if ((double)count * (double)bytes > memory_limit())
         return FAIL_NODE(error,
                          node_get(study->experiment.source, variation->point_count  ? "vary"
                                                             : variation->file_count ? "particles"

@@ -215,6 +215,16 @@ TEST(the_program_keeps_a_mesh_safe_and_finds_it_from_another_folder)
                 "pbdcheck run rope.yaml --backend reference --set 'particles={file: out.xyz}' -o next.csv");
 }
 
+TEST(the_replay_of_a_large_body_names_its_scene_and_fails_again)
+{
+    scratch_file("long.yaml",
+                 "model: xpbd\nparticles: {scene: chain, count: 50002, speed: 1}\ntime: {end: 1, step: 0.5}\n"
+                 "checks: [{repeat: {expect: fail}}]\n");
+    assert_exit(1, "pbdcheck verify long.yaml --backend reference --no-figures --out long");
+    assert_contains(read_whole(scratch_path("long/replay/long-repeat-reference.yaml")), "constraints: []");
+    assert_exit(1, "pbdcheck verify long/replay/*.yaml --backend reference --no-figures --out long-again");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +236,7 @@ int main(void)
         cmocka_unit_test(a_body_that_cannot_be_made_is_refused_with_the_cause),
         cmocka_unit_test(the_grains_of_a_pile_touch_neither_each_other_nor_the_walls),
         cmocka_unit_test(the_program_keeps_a_mesh_safe_and_finds_it_from_another_folder),
+        cmocka_unit_test(the_replay_of_a_large_body_names_its_scene_and_fails_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,10 +9,11 @@
 #define SHARE_OF_ONE_FAILURE 0.4
 #define FEWEST_SECONDS 0.25
 
-void failure_follow_up(Verification *v, const Case *setup, const PlannedCheck *planned, Solver *solver,
+void failure_follow_up(Verification *v, const Study *study, const PlannedCheck *planned, Solver *solver,
                        const Counterexample *counterexample, Result *result)
 {
     const VerifyRequest *request = v->request;
+    const Case *setup = &study->experiment.setup;
     double seconds;
 #pragma omp critical(failure_follow_up)
     {
@@ -27,8 +28,8 @@ void failure_follow_up(Verification *v, const Case *setup, const PlannedCheck *p
         shrink_failure(&reduction, &(Failure){setup, planned, solver, &v->backends.reference, counterexample},
                        seconds, result, &error);
     if (status == STATUS_OK && request->folder)
-        status = replay_write(&reduction, request->folder, request->program, &request->backends, solver,
-                              result, &error);
+        status = replay_write(&reduction, study, planned, request->folder, request->program,
+                              &request->backends, solver, result, &error);
     if (status != STATUS_OK)
         result_add_reason(result, ". There is no replay: %s", error.message);
     reduction_free(&reduction);

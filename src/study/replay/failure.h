@@ -4,5 +4,5 @@
 #include "study/judging.h"
 
 // The verdict stands even if its replay cannot be written. Any thread may call this.
-void failure_follow_up(Verification *verification, const Case *setup, const PlannedCheck *planned,
+void failure_follow_up(Verification *verification, const Study *study, const PlannedCheck *planned,
                        Solver *solver, const Counterexample *counterexample, Result *result);

@@ -13,6 +13,9 @@
 // More particles than this go in a CSV file beside the experiment.
 enum { MOST_PARTICLES_LISTED = 1000 };
 
+// An experiment file has room for about twice as many. A larger body is replayed from its scene or its mesh.
+enum { MOST_CONSTRAINTS_LISTED = 50000 };
+
 // Safe in a path and in a shell. Names that lose characters get a hash, so that they stay distinct.
 static const char *file_stem(Pool *pool, const Result *result)
 {
@@ -95,6 +98,19 @@ static Status write_experiment(const Reduction *reduction, const char *path, con
     return status;
 }
 
+static Status write_whole_study(const Study *study, const PlannedCheck *planned, const char *path,
+                                Error *error)
+{
+    TRY(make_parent_folders(path, error));
+    json_t *definition = study_definition(study);
+    json_t *check = check_to_json(planned->check, planned->options, study->experiment.setup.box.dimension);
+    const Status status = json_object_set_new(definition, "checks", json_pack("[o]", check)) == 0
+                              ? definition_write(definition, path, error)
+                              : OUT_OF_MEMORY(error);
+    json_decref(definition);
+    return status;
+}
+
 // A replay that the user has edited, or that this run reads, stays, and the new one gets a number.
 static const char *free_stem(Pool *pool, const char *folder, const Result *result)
 {
@@ -110,16 +126,22 @@ static const char *free_stem(Pool *pool, const char *folder, const Result *resul
     return "";
 }
 
-Status replay_write(Reduction *reduction, const char *folder, const char *program,
-                    const BackendChoice *choice, Solver *solver, Result *result, Error *error)
+Status replay_write(Reduction *reduction, const Study *study, const PlannedCheck *planned, const char *folder,
+                    const char *program, const BackendChoice *choice, Solver *solver, Result *result,
+                    Error *error)
 {
-    TRY(drop_unused_columns(reduction, solver, error));
+    const bool is_whole = reduction->setup.constraints.count > MOST_CONSTRAINTS_LISTED &&
+                          study->experiment.setup.mesh_constraints > 0;
+    const Case *setup = is_whole ? &study->experiment.setup : &reduction->setup;
+    if (!is_whole)
+        TRY(drop_unused_columns(reduction, solver, error));
     Pool pool = {0};
     const char *stem = free_stem(&pool, folder, result);
     const char *path = pool_printf(&pool, "%s.yaml", stem), *csv_path = pool_printf(&pool, "%s.csv", stem);
     const char *out = pool_printf(&pool, "%s/replayed", folder);
-    const Status status =
-        pool.failed ? OUT_OF_MEMORY(error) : write_experiment(reduction, path, csv_path, error);
+    const Status status = pool.failed ? OUT_OF_MEMORY(error)
+                          : is_whole  ? write_whole_study(study, planned, path, error)
+                                      : write_experiment(reduction, path, csv_path, error);
     if (status == STATUS_OK) {
         Text command = {0};
         text_append_shell_word(&command, program);
@@ -132,13 +154,12 @@ Status replay_write(Reduction *reduction, const char *folder, const char *progra
         FORMAT(result->replay, "%s", choice->callbacks ? path : text_string(&command));
         text_free(&command);
     }
-    const size_t count = reduction->setup.particles.count;
+    const size_t count = setup->particles.count;
     if (status == STATUS_OK && count > 0) {
         result_set_metric(result, "replay_particles", (double)count);
-        result_set_metric(result, "replay_steps", (double)reduction->setup.steps);
+        result_set_metric(result, "replay_steps", (double)setup->steps);
         result_add_reason(result, ". The replay has %zu particle%s and %ld step%s", count,
-                          count == 1 ? "" : "s", reduction->setup.steps,
-                          reduction->setup.steps == 1 ? "" : "s");
+                          count == 1 ? "" : "s", setup->steps, setup->steps == 1 ? "" : "s");
     }
     pool_free(&pool);
     return status;
