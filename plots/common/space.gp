@@ -71,8 +71,11 @@ do for [a = 1:(has_box || dimension == 3 ? dimension : 0)] {
     }
 }
 if (dimension == 3) {
+    # Without a box the bounds are the particles' own, and their last digits would only crowd the labels.
+    grain = 10.**floor(log10(extent) - 1)
+    bound(x) = !has_box && abs(x) < 1e9 * grain ? grain * floor(x / grain + 0.5) : x
     axis_label(a) = sprintf('{/:Italic %s} ', axis_name(a)). \
-        gprintf('[%.3g, ', frame_low[a]).gprintf('%.3g]', frame_high[a])
+        gprintf('[%.3g, ', bound(frame_low[a])).gprintf('%.3g]', bound(frame_high[a]))
     edge_angle(from, to) = atan2(corner_v(to) - corner_v(from), corner_u(to) - corner_u(from)) * 180 / pi
     set label axis_label(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 - margin / 2 \
         center rotate by edge_angle(4, 5) font ',7'

@@ -37,11 +37,13 @@ size_t visible_images(const Box *box, Vec x, Vec reach, Vec shifts[27])
 
 static Shape shape_of(const Element *element, const Box *box, const Vec *x, const Vec *v)
 {
-    Shape shape = {element->size == SEGMENT ? SHAPE_LINE : SHAPE_FACE, .x = x[element->vertex[0]]};
+    double speed = 0;
+    for (int m = 0; m < element->size && v; m++)
+        speed += vec_norm(v[element->vertex[m]]) / element->size;
+    Shape shape = {element->size == SEGMENT ? SHAPE_LINE : SHAPE_FACE, .x = x[element->vertex[0]],
+                   .speed = speed};
     for (int m = 1; m < element->size; m++)
         shape.span[m - 1] = box_separation(box, x[element->vertex[m]], shape.x);
-    for (int m = 0; m < element->size && v; m++)
-        shape.speed += vec_norm(v[element->vertex[m]]) / element->size;
     return shape;
 }
 

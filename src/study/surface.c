@@ -92,7 +92,7 @@ static Status coarsen(const Case *setup, Mesh *mesh, Error *error)
     Member *members = POOL_NEW(&pool, Member, p->count);
     uint32_t *target = POOL_NEW(&pool, uint32_t, p->count);
     Status status = members && target ? STATUS_OK : OUT_OF_MEMORY(error);
-    for (double cost; status == STATUS_OK && (cost = drawing_cost(mesh)) > 1;) {
+    for (double cost; status == STATUS_OK && isfinite(cell) && (cost = drawing_cost(mesh)) > 1;) {
         cell *= fmax(1.25, sqrt(cost));
         merge_by_cells(mesh, p, cell, members, target);
         status = mesh_drop_repeats(mesh, p->count, error);
@@ -126,7 +126,7 @@ size_t surface_stride(const Surface *surface, const Particles *particles, size_t
     size_t shown = 0;
     for (size_t i = 0; i < particles->count; i++)
         shown += !surface_hides(surface, particles, i);
-    return shown > most ? (shown - 1) / most + 1 : 1;
+    return shown > most ? (size_t)ceil((double)shown / (double)most) : 1;
 }
 
 void surface_free(Surface *surface)
