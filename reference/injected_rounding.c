@@ -94,9 +94,11 @@ double rounded_constraint_error(const InjectedRounding *rounding, const Constrai
     if (rounding->relative == 0 || rounding->drift != 0)
         return error;
     Random random = seeded_by(x[constraint->particle[0]], constraint->particle[constraint->size - 1]);
-    // OpenCL allows 6 ulp in atan2, which is three times `relative`.
-    const double share = (constraint->kind == CONSTRAINT_BEND ? 3 : 1) * rounding->relative;
-    return error + share * (fabs(constraint->rest) + fabs(error)) * random_between(&random, -1, 1);
+    const double noise =
+        rounding->relative * (fabs(constraint->rest) + fabs(error)) * random_between(&random, -1, 1);
+    // OpenCL allows 6 ulp in atan2, which is three times `relative`. An error of half a turn may take either
+    // sign.
+    return constraint->kind == CONSTRAINT_BEND ? remainder(error + 3 * noise, 2 * M_PI) : error + noise;
 }
 
 static bool is_within_rounding(const InjectedRounding *rounding, const Box *box, Vec a, double r)

@@ -45,12 +45,12 @@ void constraint_sweep_begin(ConstraintSweep *sweep)
     memset(sweep->lambda, 0, sweep->setup->constraints.count * sizeof *sweep->lambda);
 }
 
-// Whether injected rounding collapses a distance or a volume. It then has no gradient, and its multiplier
+// Whether injected rounding collapses the constraint. It then has no gradient, and its multiplier
 // stays.
 static bool collapses(const ConstraintSweep *sweep, const Constraint *constraint, const ConstraintState *C,
                       const Vec *b, const Vec *d)
 {
-    if (sweep->rounding->relative == 0 || constraint->kind == CONSTRAINT_BEND)
+    if (sweep->rounding->relative == 0)
         return false;
     const Case *setup = sweep->setup;
     const Vec first = vec_add(b[constraint->particle[0]], d[constraint->particle[0]]);
@@ -62,9 +62,11 @@ static bool collapses(const ConstraintSweep *sweep, const Constraint *constraint
         edge = fmax(edge, box_distance(&setup->box, first, last));
         gradient = fmax(gradient, setup->particles.fixed[i] ? 0 : vec_norm(C->gradient[m]));
     }
-    const double width = constraint->size == 2 || edge == 0 ? edge
-                         : constraint->size == 3            ? gradient
-                                                            : gradient / edge;
+    // The gradient of an angle is 1 over a length, that of an area a length, and that of a volume an area.
+    const double width = constraint->size == 2 || edge == 0    ? edge
+                         : constraint->kind == CONSTRAINT_BEND ? 1 / gradient
+                         : constraint->size == 3               ? gradient
+                                                               : gradient / edge;
     return rounds_to_nothing(sweep->rounding, setup, first, last, width);
 }
 

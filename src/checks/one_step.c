@@ -18,6 +18,10 @@ enum { HURRIED_PROBES = 8, FEW_PARTICLES = 64 };
 enum { MOST_PROBES = 1024 };
 #define NEAR_MISS 1.5
 #define NEAR_MISS_OF_BRANCHES 4
+#define NEAR_MISS_OF_CHAOS 32
+
+// In plain bounds. Probes that scatter this far have passed a near collision, whose tail is the longest.
+#define CHAOTIC_SPREAD 1000
 
 // A batch of seeds shares one patch, whose radius is in interaction ranges.
 enum { MOST_PARTICLES_PROBED_WHOLE = 2000, MOST_SEEDS = 8, MOST_BATCHES = 24, WIDEST_PATCH = 24 };
@@ -171,13 +175,20 @@ static double ratio_of(const ProbeSpread *probes)
     return worst_of(probes->error.x / allowance.x, probes->error.v / allowance.v);
 }
 
+static double near_miss_of(const ProbeSpread *probes)
+{
+    return probes->scattered && larger(probes->spread) > CHAOTIC_SPREAD ? NEAR_MISS_OF_CHAOS
+           : probes->has_other                                          ? NEAR_MISS_OF_BRANCHES
+                                                                        : NEAR_MISS;
+}
+
 static int probes_needed(const StepJudgement *judgement)
 {
     const bool is_hurried = judgement->standard->is_rerun && judgement->before->count > FEW_PARTICLES;
     int needed = 0;
     for (const ProbeSpread *p = judgement->spreads; p < judgement->spreads + judgement->before->count; p++) {
         const double ratio = p->is_judged ? ratio_of(p) : 0;
-        if (!(ratio <= 1 || ratio < (p->has_other ? NEAR_MISS_OF_BRANCHES : NEAR_MISS)))
+        if (!(ratio <= 1 || ratio < near_miss_of(p)))
             return is_hurried ? HURRIED_PROBES : PROBES;
         needed = ratio <= 1                                 ? needed
                  : judgement->before->count > FEW_PARTICLES ? MOST_PROBES / 4

@@ -134,6 +134,31 @@ TEST(agreement_judges_the_steps_of_bdf2_with_their_past)
                   VERDICT_FAIL, "at step 2");
 }
 
+// `which` counts the numbers below.
+static void misread_a_number(Case *setup, double which)
+{
+    XpbdParameters *p = setup->parameters;
+    for (size_t k = 0; k < setup->constraints.count; k++) {
+        Constraint *c = &setup->constraints.items[k];
+        double *numbers[] = {&p->friction,   &p->relaxation, &setup->particles.mass[1],
+                             &c->compliance, &c->damping,    &c->rest};
+        if (which >= 3 || k == 0)
+            *numbers[(int)which] *= 1.01;
+    }
+}
+
+TEST(agreement_in_float_sees_a_number_that_is_off_by_a_hundredth)
+{
+    Study study = built_in_study("xpbd-options-3d", NULL);
+    for (int which = 0; which < 6; which++) {
+        Fake fake = fake_misreading(ROUNDOFF_SINGLE, misread_a_number, which);
+        assert_judged(verdict_of(&study.members[2], "agreement", &fake.solver), VERDICT_FAIL, "one-step");
+    }
+    Fake honest = fake_solver(ROUNDOFF_SINGLE);
+    assert_judged(verdict_of(&study.members[2], "agreement", &honest.solver), VERDICT_PASS, "");
+    study_free(&study);
+}
+
 // In each, rounding within the step decides whether some particles are at one place, or which image is
 // nearest.
 TEST(steps_that_hang_on_a_rounding_raise_no_alarm)
@@ -154,6 +179,9 @@ TEST(steps_that_hang_on_a_rounding_raise_no_alarm)
         "parameters: {iterations: 3, constraints: [{kind: volume, ids: [2, 1, 3], rest: -0.0148, compliance: "
         "0.0013, damping: 21},"
         " {kind: volume, ids: [3, 4, 0], rest: 0.0166, compliance: 0.0019, damping: 12}]}\n",
+        // A joint is folded by exactly half a turn, and may open to either side.
+        "particles: {list: [{x: 1, y: 1}, {x: 2, y: 1.5}, {x: 1, y: 1}]}\n"
+        "parameters: {constraints: [{kind: bend, ids: [0, 1, 2], rest: 0, compliance: 0.1}]}\n",
         // The ends of a rod come to be exactly half the box apart.
         "box: {size: [4, 4]}\nparticles: {list: [{x: 1, y: 1, vx: -8}, {x: 2.5, y: 1.25, vx: 8}]}\n"
         "parameters: {constraints: [{kind: distance, ids: [0, 1]}]}\n",
@@ -232,6 +260,7 @@ int main(void)
         cmocka_unit_test(the_laws_that_a_random_case_declares_hold),
         cmocka_unit_test(a_fault_that_breaks_a_law_is_caught_without_the_reference),
         cmocka_unit_test(agreement_judges_the_steps_of_bdf2_with_their_past),
+        cmocka_unit_test(agreement_in_float_sees_a_number_that_is_off_by_a_hundredth),
         cmocka_unit_test(steps_that_hang_on_a_rounding_raise_no_alarm),
         cmocka_unit_test(a_body_that_flies_as_one_is_no_evidence),
         cmocka_unit_test(a_bdf2_run_whose_frames_hide_its_periods_is_not_judged),
