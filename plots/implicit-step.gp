@@ -7,7 +7,8 @@ load 'common/log_range.gp'
 rungs = 3
 h_most = 0
 most_iterations = 2
-see_row(unused) = (h_most = greater(h_most, cell('h')), most_iterations = greater(most_iterations, cell('iterations')), \
+raised(old, v) = finite(v) ? greater(old, v) : old
+see_row(unused) = (h_most = raised(h_most, cell('h')), most_iterations = raised(most_iterations, cell('iterations')), \
                    see(cell('gap')))
 stats data using (see_row(0), 0) nooutput
 step_of(rung) = h_most / 4.**(rung - 1)

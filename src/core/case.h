@@ -34,7 +34,6 @@ typedef struct {
     const char *bad_parameter;
     ItemList constraints;  // as the user wrote them, for the model to check and add to the case
     size_t bad_constraint; // the place in that list of the one at fault, from 1; else 0
-    char remark[256];      // on input that is valid, but may not mean what its author thinks
 } Completion;
 
 // The particle columns that a model reads, besides the ids and the positions.

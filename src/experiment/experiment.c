@@ -4,6 +4,7 @@
 #include "experiment/override.h"
 #include "experiment/own_settings.h"
 #include "experiment/settings.h"
+#include "experiment/start_overlap.h"
 #include "models/own.h"
 #include "util/files.h"
 #include "util/number.h"
@@ -123,10 +124,9 @@ static Status complete_parameters(Experiment *experiment, double lattice_spacing
     Status status = setup->model->complete ? setup->model->complete(setup, &completion, error) : STATUS_OK;
     if (status == STATUS_OK)
         status = check_derived(setup, error);
+    if (status == STATUS_OK && !setup->model->on_grid)
+        status = note_start_overlap(experiment, error);
     const Node *bad_parameter = node_get(map, completion.bad_parameter);
-    const Node *particles = node_get(experiment->root, "particles");
-    if (*completion.remark)
-        warn_at(&experiment->warnings, particles->file, particles->line, "%s", completion.remark);
     if (completion.bad_constraint > 0 && bad_parameter) {
         size_t place = 0;
         FOR_EACH_CHILD (item, bad_parameter)

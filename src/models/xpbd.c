@@ -42,8 +42,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
         return REJECT(
             completion, "integrator", error,
             "bdf2 would rebound from a contact, so it takes no radii, walls or obstacles; use euler");
-    TRY(xpbd_add_written_constraints(setup, completion, error));
-    return xpbd_note_overlap(setup, completion, error);
+    return xpbd_add_written_constraints(setup, completion, error);
 }
 
 static Vec outer_force(const Case *setup, size_t i, Vec x)

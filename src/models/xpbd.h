@@ -48,8 +48,3 @@ const char *xpbd_why_another_limit(const Case *setup);
 
 Laws xpbd_laws(const Case *setup);
 Traits xpbd_traits(const Case *setup);
-
-// ---- xpbd_start.c
-
-// Remarks on an overlap at the start, which the first step would turn into a speed of order 1/h.
-Status xpbd_note_overlap(const Case *setup, Completion *completion, Error *error);

@@ -1,24 +1,27 @@
-// What may be wrong with the state that an xpbd run starts from.
-#include "models/xpbd.h"
+#include "experiment/start_overlap.h"
 
+#include "models/boundaries.h"
 #include "search/cell_list.h"
 #include "util/number.h"
-#include "util/text.h"
 
 #include <inttypes.h>
 
 // The files of float codes place touching particles no better than this, as a share of their coordinates.
 #define HARMLESS_OVERLAP (4 * ROUNDOFF_SINGLE)
 
-Status xpbd_note_overlap(const Case *setup, Completion *completion, Error *error)
+Status note_start_overlap(Experiment *experiment, Error *error)
 {
+    const Case *setup = &experiment->setup;
+    const Traits traits = setup->model->traits(setup);
+    if (!traits.hard_spheres || traits.first_order)
+        return STATUS_OK;
     const Particles *p = &setup->particles;
-    const double range = case_largest_diameter(setup);
+    const double range = traits.diameter;
     Neighbors neighbors = {0};
     const Status status =
         range > 0 ? neighbors_find(&neighbors, &setup->box, p->x, p->count, range, error) : STATUS_OK;
     Boundaries all;
-    boundaries_list(&all, &setup->box, &((const XpbdParameters *)setup->parameters)->obstacles);
+    boundaries_list(&all, &setup->box, traits.obstacles);
     double deepest = 0;
     size_t worst = 0, nearest;
     for (size_t i = 0; i < p->count && status == STATUS_OK; i++) {
@@ -35,10 +38,11 @@ Status xpbd_note_overlap(const Case *setup, Completion *completion, Error *error
         }
     }
     neighbors_free(&neighbors);
+    const Node *map = node_get(experiment->root, "particles");
     if (deepest > 0)
-        FORMAT(completion->remark,
-               "particle %" PRId64 " starts with an overlap of %g, which the first step turns "
-               "into a speed of up to %g; such runs have no limit as h falls",
-               p->id[worst], deepest, deepest / setup->step);
+        warn_at(&experiment->warnings, map->file, map->line,
+                "particle %" PRId64 " starts with an overlap of %g, which the first step turns "
+                "into a speed of up to %g; such runs have no limit as h falls",
+                p->id[worst], deepest, deepest / setup->step);
     return status;
 }
