@@ -90,7 +90,7 @@ DEVICE Measure hinge_measure(real3 e1, real3 e2, real3 e3)
     const real2 weight = -sqrt(square(e1)) * inverse_squares(n, m);
     const real3 by_2 = weight.x * n, by_3 = weight.y * m;
     const real3 by_1 = -(dot(e2, e1) * by_2 + dot(e3, e1) * by_3) * (per_edge * per_edge);
-    const Measure hinge = {atan2(dot(cross_of(n, m), e1) * per_edge, dot(n, m)), by_1, by_2, by_3};
+    const Measure hinge = {atan2(dot(cross_of(n, m), per_edge * e1), dot(n, m)), by_1, by_2, by_3};
     return hinge;
 }
 

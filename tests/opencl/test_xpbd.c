@@ -141,6 +141,11 @@ TEST(degenerate_shapes_and_contacts_follow_the_manual)
         "particles: {list: [{x: 0, y: 0, z: 0}, {x: 1, y: 3, z: 5}, {x: 2, y: 6, z: 10}, {x: 0, y: 1, z: "
         "0}]}\n"
         "parameters: {constraints: [{kind: bend, ids: [0, 1, 2, 3], rest: 1}]}",
+        // A hinge opens from one point, to far beyond all coordinates at the start.
+        "particles: {list: [{x: 1e-9, y: 0, z: 0}, {x: 1e-9, y: 0, z: 0, vx: 30}, {x: 1e-9, y: 0, z: 0, vy: "
+        "40}, "
+        "{x: 1e-9, y: 0, z: 0, vy: -20, vz: 30}]}\nparameters: {constraints: [{kind: bend, ids: [0, 1, 2, "
+        "3], rest: 1}]}",
         // The short way to the rest angle goes through pi.
         "particles: {list: [{x: 0, y: 0}, {x: 1, y: 0}, {x: 0, y: 0.25}]}\n"
         "parameters: {constraints: [{kind: bend, ids: [0, 1, 2], rest: -3}]}",

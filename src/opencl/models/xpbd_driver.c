@@ -9,13 +9,16 @@
 // Constraints per copy, which bounds the host's extra memory.
 enum { CONSTRAINTS_PER_COPY = 1 << 16 };
 
-// No constraint's unit is smaller, since its particles may start at one point and then part.
+// No constraint's unit is smaller, since its particles may start at one point and then part. A float holds
+// the fourth powers of lengths from 2^-31 to 2^31 units.
 static double least_unit(const Case *setup)
 {
+    const Particles *particles = &setup->particles;
     double extent = 0;
-    for (size_t i = 0; i < setup->particles.count; i++)
-        extent = fmax(extent, vec_largest(vec_sub(setup->particles.x[i], setup->box.origin)));
-    return ROUNDOFF_SINGLE * extent;
+    for (size_t i = 0; i < particles->count; i++)
+        extent = fmax(extent, vec_largest(vec_sub(particles->x[i], setup->box.origin)) +
+                                  setup->step * vec_largest(particles->v[i]));
+    return 0x1p-12 * extent;
 }
 
 // A power of two near its size, at the start or at rest. The choice changes no bit of a result.
