@@ -43,6 +43,13 @@ def test_a_step_on_the_arrays_agrees(constraints):
     pbdcheck.verify(SPRINGS, step=springs, experiments=triangle(constraints)).assert_passed()
 
 
+def test_a_mesh_is_found_from_the_current_folder():
+    Path("sail.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
+    sail = triangle([]) | {"dimension": 3, "particles": {"mesh": "sail.obj", "pinned": [{"x": 1}]}}
+    sail["parameters"]["gravity"] = [0, -10, 0]
+    pbdcheck.verify(SPRINGS, step=springs, experiments=sail).assert_passed()
+
+
 def test_a_program_gets_the_arrays_too():
     Path("case.yaml").write_text(json.dumps(triangle(SIDES)))
     solver = shlex.join([sys.executable, __file__])
