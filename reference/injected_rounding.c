@@ -73,8 +73,10 @@ Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, 
 {
     const Vec sum = vec_add(x, move);
     const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
-    // On one grid, the same changes would round the same way in every probe. So its spacing varies with x.
-    const double factor = 0.25 + (double)(seeded_by(x, 0).seed % 1021) / 600;
+    // On one grid, the same changes would round the same way in every probe. So its spacing varies with the
+    // start, and only particles that set out alike are sure to stay together.
+    const double factor =
+        0.25 + (double)(seeded_by(vec_step(x, setup->step, setup->particles.v[i]), 0).seed % 1021) / 600;
     const double ulp = isnormal(length) ? ldexp(factor * rounding->relative / 2, ilogb(length)) : 0;
     if (setup->particles.fixed[i] || ulp == 0)
         return move;

@@ -4,6 +4,7 @@
 #include "checks/laws/evidence.h"
 #include "checks/one_step.h"
 #include "checks/order/sensitivity.h"
+#include "search/search_pairs.h"
 
 #include <string.h>
 
@@ -20,8 +21,9 @@ typedef struct {
     const Trial *trial;
     Result *result;
     double total_mass, speed_scale;
-    double samples; // over how many equal particles the mean is, in effect
-    Vec initial;    // mean velocity
+    double samples;  // over how many equal particles the mean is, in effect
+    double contacts; // the most neighbors that a hard sphere with inertia starts with
+    Vec initial;     // mean velocity
     double tightest_limit;
     long steps;                     // in which some axis was judged
     Reading beyond_sums;            // the largest error that only v = (x - x_old)/h excuses
@@ -112,7 +114,8 @@ static double displacement_allowance(const MomentumBalance *balance, const Frame
         return 0;
     const double steps = (double)frame->step, walk = 4 * fmax(1, 2 * sqrt(steps / balance->samples));
     const bool is_steady = means->force_size > 0 || traits->corrections > 0;
-    return (is_steady ? fmax(walk, 2 * steps) : walk) * sqrt(fmax(1, traits->corrections / 2)) *
+    return (is_steady ? fmax(walk, 2 * steps) : walk) *
+           (sqrt(fmax(1, traits->corrections / 2)) + balance->contacts / 4) *
            displacement_rounding(balance, frame);
 }
 
@@ -251,6 +254,21 @@ static void report_displacements(const MomentumBalance *balance, Result *result)
                         balance->beyond_sums.value, balance->beyond_sums.limit);
 }
 
+// A heavy particle in a crowd can lose each of its many small pushes to rounding.
+static Status count_contacts(MomentumBalance *balance, Error *error)
+{
+    const Case *setup = balance->trial->setup;
+    const Traits *traits = &balance->trial->traits;
+    if (traits->first_order || !traits->hard_spheres || traits->range == 0)
+        return STATUS_OK;
+    PairList pairs;
+    TRY(search_pairs(&(Search){&setup->box, &setup->particles, traits->range}, &pairs, error));
+    for (size_t i = 0; i < setup->particles.count; i++)
+        balance->contacts = fmax(balance->contacts, (double)(pairs.first[i + 1] - pairs.first[i]));
+    pairs_free(&pairs);
+    return STATUS_OK;
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     MomentumBalance balance = {.trial = trial,
@@ -264,6 +282,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     for (size_t i = 0; i < trial->setup->particles.count; i++)
         squared_shares += pow(trial_mass(trial, i) / balance.total_mass, 2);
     balance.samples = 1 / squared_shares;
+    TRY(count_contacts(&balance, error));
     memset(balance.evidence.is_closed, false, sizeof balance.evidence.is_closed);
     history_start(result, "momentum");
     TRY(limit_failure_outranks(&balance.test, trial, trial_visit_steps(trial, visit, &balance, error)));
