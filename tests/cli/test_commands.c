@@ -174,7 +174,7 @@ TEST(a_fault_that_only_a_listed_check_catches_gets_that_column)
                  "  replace: 'x.xyz + correction'\n");
     assert_contains(assert_exit(0, "pbdcheck faults lost.yaml --no-figures --out own").out,
                     "caught  precision\n");
-    assert_contains(read_whole(scratch_path("own/faults.csv")), "lost,restart,0,0,\nlost,precision,1,0,\n");
+    assert_contains(read_whole(scratch_path("own/faults.csv")), "lost,material,0,0,\nlost,precision,1,0,\n");
 }
 
 int main(void)
