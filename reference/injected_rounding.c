@@ -69,7 +69,8 @@ void round_projection(const InjectedRounding *rounding, const Case *setup, const
     }
 }
 
-Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec move, Vec change)
+static Vec rounded_on_all_axes(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec move,
+                               Vec change)
 {
     const Vec sum = vec_add(x, move);
     const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
@@ -88,6 +89,17 @@ Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, 
         return vec_step(move, rounding->relative, change);
     Random random = seeded_by(vec_step(change, 3, x), 0);
     return vec_step(move, noise, random_in_cube(&random, setup->box.dimension));
+}
+
+// What is left between two particles in a corner often lies along one axis, so some runs round no other.
+Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, Vec move, Vec change)
+{
+    const Vec rounded = rounded_on_all_axes(rounding, setup, i, x, move, change);
+    const uint64_t axis = seeded_by(setup->particles.x[0], 0).seed % 13;
+    if (axis >= (uint64_t)setup->box.dimension)
+        return rounded;
+    move.e[axis] = rounded.e[axis];
+    return move;
 }
 
 double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,

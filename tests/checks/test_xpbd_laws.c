@@ -159,8 +159,7 @@ TEST(agreement_in_float_sees_a_number_that_is_off_by_a_hundredth)
     study_free(&study);
 }
 
-// In each, rounding within the step decides whether some particles are at one place, or which image is
-// nearest.
+// In each, rounding within the step decides whether some particles are at one place, or which way is shorter.
 TEST(steps_that_hang_on_a_rounding_raise_no_alarm)
 {
     static const char *const CASES[] = {

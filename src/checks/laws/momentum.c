@@ -113,10 +113,12 @@ static double displacement_allowance(const MomentumBalance *balance, const Frame
     if (traits->first_order || !traits->velocity_from_positions)
         return 0;
     const double steps = (double)frame->step, walk = 4 * fmax(1, 2 * sqrt(steps / balance->samples));
+    // Grains that travel in lasting contact can round their common move the same way at each step.
+    const double of_travel = traits->hard_spheres ? 2 * steps * balance->trial->solver->roundoff : 0;
     const bool is_steady = means->force_size > 0 || traits->corrections > 0;
-    return (is_steady ? fmax(walk, 2 * steps) : walk) *
-           (sqrt(fmax(1, traits->corrections / 2)) + balance->contacts / 4) *
-           displacement_rounding(balance, frame);
+    return of_travel + (is_steady ? fmax(walk, 2 * steps) : walk) *
+                           (sqrt(fmax(1, traits->corrections / 2)) + balance->contacts / 4) *
+                           displacement_rounding(balance, frame);
 }
 
 // A total belongs to no particle. With a reference, this names the one that strayed most from its step.

@@ -52,7 +52,9 @@ static Status add(Tying *t, Constraint c, double softness, Error *error)
             return STATUS_OK;
         S += usual * usual / setup->particles.mass[c.particle[m]];
     }
-    c.rest = start.value;
+    // A rod of length 0 between two grains would leave each contact's normal to rounding.
+    c.rest = c.size == 2 && start.value == 0 && setup->particles.radius[c.particle[0]] > 0 ? t->spacing
+                                                                                           : start.value;
     if (!t->generated->layout.by_laws && by_chance(t, 0.5))
         c.rest += c.size == 2 ? -random_between(&t->random, 0, 0.1) * c.rest
                               : random_between(&t->random, -0.2, 0.2) * usual * t->spacing;
