@@ -72,11 +72,11 @@ static json_t *checks_of_family(const Recipe *recipe)
 {
     if (recipe->family->is_search)
         return json_pack("[{s:{s:b}}]", "neighbors", "start_only", true);
-    // A bias shows only against independent errors. Equal or long velocities round alike, and in a crowd one
-    // particle's rounding reaches all the others.
+    // A bias shows only against independent errors. A late clock and equal or long velocities round alike,
+    // and in a crowd one particle's rounding reaches all the others.
     const double *pushed = recipe->pushed;
-    const bool is_random = pushed[PUSH_TIES] + pushed[PUSH_TRAVEL] + pushed[PUSH_NEIGHBORS] +
-                               pushed[PUSH_PER_CELL] + pushed[PUSH_CONSTRAINTS] ==
+    const bool is_random = pushed[PUSH_TIES] + pushed[PUSH_CLOCK] + pushed[PUSH_TRAVEL] +
+                               pushed[PUSH_NEIGHBORS] + pushed[PUSH_PER_CELL] + pushed[PUSH_CONSTRAINTS] ==
                            0;
     if (!family_is_judged_by_laws(recipe->family, recipe->claim))
         return json_pack("[{s:{s:b}}, s, {s:{s:b}}, {s:{s:i}}]", "agreement", "bias", is_random,
