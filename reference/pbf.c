@@ -122,13 +122,16 @@ static void find_vorticity(const Simulation *s, Work *work, size_t i)
                                                              size_of_vorticity_terms(s, i));
 }
 
-// sum |omega_j| |G_ij|
+// sum |omega_j| |G_ij|, with the terms that omega comes from. Where their rounding decides the sign of
+// |omega_j| - |omega_i|, it may also make that exactly 0, so the probes must not fall into two clean
+// branches.
 static double size_of_gradient_terms(const Simulation *s, size_t i)
 {
     const Work *work = s->work;
+    const double terms = size_of_vorticity_terms(s, i);
     double size = 0;
     FOR_EACH_PARTNER (other, s, i)
-        size += vec_norm(work->omega[other.j]) * vec_norm(other.G);
+        size += (vec_norm(work->omega[other.j]) + terms) * vec_norm(other.G);
     return size;
 }
 

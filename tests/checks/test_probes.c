@@ -125,6 +125,24 @@ TEST(the_rounding_of_the_restitution_may_add_up_over_many_bounces)
     assert_judged(verdict_on(shuttle, "agreement", &wrong.solver), VERDICT_FAIL, "particle 0");
 }
 
+// The third particle is so near the edge of the support that the other two have equal vorticities in float.
+TEST(a_gradient_of_vorticity_that_rounds_to_zero_is_no_failure)
+{
+    for (int seed = 1; seed <= 16; seed++) {
+        Study study = study_of(
+            "model: pbf\nbox: {size: [6, 64, 12], origin: [-3, -32, -3]}\ntime: {end: 2^-5, step: 2^-5}\n"
+            "parameters: {form: textbook, support: 1.375, volume: 0.495, iterations: 3, epsilon: 7.426, "
+            "viscosity: 0.089, tensile: 0.0031, vorticity: 2}\n"
+            "particles: {list: [{x: -0.5384, y: -0.2721, z: -2.2165, vx: 34.706, vy: 10.316, vz: -7.962}, "
+            "{x: -1.0588, y: 0.5607, z: -2.2942, vx: 45.491, vy: 16.853, vz: -21.632}, {x: -0.5408, y: "
+            "-0.7728, z: -2.086, vx: 27.594, vy: 24.67, vz: 31.09}]}\n"
+            "checks: [agreement]\nnudge: {by: 3e-4, seed: %d}\n",
+            seed);
+        assert_int_not_equal(verdict_of(&study, "agreement", the_device()).verdict, VERDICT_FAIL);
+        study_free(&study);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +154,7 @@ int main(void)
         cmocka_unit_test(the_kernels_keep_their_digits_when_a_ball_hits_a_small_sphere_from_afar),
         cmocka_unit_test(a_fluid_pair_that_is_thrown_apart_meets_again_through_the_seam),
         cmocka_unit_test(the_rounding_of_the_restitution_may_add_up_over_many_bounces),
+        cmocka_unit_test(a_gradient_of_vorticity_that_rounds_to_zero_is_no_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
