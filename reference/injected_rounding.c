@@ -73,7 +73,7 @@ static Vec rounded_on_all_axes(const InjectedRounding *rounding, const Case *set
                                Vec change)
 {
     const Vec sum = vec_add(x, move);
-    const double length = fmax(vec_largest(sum), box_longest_side(&setup->box));
+    const double length = fmax(fmax(vec_largest(sum), vec_largest(move)), box_longest_side(&setup->box));
     // On one grid, the same changes would round the same way in every probe. So its spacing varies with the
     // start, and only particles that set out alike are sure to stay together.
     const double factor =
@@ -103,13 +103,13 @@ Vec rounded_move(const InjectedRounding *rounding, const Case *setup, size_t i, 
 }
 
 double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,
-                                double error)
+                                double error, double travel)
 {
     if (rounding->relative == 0 || rounding->drift != 0)
         return error;
     Random random = seeded_by(x[constraint->particle[0]], constraint->particle[constraint->size - 1]);
     const double noise =
-        rounding->relative * (fabs(constraint->rest) + fabs(error)) * random_between(&random, -1, 1);
+        rounding->relative * (fabs(constraint->rest) + fabs(error) + travel) * random_between(&random, -1, 1);
     // OpenCL allows 6 ulp in atan2, which is three times `relative`. An error of half a turn may take either
     // sign.
     return constraint->kind == CONSTRAINT_BEND ? remainder(error + 3 * noise, 2 * M_PI) : error + noise;

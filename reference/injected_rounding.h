@@ -38,9 +38,10 @@ static inline void add_to_move(const InjectedRounding *rounding, const Case *set
         *move = rounded_move(rounding, setup, i, x, *move, change);
 }
 
-// Perturbs a constraint's error, which is the difference of its rounded measure and its rounded rest.
+// Perturbs a constraint's error, which is the difference of its rounded measure and its rounded rest. An edge
+// is also rounded with the relative move of its ends, and `travel` sums those moves times their gradients.
 double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,
-                                double error);
+                                double error, double travel);
 
 // Whether two points at the distance r count as one. Half of those do that are apart by rounding alone.
 bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r);

@@ -79,7 +79,11 @@ static void project(const ConstraintSweep *sweep, const Constraint *constraint, 
     ConstraintState C = constraint_state(constraint, &setup->box, b, seen);
     if (collapses(sweep, constraint, &C, b, seen))
         return;
-    C.value = rounded_constraint_error(sweep->rounding, constraint, b, C.value);
+    double travel = 0;
+    for (int m = 1; m < constraint->size && sweep->rounding->relative != 0; m++)
+        travel += vec_norm(C.gradient[m]) *
+                  vec_norm(vec_sub(seen[constraint->particle[m]], seen[constraint->particle[0]]));
+    C.value = rounded_constraint_error(sweep->rounding, constraint, b, C.value, travel);
     double S = 0, change = 0, w[MAX_CONSTRAINT_PARTICLES];
     for (int m = 0; m < constraint->size; m++) {
         const size_t i = constraint->particle[m];
