@@ -4,9 +4,10 @@
 #include "experiment/override.h"
 #include "experiment/own_settings.h"
 #include "experiment/settings.h"
-#include "experiment/start_overlap.h"
+#include "experiment/start_violations.h"
 #include "models/own.h"
 #include "util/files.h"
+#include "util/manifest.h"
 #include "util/number.h"
 
 #include <stdlib.h>
@@ -124,8 +125,8 @@ static Status complete_parameters(Experiment *experiment, double lattice_spacing
     Status status = setup->model->complete ? setup->model->complete(setup, &completion, error) : STATUS_OK;
     if (status == STATUS_OK)
         status = check_derived(setup, error);
-    if (status == STATUS_OK && !setup->model->on_grid)
-        status = note_start_overlap(experiment, error);
+    if (status == STATUS_OK && !setup->model->on_grid && !experiment->is_replay)
+        status = note_start_violations(experiment, error);
     const Node *bad_parameter = node_get(map, completion.bad_parameter);
     if (completion.bad_constraint > 0 && bad_parameter) {
         size_t place = 0;
@@ -253,6 +254,22 @@ static Status complete_member(Experiment *member, const Experiment *whole, size_
     return STATUS_OK;
 }
 
+static bool is_unedited_replay(Pool *pool, const char *path)
+{
+    const char *folder = path_beside(pool, path, ".."),
+               *name = pool_printf(pool, "replay/%s", path_basename(path));
+    if (!folder || !name)
+        return false;
+    Manifest manifest;
+    Digest digest = {0};
+    Error ignored;
+    const bool is_ours = manifest_read(&manifest, folder, &ignored) == STATUS_OK &&
+                         json_object_size(manifest.entries) > 0 && digest_add_file(&digest, path) &&
+                         manifest_owner(&manifest, name, digest) == OWNER_US;
+    manifest_close(&manifest);
+    return is_ours;
+}
+
 Status experiment_open(Experiment *experiment, const char *path, const char *text, const Overrides *overrides,
                        Error *error)
 {
@@ -264,6 +281,8 @@ Status experiment_open(Experiment *experiment, const char *path, const char *tex
     if (experiment->pool.failed)
         return OUT_OF_MEMORY(error);
     TRY(read_source(experiment, text, overrides, error));
+    experiment->is_replay =
+        !text && overrides->assignment_count == 0 && is_unedited_replay(&experiment->pool, path);
     TRY(variation_read(&experiment->variation, &experiment->pool, experiment->source, overrides, error));
     return open_member(experiment, experiment, 0, overrides, error);
 }
@@ -283,7 +302,8 @@ Status experiment_load(Experiment *experiment, const char *path, const char *tex
 Status experiment_load_member(Experiment *member, const Experiment *whole, size_t index,
                               const Overrides *overrides, Error *error)
 {
-    *member = (Experiment){whole->path, whole->name, .summary = whole->summary};
+    *member =
+        (Experiment){whole->path, whole->name, .summary = whole->summary, .is_replay = whole->is_replay};
     TRY(open_member(member, whole, index, overrides, error));
     return complete_member(member, whole, index, *overrides, error);
 }
@@ -298,6 +318,22 @@ Status experiment_is_quick(const char *path, const char *text, bool *quick, Erro
         status = node_read_flag(node_get(root, "quick"), quick, error);
     pool_free(&pool);
     return status;
+}
+
+ConstraintSource constraint_source(const Experiment *experiment, size_t index)
+{
+    const Case *setup = &experiment->setup;
+    if (index < setup->mesh_constraints) {
+        const Node *body = node_get(experiment->root, "particles");
+        const ConstraintKind kind = setup->constraints.items[index].kind;
+        return kind == CONSTRAINT_BEND     ? (ConstraintSource){body, "bend_compliance", "bend_damping"}
+               : kind == CONSTRAINT_VOLUME ? (ConstraintSource){body, "volume_compliance", "volume_damping"}
+                                           : (ConstraintSource){body, "compliance", "damping"};
+    }
+    const Node *item = node_get(node_get(experiment->root, "parameters"), "constraints")->first;
+    for (size_t k = setup->mesh_constraints; k < index; k++)
+        item = item->next;
+    return (ConstraintSource){item, "compliance", "damping"};
 }
 
 void experiment_free(Experiment *experiment)

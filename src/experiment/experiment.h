@@ -15,6 +15,7 @@ typedef struct {
     bool quick;
     bool skip_unsuited; // skip, not fail, a check that does not suit the set-up; true with no `checks`
     bool may_skip;      // the file itself sets `skip_unsuited`, so skips are intended
+    bool is_replay;     // as pbdcheck wrote it, so an odd start or an idle parameter is no slip of the user
     Case setup;
     const Node *root, *checks;  // checks is NULL if the file lists none
     json_t *particles;          // where they came from, with the defaults filled in
@@ -46,5 +47,13 @@ Status experiment_load_member(Experiment *member, const Experiment *whole, size_
 
 // Reads this one key, and builds no particles.
 Status experiment_is_quick(const char *path, const char *text, bool *quick, Error *error);
+
+// Where a constraint of xpbd was given: the body's options, or an item of `constraints`.
+typedef struct {
+    const Node *map;
+    const char *compliance, *damping; // their keys in that map
+} ConstraintSource;
+
+ConstraintSource constraint_source(const Experiment *experiment, size_t index);
 
 void experiment_free(Experiment *experiment);

@@ -100,8 +100,12 @@ Status node_read_choice(const Node *node, const char *what, const char *const *c
 Status node_read_vector(const Node *node, ParameterRange range, int dimension, Vec *value, Error *error)
 {
     if (node->kind != NODE_LIST || node->count != (size_t)dimension)
-        return FAIL_NODE(error, node, "%s must be a list of %d numbers, one per axis", name_of(node),
-                         dimension);
+        return FAIL_NODE(error, node, "%s must be a list of %d numbers, one per axis%s", name_of(node),
+                         dimension,
+                         node->kind != NODE_LIST ? ""
+                         : node->count == 3      ? ": the space is 2D unless 'dimension: 3' is given"
+                         : node->count == 2      ? ": the space is 3D"
+                                                 : "");
     *value = vec(0, 0, 0);
     double *next = value->e;
     FOR_EACH_CHILD (component, node)

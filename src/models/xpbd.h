@@ -18,6 +18,11 @@ typedef struct {
     Obstacles obstacles;
 } XpbdParameters;
 
+static inline bool xpbd_is_compliant(const Case *setup)
+{
+    return ((const XpbdParameters *)setup->parameters)->form == XPBD_COMPLIANT;
+}
+
 // Whether a particle could touch another, a wall or an obstacle.
 bool xpbd_has_contacts(const Case *setup);
 

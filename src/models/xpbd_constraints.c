@@ -56,6 +56,10 @@ Status xpbd_add_constraint(Case *setup, Constraint constraint, Error *error)
     }
     if (!isfinite(constraint.rest))
         return FAIL(error, STATUS_BAD_INPUT, "its value at the start is beyond the range of a double");
+    if (constraint.kind == CONSTRAINT_BEND && fabs(constraint.rest) > 2 * M_PI)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "a bend's 'rest' is in radians, and must be within a full turn; %g degrees are %.7g",
+                    constraint.rest, constraint.rest * M_PI / 180);
     if (constraint.kind == CONSTRAINT_DISTANCE && constraint.rest < 0)
         return FAIL(error, STATUS_BAD_INPUT, "a distance's 'rest' must be 0 or more");
     if (constraint.kind == CONSTRAINT_DISTANCE && constraint.rest >= box_longest_range(box))

@@ -3,16 +3,20 @@
 #include "core/oracle.h"
 #include "experiment/settings.h"
 #include "models/mac.h"
+#include "models/models.h"
+#include "models/xpbd.h"
 #include "study/members.h"
 #include "util/text.h"
 
 #include <string.h>
 
-// A parameter that acts only if another is set, or has one choice.
+// A parameter that acts only if another is set, or has one choice, or if the case meets a condition.
 typedef struct {
     const char *model, *name, *other;
     const char *choice; // NULL if the other must only differ from its default
     bool derived; // stored definitions spell out its default, so only --set and `vary` count as giving it
+    bool (*holds)(const Case *setup); // if not NULL, it replaces `other`
+    const char *condition;            // the same in words
 } Dependence;
 
 static const Dependence DEPENDENCES[] = {
@@ -29,6 +33,9 @@ static const Dependence DEPENDENCES[] = {
     {"boids", "coupling", .other = "rules", "cucker-smale"},
     {"boids", "target_frequency", .other = "target_wander"},
     {"boids", "seed", .other = "target_wander"},
+    {"xpbd", "relaxation", .other = "sweep", "jacobi"},
+    {"xpbd", "stiffness", .other = "form", "classic"},
+    {"xpbd", "friction", .holds = xpbd_has_contacts, .condition = "there are radii, walls or obstacles"},
     {"mac", "seed", .other = "flow", "random"},
     {"mac", "max_iterations", .other = "pressure_solver", "multigrid"},
 };
@@ -48,6 +55,8 @@ static bool is_default(const Case *setup, const char *name)
 
 static bool is_used(const Dependence *dependence, const Case *setup)
 {
+    if (dependence->holds)
+        return dependence->holds(setup);
     if (!dependence->choice)
         return !is_default(setup, dependence->other);
     const Parameter *other = parameter_named(setup, dependence->other);
@@ -78,10 +87,51 @@ static void note_unused_parameter(Study *study, const Dependence *dependence)
             given = node;
     }
     char remark[160];
-    FORMAT(remark, "'%s' is not used unless '%s' is %s", dependence->name, dependence->other,
-           dependence->choice ? dependence->choice : "set");
+    if (dependence->holds)
+        FORMAT(remark, "'%s' is not used unless %s", dependence->name, dependence->condition);
+    else
+        FORMAT(remark, "'%s' is not used unless '%s' is %s", dependence->name, dependence->other,
+               dependence->choice ? dependence->choice : "set");
     if (given)
         warn(study, given, remark);
+}
+
+typedef enum { COMPLIANCE, DAMPING } ConstraintValue;
+
+// A member that gives this value to constraint k of xpbd, if none uses it. Else NULL.
+static const Experiment *gives_in_vain(Study *study, size_t k, ConstraintValue value)
+{
+    const Experiment *giver = NULL;
+    for (size_t m = 0; m < member_count(study); m++) {
+        const Experiment *member = &member_at(study, m)->experiment;
+        if (member->setup.model != &xpbd_model || k >= member->setup.constraints.count)
+            continue;
+        const Constraint *constraint = &member->setup.constraints.items[k];
+        if (xpbd_is_compliant(&member->setup) && (value == COMPLIANCE || constraint->compliance > 0))
+            return NULL;
+        if (!giver && (value == COMPLIANCE ? constraint->compliance : constraint->damping) > 0)
+            giver = member;
+    }
+    return giver;
+}
+
+// Only the first is named, since a list may have thousands.
+static void note_unused_constraint_value(Study *study, ConstraintValue value)
+{
+    for (size_t k = 0; k < study->experiment.setup.constraints.count; k++) {
+        const Experiment *giver = gives_in_vain(study, k, value);
+        if (!giver)
+            continue;
+        const ConstraintSource source = constraint_source(giver, k);
+        const char *key = value == COMPLIANCE ? source.compliance : source.damping;
+        char remark[160];
+        if (xpbd_is_compliant(&giver->setup))
+            FORMAT(remark, "'%s' is not used unless '%s' is above 0", key, source.compliance);
+        else // a body's bends still need their compliance to be given
+            FORMAT(remark, "'%s' counts as 0 unless 'form' is compliant", key);
+        warn(study, node_get(source.map, key), remark);
+        return;
+    }
 }
 
 // A stored definition has the first seed there.
@@ -131,8 +181,12 @@ static void note_unused_resolution(Study *study, const Check *check)
 
 void note_unused_keys(Study *study)
 {
+    if (study->experiment.is_replay)
+        return;
     for (size_t k = 0; k < COUNT_OF(DEPENDENCES); k++)
         note_unused_parameter(study, &DEPENDENCES[k]);
+    note_unused_constraint_value(study, COMPLIANCE);
+    note_unused_constraint_value(study, DAMPING);
     for (const Check *const *check = CHECKS; *check; check++)
         note_unused_resolution(study, *check);
     note_replaced_seed(study, "particles");

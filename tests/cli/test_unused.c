@@ -26,6 +26,9 @@ TEST(a_parameter_is_named_as_unused_exactly_if_it_changes_nothing)
         {"boids", "coupling=3", "rules=reynolds", "rules=cucker-smale"},
         {"boids", "target_frequency=3", "target_wander=0", "target_wander=1"},
         {"boids", "seed=3", "target_wander=0", "target_wander=1"},
+        {"xpbd", "relaxation=0.25", "sweep=colored", "sweep=jacobi"},
+        {"xpbd", "stiffness=0.5", "form=compliant", "form=classic"},
+        {"xpbd", "friction=0.5", "radius=0", "radius=0.6"},
         {"mac", "seed=3", "flow=taylor-green", "flow=random"},
     };
 #define WALLED "box: {size: [8, 8], periodic: none}\ntime: {end: 1, step: 1}\n"
@@ -38,6 +41,8 @@ TEST(a_parameter_is_named_as_unused_exactly_if_it_changes_nothing)
     scratch_file("pbf.yaml",
                  "model: pbf\n" CROWD "parameters: {support: 2, volume: 1, compliance: 0.01, epsilon: 1}\n");
     scratch_file("boids.yaml", "model: boids\n" WALLED FLIERS "parameters: {target: [2, 2]}\n");
+    scratch_file("xpbd.yaml",
+                 "model: xpbd\nparticles: {scene: chain, count: 3, speed: 1}\ntime: {end: 1, step: 1}\n");
     scratch_file("mac.yaml",
                  "model: mac\nbox: {size: [8, 8]}\nparameters: {cells: [8, 8]}\ntime: {end: 1, step: 1}\n");
     for (size_t k = 0; k < COUNT_OF(CASES); k++)
