@@ -14,6 +14,15 @@ typedef struct {
     Error error;
 } Findings;
 
+// Of the solver under test.
+static inline size_t count_verdicts(const Report *report, const char *check, Verdict verdict)
+{
+    size_t count = 0;
+    for (const Result *r = report->results; r < report->results + report->result_count; r++)
+        count += r->verdict == verdict && strcmp(r->backend, "external") == 0 && strcmp(r->check, check) == 0;
+    return count;
+}
+
 // Drops the checks of all other laws, which saves time.
 static inline void keep_only_law(Suite *suite, const char *law)
 {

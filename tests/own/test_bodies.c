@@ -4,14 +4,6 @@
 #include "study/claims/own_scheme.h"
 #include "support/cases.h"
 
-static size_t count_of(const Report *report, const char *check, Verdict verdict)
-{
-    size_t count = 0;
-    for (const Result *r = report->results; r < report->results + report->result_count; r++)
-        count += r->verdict == verdict && strcmp(r->backend, "external") == 0 && strcmp(r->check, check) == 0;
-    return count;
-}
-
 TEST(other_correct_methods_pass_the_default_experiments)
 {
     BodyScheme sound[] = {
@@ -27,7 +19,7 @@ TEST(other_correct_methods_pass_the_default_experiments)
         for (const char *const *check =
                  (const char *[]){"convergence", "material", "energy", "angular-momentum", NULL};
              *check; check++)
-            assert_true(count_of(&f.report, *check, VERDICT_PASS) >= 6);
+            assert_true(count_verdicts(&f.report, *check, VERDICT_PASS) >= 6);
         report_free(&f.report);
     }
 }

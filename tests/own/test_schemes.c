@@ -16,14 +16,6 @@ static Findings verify_scheme(Scheme *scheme, const char *path)
     return verify_solver(&scheme->solver, path, (Overrides){0}, NULL, NULL);
 }
 
-static size_t count_of(const Report *report, const char *check, Verdict verdict)
-{
-    size_t count = 0;
-    for (const Result *r = report->results; r < report->results + report->result_count; r++)
-        count += r->verdict == verdict && strcmp(r->backend, "external") == 0 && strcmp(r->check, check) == 0;
-    return count;
-}
-
 static void print_objections(const Variant *v, const Report *report)
 {
     for (const Result *r = report->results; r < report->results + report->result_count; r++)
@@ -47,8 +39,8 @@ TEST(other_correct_methods_pass)
         Findings f = verify_scheme(&scheme, NULL);
         print_objections(v, &f.report);
         assert_int_equal(f.exit_status, PBDCHECK_OK);
-        assert_true(count_of(&f.report, "convergence", VERDICT_PASS) >= 2);
-        assert_int_equal(count_of(&f.report, "agreement", VERDICT_PASS), 0);
+        assert_true(count_verdicts(&f.report, "convergence", VERDICT_PASS) >= 2);
+        assert_int_equal(count_verdicts(&f.report, "agreement", VERDICT_PASS), 0);
         report_free(&f.report);
     }
 }
@@ -65,7 +57,7 @@ TEST(a_scheme_that_converges_to_another_motion_fails)
         Scheme scheme = scheme_of(v->model, v->method, v->flaw, v->in_float);
         Findings f = verify_scheme(&scheme, SCHEME_EXPERIMENTS);
         assert_int_equal(f.exit_status, PBDCHECK_FAILED);
-        assert_true(count_of(&f.report, "convergence", VERDICT_FAIL) > 0);
+        assert_true(count_verdicts(&f.report, "convergence", VERDICT_FAIL) > 0);
         report_free(&f.report);
     }
 }
@@ -80,7 +72,7 @@ TEST(a_bounce_that_gains_energy_fails)
     for (int gains = 0; gains < 2; gains++) {
         Scheme scheme = scheme_of(&bounce_model, HEUN, gains ? WRONG_CONSTANT : NO_FLAW, false);
         Findings f = verify_scheme(&scheme, path);
-        assert_int_equal(count_of(&f.report, "energy", gains ? VERDICT_FAIL : VERDICT_PASS), 1);
+        assert_int_equal(count_verdicts(&f.report, "energy", gains ? VERDICT_FAIL : VERDICT_PASS), 1);
         report_free(&f.report);
     }
 }
@@ -90,7 +82,7 @@ static bool looks_like_another_scheme(Flaw flaw)
     Scheme scheme = scheme_of(&pbd_model, REVERSED, flaw, false);
     scheme.solver.claim.own_scheme = false;
     Findings f = verify_scheme(&scheme, NULL);
-    assert_true(count_of(&f.report, "agreement", VERDICT_FAIL) > 0);
+    assert_true(count_verdicts(&f.report, "agreement", VERDICT_FAIL) > 0);
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
@@ -121,7 +113,7 @@ TEST(the_laws_alone_do_not_pass_a_scheme)
     Scheme scheme = scheme_of(&boids_model, HEUN, WRONG_CONSTANT, false);
     scheme.solver.run = run_without_fine_steps;
     Findings f = verify_scheme(&scheme, NULL);
-    assert_true(count_of(&f.report, "translation", VERDICT_PASS) > 0);
+    assert_true(count_verdicts(&f.report, "translation", VERDICT_PASS) > 0);
     assert_int_equal(f.exit_status, PBDCHECK_CANNOT_RUN);
     assert_non_null(strstr(f.error.message, "whether it converges to the motion of boids"));
     report_free(&f.report);
