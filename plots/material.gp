@@ -3,7 +3,7 @@ load 'common/style.gp'
 load 'common/results.gp'
 
 # ---- What a solver delivers against the time step, with a panel for each constant and a curve for each variation
-specimens = 'distance bend volume wall pair'
+specimens = 'distance bend volume wall plane sphere hollow pair fixed'
 properties = 'stiffness damping friction drag'
 sweeps = 'listed colored jacobi'
 
@@ -12,7 +12,7 @@ array panel_specimen[20]
 array panel_property[20]
 panels = 0
 do for [p in (verdict[results] eq 'pass' ? 'stiffness damping friction' : properties)] {
-    do for [s = 0:4] {
+    do for [s = 0:words(specimens) - 1] {
         found = 0
         stats data using (found = found || (cell('specimen') == s && finite(cell(p))), 0) nooutput
         if (found) { panels = panels + 1; panel_specimen[panels] = s; panel_property[panels] = p }

@@ -19,7 +19,13 @@
 #define MOST_RIGID_ERROR 1e-6
 
 #define TOO_COSTLY "the case is too large or too stiff for it"
-#define SINGULAR "the rigid constraints are singular at t = %g, as in a taut rope or a flat sheet"
+
+static Status decline_singular(double t, Answer *answer, Error *error)
+{
+    answer->is_singular = true;
+    return DECLINE(error, "the rigid constraints are singular at t = %g, as in a taut rope or a flat sheet",
+                   t);
+}
 
 typedef struct {
     LimitEquations equations;
@@ -84,7 +90,7 @@ static bool may_touch(const Integration *s, const Boundaries *all, double dt)
 }
 
 // Takes the state as it is after a step of dt, and declines if the equations no longer describe the case.
-static Status accept(Integration *s, double t, double dt, double *rigid_error, Error *error)
+static Status accept(Integration *s, double t, double dt, Answer *answer, Error *error)
 {
     const Case *setup = s->equations.setup;
     for (size_t i = 0; i < s->count; i++) {
@@ -95,12 +101,13 @@ static Status accept(Integration *s, double t, double dt, double *rigid_error, E
     boundaries_list(&all, &setup->box, &((const XpbdParameters *)setup->parameters)->obstacles);
     if (may_touch(s, &all, dt))
         return DECLINE(error, "it knows no contacts, and there is one at t = %g", setup->start + t);
+    double *rigid_error = &answer->uncertainty;
     *rigid_error = worst_of(*rigid_error, limit_rigid_error(&s->equations, s->state));
     LimitEquations *e = &s->equations;
     if (*rigid_error <= MOST_RIGID_ERROR * s->size &&
         (e->rank == e->rigid_count || limit_choose_independent(e, s->state) == e->rank))
         return STATUS_OK;
-    return t > 0 ? DECLINE(error, SINGULAR, setup->start + t)
+    return t > 0 ? decline_singular(setup->start + t, answer, error)
                  : DECLINE(error, "the start misses a rigid constraint by %.2g", *rigid_error);
 }
 
@@ -115,16 +122,16 @@ static Status follow(Integration *s, gsl_odeiv2_driver *driver, Answer *answer, 
         s->state[s->count + i] = vec_scale(s->pace, s->v[i]);
     }
     double t = 0, dt = setup->step / 16, work = 0;
-    TRY(accept(s, 0, 0, &answer->uncertainty, error));
+    TRY(accept(s, 0, 0, answer, error));
     for (size_t k = 0; k < answer->trajectory.count; k++) {
         Frame *frame = &answer->trajectory.frames[k];
         while (t < elapsed(setup, frame)) {
             const double before = t;
             if (gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, driver->sys, &t,
                                         elapsed(setup, frame), &dt, (double *)s->state) != GSL_SUCCESS)
-                return s->equations.rank > 0 ? DECLINE(error, SINGULAR, setup->start + t)
+                return s->equations.rank > 0 ? decline_singular(setup->start + t, answer, error)
                                              : DECLINE(error, "a force jumps at t = %g", setup->start + t);
-            TRY(accept(s, t, t - before, &answer->uncertainty, error));
+            TRY(accept(s, t, t - before, answer, error));
             work += s->work;
             if (work > MOST_WORK * (t / case_duration(setup) + 1.0 / 8))
                 return DECLINE(error, TOO_COSTLY);

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     Trajectory trajectory;
     double uncertainty; // how far a numerical oracle is from itself at half the resolution
+    bool is_singular;   // it was declined, since the forces of the true motion have no bound
 } Answer;
 
 typedef struct {

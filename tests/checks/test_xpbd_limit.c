@@ -96,7 +96,7 @@ TEST(a_constant_that_is_slightly_off_fails_by_default)
     }
     Fake fake = fake_misreading(ROUNDOFF_SINGLE, rub_more, 1.02);
     assert_judged(verdict_in("slope-slides", NULL, "material", &fake.solver), VERDICT_FAIL,
-                  "wall friction tends to 0.255");
+                  "wall tends to 0.255");
     assert_judged(verdict_in("inelastic-collision", NULL, "material", &fake.solver), VERDICT_FAIL,
                   "pair friction tends to 0.51");
     fake = fake_misreading(ROUNDOFF_DOUBLE, loosen_rods, 1e-4);
@@ -259,6 +259,25 @@ TEST(a_ring_through_a_seam_has_no_angular_momentum_to_keep)
         VERDICT_SKIP, "meet itself through a seam");
 }
 
+TEST(a_start_without_a_limit_is_named_and_fails_nothing)
+{
+    // The first step throws the particle exactly onto its pin.
+    static const char *const TIE = "model: xpbd\ntime: {end: 1/8, step: 1/64}\nparticles: {list: [{x: 0, y: "
+                                   "0, fixed: true}, {x: 1, y: 0}]}\n"
+                                   "parameters: {constraints: [{kind: distance, ids: [0, 1], rest: 0.5}]}";
+    assert_judged(default_verdict_on(TIE, "continuity", the_reference()), VERDICT_PASS, "");
+    assert_judged(default_verdict_on(TIE, "convergence", the_reference()), VERDICT_SKIP, "mend the start");
+    assert_judged(default_verdict_on("model: xpbd\ntime: {end: 1/8, step: 1/64}\nparameters: {radius: 0.5}\n"
+                                     "particles: {list: [{x: 0, y: 0}, {x: 0.8, y: 0.1}, {x: 0.4, y: 0.7}]}",
+                                     "convergence", the_reference()),
+                  VERDICT_SKIP, "mend the start");
+    assert_judged(
+        default_verdict_on("model: xpbd\ntime: {end: 1/8, step: 1/120}\nparameters: {gravity: [0, -9.81]}\n"
+                           "particles: {scene: chain, count: 8, pinned: [0, 7]}",
+                           "convergence", the_reference()),
+        VERDICT_SKIP, "give them some slack");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +292,7 @@ int main(void)
         cmocka_unit_test(without_its_oracle_a_case_falls_back_on_itself_and_says_why),
         cmocka_unit_test(impacts_may_lose_energy_but_nothing_may_gain_any),
         cmocka_unit_test(a_ring_through_a_seam_has_no_angular_momentum_to_keep),
+        cmocka_unit_test(a_start_without_a_limit_is_named_and_fails_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

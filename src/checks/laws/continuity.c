@@ -29,16 +29,22 @@ typedef struct {
 } Continuity;
 
 // One particle is put on every seam, or in free space on the origin, where a search goes wrong most often.
+static bool is_put_on_seam(const Continuity *c, int axis)
+{
+    return c->trial->laws.holds[LAW_TRANSLATION] && !box_has_walls(&c->shaken.box, axis);
+}
+
 static Vec shift_onto_seams(const Continuity *c, Vec x)
 {
     const Box *box = &c->shaken.box;
     Vec shift = vec(0, 0, 0);
-    for (int axis = 0; axis < box->dimension && c->trial->laws.holds[LAW_TRANSLATION]; axis++)
-        if (!box_has_walls(box, axis))
+    for (int axis = 0; axis < box->dimension; axis++)
+        if (is_put_on_seam(c, axis))
             shift.e[axis] = box->origin.e[axis] - x.e[axis];
     return shift;
 }
 
+// The chosen particle stays on its seams, so the fixed ones must move too, or a tie with them would stay.
 static void shake(Continuity *c, const Frame *state, size_t chosen, Random *random)
 {
     const Box *box = &c->shaken.box;
@@ -46,12 +52,15 @@ static void shake(Continuity *c, const Frame *state, size_t chosen, Random *rand
     const Vec shift = shift_onto_seams(c, state->x[chosen]);
     const double size = SHAKE * comparison_length(c->trial);
     for (size_t i = 0; i < state->count; i++) {
-        const Vec x = vec_add(state->x[i], shift), noise = random_in_cube(random, box->dimension);
+        const Vec x = vec_add(state->x[i], shift);
+        Vec noise = random_in_cube(random, box->dimension);
+        for (int axis = 0; axis < box->dimension && i == chosen; axis++)
+            noise.e[axis] *= !is_put_on_seam(c, axis);
         size_t nearest;
-        c->is_free[i] = !particles->fixed[i] &&
-                        boundaries_clearance(&c->boundaries, x, &nearest) >
-                            wall_reach(c->trial, i) + 2 * (size + c->shaken.step * vec_norm(state->v[i]));
-        particles->x[i] = vec_step(x, c->is_free[i] && i != chosen ? size : 0, noise);
+        const bool is_clear = boundaries_clearance(&c->boundaries, x, &nearest) >
+                              wall_reach(c->trial, i) + 2 * (size + c->shaken.step * vec_norm(state->v[i]));
+        c->is_free[i] = is_clear && !particles->fixed[i];
+        particles->x[i] = vec_step(x, is_clear ? size : 0, noise);
         particles->v[i] = state->v[i];
         if (state->columns)
             particles->columns[i] = state->columns[i];

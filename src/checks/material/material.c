@@ -18,7 +18,8 @@ static const Parameter OPTIONS[] = {
     {0},
 };
 
-static const char *const SPECIMEN_NAMES[SPECIMEN_KINDS] = {"distance", "bend", "volume", "wall", "pair"};
+static const char *const SPECIMEN_NAMES[SPECIMEN_KINDS] = {"distance", "bend",   "volume", "wall", "plane",
+                                                           "sphere",   "hollow", "pair",   "fixed"};
 static const char *const PROPERTY_NAMES[PROPERTIES] = {"stiffness", "damping", "drag", "friction"};
 
 typedef struct {
@@ -48,6 +49,7 @@ typedef struct {
     Sequence sequence;
     Tendency tendency;
     double finest_step;
+    char place[sizeof((Specimen *)NULL)->place];
 } Delivery;
 
 static double deviation(const Delivery *d)
@@ -110,15 +112,18 @@ static bool judge_rungs(const Survey *s, const Specimen *specimen, const Materia
     return !is_open || count == MOST_VALUES;
 }
 
-static Status test_variation(Survey *s, Specimen *specimen, SpecimenKind kind, int index, Error *error)
+static Status test_variation(Survey *s, Specimen *specimen, SpecimenKind kind, size_t which, int index,
+                             Error *error)
 {
     const Variation variation = variation_of(s->trial->setup, index);
     XpbdParameters *p = specimen->setup.parameters;
     p->iterations = variation.iterations;
     p->sweep = variation.sweep;
     Delivery found[PROPERTIES];
-    for (int property = 0; property < PROPERTIES; property++)
+    for (int property = 0; property < PROPERTIES; property++) {
         found[property] = (Delivery){kind, (Property)property, .variation = variation};
+        FORMAT(found[property].place, "%s", specimen->place);
+    }
     Material delivered[MOST_VALUES];
     size_t count = FEWEST_VALUES;
     TRY(measure_rungs(s->trial, specimen, 0, count, delivered, error));
@@ -127,7 +132,8 @@ static Status test_variation(Survey *s, Specimen *specimen, SpecimenKind kind, i
     for (int property = 0; property < PROPERTIES; property++)
         if (is_worse_delivery(&found[property], &s->worst[kind][property]))
             s->worst[kind][property] = found[property];
-    for (size_t k = 0; k < count; k++) {
+    const bool adds_nothing = which > 0 && found[FRICTION].tendency.verdict == VERDICT_PASS;
+    for (size_t k = 0; k < count && !adds_nothing; k++) {
         const double *is = delivered[k].of, *asked = specimen->asked.of;
         table_add_row(&s->result->series,
                       (double[]){kind, (double)variation.iterations, variation.sweep,
@@ -138,17 +144,17 @@ static Status test_variation(Survey *s, Specimen *specimen, SpecimenKind kind, i
 }
 
 // A solver may decline a specimen or a variation, and is then judged by the rest.
-static Status test_specimen(Survey *s, SpecimenKind kind, Error *error)
+static Status test_specimen(Survey *s, SpecimenKind kind, size_t which, Error *error)
 {
-    const int variations = ((const Options *)s->trial->options)->variations ? VARIATIONS : 1;
+    const int variations = which == 0 && ((const Options *)s->trial->options)->variations ? VARIATIONS : 1;
     Specimen specimen;
     Status status = kind >= SPECIMEN_WALL
-                        ? sliding_specimen(&specimen, s->trial, kind, error)
+                        ? sliding_specimen(&specimen, s->trial, kind, which, error)
                         : spring_specimen(&specimen, s->trial->setup, (ConstraintKind)kind, false, error);
     for (int index = 0; index < variations && status == STATUS_OK && specimen.setup.particles.count > 0;
          index++) {
         s->tried++;
-        status = test_variation(s, &specimen, kind, index, error);
+        status = test_variation(s, &specimen, kind, which, index, error);
         if (status == STATUS_NOT_OFFERED) {
             s->declined++;
             s->refusal = *error;
@@ -186,9 +192,9 @@ static void describe_worst(const Delivery *d, Result *result)
     const Tendency *t = &d->tendency;
     const Sequence *values = &d->sequence;
     const char *property = PROPERTY_NAMES[d->property];
-    result_add_reason(result, "with %ld iteration%s and the %s sweep, the %s %s ", d->variation.iterations,
+    result_add_reason(result, "with %ld iteration%s and the %s sweep, the %s %s%s ", d->variation.iterations,
                       d->variation.iterations == 1 ? "" : "s", XPBD_SWEEPS[d->variation.sweep],
-                      SPECIMEN_NAMES[d->specimen], property);
+                      SPECIMEN_NAMES[d->specimen], property, d->place);
     if (t->settles)
         result_add_reason(result, "tends to %.4g", t->limit);
     else if (isinf(t->limit))
@@ -255,7 +261,8 @@ static void report(const Survey *s, Result *result)
         result_add_reason(result, ". The solver declined %d of %d variations: %s", s->declined, s->tried,
                           s->refusal.message);
     result_set_metric(result, "ratio", deviation(worst));
-    FORMAT(result->measured, "%s %.4g", PROPERTY_NAMES[headline->property], headline->tendency.limit);
+    FORMAT(result->measured, "%s %.4g", PROPERTY_NAMES[headline->property],
+           shown(headline, headline->tendency.limit));
     FORMAT(result->limit, "%.4g +- %.2g", headline->sequence.asked, headline->sequence.allowed);
     if (verdict != VERDICT_SKIP)
         trial_conclude(s->trial, result, verdict == VERDICT_PASS);
@@ -269,7 +276,9 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     table_start(&result->series, "material", COLUMNS);
     Survey s = {trial, result, .tried = 0};
     for (int kind = 0; kind < SPECIMEN_KINDS; kind++) {
-        TRY(test_specimen(&s, (SpecimenKind)kind, error));
+        // A solver may have code of its own for each wall.
+        for (size_t which = 0; which < (kind == SPECIMEN_WALL && trial->traits.rough_walls ? 6 : 1); which++)
+            TRY(test_specimen(&s, (SpecimenKind)kind, which, error));
         TRY(measure_at_own_step(&s, (SpecimenKind)kind, error));
     }
     if (s.tried == 0)
@@ -297,8 +306,9 @@ const Check material_check = {
     .summary = "the stiffness, damping and friction that a solver delivers are those asked for",
     .options = OPTIONS,
     .options_size = sizeof(Options),
-    .metrics = METRICS("ratio", "@(distance|bend|volume)_@(stiffness|damping)?(_asked|_at_step)",
-                       "@(distance|bend|volume)_drag", "@(wall|pair)_friction?(_asked)"),
+    .metrics =
+        METRICS("ratio", "@(distance|bend|volume)_@(stiffness|damping)?(_asked|_at_step)",
+                "@(distance|bend|volume)_drag", "@(wall|plane|sphere|hollow|pair|fixed)_friction?(_asked)"),
     .judge = judge,
     .laws = LAW(CONVERGENCE),
     .needs = CAN_STEP,

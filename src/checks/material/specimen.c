@@ -9,7 +9,7 @@ Status specimen_start(Specimen *specimen, const Case *source, size_t count, Erro
     XpbdParameters *p = malloc(sizeof *p);
     *specimen = (Specimen){{source->model, {.dimension = source->box.dimension}, .parameters = p},
                            .asked = NO_MATERIAL,
-                           NO_MATERIAL};
+                           .scale = NO_MATERIAL};
     if (!p)
         return OUT_OF_MEMORY(error);
     *p = *(const XpbdParameters *)source->parameters;

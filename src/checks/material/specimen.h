@@ -9,7 +9,11 @@ typedef enum {
     SPECIMEN_BEND = CONSTRAINT_BEND,
     SPECIMEN_VOLUME = CONSTRAINT_VOLUME,
     SPECIMEN_WALL,
+    SPECIMEN_PLANE,
+    SPECIMEN_SPHERE,
+    SPECIMEN_HOLLOW,
     SPECIMEN_PAIR,
+    SPECIMEN_FIXED,
     SPECIMEN_KINDS
 } SpecimenKind;
 
@@ -28,6 +32,7 @@ typedef struct {
     Material asked;
     Material scale; // that a deviation is compared with
     Material (*measure)(const Case *setup, const Trajectory *run, double h); // every step is a frame
+    char place[32]; // such as " on the upper x wall", or empty
 } Specimen;
 
 // Free the specimen's case even if these fail.
@@ -37,8 +42,10 @@ typedef struct {
 Status spring_specimen(Specimen *specimen, const Case *source, ConstraintKind kind, bool as_given,
                        Error *error);
 
-// A particle that is pressed against a wall or against another, and slides.
-Status sliding_specimen(Specimen *specimen, const Trial *trial, SpecimenKind kind, Error *error);
+// A particle that slides while it is pressed against the case's boundary number `which` of that kind, or
+// against another particle.
+Status sliding_specimen(Specimen *specimen, const Trial *trial, SpecimenKind kind, size_t which,
+                        Error *error);
 
 // Starts a specimen with `count` particles at rest, in free space, without gravity, radii or obstacles.
 Status specimen_start(Specimen *specimen, const Case *source, size_t count, Error *error);

@@ -4,6 +4,7 @@
 #include "checks/order/model_limit.h"
 #include "checks/order/oracle_answer.h"
 #include "checks/order/pointwise_limit.h"
+#include "checks/order/violations.h"
 #include "models/boundaries.h"
 
 #include <string.h>
@@ -400,9 +401,12 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
 static LadderCheck ladder_check(const Options *o)
 {
     const Oracle *oracle = chosen_oracle(&o->measured);
-    return (LadderCheck){sizeof *o, measured_ladder_complete, judge_ladder,
+    return (LadderCheck){sizeof *o,
+                         measured_ladder_complete,
+                         judge_ladder,
                          oracle && !oracle->adaptive ? NULL : measure_positions,
-                         oracle && oracle->adaptive ? growth_in_the_answer : NULL};
+                         oracle && oracle->adaptive ? growth_in_the_answer : NULL,
+                         NULL};
 }
 
 // The model's usual oracle is not written into the options, since a named one must fit.
@@ -429,11 +433,13 @@ static Status complete(const Case *setup, void *values, Error *error)
     return demand_complete(o->order, &o->tolerance, oracle ? 0.05 : 0.2, error);
 }
 
-static Status search_with(const Trial *trial, const Options *options, Result *result, Error *error)
+static Status search_with(const Trial *trial, const Options *options, const char *why_sensitive,
+                          Result *result, Error *error)
 {
     Trial chosen = *trial;
     chosen.options = options;
-    const LadderCheck check = ladder_check(options);
+    LadderCheck check = ladder_check(options);
+    check.why_sensitive = why_sensitive;
     return ladder_search(&check, &chosen, result, error);
 }
 
@@ -446,20 +452,49 @@ static Status try_oracle(const Trial *trial, Options options, Error *error)
     return consult_chosen_oracle(&first, error);
 }
 
+// As a share of the particles' own length. The speed that a smaller violation gives is lost in the errors.
+#define HARMFUL_VIOLATION 1e-4
+
+#define STARTS_VIOLATED                                                                                   \
+    "the start has an overlap or misses a rigid constraint. The first step turns that into a speed that " \
+    "grows as 1/h, so the runs have no limit; mend the start"
+#define IS_SINGULAR                                                                                     \
+    "the rigid constraints become singular, as in a taut rope, so their forces have no bound and even " \
+    "correct runs disagree; give them some slack or a compliance"
+
+// The usual oracle has declined the case, maybe for a defect that also spoils self-convergence.
+static Status search_without_oracle(const Trial *trial, Result *result, Error *error)
+{
+    const Frame first = case_first_frame(trial->setup);
+    const double own = own_length(trial->setup, &trial->traits),
+                 length = own > 0 ? own : frame_length_scale(&trial->setup->box, &trial->traits, &first);
+    bool violated;
+    TRY(starts_violated(trial, HARMFUL_VIOLATION * length, &violated, error));
+    const char *defect = violated ? STARTS_VIOLATED : trial->memo->answer.is_singular ? IS_SINGULAR : NULL;
+    TRY(search_with(trial, trial->options, defect, result, error));
+    // Runs can agree by a tie, as when that speed throws a particle exactly onto another.
+    if (violated && result->verdict == VERDICT_PASS && !trial_expects_fault(trial) &&
+        isnan(result_metric(result, "order")))
+        trial_withhold(trial, result, STARTS_VIOLATED);
+    else if (defect && result->verdict == VERDICT_FAIL)
+        result_add_reason(result, ". Note that %s", defect);
+    return STATUS_OK;
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     const Options *given = trial->options, usual = with_usual_oracle(given, &trial->traits);
     const bool is_named = usual.measured.oracle == given->measured.oracle;
     const Status fit = is_named ? STATUS_OK : try_oracle(trial, usual, error);
     if (fit == STATUS_OK)
-        return search_with(trial, &usual, result, error);
+        return search_with(trial, &usual, NULL, result, error);
     const LadderCheck without = ladder_check(given);
     const Error why_not = *error;
     Error too_few_rungs;
     if (fit != STATUS_UNSUPPORTED ||
         ladder_validate(&without, trial->setup, given, &too_few_rungs) != STATUS_OK)
         return fit;
-    TRY(search_with(trial, given, result, error));
+    TRY(search_without_oracle(trial, result, error));
     result_add_reason(result, ". Here %s", why_not.message);
     return STATUS_OK;
 }

@@ -138,6 +138,10 @@ static Status choose_next(LadderSearch *s, Next *next, Error *error)
         *next = amplifies ? NEXT_SHORTEN : NEXT_NOTHING;
         return STATUS_OK;
     }
+    if (s->verdict.misses_the_limit) {
+        *next = can_refine(s) ? NEXT_REFINE : NEXT_NOTHING;
+        return STATUS_OK;
+    }
     const double own = own_length(trial->setup, &trial->traits), length = own > 0 ? own : d->scale;
     // A fault can make a solver the more sensitive the finer its step, which the motion itself is not.
     const double h = trial->reference ? d->h[d->count - 1] : s->first.to;
@@ -169,17 +173,19 @@ static void describe_search(const LadderSearch *s, Result *result)
     if (judged > 0.75 * whole)
         return;
     result_set_metric(result, "judged_time", judged);
-    result_add_reason(result,
-                      ". Only the first %g of the run's %g is judged: later the set-up amplifies small "
-                      "differences, so that even correct runs disagree",
-                      judged, whole);
+    result_add_reason(
+        result,
+        ". Only the first part of the run is judged, to t = %g of %g: later the set-up amplifies small "
+        "differences, so that even correct runs disagree",
+        s->setup.start + judged, s->setup.start + whole);
     const size_t used = strlen(result->measured);
     format_into(result->measured + used, sizeof result->measured - used, ", to t = %g",
                 s->setup.start + judged);
 }
 
 // Every part of the run that is long enough to show an order amplifies rounding.
-static Status give_up_on_chaos(const LadderSearch *s, bool shared, Result *result, Error *error)
+static Status give_up_on_chaos(const LadderSearch *s, const LadderSearch *before, bool shared, Result *result,
+                               Error *error)
 {
     bool excused = !(shared && s->asked->listed);
     if (!s->trial.reference) {
@@ -188,11 +194,16 @@ static Status give_up_on_chaos(const LadderSearch *s, bool shared, Result *resul
         TRY(distance_after_nudge(&s->trial, s->first.to, 0, &apart, error));
         excused = apart <= NUDGE * own_length(&s->setup, &s->trial.traits);
     }
-    if (result->verdict == VERDICT_FAIL && excused)
-        trial_withhold(
-            s->asked, result,
-            "this set-up amplifies rounding from its first steps on, so even correct runs disagree; try a "
-            "smaller step, or move the particles slightly to break an exact tie");
+    if (result->verdict != VERDICT_FAIL || !excused) {
+        describe_search(before, result);
+        return STATUS_OK;
+    }
+    trial_withhold(
+        s->asked, result,
+        s->check->why_sensitive
+            ? s->check->why_sensitive
+            : "this set-up amplifies rounding from its first steps on, so even correct runs "
+              "disagree; try a smaller step, or move the particles slightly to break an exact tie");
     return STATUS_OK;
 }
 
@@ -246,8 +257,9 @@ static Status follow_up(LadderSearch *s, Result *result, Error *error)
             if (status != STATUS_UNSUPPORTED)
                 return status;
             if (next == NEXT_SHORTEN)
-                TRY(give_up_on_chaos(s, shared, result, error));
-            describe_search(&before, result);
+                TRY(give_up_on_chaos(s, &before, shared, result, error));
+            else
+                describe_search(&before, result);
             s->verdict = before.verdict;
             return STATUS_OK;
         }

@@ -12,7 +12,8 @@ typedef struct {
     // The finest rung's error, as a share of the particles' own length: a constant error can hide under it.
     // 0 where the errors could not show a constant anyway.
     double unresolved;
-    long more_ladders; // that were run besides the one asked for
+    long more_ladders;     // that were run besides the one asked for
+    bool misses_the_limit; // the reference settles, far from all of these runs, so chaos is no excuse
 } LadderVerdict;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     // Optional: how much the true motion amplifies a nudge. Runs are then not asked, since they also amplify
     // one where only the scheme is unstable.
     Status (*true_growth)(const Trial *trial, double *growth, Error *error);
+    const char *why_sensitive; // if the set-up has a known defect that makes correct runs disagree
 } LadderCheck;
 
 // Whether this solver's errors go into the memo, for all others to be compared with. Without a reference,

@@ -11,6 +11,10 @@ enum { MOST_FINER_RUNGS = 3 };
 // Two runs of one limit may be this many times as far apart as their remaining errors add up to.
 #define MARGIN 3
 
+// Without a limit, a solver may be this many times as far from the reference's runs as they are from each
+// other.
+#define SPREAD_MARGIN 10
+
 // As a share of the particles' own length. It breaks a tie, and is far under any error that is measured.
 #define NUDGE 1e-8
 
@@ -61,7 +65,9 @@ static Status require_one_limit(const Trial *trial, const Ladder *ours, double l
     TRY(distance_of_other_method(trial, ours->h[last - 3], NUDGE * length, &ours->runs[last], &coarse,
                                  error));
     TRY(distance_of_other_method(trial, ours->h[last], NUDGE * length, &ours->runs[last], &fine, error));
-    if (!(fine.value <= MARGIN * limit->remainder + CHAOTIC_GROWTH * NUDGE * length + coarse.value / 4))
+    limit->spread = worst_of(limit->spread, worst_of(coarse.value, fine.value));
+    if (!limit->why_none &&
+        !(fine.value <= MARGIN * limit->remainder + CHAOTIC_GROWTH * NUDGE * length + coarse.value / 4))
         limit->why_none = "the limit of this set-up depends on the method, or on a tie";
     return STATUS_OK;
 }
@@ -76,13 +82,15 @@ static Status compare(const Trial *trial, const Ladder *runs, const Ladder *ours
         Reading reading;
         TRY(run_error(&how, &ours->runs[k], &ours->runs[k + 1], &reading, error));
         apart[k] = fmax(reading.value, NUDGE * length);
+        limit->spread += k + FEWEST_FITTED >= last ? apart[k] : 0;
+        limit->at_same_step += k + 1 >= runs->count ? apart[k] : 0;
     }
-    limit->remainder = remaining_error(apart, last);
-    const bool settles = limit->remainder <= NUDGE * length || order_fit(ours->h, apart, last).order > 0.6;
-    if (!settles || !(2 * MARGIN * limit->remainder <= WIDEST_LIMIT * length)) {
+    // Runs that hardly differ need not show an order, as when a particle sticks.
+    const bool has_order = order_fit(ours->h, apart, last).order > 0.6;
+    const bool settles = has_order || limit->spread <= CHAOTIC_GROWTH * NUDGE * length;
+    limit->remainder = has_order ? remaining_error(apart, last) : limit->spread;
+    if (!settles || !(2 * MARGIN * limit->remainder <= WIDEST_LIMIT * length))
         limit->why_none = "the reference does not come near a limit at these steps";
-        return STATUS_OK;
-    }
     for (size_t k = 0; k < runs->count; k++)
         TRY(run_error(&how, &runs->runs[k], &ours->runs[last], &limit->distance[k], error));
     return require_one_limit(trial, ours, length, limit, error);
@@ -101,8 +109,10 @@ Status model_limit_measure(const Trial *trial, const Ladder *runs, const LadderE
     if (status == STATUS_OK)
         status = compare(trial, runs, &ours, length_of(trial, errors->scale), limit, error);
     ladder_free(&ours);
-    if (status == STATUS_BLEW_UP)
+    if (status == STATUS_BLEW_UP) {
         limit->why_none = "the reference blows up";
+        limit->spread = (double)INFINITY;
+    }
     return status == STATUS_BLEW_UP ? STATUS_OK : status;
 }
 
@@ -110,20 +120,31 @@ bool model_limit_judge(const Trial *trial, const ModelLimit *limit, LadderVerdic
 {
     OrderVerdict *finding = &verdict->finding;
     const LadderErrors *d = &verdict->errors;
-    if (limit->why_none) {
+    if (limit->why_none)
         result_add_reason(result, ". There is no limit to compare with, since %s", limit->why_none);
-        return false;
-    }
+    const double length = length_of(trial, d->scale);
+    verdict->misses_the_limit = !limit->why_none;
+    for (size_t k = 0; k <= d->count; k++)
+        verdict->misses_the_limit &=
+            limit->distance[k].value >
+            SPREAD_MARGIN * (limit->at_same_step + limit->remainder) + WIDEST_LIMIT * length;
+    if (verdict->misses_the_limit && finding->verdict == VERDICT_FAIL)
+        result_add_reason(result,
+                          ". The reference settles on one motion here, and the finest run is %.3g from it",
+                          limit->distance[d->count].value);
     // Otherwise the errors do not tell how far the solver still has to go.
     if (finding->verdict != VERDICT_PASS &&
         !(finding->undecided && finding->asymptote.fit.order >= LOWEST_ORDER))
         return false;
     const size_t run = finding->fitted > 0 ? finding->fitted : 1; // the finest that is clear of rounding
     const double own = fmax(remaining_error(limit->error, run), remaining_error(d->error, run));
-    const double allowed = MARGIN * (own + limit->remainder) +
-                           INPUT_ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length;
-    const double length = length_of(trial, d->scale);
+    const double of_reference =
+        limit->why_none ? SPREAD_MARGIN * limit->spread + WIDEST_LIMIT * length : MARGIN * limit->remainder;
+    const double allowed =
+        MARGIN * own + of_reference + INPUT_ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length;
     const Reading distance = limit->distance[run];
+    if (limit->why_none && !(distance.value > allowed))
+        return false;
     result_set_metric(result, "limit_distance", distance.value);
     verdict->unresolved = own / length;
     if (!(distance.value <= allowed)) {
@@ -134,10 +155,11 @@ bool model_limit_judge(const Trial *trial, const ModelLimit *limit, LadderVerdic
         FORMAT(result->limit, "%.2g", allowed);
         result_conclude(result, VERDICT_FAIL,
                         "the runs settle, but on another motion than the model's: at h = %s they are %.3g "
-                        "from the reference's limit, where the errors of both account for %.3g. Particle "
+                        "from the reference's %s, where the errors of both account for %.3g. Particle "
                         "%" PRId64 " is farthest off, at step %ld",
-                        number_step(ldexp(d->h[0], -(int)run)).text, distance.value, allowed,
-                        trial_id(trial, distance.particle), distance.step);
+                        number_step(ldexp(d->h[0], -(int)run)).text, distance.value,
+                        limit->why_none ? "runs" : "limit", allowed, trial_id(trial, distance.particle),
+                        distance.step);
         trial_conclude(trial, result, false);
         return true;
     }

@@ -4,9 +4,11 @@
 #include "checks/order/ladder_search.h"
 
 typedef struct {
-    const char *why_none;        // NULL if the set-up has one limit, and the reference comes near it
-    double remainder;            // how far the reference's finest run may still be from the limit
-    Reading distance[MAX_RUNGS]; // of each of the solver's runs from that run
+    const char *why_none; // NULL if the set-up has one limit, and the reference comes near it
+    double remainder;     // how far the reference's finest run may still be from the limit
+    double spread;        // how far its four finest runs, and those of its other method, may be from that run
+    double at_same_step;  // how far from that run it is at the solver's finest step
+    Reading distance[MAX_RUNGS]; // of each of the solver's runs from the finest
     double error[MAX_RUNGS];     // and from the solver's next finer one
 } ModelLimit;
 

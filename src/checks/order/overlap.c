@@ -165,8 +165,8 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     if (m.loaded[other])
         result_add_reason(result, ". For %s: %s", name_of(trial, other), findings[other].text);
     if (m.grace > 0)
-        result_add_reason(result, ". The start violates a constraint, so the first %g of the run is left out",
-                          m.grace);
+        result_add_reason(result, ". The start violates a constraint, so the run up to t = %g is left out",
+                          trial->setup->start + m.grace);
     result_set_metric(result, "expected_order", demands[shown].nominal);
     result_set_metric(result, "of_rods", shown == VIOLATION_ROD);
     if (m.strain.value > LARGEST_STRAIN && !trial_expects_fault(trial)) {
@@ -186,7 +186,7 @@ static Status complete_ladder(const Case *setup, void *options, Error *error)
     return STATUS_OK;
 }
 
-static const LadderCheck LADDER_CHECK = {sizeof(Options), complete_ladder, judge_ladder, NULL, NULL};
+static const LadderCheck LADDER_CHECK = {sizeof(Options), complete_ladder, judge_ladder, NULL, NULL, NULL};
 
 static Status complete(const Case *setup, void *options, Error *error)
 {

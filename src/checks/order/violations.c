@@ -1,5 +1,6 @@
 #include "checks/order/violations.h"
 
+#include "models/boundaries.h"
 #include "models/constraint_geometry.h"
 #include "models/pbd.h"
 #include "search/search_pairs.h"
@@ -119,17 +120,15 @@ void violations_free(Violations *violations)
     frame_free(&violations->before);
 }
 
-// A wall pushes such a particle into its neighbors, however short the step.
-static bool reaches_into_a_wall(const Case *setup, double rounding)
+// A boundary pushes such a particle into its neighbors, however short the step.
+static bool reaches_into_a_boundary(const Trial *trial, double rounding)
 {
-    const Particles *particles = &setup->particles;
-    for (size_t i = 0; i < particles->count; i++) {
-        for (int axis = 0; axis < 3 && !particles->fixed[i]; axis++) {
-            const double gap = box_nearer_face_gap(&setup->box, axis, particles->x[i]);
-            if (box_has_walls(&setup->box, axis) && particles->radius[i] - gap > rounding)
-                return true;
-        }
-    }
+    const Particles *p = &trial->setup->particles;
+    Boundaries all;
+    boundaries_list(&all, &trial->setup->box, trial->traits.obstacles);
+    for (size_t i = 0, nearest; i < p->count; i++)
+        if (!p->fixed[i] && p->radius[i] - boundaries_clearance(&all, p->x[i], &nearest) > rounding)
+            return true;
     return false;
 }
 
@@ -139,7 +138,7 @@ Status starts_violated(const Trial *trial, double rounding, bool *violated, Erro
     const Frame first = case_first_frame(trial->setup);
     const Status status = receive(&start, &first, error);
     *violated = fmax(start.worst[VIOLATION_OVERLAP].value, start.worst[VIOLATION_ROD].value) > rounding ||
-                reaches_into_a_wall(trial->setup, rounding);
+                reaches_into_a_boundary(trial, rounding);
     violations_free(&start);
     return status;
 }

@@ -2,7 +2,7 @@
 
 #include <sys/utsname.h>
 
-_Static_assert(sizeof(Answer) - sizeof(Trajectory) <= 8, "add the new member of Answer to archive_answer");
+_Static_assert(sizeof(Answer) - sizeof(Trajectory) <= 16, "add the new member of Answer to archive_answer");
 
 static Digest about(Digest what, const char *subject)
 {
@@ -80,6 +80,7 @@ void keep_result(Cache *cache, const Solver *solver, Digest what, Result *result
 static void archive_answer(Archive *archive, Answer *answer)
 {
     archive_bytes(archive, &answer->uncertainty, sizeof answer->uncertainty);
+    archive_bytes(archive, &answer->is_singular, sizeof answer->is_singular);
     archive_trajectory(archive, &answer->trajectory);
 }
 
