@@ -120,10 +120,23 @@ static bool goes_without(Shrinker *shrinker, const Case *whole, int part)
     return false;
 }
 
-void test_constraints(Shrinker *shrinker, const Case *whole, Needs *needs)
+bool fails_without_radii(Shrinker *shrinker)
+{
+    Candidate points;
+    if (case_largest_diameter(&shrinker->reduction->setup) == 0)
+        return true;
+    if (!candidate_start(&points, shrinker, NULL))
+        return false;
+    memset(points.setup.particles.radius, 0,
+           points.setup.particles.count * sizeof *points.setup.particles.radius);
+    return probe(shrinker, &points) == FAILURE_STAYS;
+}
+
+void test_constraints(Shrinker *shrinker, const Case *whole, bool tests_stiffness, Needs *needs)
 {
     // Without the whole case, any kind would seem to be needed that the replay happens to have.
-    for (int part = whole ? 0 : PART_COMPLIANCE; part < PART_COUNT; part++) {
+    for (int part = whole ? 0 : PART_COMPLIANCE; part < (tests_stiffness ? PART_COUNT : PART_COMPLIANCE);
+         part++) {
         if (!goes_without(shrinker, NULL, part) || (whole && !goes_without(shrinker, whole, part)))
             continue;
         if (part < PART_COMPLIANCE)

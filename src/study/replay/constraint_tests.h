@@ -12,4 +12,7 @@ bool name_constraint_threshold(Shrinker *shrinker, Needs *needs);
 
 // Their kinds, compliance and damping. One counts only if the failure also goes in `whole`, unless that is
 // NULL.
-void test_constraints(Shrinker *shrinker, const Case *whole, Needs *needs);
+void test_constraints(Shrinker *shrinker, const Case *whole, bool tests_stiffness, Needs *needs);
+
+// Whether the failure is known to need no contact between particles.
+bool fails_without_radii(Shrinker *shrinker);

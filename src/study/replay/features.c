@@ -38,15 +38,20 @@ static bool is_needed(Shrinker *shrinker, Change *change, int axis)
     return try_variants(shrinker, attempt, change, axis) == FAILURE_GOES;
 }
 
-// The same for a feature that has a size, which is then cut to near the least that fails.
-static bool is_needed_in_part(Shrinker *shrinker, Change *change, int axis)
+// Cuts the size of a needed feature to near the least that fails.
+static void cut_to_least(Shrinker *shrinker, Change *change, int axis)
 {
-    if (!is_needed(shrinker, change, axis))
-        return false;
     Choice choice = {axis, 0, 0.5};
     Effect effect;
     for (int k = 0; k < BISECTIONS && try_choice(shrinker, attempt, change, choice, &effect); k++)
         choice.share /= effect == FAILURE_STAYS ? 1 : 2;
+}
+
+static bool is_needed_in_part(Shrinker *shrinker, Change *change, int axis)
+{
+    if (!is_needed(shrinker, change, axis))
+        return false;
+    cut_to_least(shrinker, change, axis);
     return true;
 }
 
@@ -112,16 +117,35 @@ static bool test_ties(Shrinker *shrinker, Needs *needs)
     return true;
 }
 
-static void test_particles(Shrinker *shrinker, Needs *needs)
+// Other radii or masses also give another motion, which may miss the fault by chance. The whole case has more
+// chances.
+static bool is_needed_by_both(Shrinker *shrinker, const Case *whole, Change *change)
+{
+    if (!is_needed(shrinker, change, 0))
+        return false;
+    Candidate candidate;
+    for (int variant = 0; whole && candidate_start(&candidate, shrinker, whole); variant++) {
+        if (!change(&candidate, (Choice){0, variant, 1})) {
+            case_free(&candidate.setup);
+            break;
+        }
+        if (probe(shrinker, &candidate) == FAILURE_STAYS)
+            return false;
+    }
+    cut_to_least(shrinker, change, 0);
+    return true;
+}
+
+static void test_particles(Shrinker *shrinker, const Case *whole, Needs *needs)
 {
     const Case *setup = &shrinker->reduction->setup;
     const Particles *p = &setup->particles;
     if (is_needed(shrinker, unfix, 0))
         needs_add(needs, NEED_OTHER, "a fixed particle");
-    if (is_needed_in_part(shrinker, equal_radii, 0))
+    if (is_needed_by_both(shrinker, whole, equal_radii))
         needs_add(needs, NEED_SCALE, "unequal radii (a ratio of %.5g in the replay)",
                   spread_of(p->radius, p->count));
-    if (is_needed_in_part(shrinker, equal_masses, 0))
+    if (is_needed_by_both(shrinker, whole, equal_masses))
         needs_add(needs, NEED_SCALE, "unequal masses (a ratio of %.5g in the replay)",
                   spread_of(p->mass, p->count));
     if (is_needed_in_part(shrinker, gather, 0))
@@ -208,12 +232,12 @@ static void test_pair(Shrinker *shrinker, Needs *needs)
                   box_distance(&setup->box, setup->particles.x[0], setup->particles.x[1]) / shrinker->reach);
 }
 
-void test_features(Shrinker *shrinker, Needs *needs)
+void test_features(Shrinker *shrinker, const Case *whole, Needs *needs)
 {
     // Any move would break a tie, and seem to show that the failure needs what was moved.
     if (test_ties(shrinker, needs))
         return;
-    test_particles(shrinker, needs);
+    test_particles(shrinker, whole, needs);
     const Case *setup = &shrinker->reduction->setup;
     if (setup->particles.count > MOST_PARTICLES_MOVED &&
         !(setup->constraints.count == 1 && setup->particles.count == MAX_CONSTRAINT_PARTICLES))

@@ -8,10 +8,11 @@
 void test_scales(Shrinker *shrinker, Needs *needs);
 
 // Its ties, its unequal particles, its box and the faces that it touches. For a case of few particles.
-void test_features(Shrinker *shrinker, Needs *needs);
+// `whole` is the start of the case before any shrinking, or NULL if that is too large.
+void test_features(Shrinker *shrinker, const Case *whole, Needs *needs);
 
 // A flag such as `one_sided` can make a fault need more particles than it does without.
 void reset_flags(Shrinker *shrinker);
 
-// Its parameters. One counts only if the failure also goes in `whole`, the case before any shrinking.
+// Its parameters. One counts only if the failure also goes in `whole`, unless that is NULL.
 void test_parameters(Shrinker *shrinker, const Case *whole, Needs *needs);

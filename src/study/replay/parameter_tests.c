@@ -4,8 +4,7 @@
 
 #include "study/replay/constraint_tests.h"
 
-// Of the whole case, this many particle steps are tried too.
-#define MOST_WHOLE_STATES 2e4
+#include <string.h>
 
 static bool switch_number(const Parameter *row, double *value)
 {
@@ -82,11 +81,13 @@ void reset_flags(Shrinker *shrinker)
 void test_parameters(Shrinker *shrinker, const Case *whole, Needs *needs)
 {
     const Case *setup = &shrinker->reduction->setup;
-    Case opening = *whole;
-    opening.steps = (long)fmin((double)whole->steps, MOST_WHOLE_STATES / (double)whole->particles.count);
-    const bool tries_whole = opening.steps > 0;
+    const bool has_constraints = setup->model->traits(setup).constraint_length > 0;
+    // A stiffer constraint may only keep particles from the contact that fails.
+    const bool tests_stiffness = !has_constraints || fails_without_radii(shrinker);
     for (const Parameter *row = setup->model->parameters; row->name; row++) {
-        if (!goes_without(shrinker, setup, row) || (tries_whole && !goes_without(shrinker, &opening, row)))
+        if (!tests_stiffness && strcmp(row->name, "form") == 0)
+            continue;
+        if (!goes_without(shrinker, setup, row) || (whole && !goes_without(shrinker, whole, row)))
             continue;
         const void *value = parameter_address(row, setup->parameters);
         if (row->type == PARAMETER_CHOICE)
@@ -97,6 +98,6 @@ void test_parameters(Shrinker *shrinker, const Case *whole, Needs *needs)
             needs_add(needs, NEED_OTHER, "'%s'%s", row->name,
                       row->type == PARAMETER_INTEGER ? " above 1" : "");
     }
-    if (setup->model->traits(setup).constraint_length > 0)
-        test_constraints(shrinker, tries_whole ? &opening : NULL, needs);
+    if (has_constraints)
+        test_constraints(shrinker, whole, tests_stiffness, needs);
 }

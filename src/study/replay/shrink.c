@@ -7,6 +7,9 @@
 // A change to the box or to the particles of a larger case alters too much else.
 enum { MOST_PARTICLES_CHANGED = 8 };
 
+// Of the whole case, this many particle steps are tried too.
+#define MOST_WHOLE_STATES 2e4
+
 // A race that shows in half of all runs passes for a steady fault in one of 2^8 cases.
 enum { CONFIRMATIONS = 8 };
 
@@ -118,8 +121,12 @@ static void stop_particles(Shrinker *shrinker)
     attempt(shrinker, &still);
 }
 
-static void simplify(Shrinker *shrinker, const Case *whole, Needs *needs)
+static void simplify(Shrinker *shrinker, const Case *original, Needs *needs)
 {
+    Case opening = *original;
+    opening.steps =
+        (long)fmin((double)original->steps, MOST_WHOLE_STATES / (double)original->particles.count);
+    const Case *whole = opening.steps > 0 ? &opening : NULL;
     const Case *setup = &shrinker->reduction->setup;
     const bool is_search = shrinker->reduction->check.check->focus != NULL;
     reset_flags(shrinker);
@@ -136,7 +143,7 @@ static void simplify(Shrinker *shrinker, const Case *whole, Needs *needs)
                   shrinker->result.failed_step);
     test_scales(shrinker, needs);
     if (setup->particles.count <= MOST_PARTICLES_CHANGED && !(needs->kinds & NEED_HISTORY))
-        test_features(shrinker, needs);
+        test_features(shrinker, whole, needs);
     // A law may hold with other parameters although the step is still wrong. And a missed pair shows in any
     // term.
     if (shrinker->reduction->check.check == &agreement_check &&
