@@ -3,6 +3,7 @@
 // follows the solver's sensitivity.
 #include "checks/laws/twins/twin.h"
 
+#include "checks/laws/step_contacts.h"
 #include "checks/laws/twins/setting.h"
 #include "checks/laws/twins/transform.h"
 #include "checks/one_step.h"
@@ -277,14 +278,15 @@ static Status conclude(Comparison *comparison, bool needs_seam, Result *result, 
     return status;
 }
 
-Status judge_twins(const Trial *trial, const Transform *transforms, size_t count, bool needs_seam,
-                   Result *result, Error *error)
+static Status judge_steps(const Trial *trial, const Transform *transforms, size_t count, bool needs_seam,
+                          long most_steps, Result *result, Error *error)
 {
     Comparison comparison = {
         .trial = trial,
         .result = result,
         .setup = compared_part(trial, transforms[0].tiled ? 8 : 1),
         .evidence = evidence_start(trial, EVENT_MOTION | EVENT_ACTION | (needs_seam ? EVENT_TRAFFIC : 0))};
+    comparison.setup.steps = most_steps < comparison.setup.steps ? most_steps : comparison.setup.steps;
     Status status = comparison_start(&comparison.runs, trial, comparison.setup.steps, result, error);
     if (status == STATUS_OK)
         status = compare_all(&comparison, transforms, count, error);
@@ -293,4 +295,40 @@ Status judge_twins(const Trial *trial, const Transform *transforms, size_t count
     trajectory_free(&comparison.original);
     comparison_free(&comparison.runs);
     return status;
+}
+
+// A scheme may sweep its contacts cell by cell, and a twin then has them in another order.
+static bool may_be_order_of_contacts(const Trial *trial, const Result *result)
+{
+    const double id = result_metric(result, "particle");
+    return result->verdict == VERDICT_FAIL && trial->solver->claim.own_scheme &&
+           !trial->traits.keeps_setting && trial->traits.hard_spheres && !isnan(id) &&
+           follows_simultaneous_contacts(trial->solver, trial->setup, result->failed_step,
+                                         particles_find(&trial->setup->particles, (int64_t)id));
+}
+
+Status judge_twins(const Trial *trial, const Transform *transforms, size_t count, bool needs_seam,
+                   Result *result, Error *error)
+{
+    TRY(judge_steps(trial, transforms, count, needs_seam, trial->setup->steps, result, error));
+    long parted = 0;
+    while (may_be_order_of_contacts(trial, result)) {
+        // Without inertia most contacts last, and too little would be left to judge.
+        if (trial->solver->claim.lists_laws || trial->traits.first_order) {
+            result_add_reason(result, ". Several contacts acted at once there. If their order follows the "
+                                      "cells or the ids, leave this law out of 'laws'");
+            return STATUS_OK;
+        }
+        parted = result->failed_step;
+        result_free(result);
+        *result = (Result){.verdict = VERDICT_SKIP};
+        frame_free(&trial->counterexample->state);
+        if (parted > 1)
+            TRY(judge_steps(trial, transforms, count, false, parted - 1, result, error));
+    }
+    if (parted > 0 && result->verdict != VERDICT_FAIL)
+        result_add_reason(
+            result, "%sat step %ld the order of simultaneous contacts decides, which is the scheme's choice",
+            *result->reason ? "; " : "", parted);
+    return STATUS_OK;
 }
