@@ -19,6 +19,13 @@ vary:
   - {box.periodic: x, parameters.planes: [{point: [0, 1.9, 1.5], normal: [0, 2, 0.4]}]}
   - {parameters.spheres: [{center: [-1.1, 1.4, 1.3], radius: 0.7}]}
   - {particles.list: [{x: 2.8, y: 2.6, z: 1.4, vx: 2, vy: -1.5}, {x: -0.8, y: 2.7, z: 1.6, vz: 1, fixed: true}, {x: 2.2, y: 2.3, z: 1.5, vx: 3, mass: 0.5}]}
+  # Several of a kind, each of which is touched.
+  - box.periodic: x
+    parameters.planes: [{point: [0, 1.9, 1.5], normal: [0, 2, 0.4]}, {point: [0, 2.6, 1.15], normal: [0, 0.3, 1]}]
+  - parameters.spheres:
+      - {center: [-0.4, 2.1, 1.5], radius: 0.3}
+      - {center: [2.8, 2, 1.6], radius: 0.2}
+      - {center: [2.9, 2.6, 1.5], radius: 1, hollow: true}
 time: {end: 1/2, step: 2^-4}
 checks:
   - agreement

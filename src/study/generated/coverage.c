@@ -105,7 +105,7 @@ typedef struct {
     double left_out;
 } Column;
 
-// Only `agreement` counts where it ran, since it sees most. A family that failed has no column.
+// Only `agreement` or `impulse` counts where it ran, since it sees most. A family that failed has no column.
 static bool fill_column(Column *column, const Report *report, const Family *family)
 {
     *column = (Column){.name = family->name + strlen(FAMILY_PREFIX)};
@@ -115,9 +115,13 @@ static bool fill_column(Column *column, const Report *report, const Family *fami
             continue;
         if (r->verdict == VERDICT_FAIL || r->verdict == VERDICT_ERROR)
             return false;
+        if (strcmp(r->check, containment_check.name) == 0) { // `impulse` does not see obstacles
+            widen(&column->coverage, PUSH_PLANES, result_metric(r, PROPERTY_NAMES[PUSH_PLANES].name));
+            widen(&column->coverage, PUSH_SPHERES, result_metric(r, PROPERTY_NAMES[PUSH_SPHERES].name));
+        }
         if (is_settled || !(result_metric(r, "cases") > 0))
             continue;
-        is_settled = strcmp(r->check, agreement_check.name) == 0;
+        is_settled = strcmp(r->check, agreement_check.name) == 0 || strcmp(r->check, impulse_check.name) == 0;
         column->coverage.cases++;
         column->left_out = result_metric(r, "cases_left_out");
         for (Property property = 0; property < PROPERTY_COUNT; property++) {

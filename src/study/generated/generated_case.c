@@ -7,6 +7,7 @@
 #include "models/pbf.h"
 #include "study/generated/parameters.h"
 #include "study/generated/xpbd_constraints.h"
+#include "study/generated/xpbd_obstacles.h"
 #include "study/generated/xpbd_variants.h"
 #include "util/text.h"
 
@@ -81,9 +82,13 @@ static json_t *checks_of_family(const Recipe *recipe)
     if (!family_is_judged_by_laws(recipe->family, recipe->claim))
         return json_pack("[{s:{s:b}}, s, {s:{s:b}}, {s:{s:i}}]", "agreement", "bias", is_random,
                          "containment", "momentum", "seam", false, "repeat", "steps", 5);
-    return json_pack("[{s:{s:i}}, {s:{s:b, s:i}}, {s:{s:b}}, s, {s:{s:i}}, {s:{s:i}}]", "relabeling", "steps",
-                     32, "translation", "seam", false, "steps", 32, "momentum", "seam", false, "containment",
-                     "restart", "steps", 8192, "repeat", "steps", 5);
+    json_t *laws = json_pack("[{s:{s:i}}, {s:{s:b, s:i}}, {s:{s:b}}, s, {s:{s:i}}, {s:{s:i}}]", "relabeling",
+                             "steps", 32, "translation", "seam", false, "steps", 32, "momentum", "seam",
+                             false, "containment", "restart", "steps", 8192, "repeat", "steps", 5);
+    // A constraint that is lost keeps all the laws.
+    if (xpbd_variant(recipe))
+        json_array_insert_new(laws, 0, json_string("impulse"));
+    return laws;
 }
 
 // A solver that mixes up a further column among particles shows that only if their values differ.
@@ -109,7 +114,9 @@ static json_t *definition_for(const GeneratedCase *generated, void *parameters, 
     parameters_draw(recipe, l, &random, parameters);
     *units = units_of(recipe, &random);
     case_rescale(&setup, *units);
-    json_t *definition = definition_of(&setup, scene_of(recipe, l, *units), checks_of_family(recipe));
+    json_t *particles = recipe_obstacles(recipe) > 0 ? generated_obstacles_place(generated, *units, &setup)
+                                                     : scene_of(recipe, l, *units);
+    json_t *definition = definition_of(&setup, particles, checks_of_family(recipe));
     json_object_set_new(definition, "skip_unsuited", json_true());
     return definition;
 }

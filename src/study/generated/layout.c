@@ -104,6 +104,8 @@ static void set_particles(const Recipe *recipe, Layout *l)
     l->count = pushed[PUSH_STEPS] > 0 ? (is_3d ? 23 : 13) : pushed[PUSH_RUNS] > 0 ? 1103 : is_3d ? 89 : 47;
     if (pushed[PUSH_PARTICLES] > 0)
         l->count = (long)pushed[PUSH_PARTICLES];
+    if (recipe_obstacles(recipe) > 0)
+        l->count = (long)recipe_obstacles(recipe);
     if (pushed[PUSH_CELLS] + pushed[PUSH_ALL_CELLS] > 0) {
         l->group = SPARSE_GROUP;
         l->count = (long)(SPARSE_GROUPS * pow(SPARSE_GROUP, recipe->dimension)) - 2;
@@ -152,7 +154,9 @@ static void set_faces(const Recipe *recipe, Random *random, Layout *l)
     if (recipe->pushed[PUSH_TRAVEL] > 0 && recipe->family->model == &bounce_model && recipe->variant % 2 &&
         kind < 4)
         l->box.periodic[0] = l->box.periodic[1] = l->box.periodic[2] = false;
-    const Space space = xpbd_variant(recipe) ? xpbd_variant(recipe)->space : SPACE_ANY;
+    const Space space = recipe_obstacles(recipe) > 0 ? SPACE_FREE
+                        : xpbd_variant(recipe)       ? xpbd_variant(recipe)->space
+                                                     : SPACE_ANY;
     for (int axis = 0; axis < recipe->dimension && space != SPACE_ANY; axis++) {
         l->box.periodic[axis] = space == SPACE_SEAMS;
         l->is_free = space == SPACE_FREE;

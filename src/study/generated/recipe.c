@@ -13,6 +13,8 @@ const PropertyName PROPERTY_NAMES[PROPERTY_COUNT] = {
     [PUSH_NEIGHBORS] = {"neighbors", "neighbors of one particle"},
     [PUSH_PER_CELL] = {"per_cell", "particles in one cell"},
     [PUSH_CONSTRAINTS] = {"constraints", "constraints of one particle"},
+    [PUSH_PLANES] = {"planes", "planes"},
+    [PUSH_SPHERES] = {"spheres", "spheres"},
     [PUSH_STEPS] = {"steps", "steps"},
     [PUSH_LENGTH] = {"length_unit", "unit of length", true},
     [PUSH_TIME] = {"time_unit", "unit of time", true},
@@ -50,20 +52,58 @@ static const struct {
     double value;
     int draws;
 } LEVELS[] = {
-    {PUSH_LENGTH, 0x1p-20, 8},   {PUSH_LENGTH, 0x1p20, 8},   {PUSH_TIME, 0x1p-20, 8},
-    {PUSH_TIME, 0x1p20, 8},      {PUSH_MASS, 0x1p-20, 4},    {PUSH_MASS, 0x1p20, 4},
-    {PUSH_DISTANCE, 300, 4},     {PUSH_DISTANCE, 6000, 8},   {PUSH_TRAVEL, 1.6, 8},
-    {PUSH_TRAVEL, 11, 8},        {PUSH_TRAVEL, 61, 16},      {PUSH_RADIUS_RATIO, 4, 4},
-    {PUSH_RADIUS_RATIO, 256, 4}, {PUSH_MASS_RATIO, 300, 4},  {PUSH_MASS_RATIO, 1e7, 4},
-    {PUSH_TIES, 1, 24},          {PUSH_FIXED, 1, 4},         {PUSH_COLUMNS, 1, 4},
-    {PUSH_IDS, 0x1p30, 4},       {PUSH_CLOCK, 9001, 2},      {PUSH_CLOCK, 0x1p22, 4},
-    {PUSH_NEIGHBORS, 43, 4},     {PUSH_PER_CELL, 71, 4},     {PUSH_CELLS, 300, 4},
-    {PUSH_CELLS, 4500, 12},      {PUSH_ALL_CELLS, 2.5e6, 4}, {PUSH_PARTICLES, 331, 4},
-    {PUSH_ITERATIONS, 37, 4},    {PUSH_STEPS, 607, 4},       {PUSH_PARTICLES, 2203, 4},
-    {PUSH_NEIGHBORS, 293, 4},    {PUSH_PARTICLES, 17509, 4}, {PUSH_NEIGHBORS, 1103, 2},
-    {PUSH_PARTICLES, 100003, 2}, {PUSH_PER_CELL, 1601, 2},   {PUSH_STEPS, 4201, 2},
-    {PUSH_RUNS, 12, 2},          {PUSH_CONSTRAINTS, 71, 6},  {PUSH_CONSTRAINTS, 1103, 4},
+    {PUSH_LENGTH, 0x1p-20, 8},
+    {PUSH_LENGTH, 0x1p20, 8},
+    {PUSH_TIME, 0x1p-20, 8},
+    {PUSH_TIME, 0x1p20, 8},
+    {PUSH_MASS, 0x1p-20, 4},
+    {PUSH_MASS, 0x1p20, 4},
+    {PUSH_DISTANCE, 300, 4},
+    {PUSH_DISTANCE, 6000, 8},
+    {PUSH_TRAVEL, 1.6, 8},
+    {PUSH_TRAVEL, 11, 8},
+    {PUSH_TRAVEL, 61, 16},
+    {PUSH_RADIUS_RATIO, 4, 4},
+    {PUSH_RADIUS_RATIO, 256, 4},
+    {PUSH_MASS_RATIO, 300, 4},
+    {PUSH_MASS_RATIO, 1e7, 4},
+    {PUSH_TIES, 1, 24},
+    {PUSH_FIXED, 1, 4},
+    {PUSH_COLUMNS, 1, 4},
+    {PUSH_IDS, 0x1p30, 4},
+    {PUSH_CLOCK, 9001, 2},
+    {PUSH_CLOCK, 0x1p22, 4},
+    {PUSH_NEIGHBORS, 43, 4},
+    {PUSH_PER_CELL, 71, 4},
+    {PUSH_CELLS, 300, 4},
+    {PUSH_CELLS, 4500, 12},
+    {PUSH_ALL_CELLS, 2.5e6, 4},
+    {PUSH_PARTICLES, 331, 4},
+    {PUSH_ITERATIONS, 37, 4},
+    {PUSH_STEPS, 607, 4},
+    {PUSH_PARTICLES, 2203, 4},
+    {PUSH_NEIGHBORS, 293, 4},
+    {PUSH_PARTICLES, 17509, 4},
+    {PUSH_NEIGHBORS, 1103, 2},
+    {PUSH_PARTICLES, 100003, 2},
+    {PUSH_PER_CELL, 1601, 2},
+    {PUSH_STEPS, 4201, 2},
+    {PUSH_RUNS, 12, 2},
+    {PUSH_CONSTRAINTS, 71, 6},
+    {PUSH_CONSTRAINTS, 1103, 4},
+    {PUSH_PLANES, MAX_OBSTACLES, 4},
+    {PUSH_SPHERES, MAX_OBSTACLES, 4},
 };
+
+static bool is_obstacle(Property property)
+{
+    return property == PUSH_PLANES || property == PUSH_SPHERES;
+}
+
+static bool is_of_another_family(const Family *family, Property property)
+{
+    return (property == PUSH_CONSTRAINTS || is_obstacle(property)) && family->model != &xpbd_model;
+}
 
 bool family_is_judged_by_laws(const Family *family, const Claim *claim)
 {
@@ -98,14 +138,13 @@ static bool applies(const Family *family, const Claim *claim, Property property)
 {
     const Model *model = family->model;
     const bool by_laws = family_is_judged_by_laws(family, claim);
-    if (model == &own_model && !suits_world(&claim->world, property))
+    if (is_of_another_family(family, property) ||
+        (model == &own_model && !suits_world(&claim->world, property)))
         return false;
     switch (property) {
     case PUSH_NEIGHBORS:
     case PUSH_PER_CELL:
         return model != &bounce_model && !(by_laws && model->uses.radius && model != &own_model);
-    case PUSH_CONSTRAINTS:
-        return model == &xpbd_model;
     case PUSH_ALL_CELLS:
         return model != &bounce_model;
     case PUSH_COLUMNS:
@@ -146,10 +185,16 @@ static double within_limits(const Family *family, const Claim *claim, Property p
     const SolverLimits *limits = &claim->limits;
     const double crowd = fmin(limits->neighbors > 0 ? limits->neighbors : value,
                               limits->particles > 0 ? limits->particles : value);
+    // Each obstacle has a particle, and takes some room.
+    const double obstacles = floor(fmin(limits->obstacles > 0 ? limits->obstacles : value,
+                                        fmin(limits->particles > 0 ? limits->particles : value,
+                                             limits->distance > 0 ? fmax(1, limits->distance / 6) : value)));
     const double all[PROPERTY_COUNT] = {[PUSH_PARTICLES] = limits->particles,
                                         [PUSH_NEIGHBORS] = crowd,
                                         [PUSH_PER_CELL] = crowd,
                                         [PUSH_CONSTRAINTS] = crowd,
+                                        [PUSH_PLANES] = obstacles,
+                                        [PUSH_SPHERES] = obstacles,
                                         [PUSH_STEPS] = floor(limits->steps),
                                         [PUSH_LENGTH] = limits->units,
                                         [PUSH_TIME] = limits->units,
@@ -212,17 +257,21 @@ size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, in
         double before[PROPERTY_COUNT] = {0};
         for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
             const Property property = LEVELS[k].property;
-            if (property == PUSH_CONSTRAINTS && family->model != &xpbd_model)
+            if (is_of_another_family(family, property))
                 continue;
             Recipe recipe = drawn(family, claim, (uint64_t)draw, &random);
             recipe.pushed[property] = within_limits(family, claim, property, LEVELS[k].value);
-            if (draw >= LEVELS[k].draws || !applies(family, claim, property) ||
+            const int draws = xpbd_variant(&recipe) && LEVELS[k].draws < XPBD_SWEEP_COUNT ? XPBD_SWEEP_COUNT
+                                                                                          : LEVELS[k].draws;
+            if (draw >= draws || !applies(family, claim, property) ||
                 recipe.pushed[property] == before[property])
                 continue;
             before[property] = recipe.pushed[property];
             // Of the parameters, only some extensions read the clock.
             if (property == PUSH_CLOCK && draw < 2)
                 recipe.level = PARAMETERS_EXTENDED;
+            if (xpbd_variant(&recipe))
+                recipe.variant = xpbd_variant_of_draw(&recipe, property, draw);
             find_suitable_variant(&recipe);
             recipes[count++] = recipe;
         }
@@ -239,11 +288,21 @@ static double random_value(Property property, double level, Random *random)
     return property == PUSH_TRAVEL ? value : round(value);
 }
 
+// The particles among obstacles are placed one by one, which leaves only these to push.
+static bool goes_with_obstacles(Property property)
+{
+    return PROPERTY_NAMES[property].is_unit || property == PUSH_ITERATIONS || property == PUSH_CLOCK;
+}
+
 // Two properties that set the same thing, or that together pass what float can hold.
 static bool clashes(const double *pushed, Property property, double value)
 {
     static const Property SHAPES[] = {PUSH_NEIGHBORS, PUSH_PER_CELL,  PUSH_CONSTRAINTS,
                                       PUSH_CELLS,     PUSH_ALL_CELLS, PUSH_PARTICLES};
+    for (Property other = 0; other < PROPERTY_COUNT; other++)
+        if (pushed[other] > 0 && ((is_obstacle(property) && !goes_with_obstacles(other)) ||
+                                  (is_obstacle(other) && !goes_with_obstacles(property))))
+            return true;
     bool is_shape = false, has_shape = false;
     for (size_t k = 0; k < COUNT_OF(SHAPES); k++) {
         is_shape |= property == SHAPES[k];

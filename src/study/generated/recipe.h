@@ -11,6 +11,8 @@ typedef enum {
     PUSH_NEIGHBORS,   // of one particle
     PUSH_PER_CELL,    // particles within half a range of the box's origin
     PUSH_CONSTRAINTS, // on one particle
+    PUSH_PLANES,
+    PUSH_SPHERES,
     PUSH_STEPS,
     PUSH_LENGTH, // this and the next two are units
     PUSH_TIME,
@@ -52,7 +54,7 @@ extern const Family FAMILIES[]; // ends with a NULL name
 // A solver that declines a case is offered one with plainer parameters.
 typedef enum { PARAMETERS_PLAIN, PARAMETERS_RICH, PARAMETERS_EXTENDED, PARAMETER_LEVELS } ParameterLevel;
 
-enum { MOST_VARIANTS = 18 };
+enum { MOST_VARIANTS = 20 };
 
 typedef struct {
     const Family *family;
@@ -69,6 +71,11 @@ bool family_is_judged_by_laws(const Family *family, const Claim *claim);
 
 // Whether a case of its variant has all the properties that it pushes.
 bool recipe_suits_its_variant(const Recipe *recipe);
+
+static inline double recipe_obstacles(const Recipe *recipe)
+{
+    return recipe->pushed[PUSH_PLANES] + recipe->pushed[PUSH_SPHERES];
+}
 
 Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed);
 

@@ -110,7 +110,16 @@ static Status tie(Tying *t, size_t i, Neighborhood near, Error *error)
     return add(t, c, softness_of(t, c.kind), error);
 }
 
-// The spokes are so soft that together they move the hub no further than one rigid spoke would.
+// The spokes are so soft that together they move the hub no further than one rigid spoke would. Only the last
+// is stiff, so that its place in the sweep matters.
+static double spoke_softness(Tying *t, size_t i)
+{
+    const size_t count = t->setup->particles.count;
+    return i + 1 == count && !t->generated->layout.by_laws
+               ? 1
+               : (double)count * fmax(1, softness_of(t, CONSTRAINT_DISTANCE) / 16);
+}
+
 static Status tie_to_hub(Tying *t, Error *error)
 {
     const size_t count = t->setup->particles.count, hub = count / 2;
@@ -119,8 +128,15 @@ static Status tie_to_hub(Tying *t, Error *error)
         spoke.particle[i % 2] = (uint32_t)hub;
         spoke.particle[1 - i % 2] = (uint32_t)i;
         if (i != hub)
-            TRY(add(t, spoke, (double)count * fmax(1, softness_of(t, spoke.kind) / 16), error));
+            TRY(add(t, spoke, spoke_softness(t, i), error));
     }
+    // Particle 0 is a second hub. Each of its spokes takes a lower color than the earlier one of the same
+    // particle, so the order of the sweep shows whether the last colors are kept apart.
+    const XpbdParameters *p = t->setup->parameters;
+    for (size_t i = 2; i < count && p->sweep == XPBD_COLORED && !t->generated->layout.by_laws; i++)
+        if (i != hub)
+            TRY(add(t, (Constraint){.kind = CONSTRAINT_DISTANCE, .size = 2, .particle = {0, (uint32_t)i}},
+                    spoke_softness(t, i), error));
     return STATUS_OK;
 }
 

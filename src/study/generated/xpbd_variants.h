@@ -15,10 +15,15 @@ typedef struct {
 } XpbdVariant;
 
 // Each kind comes with a sequential sweep and with a Jacobi sweep.
-enum { XPBD_VARIANTS = 18 };
+enum { XPBD_VARIANTS = 20, XPBD_SWEEP_COUNT = 3 };
 
 // NULL for another model.
 const XpbdVariant *xpbd_variant(const Recipe *recipe);
+
+// The variant of a case of the fixed set. Its first draws have one sweep each, and the next have the other
+// form and the other integrator, so that no seed leaves one of these out. Later draws keep their random
+// variant.
+int xpbd_variant_of_draw(const Recipe *recipe, Property property, int draw);
 
 // Whether a case of this kind has the property at all.
 bool xpbd_variant_has(const XpbdVariant *variant, Property property);
