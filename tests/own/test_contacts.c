@@ -74,6 +74,16 @@ TEST(material_tries_each_kind_of_contact_of_the_case)
     }
 }
 
+TEST(a_large_friction_is_not_lost_in_the_rounding_of_a_float)
+{
+    static const char *const ROUGH =
+        "model: xpbd\ntime: {end: 1, step: 2^-6}\nparticles: {list: [{x: 1, y: 0}, {x: 2, y: 0}]}\n"
+        "parameters: {radius: 0.1, friction: 10, spheres: [{center: [0, 0], radius: 0.5}]}";
+    Fake fake = own_scheme_with(NO_FLAW);
+    assert_judged(verdict_on(ROUGH, "material", &fake.solver), VERDICT_PASS, "sphere friction");
+    assert_judged(verdict_on(ROUGH, "material", the_reference()), VERDICT_PASS, "sphere friction 10 for 10");
+}
+
 // The reference's runs differ too little here to have an order.
 TEST(a_ball_that_should_stick_may_not_slide_off)
 {
@@ -136,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(material_tries_each_kind_of_contact_of_the_case),
+        cmocka_unit_test(a_large_friction_is_not_lost_in_the_rounding_of_a_float),
         cmocka_unit_test(a_ball_that_should_stick_may_not_slide_off),
         cmocka_unit_test(the_built_in_experiments_show_each_fault),
         cmocka_unit_test(runs_that_fly_apart_cannot_plead_chaos_where_the_reference_settles),

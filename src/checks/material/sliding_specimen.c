@@ -8,6 +8,9 @@ enum { STEPS = 8 };
 // A smaller coefficient is measured against this one, and with a slip that suits it.
 #define USUAL_FRICTION 0.25
 
+// With more, a particle stays on a round surface only under a load so light that a float's rounding hides it.
+#define MOST_ROUND_FRICTION_IN_FLOAT 1
+
 // Of the contact of particle 0, which is with particle 1 if there is one.
 static Vec normal_at(const Case *setup, const Vec *x)
 {
@@ -163,8 +166,10 @@ Status sliding_specimen(Specimen *specimen, const Trial *trial, SpecimenKind kin
         return STATUS_OK;
     TRY(specimen_start(specimen, source, boundary ? 1 : 2, error));
     Case *setup = &specimen->setup;
+    const bool is_capped = (!boundary || boundary->radius != 0) && trial->solver->roundoff >= ROUNDOFF_SINGLE;
     const double diameter = trial->traits.diameter,
-                 friction = ((const XpbdParameters *)source->parameters)->friction;
+                 friction = fmin(((const XpbdParameters *)source->parameters)->friction,
+                                 is_capped ? MOST_ROUND_FRICTION_IN_FLOAT : (double)INFINITY);
     setup->step = source->step;
     setup->steps = STEPS;
     setup->particles.mass[0] = source->particles.mass[0];
