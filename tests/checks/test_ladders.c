@@ -387,7 +387,7 @@ TEST(where_chaos_takes_over_the_stretch_before_it_is_judged)
 {
     static const char CHECK[] = "convergence";
     const Result result = verdict_on(CHAOS, CHECK, the_reference());
-    assert_judged(result, VERDICT_PASS, "of the run's 32 is judged");
+    assert_judged(result, VERDICT_PASS, "of 32: later");
     assert_in_range(lround(4 * result_metric(&result, "judged_time")), 1, 4 * 16);
     Fake broken = fake_spoiling(ROUNDOFF_DOUBLE, push_at_each_step, 0.1);
     assert_judged(verdict_on(CHAOS, CHECK, &broken.solver), VERDICT_FAIL, "");
