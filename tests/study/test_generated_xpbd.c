@@ -38,6 +38,17 @@ TEST(a_float_solver_that_corrects_positions_in_place_passes)
     report_free(&f.report);
 }
 
+TEST(the_same_solver_passes_as_an_own_scheme)
+{
+    StoredXpbd stored = stored_xpbd(NO_XPBD_FAULT);
+    stored.solver.claim = (Claim){.own_scheme = true, .order = 1};
+    Findings f = verify_stored(&stored, "generated-xpbd");
+    assert_int_equal(f.exit_status, PBDCHECK_OK);
+    assert_near(result_metric(result_of(&f, "impulse"), "mass_ratio"), 1e7, 0);
+    assert_near(result_metric(result_of(&f, "containment"), "spheres"), 24, 0);
+    report_free(&f.report);
+}
+
 static Status (*run_anything)(Solver *, const Run *, Error *);
 
 static Status run_only_free_springs(Solver *self, const Run *run, Error *error)
@@ -260,6 +271,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_float_solver_that_corrects_positions_in_place_passes),
+        cmocka_unit_test(the_same_solver_passes_as_an_own_scheme),
         cmocka_unit_test(an_own_scheme_that_has_only_undamped_springs_gets_its_cases),
         cmocka_unit_test(every_pushed_value_comes_with_every_sweep_whatever_the_seed),
         cmocka_unit_test(each_of_the_most_obstacles_stops_a_particle),

@@ -3,10 +3,10 @@
 // follows the solver's sensitivity.
 #include "checks/laws/twins/twin.h"
 
-#include "checks/laws/step_contacts.h"
 #include "checks/laws/twins/setting.h"
 #include "checks/laws/twins/transform.h"
 #include "checks/one_step.h"
+#include "checks/step_contacts.h"
 
 // Of the particles' spacing, size or travel: rounding, grown over a short run.
 #define DOUBLE_LIMIT 1e-11

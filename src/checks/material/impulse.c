@@ -2,8 +2,8 @@
 // path, so any consistent scheme passes, chaos does no harm, and a constraint that is lost shows at any
 // scale.
 #include "checks/error_map.h"
-#include "checks/laws/step_contacts.h"
 #include "checks/limit.h"
+#include "checks/step_contacts.h"
 #include "models/constraint_geometry.h"
 #include "models/xpbd.h"
 

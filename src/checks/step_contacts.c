@@ -1,4 +1,4 @@
-#include "checks/laws/step_contacts.h"
+#include "checks/step_contacts.h"
 
 static Vec flight_of(const StepContacts *step, size_t i)
 {
