@@ -40,7 +40,9 @@ height = top + rows * row_height
 entry_x(column) = from_left(0.4 + column * 0.55 * width)
 note = result_name(results)
 in_panel(unused) = cell('specimen') == s && cell('h') > 0 && finite(cell(p))
-delivered(k, c) = in_panel(0) && result_of_row(0) == k && curve_of_row(0) == c ? cell(p) : NaN
+# A float solver may be asked for less friction than the reference, whose curve is then left out.
+is_shown(unused) = in_panel(0) && (p ne 'friction' || cell('friction_asked') == asked)
+delivered(k, c) = is_shown(0) && result_of_row(0) == k && curve_of_row(0) == c ? cell(p) : NaN
 see(h, v) = (h_least = lesser(h_least, h), h_most = greater(h_most, h), least = lesser(least, v), most = greater(most, v))
 
 do for [format in formats] {
@@ -53,8 +55,8 @@ do for [format in formats] {
         asked = 0; h_least = 1e300; h_most = 0; least = 1e300; most = -1e300
         unset logscale
         set autoscale
-        stats data using (in_panel(0) ? see(cell('h'), cell(p)) : 0, \
-                          in_panel(0) && p ne 'drag' && finite(cell(p.'_asked')) ? (asked = cell(p.'_asked')) : 0) nooutput
+        stats data using (in_panel(0) && p ne 'drag' && finite(cell(p.'_asked')) ? (asked = cell(p.'_asked')) : 0, 0) nooutput
+        stats data using (is_shown(0) ? see(cell('h'), cell(p)) : 0, 0) nooutput
         if (h_most == 0) { h_least = 0.25; h_most = 1 }
         least = lesser(least, asked)
         most = greater(most, asked)
