@@ -1,5 +1,6 @@
 format: 1
 summary: two discs that cross several periods in one step
+quick: true
 model: pbd
 dimension: 2
 box: {size: [8, 8]}

@@ -83,9 +83,12 @@ static Vec site_of(const Lattice *lattice, uint64_t block, uint64_t site)
     Vec x = lattice->first;
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t blocks = lattice->blocks[axis], edge = lattice->edge[axis];
-        const uint64_t start = blocks > 1 ? block % blocks * (lattice->along[axis] - edge) / (blocks - 1) : 0;
+        uint64_t start = 0;
+        if (blocks > 1) {
+            start = block % blocks * (lattice->along[axis] - edge) / (blocks - 1);
+            block /= blocks;
+        }
         x.e[axis] += (double)(start + site % edge) * lattice->pitch.e[axis];
-        block /= blocks;
         site /= edge;
     }
     return x;

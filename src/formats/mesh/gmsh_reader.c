@@ -126,7 +126,8 @@ static Status read_section(MeshReader *reader, bool *has_blocks, Error *error)
     if (*word != '$')
         return FAIL_ON_LINE(error, &reader->lines, "'%s' is outside every section", excerpt(word).text);
     if (strcmp(word, "$NOD") == 0 || strcmp(word, "$ParametricNodes") == 0)
-        return FAIL_ON_LINE(error, &reader->lines, "the section %s is not read; save the mesh in Gmsh's format 4.1", word);
+        return FAIL_ON_LINE(error, &reader->lines,
+                            "the section %s is not read; save the mesh in Gmsh's format 4.1", word);
     const Excerpt name = excerpt(word + 1);
     enum { FORMAT_SECTION, NODES, ELEMENTS };
     const int section = word_index(name.text, (const char *[]){"MeshFormat", "Nodes", "Elements", NULL});
