@@ -26,6 +26,7 @@ def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
     md.create_atoms(case.count, None, [1] * case.count, case.position.ravel().tolist(), case.velocity.ravel().tolist())
     md.numpy.extract_atom("rmass")[: case.count] = case.mass
     md.commands_string(f"pair_style {STYLE}\npair_coeff * * {COEFFICIENTS}\ncomm_modify vel yes\ntimestep {case.step}")
+    md.command("neigh_modify delay 0")  # older versions wait 10 steps, in which a fast pair can meet unseen
     md.commands_list(["fix move all nve/sphere", "fix walls all wall/reflect ylo EDGE yhi EDGE", *COMMANDS, "run 0"])
     for steps in case.intervals:
         md.command(f"run {steps} pre no post no")

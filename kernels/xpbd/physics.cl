@@ -175,7 +175,7 @@ DEVICE real3 contact_response(real4 contact, real3 D, real mu)
     const real3 n = contact.xyz;
     const real3 slip = D - dot(D, n) * n;
     const real slip_length = sqrt(square(slip)), most = mu * contact.w;
-    return contact.w * n - (slip_length > most ? most / slip_length : mu > 0) * slip;
+    return contact.w * n - (slip_length > most ? most / slip_length : (real)(mu > 0)) * slip;
 }
 
 // theta w_i / (w_i + w_j)

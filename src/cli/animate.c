@@ -43,7 +43,7 @@ static Status record(const Arguments *arguments, const Case *setup, Film *film, 
 {
     ProgressLine line;
     const Progress progress = progress_line_start(&line);
-    double largest_move = INFINITY;
+    double largest_move = (double)INFINITY;
     const Status status = arguments->sweep
                               ? film_sweep(film, setup, arguments->sweep, &progress, &largest_move, error)
                               : record_run(arguments, setup, film, &progress, error);

@@ -9,8 +9,8 @@ static const char *const MODELS[] = {
     "boids\nparameters: {target: [1, 2]}",
     "boids\nparameters: {rules: cucker-smale, response: exact}",
     "bounce\nparameters: {gravity: [0.5, -4], spheres: [{center: [2, 2], radius: 1.5}]}",
-    "xpbd\nparameters: {gravity: [0.5, -4], radius: 0.5, constraints: [{kind: distance, ids: [0, 13], rest: "
-    "1}]}"};
+    ("xpbd\nparameters: {gravity: [0.5, -4], radius: 0.5, "
+     "constraints: [{kind: distance, ids: [0, 13], rest: 1}]}")};
 
 enum { COUNT = 14, FIXED = 5 };
 

@@ -231,8 +231,8 @@ TEST(a_right_float_solver_passes_and_the_pass_states_its_ranges)
 TEST(a_solver_that_tries_all_pairs_is_not_given_a_case_that_would_take_it_minutes)
 {
     Pacing pacing = {0};
-    for (double count = 50; count < 3000; count *= 7)
-        pacing_note(&pacing, (Cost){{5, 5 * 30 * count, 5 * count * count}}, 0.01 + 5e-7 * count * count);
+    for (int count = 50; count < 3000; count *= 7)
+        pacing_note(&pacing, (Cost){{5, 5.0 * 30 * count, 5.0 * count * count}}, 0.01 + 5e-7 * count * count);
     const double predicted = pacing_predict(&pacing, (Cost){{1, 30 * 1e5, 1e10}});
     assert_near(predicted, 1e-7 * 1e10, 50);
     assert_true(pacing_predict(&pacing, (Cost){{5, 5 * 30 * 50, 5 * 2500}}) < 0.1);

@@ -7,7 +7,9 @@
 bool candidate_start(Candidate *candidate, const Shrinker *shrinker, const Case *setup)
 {
     Error ignored;
-    *candidate = (Candidate){.reach = shrinker->reach, .fade = 1};
+    *candidate = (Candidate){.reach = shrinker->reach,
+                             .fade = 1,
+                             .has_shifted_twin = shrinker->reduction->check.check == &translation_check};
     return case_copy(&candidate->setup, setup ? setup : &shrinker->reduction->setup, &ignored) == STATUS_OK;
 }
 

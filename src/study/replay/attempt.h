@@ -11,9 +11,10 @@ typedef struct {
 } Reduction;
 
 typedef struct {
-    Case setup;   // owned
-    double reach; // the interaction range, or a search's cutoff
-    double fade;  // the change may weaken a fault that it does not remove by this factor
+    Case setup;            // owned
+    double reach;          // the interaction range, or a search's cutoff
+    double fade;           // the change may weaken a fault that it does not remove by this factor
+    bool has_shifted_twin; // the check also runs the case at another place
 } Candidate;
 
 typedef struct {

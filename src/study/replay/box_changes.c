@@ -1,5 +1,7 @@
 #include "study/replay/changes.h"
 
+#include "checks/laws/twins/twin.h"
+
 // In ranges. A particle that is this far from a face has nothing to do with it.
 #define CLEARANCE 1.125
 
@@ -166,6 +168,19 @@ bool shorten_box(Candidate *c, Choice choice)
     return true;
 }
 
+// Whether the shifted twin of these particles, once they are moved by `shift`, comes within `reach` of a
+// seam.
+static bool twin_meets_seam(const Candidate *c, int axis, double shift, double reach)
+{
+    const Box *box = &c->setup.box;
+    if (!c->has_shifted_twin || !box->periodic[axis])
+        return false;
+    const Span span = span_of(&c->setup, axis);
+    const double offset = shift + translation_shift(box).e[axis] - box->origin.e[axis],
+                 side = box_side(box, axis);
+    return floor((span.low + offset - reach) / side) != floor((span.high + offset + reach) / side);
+}
+
 static bool touches_face(const Candidate *c, int axis)
 {
     const Box *box = &c->setup.box;
@@ -175,7 +190,8 @@ static bool touches_face(const Candidate *c, int axis)
     const double reach =
         (box->periodic[axis] ? 0 : fmax(traits.wall_range, traits.diameter / 2)) +
         c->reach * (c->setup.particles.count > 1 && traits.velocity_from_positions ? 0.25 : 0x1p-4);
-    return span.low - reach <= box->origin.e[axis] || span.high + reach >= box_upper(box, axis);
+    return span.low - reach <= box->origin.e[axis] || span.high + reach >= box_upper(box, axis) ||
+           twin_meets_seam(c, axis, 0, reach);
 }
 
 // Every fourth variant moves by whole cells of the usual grid.
@@ -190,12 +206,17 @@ bool move_off_faces(Candidate *c, Choice choice)
     const double least = box->origin.e[axis] + CLEARANCE * c->reach - span.low,
                  most = box_upper(box, axis) - CLEARANCE * c->reach - span.high;
     const double cell = box_side(box, axis) / floor(box_side(box, axis) / c->reach);
-    const double shift = least + variant_fraction(choice.variant) * (most - least),
-                 whole = cell * round(shift / cell);
-    shift_content(&c->setup, along(axis, choice.variant % 4 == 0 && whole >= least && whole <= most
-                                             ? whole
-                                             : round_length(c, shift)));
-    return true;
+    for (int draw = choice.variant; draw < 16 * PLACE_VARIANTS; draw += PLACE_VARIANTS) {
+        const double anywhere = least + variant_fraction(draw) * (most - least),
+                     whole = cell * round(anywhere / cell);
+        const double shift =
+            draw % 4 == 0 && whole >= least && whole <= most ? whole : round_length(c, anywhere);
+        if (!twin_meets_seam(c, axis, shift, c->reach / 4)) {
+            shift_content(&c->setup, along(axis, shift));
+            return true;
+        }
+    }
+    return false;
 }
 
 bool slide_along_axis(Candidate *c, Choice choice)

@@ -202,7 +202,9 @@ static void test_faces(Shrinker *shrinker, Needs *needs)
                                        : "a seam and a wall");
     if (count != 1)
         return;
-    const bool only_axis = try_variants(shrinker, probe, turn_axes, 0) == FAILURE_GOES;
+    // The shift of a twin differs from axis to axis, so a turned case may miss the seam.
+    const bool only_axis = shrinker->reduction->check.check != &translation_check &&
+                           try_variants(shrinker, probe, turn_axes, 0) == FAILURE_GOES;
     const bool only_side =
         kinds == NEED_WALL && try_variants(shrinker, probe, mirror_axis, last) == FAILURE_GOES;
     const bool is_upper = setup->particles.x[0].e[last] > box_center(&setup->box).e[last];

@@ -1,13 +1,16 @@
 // Shift everything, wrap, run, shift back: the seam must be invisible.
 #include "checks/laws/twins/twin.h"
 
+// Irrational shares of the box, so that the shift is no multiple of any cell size.
+Vec translation_shift(const Box *box)
+{
+    const Vec size = box_sides(box);
+    return vec(size.e[0] * (sqrt(2) - 1), size.e[1] * (sqrt(5) - 1) / 2, size.e[2] * (2 - sqrt(3)));
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    // Irrational shares of the box, so that the shift is no multiple of any cell size.
-    const Vec size = box_sides(&trial->setup->box);
-    const Transform shifted = {
-        "shifted", LAW_TRANSLATION,
-        .shift = vec(size.e[0] * (sqrt(2) - 1), size.e[1] * (sqrt(5) - 1) / 2, size.e[2] * (2 - sqrt(3)))};
+    const Transform shifted = {"shifted", LAW_TRANSLATION, .shift = translation_shift(&trial->setup->box)};
     return judge_twins(trial, &shifted, 1, true, result, error);
 }
 

@@ -17,6 +17,9 @@ typedef struct {
 // Makes it a turn by one radian about this direction, or in 2D about z.
 void transform_turn_about(Transform *transform, int dimension, Vec direction);
 
+// How far the check `translation` shifts its twin along the periodic axes.
+Vec translation_shift(const Box *box);
+
 #define TWIN_METRICS COMPARISON_METRICS, "twins_judged_stepwise"
 
 // Runs the solver on the case and on each twin, and gives the verdict.
