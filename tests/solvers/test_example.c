@@ -20,6 +20,21 @@ TEST(the_example_passes_the_quick_suite)
     assert_true(passed >= 80);
 }
 
+TEST(a_sweep_in_place_keeps_momentum_when_one_heavy_disc_touches_hundreds)
+{
+    scratch_file("heavy.yaml",
+                 "model: pbd\nbox: {size: [2.8125, 4.5]}\ntime: {end: 0.01, step: 0.01}\n"
+                 "particles: {scene: scatter, count: 293, seed: 1856845937, spacing: 0.02777777777775251, "
+                 "jitter: 0.3, "
+                 "group: 18, corner: true, drive: 1.5625, radius: 0.5, radius_ratio: 288, mass_ratio: 4688}\n"
+                 "parameters: {sweeps: 2, radius: 0.001736111111111111, force: [0.2764488627966296, "
+                 "0.1457129927578535]}\n"
+                 "checks: [momentum: {seam: false}]\n");
+    assert_exit(0, "cp \"$PROJECT/examples/solver.py\" in_place.py");
+    assert_exit(0,
+                "pbdcheck verify heavy.yaml --solver 'python3 in_place.py' --backend external --no-figures");
+}
+
 #define XPBD_AGREEMENT "pbdcheck verify --set 'checks=[agreement]' --backend external --no-figures "
 
 TEST(the_xpbd_example_takes_the_models_step)
@@ -66,6 +81,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_passes_the_quick_suite),
+        cmocka_unit_test(a_sweep_in_place_keeps_momentum_when_one_heavy_disc_touches_hundreds),
         cmocka_unit_test(the_xpbd_example_takes_the_models_step),
         cmocka_unit_test(the_manuals_walk_through_leads_to_the_bug),
     };

@@ -22,7 +22,7 @@ typedef struct {
     Result *result;
     double total_mass, speed_scale;
     double samples;  // over how many equal particles the mean is, in effect
-    double contacts; // the most neighbors that a hard sphere with inertia starts with
+    double contacts; // the most neighbors that a hard sphere starts with
     Vec initial;     // mean velocity
     double tightest_limit;
     long steps;                     // in which some axis was judged
@@ -91,10 +91,12 @@ static double limit_at(const MomentumBalance *balance, const Frame *frame, const
     const Trial *trial = balance->trial;
     const double u = trial->solver->roundoff, steps = (double)frame->step;
     const double limit = u < ROUNDOFF_SINGLE ? DOUBLE_LIMIT : SINGLE_LIMIT;
-    // A correct solver may take v from a displacement, which costs a few roundings of L/h.
+    // A correct solver may take v from a displacement, which costs a few roundings of L/h. A sweep in place
+    // rounds once for each contact, which a mean over few heavy particles does not average away.
     if (trial->traits.first_order)
         return limit + means->force_error_bound / balance->speed_scale +
-               4 * displacement_rounding(balance, frame);
+               4 * sqrt(fmax(1, balance->contacts / balance->samples)) *
+                   displacement_rounding(balance, frame);
     // Adding the same h f again and again can round the same way each time. Other roundings walk at random.
     // A flight that follows impacts adds it in halves. The rounded weights of two states need not add up
     // to 1.
@@ -261,7 +263,7 @@ static Status count_contacts(MomentumBalance *balance, Error *error)
 {
     const Case *setup = balance->trial->setup;
     const Traits *traits = &balance->trial->traits;
-    if (traits->first_order || !traits->hard_spheres || traits->range == 0)
+    if (!traits->hard_spheres || traits->range == 0)
         return STATUS_OK;
     PairList pairs;
     TRY(search_pairs(&(Search){&setup->box, &setup->particles, traits->range}, &pairs, error));
