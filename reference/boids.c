@@ -82,8 +82,9 @@ static Vec cucker_smale(const Simulation *s, size_t i)
     const BoidsParameters *p = s->setup->parameters;
     Vec sum = vec(0, 0, 0);
     FOR_EACH_NEIGHBOR (j, s->neighbors.of[i]) {
-        const double q = box_distance(&s->setup->box, s->x[i], s->x[j]) / p->range;
-        sum = vec_step(sum, (1 - q * q) * (1 - q * q), vec_sub(s->v[j], s->v[i]));
+        const double q = box_distance(&s->box, s->x[i], s->x[j]) / p->range;
+        sum = vec_step(sum, (1 - q * q) * (1 - q * q),
+                       box_relative_velocity(&s->box, s->x[j], s->x[i], s->v[j], s->v[i]));
     }
     return vec_scale(p->coupling, sum);
 }
@@ -118,7 +119,7 @@ static Vec target_position(const Simulation *s)
 static Vec target_pull(const Simulation *s, size_t i, Vec P)
 {
     const BoidsParameters *p = s->setup->parameters;
-    const Vec d = box_separation(&s->setup->box, P, s->x[i]);
+    const Vec d = box_separation(&s->box, P, s->x[i]);
     if (!boids_have_target(p) || vec_norm(d) >= p->target_radius)
         return vec(0, 0, 0);
     return vec_scale(p->speed * p->target_weight, vec_unit(d));
@@ -161,6 +162,7 @@ static Status step(Simulation *s, Error *error)
     TRY(find_neighbors(s, p->range, error));
     FOR_EACH_PARTICLE(i, s->count, find_heading(s, work, i));
     FOR_EACH_PARTICLE(i, s->count, find_acceleration(s, work, i, P));
+    advance_clock(s);
     FOR_EACH_PARTICLE(i, s->count, advance(s, work, i));
     return STATUS_OK;
 }

@@ -8,7 +8,8 @@
 // A term of a sum for particle i: the neighbor j, or its mirror image in up to three walls.
 typedef struct {
     size_t j;
-    Vec flip; // -1 on each mirrored axis, else 1
+    Vec flip;     // -1 on each mirrored axis, else 1
+    double slide; // the speed along x of its periodic image
     double r;
     double W; // W_ij = W(r)
     Vec G;    // G_ij = V W'(r) r_ij / r
@@ -47,14 +48,13 @@ static inline double tensile_shape(const PbfParameters *p, int dimension, double
 static inline Vec relative_velocity(const Vec *v, size_t i, Partner other)
 {
     const double *flip = other.flip.e, *v_j = v[other.j].e;
-    return vec_sub(vec(flip[0] * v_j[0], flip[1] * v_j[1], flip[2] * v_j[2]), v[i]);
+    return vec_sub(vec(flip[0] * v_j[0] + other.slide, flip[1] * v_j[1], flip[2] * v_j[2]), v[i]);
 }
 
-static inline PartnerWalk partner_walk(const Case *setup, const Vec *x, const Neighbors *neighbors,
-                                       const InjectedRounding *rounding, size_t i)
+static inline PartnerWalk partner_walk(const Case *setup, const Box *box, const Vec *x,
+                                       const Neighbors *neighbors, const InjectedRounding *rounding, size_t i)
 {
     const PbfParameters *p = setup->parameters;
-    const Box *box = &setup->box;
     PartnerWalk walk = {
         .p = p, .box = box, .x = x, .rounding = rounding, .i = i, .neighbors = neighbors->of[i]};
     for (int axis = 0; axis < 3 && p->walls == WALLS_MIRROR; axis++) {
@@ -86,6 +86,7 @@ static inline bool partner_next(PartnerWalk *walk, Partner *partner)
         }
     }
     const Vec r_ij = box_separation(walk->box, walk->x[walk->i], x_j);
+    partner->slide = box_image_velocity(walk->box, walk->x[walk->i], x_j).e[0];
     const double r = partner->r = vec_norm(r_ij);
     partner->W = pbf_weight(walk->p, walk->box->dimension, r);
     const bool is_apart = r > 0 && (walk->rounding->relative == 0 ||
@@ -95,9 +96,10 @@ static inline bool partner_next(PartnerWalk *walk, Partner *partner)
     return true;
 }
 
-// Declares `partner` and runs the next statement for each one. `s` has a setup, positions x, neighbors and a
-// rounding.
-#define FOR_EACH_PARTNER(partner, s, i)                                                            \
-    Partner partner;                                                                               \
-    for (PartnerWalk walk_ = partner_walk((s)->setup, (s)->x, &(s)->neighbors, &(s)->rounding, i); \
+// Declares `partner` and runs the next statement for each one. `s` has a setup, a box, positions x, neighbors
+// and a rounding.
+#define FOR_EACH_PARTNER(partner, s, i)                                                       \
+    Partner partner;                                                                          \
+    for (PartnerWalk walk_ =                                                                  \
+             partner_walk((s)->setup, &(s)->box, (s)->x, &(s)->neighbors, &(s)->rounding, i); \
          partner_next(&walk_, &(partner));)

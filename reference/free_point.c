@@ -42,7 +42,7 @@ static bool intersect_boundary(Intersection *intersection, const Boundaries *all
     intersection->members[intersection->member_count++] = index;
     if (boundary->radius == 0)
         return intersect_plane(intersection, boundary->normal, -boundary_gap(all, index, x).distance);
-    const Vec center = box_separation(all->box, boundary->point, x);
+    const Vec center = box_separation(&all->box, boundary->point, x);
     const double radius = fabs(boundary->radius);
     if (intersection->radius == 0) {
         intersection->center = center;
@@ -125,6 +125,6 @@ Vec nearest_free_point(const Boundaries *all, Vec x, Vec fallback)
     const Vec straight_out = vec_step(x, -gap.distance, gap.normal);
     if (boundaries_clearance(all, straight_out, &deepest) >= -search.tolerance)
         return straight_out;
-    try_intersections(&search, &(Intersection){0}, 0, all->box->dimension);
+    try_intersections(&search, &(Intersection){0}, 0, all->box.dimension);
     return search.best;
 }

@@ -56,7 +56,7 @@ static Contacts find_contacts(const Flight *flight, double time, Vec x, Vec *v, 
                  share = fmax(1 - flight->restitution, SHORTEST_HOP);
     Contacts contacts = {0};
     *a = flight->gravity;
-    while (contacts.count < all->box->dimension) {
+    while (contacts.count < all->box.dimension) {
         size_t chosen = all->count;
         double hardest = 0;
         for (size_t k = 0; k < all->count; k++) {

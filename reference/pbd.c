@@ -12,6 +12,7 @@ typedef struct {
     Vec *dx;    // the move of one sweep
     Vec *moved; // all moves of the step so far
     PbdForces forces;
+    Boundaries boundaries;
     Rods rods;
     PairOrder order;
     SweepRange range;
@@ -39,9 +40,10 @@ static void stop(Simulation *s)
         free(work->order.pairs);
 }
 
-// 1. x_i += h u_i
+// 1. x_i += h u_i. Until line 3, v_i holds only its jumps on a sliding seam.
 static inline void euler_step(Simulation *s, Work *work, size_t i)
 {
+    s->v[i] = vec(0, 0, 0);
     work->moved[i] = vec_scale(s->h, work->u[i]);
     s->x[i] = vec_add(s->x[i], work->moved[i]);
     wrap(s, i);
@@ -62,7 +64,7 @@ static void sweep_rods(Simulation *s, Work *work)
         return;
     memset(work->dx, 0, s->count * sizeof *work->dx);
     for (size_t k = 0; k < work->rods.count; k++)
-        project_rod(s->setup, s->x, work->dx, &work->rods.items[k]);
+        project_rod(s->setup, &s->box, s->x, work->dx, &work->rods.items[k]);
     FOR_EACH_PARTICLE(i, s->count, move(s, work, i));
 }
 
@@ -70,7 +72,7 @@ static void sweep_rods(Simulation *s, Work *work)
 static Status sweep_pairs_at_once(Simulation *s, Work *work, Error *error)
 {
     TRY(find_neighbors(s, work->range.contact, error));
-    FOR_EACH_PARTICLE(i, s->count, work->dx[i] = jacobi_move(s->setup, s->x, &s->neighbors, i));
+    FOR_EACH_PARTICLE(i, s->count, work->dx[i] = jacobi_move(s->setup, &s->box, s->x, &s->neighbors, i));
     return STATUS_OK;
 }
 
@@ -83,7 +85,7 @@ static Status sweep_pairs_in_order(Simulation *s, Work *work, Error *error)
         memset(work->dx, 0, s->count * sizeof *work->dx);
         for (size_t k = 0; k < work->order.count; k++) {
             const size_t i = work->order.pairs[k].i, j = work->order.pairs[k].j;
-            if (project_pair(s->setup, s->x, work->dx, i, j))
+            if (project_pair(s->setup, &s->box, s->x, work->dx, i, j))
                 round_projection(&s->rounding, s->setup, s->x, work->dx, i, j);
             sweep_range_note_moves(&work->range, work->dx[i], work->dx[j]);
         }
@@ -91,12 +93,13 @@ static Status sweep_pairs_in_order(Simulation *s, Work *work, Error *error)
     return STATUS_OK;
 }
 
-// 2c. x_i = clamp(x_i + dx_i)
+// 2c. x_i + dx_i meets the walls and the obstacles.
 static inline void move_within_walls(Simulation *s, Work *work, size_t i)
 {
     const Vec projected = vec_add(s->x[i], work->dx[i]);
+    const double radius = s->setup->particles.radius[i];
     if (!is_fixed(s, i))
-        s->x[i] = box_clamp(&s->setup->box, projected, s->setup->particles.radius[i]);
+        s->x[i] = boundaries_push_out(&work->boundaries, projected, radius, radius);
     const Vec by_walls = vec_sub(s->x[i], projected);
     work->moved[i] = vec_add(work->moved[i], vec_add(work->dx[i], by_walls));
     wrap(s, i);
@@ -105,7 +108,7 @@ static inline void move_within_walls(Simulation *s, Work *work, size_t i)
 // 3. v_i = moved_i / h
 static inline void set_velocity(Simulation *s, const Work *work, size_t i)
 {
-    s->v[i] = vec_scale(1 / s->h, work->moved[i]);
+    s->v[i] = vec_step(s->v[i], 1 / s->h, work->moved[i]);
 }
 
 static Status step(Simulation *s, Error *error)
@@ -113,6 +116,8 @@ static Status step(Simulation *s, Error *error)
     const PbdParameters *p = s->setup->parameters;
     Work *work = s->work;
     TRY(pbd_free_velocities(&work->forces, s->x, s->t, work->u, error));
+    advance_clock(s);
+    TRY(find_boundaries(s, &p->obstacles, &work->boundaries, error));
     FOR_EACH_PARTICLE(i, s->count, euler_step(s, work, i));
     for (long sweep = 0; sweep < p->sweeps && s->count > 0; sweep++) {
         begin_iteration(s);

@@ -18,13 +18,13 @@ PbdForces pbd_forces_create(const Case *setup, Neighbors *neighbors, Pool *pool)
 }
 
 // F_ij = -adhesion clamp(1 - gap / adhesion_range, 0, 1) r_ij / r
-static Vec adhesion_on(const PbdForces *forces, size_t i)
+static Vec adhesion_on(const PbdForces *forces, const Box *box, size_t i)
 {
     const Case *setup = forces->setup;
     const PbdParameters *p = setup->parameters;
     Vec sum = vec(0, 0, 0);
     FOR_EACH_NEIGHBOR (j, forces->neighbors->of[i]) {
-        const Vec r_ij = box_separation(&setup->box, forces->wrapped[i], forces->wrapped[j]);
+        const Vec r_ij = box_separation(box, forces->wrapped[i], forces->wrapped[j]);
         const double gap = vec_norm(r_ij) - (setup->particles.radius[i] + setup->particles.radius[j]);
         sum = vec_step(sum, -p->adhesion * fmax(0, fmin(1, 1 - gap / p->adhesion_range)), vec_unit(r_ij));
     }
@@ -32,31 +32,32 @@ static Vec adhesion_on(const PbdForces *forces, size_t i)
 }
 
 // F_ij = stiffness (length - r) r_ij / r
-static Vec springs_on(const PbdForces *forces, const Vec *x, size_t i)
+static Vec springs_on(const PbdForces *forces, const Box *box, const Vec *x, size_t i)
 {
     const ConstraintTable *springs = &forces->springs;
     Vec sum = vec(0, 0, 0);
     FOR_EACH_CONSTRAINT_OF (k, springs, i) {
         const Constraint *spring = springs->entries[k];
-        const Vec r_ij = box_separation(&forces->setup->box, x[i], x[constraint_partner(spring, i)]);
+        const Vec r_ij = box_separation(box, x[i], x[constraint_partner(spring, i)]);
         sum = vec_step(sum, spring->stiffness * (spring->rest - vec_norm(r_ij)), vec_unit(r_ij));
     }
     return sum;
 }
 
 // o_i + w_i sum F_ij
-static Vec free_velocity(const PbdForces *forces, const Vec *x, size_t i, double t)
+static Vec free_velocity(const PbdForces *forces, const Box *box, const Vec *x, size_t i)
 {
+    const double t = box->time;
     const Case *setup = forces->setup;
     if (setup->particles.fixed[i])
         return vec(0, 0, 0);
-    const Vec x_i = box_wrap(&setup->box, x[i], NULL), o_i = pbd_outer_force(setup, i, x_i, t);
+    const Vec x_i = box_wrap(box, x[i], NULL), o_i = pbd_outer_force(setup, i, x_i, t);
     const double w_i = 1 / setup->particles.mass[i];
     Vec u = rounded_outer_force(&forces->rounding, setup, i, x_i, t, o_i);
     if (forces->wrapped)
-        u = vec_step(u, w_i, adhesion_on(forces, i));
+        u = vec_step(u, w_i, adhesion_on(forces, box, i));
     if (forces->springs.first)
-        u = vec_step(u, w_i, springs_on(forces, x, i));
+        u = vec_step(u, w_i, springs_on(forces, box, x, i));
     return u;
 }
 
@@ -64,15 +65,16 @@ Status pbd_free_velocities(const PbdForces *forces, const Vec *x, double t, Vec 
 {
     const Case *setup = forces->setup;
     const size_t count = setup->particles.count;
+    const Box box = box_at(&setup->box, t);
     if (forces->wrapped && count > 0) {
-        FOR_EACH_PARTICLE(i, count, forces->wrapped[i] = box_wrap(&setup->box, x[i], NULL));
-        TRY(neighbors_find(forces->neighbors, &setup->box, forces->wrapped, count, forces->range, error));
+        FOR_EACH_PARTICLE(i, count, forces->wrapped[i] = box_wrap(&box, x[i], NULL));
+        TRY(neighbors_find(forces->neighbors, &box, forces->wrapped, count, forces->range, error));
     }
     // Most cases have only a constant force and an attraction, for which this inline form is much faster.
     const PbdParameters *p = setup->parameters;
-    const bool plain = pbd_is_plain(setup) && (p->attraction == 0 || !box_has_seam(&setup->box));
+    const bool plain = pbd_is_plain(setup) && box.shear == 0 && (p->attraction == 0 || !box_has_seam(&box));
     FOR_EACH_PARTICLE(i, count,
                       u[i] = plain && !setup->particles.fixed[i] ? pbd_plain_force(setup, i, x[i])
-                                                                 : free_velocity(forces, x, i, t));
+                                                                 : free_velocity(forces, &box, x, i));
     return STATUS_OK;
 }

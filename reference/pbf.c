@@ -7,6 +7,7 @@ typedef struct {
     double *lambda, *delta; // the multiplier, and its change in one iteration
     Vec *omega;             // the vorticity
     Vec *dx, *dv;
+    Boundaries boundaries;
 } Work;
 
 static void start(Simulation *s)
@@ -22,7 +23,7 @@ static void start(Simulation *s)
     work->dv = POOL_NEW(&s->pool, Vec, s->count);
 }
 
-// x_i = clamp(x_i + d), and v_i gains the net change divided by h.
+// x_i + d meets the walls and the obstacles, and v_i gains the net change divided by h.
 static void move(Simulation *s, size_t i, Vec d)
 {
     const PbfParameters *p = s->setup->parameters;
@@ -31,7 +32,7 @@ static void move(Simulation *s, size_t i, Vec d)
     // On a mirror wall a particle would coincide with its image, and nothing could push it off again.
     const double margin = p->walls == WALLS_MIRROR ? p->support / 20 : 0;
     const Vec unclamped = vec_add(s->x[i], d);
-    s->x[i] = box_clamp(&s->setup->box, unclamped, margin);
+    s->x[i] = boundaries_push_out(&((const Work *)s->work)->boundaries, unclamped, margin, 0);
     const Vec by_walls = vec_sub(s->x[i], unclamped);
     s->v[i] = vec_step(s->v[i], 1 / s->h, vec_add(d, by_walls));
 }
@@ -98,7 +99,7 @@ static void find_position_change(const Simulation *s, Work *work, size_t i, doub
 // round their distance differently. The velocities may also come from differences of rounded positions.
 static double size_of_vorticity_terms(const Simulation *s, size_t i)
 {
-    const Box *box = &s->setup->box;
+    const Box *box = &s->box;
     const double H = ((const PbfParameters *)s->setup->parameters)->support,
                  L = fmax(vec_largest(s->x[i]), box_longest_side(box));
     double size = 0;
@@ -165,6 +166,8 @@ static Status step(Simulation *s, Error *error)
 {
     const PbfParameters *p = s->setup->parameters;
     Work *work = s->work;
+    advance_clock(s);
+    TRY(find_boundaries(s, &p->obstacles, &work->boundaries, error));
     FOR_EACH_PARTICLE(i, s->count, predict(s, work, i));
     TRY(find_neighbors(s, p->support, error));
     for (long iteration = 0; iteration < p->iterations; iteration++) {

@@ -43,7 +43,8 @@ static Status simulate(Simulation *s, const ReferenceModel *model, const Run *ru
         if (step == setup->steps)
             return STATUS_OK;
         for (const long next = next_frame_step(step, run->every, setup->steps); step < next; step++) {
-            s->t = case_time(setup, step);
+            s->box.time = s->t = case_time(setup, step);
+            s->end = case_time(setup, step + 1);
             TRY(model->step(s, error));
             TRY(require_finite(s, step + 1, error));
             add_drift(&s->rounding, setup, s->x, s->image);
@@ -59,6 +60,7 @@ static Status run_one(const Run *run, const InjectedRounding *rounding, const It
     const ReferenceModel *model = REFERENCE_MODELS[model_index(run->setup.model)];
     Simulation s = {.setup = &run->setup,
                     .count = particles->count,
+                    .box = box_at(&run->setup.box, run->setup.start),
                     .h = run->setup.step,
                     .rounding = *rounding,
                     .observer = observer};

@@ -2,6 +2,7 @@
 // rounding act within these operations, so that the models need not mention them.
 #pragma once
 
+#include "models/boundaries.h"
 #include "reference/injected_rounding.h"
 #include "reference/reference.h"
 #include "search/cell_list.h"
@@ -11,7 +12,9 @@
 typedef struct {
     const Case *setup;
     size_t count;
+    Box box;     // at the time that the positions belong to
     double h, t; // the step's length, and the time at its start
+    double end;  // the time at its end
     Vec *x, *v;
     Image *image;
     Neighbors neighbors;
@@ -39,17 +42,35 @@ static inline bool is_fixed(const Simulation *s, size_t i)
 // r_ij = x_i - x_j, by minimum image.
 static inline Vec separation(const Simulation *s, size_t i, size_t j)
 {
-    return box_separation(&s->setup->box, s->x[i], s->x[j]);
+    return box_separation(&s->box, s->x[i], s->x[j]);
+}
+
+// A step calls this once its positions are those of its end. Images and moving walls then move on too.
+static inline void advance_clock(Simulation *s)
+{
+    s->box.time = s->end;
+}
+
+// The walls and obstacles at the time of the positions.
+static inline Status find_boundaries(const Simulation *s, const Obstacles *obstacles, Boundaries *all,
+                                     Error *error)
+{
+    boundaries_list(all, &s->box, obstacles);
+    for (size_t k = 0; k < all->wall_count; k++)
+        if (!vec_is_finite(all->items[k].displacement))
+            return FAIL(error, STATUS_BLEW_UP,
+                        "the run blew up: a wall's displacement is not finite at t = %g", s->box.time);
+    return STATUS_OK;
 }
 
 static inline void wrap(Simulation *s, size_t i)
 {
-    s->x[i] = box_wrap(&s->setup->box, s->x[i], &s->image[i]);
+    box_wrap_particle(&s->box, &s->x[i], &s->v[i], &s->image[i]);
 }
 
 static inline Status find_neighbors(Simulation *s, double range, Error *error)
 {
-    return neighbors_find(&s->neighbors, &s->setup->box, s->x, s->count,
+    return neighbors_find(&s->neighbors, &s->box, s->x, s->count,
                           rounded_range(&s->rounding, s->setup, s->x, range), error);
 }
 

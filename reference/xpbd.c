@@ -17,10 +17,14 @@ typedef struct {
 static void recall(const Simulation *s, Work *work, Past past)
 {
     for (size_t i = 0; i < s->count; i++) {
-        const Vec about = vec_scale(is_fixed(s, i) ? 0 : s->h / 3, vec_step(past.v[i], 2, s->v[i]));
-        work->last_move[i] =
-            vec_add(about, box_separation(&s->setup->box, vec_sub(s->x[i], past.x[i]), about));
-        work->last_v[i] = past.v[i];
+        const double share = is_fixed(s, i) ? 0 : s->h / 3;
+        const Vec rise = vec_scale(share, vec_step(past.v[i], 2, s->v[i]));
+        // The earlier state is taken in the image in which the particle has ended.
+        const Vec jump = box_image_velocity(&s->box, vec_add(past.x[i], rise), s->x[i]);
+        work->last_v[i] = vec_sub(past.v[i], jump);
+        const Vec about = vec_scale(share, vec_step(work->last_v[i], 2, s->v[i]));
+        const Vec plain = vec_step(vec_sub(s->x[i], past.x[i]), -s->h, jump);
+        work->last_move[i] = vec_add(about, box_separation(&s->box, plain, about));
     }
     work->has_history = true;
 }
@@ -62,7 +66,11 @@ static void finish(Simulation *s, Work *work, double tau, size_t i)
     s->v[i] = vec_scale(1 / tau, work->d[i]);
     s->x[i] = vec_add(work->b[i], work->d[i]);
     work->last_move[i] = vec_add(work->last_move[i], work->d[i]);
+    const Vec unwrapped = s->x[i];
     wrap(s, i);
+    const Vec jump = box_image_velocity(&s->box, unwrapped, s->x[i]);
+    work->last_v[i] = vec_sub(work->last_v[i], jump);
+    work->last_move[i] = vec_step(work->last_move[i], -s->h, jump);
 }
 
 static Status step(Simulation *s, Error *error)
@@ -71,9 +79,11 @@ static Status step(Simulation *s, Error *error)
     Work *work = s->work;
     const double past = work->has_history ? 1.0 / 3 : 0, tau = (1 - past) * s->h;
     FOR_EACH_PARTICLE(i, s->count, predict(s, work, past, tau, i));
+    advance_clock(s);
+    TRY(contacts_begin(&work->contacts, s, error));
     constraint_sweep_begin(&work->constraints);
     for (long iteration = 0; iteration < p->iterations; iteration++) {
-        constraint_sweep(&work->constraints, tau, work->b, work->d);
+        constraint_sweep(&work->constraints, &s->box, tau, work->b, work->d);
         TRY(contacts_resolve(&work->contacts, s, work->b, work->d, error));
     }
     FOR_EACH_PARTICLE(i, s->count, finish(s, work, tau, i));

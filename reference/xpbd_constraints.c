@@ -47,8 +47,8 @@ void constraint_sweep_begin(ConstraintSweep *sweep)
 
 // Whether injected rounding collapses the constraint. It then has no gradient, and its multiplier
 // stays.
-static bool collapses(const ConstraintSweep *sweep, const Constraint *constraint, const ConstraintState *C,
-                      const Vec *b, const Vec *d)
+static bool collapses(const ConstraintSweep *sweep, const Box *box, const Constraint *constraint,
+                      const ConstraintState *C, const Vec *b, const Vec *d)
 {
     if (sweep->rounding->relative == 0)
         return false;
@@ -59,7 +59,7 @@ static bool collapses(const ConstraintSweep *sweep, const Constraint *constraint
     for (int m = 0; m < constraint->size; m++) {
         const size_t i = constraint->particle[m];
         last = vec_add(b[i], d[i]);
-        edge = fmax(edge, box_distance(&setup->box, first, last));
+        edge = fmax(edge, box_distance(box, first, last));
         gradient = fmax(gradient, setup->particles.fixed[i] ? 0 : vec_norm(C->gradient[m]));
     }
     // The gradient of an angle is 1 over a length, that of an area a length, and that of a volume an area.
@@ -71,20 +71,20 @@ static bool collapses(const ConstraintSweep *sweep, const Constraint *constraint
 }
 
 // Reads the displacements `seen`, and adds to d.
-static void project(const ConstraintSweep *sweep, const Constraint *constraint, double tau, const Vec *b,
-                    const Vec *seen, Vec *d, double *lambda)
+static void project(const ConstraintSweep *sweep, const Box *box, const Constraint *constraint, double tau,
+                    const Vec *b, const Vec *seen, Vec *d, double *lambda)
 {
     const Case *setup = sweep->setup;
     const XpbdParameters *p = setup->parameters;
-    ConstraintState C = constraint_state(constraint, &setup->box, b, seen);
-    if (collapses(sweep, constraint, &C, b, seen))
+    ConstraintState C = constraint_state(constraint, box, b, seen);
+    if (collapses(sweep, box, constraint, &C, b, seen))
         return;
     double travel = 0;
     for (int m = 1; m < constraint->size && sweep->rounding->relative != 0; m++)
         travel += vec_norm(C.gradient[m]) *
                   vec_norm(vec_sub(seen[constraint->particle[m]], seen[constraint->particle[0]]));
     C.value = rounded_constraint_error(sweep->rounding, constraint, b, C.value, travel);
-    double S = 0, change = 0, w[MAX_CONSTRAINT_PARTICLES];
+    double S = 0, change = -tau * C.image_rate, w[MAX_CONSTRAINT_PARTICLES];
     for (int m = 0; m < constraint->size; m++) {
         const size_t i = constraint->particle[m];
         w[m] = particles_mobility(&setup->particles, i);
@@ -106,12 +106,12 @@ static void project(const ConstraintSweep *sweep, const Constraint *constraint, 
     }
 }
 
-void constraint_sweep(ConstraintSweep *sweep, double tau, const Vec *b, Vec *d)
+void constraint_sweep(ConstraintSweep *sweep, const Box *box, double tau, const Vec *b, Vec *d)
 {
     const Case *setup = sweep->setup;
     if (sweep->frozen)
         memcpy(sweep->frozen, d, setup->particles.count * sizeof *d);
     for (size_t k = 0; k < setup->constraints.count; k++)
-        project(sweep, &setup->constraints.items[sweep->order[k]], tau, b, sweep->frozen ? sweep->frozen : d,
-                d, &sweep->lambda[k]);
+        project(sweep, box, &setup->constraints.items[sweep->order[k]], tau, b,
+                sweep->frozen ? sweep->frozen : d, d, &sweep->lambda[k]);
 }

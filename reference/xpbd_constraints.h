@@ -17,4 +17,4 @@ ConstraintSweep constraint_sweep_create(const Case *setup, const InjectedRoundin
 void constraint_sweep_begin(ConstraintSweep *sweep);
 
 // Changes the displacements d from the positions b.
-void constraint_sweep(ConstraintSweep *sweep, double tau, const Vec *b, Vec *d);
+void constraint_sweep(ConstraintSweep *sweep, const Box *box, double tau, const Vec *b, Vec *d);

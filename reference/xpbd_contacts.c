@@ -6,11 +6,17 @@ void contacts_create(Contacts *contacts, const Case *setup, Pool *pool)
 {
     contacts->range = case_largest_diameter(setup);
     const size_t count = contacts->range > 0 ? setup->particles.count : 0;
-    boundaries_list(&contacts->boundaries, &setup->box,
-                    &((const XpbdParameters *)setup->parameters)->obstacles);
     contacts->x = POOL_NEW(pool, Vec, count);
     contacts->before = POOL_NEW(pool, Vec, count);
     contacts->overlap = POOL_NEW(pool, double, count);
+}
+
+Status contacts_begin(Contacts *contacts, const Simulation *s, Error *error)
+{
+    const Obstacles *obstacles = &((const XpbdParameters *)s->setup->parameters)->obstacles;
+    const Box start = box_at(&s->box, s->t);
+    boundaries_list(&contacts->earlier, &start, obstacles);
+    return find_boundaries(s, obstacles, &contacts->boundaries, error);
 }
 
 // The change of the relative displacement `moved` at a contact: a push along the normal, and the friction
@@ -28,17 +34,19 @@ static Vec response(const Case *setup, Gap gap, double share, Vec moved)
 static Gap pair_gap(const Contacts *contacts, const Simulation *s, size_t i, size_t j)
 {
     const Case *setup = s->setup;
-    const Vec a = contacts->x[i], b = contacts->x[j], r = box_separation(&setup->box, a, b);
+    const Vec a = contacts->x[i], b = contacts->x[j], r = box_separation(&s->box, a, b);
     const double distance = vec_norm(r);
     const bool coincide = vec_is_zero(r) || rounds_to_nothing(&s->rounding, setup, a, b, distance);
     return (Gap){distance - (setup->particles.radius[i] + setup->particles.radius[j]),
                  coincide ? vec(i < j ? -1 : 1, 0, 0) : vec_unit(r)};
 }
 
-static void place(Contacts *contacts, const Case *setup, const Vec *b, const Vec *d, size_t i)
+// A displacement is taken in the image that its position is wrapped to.
+static void place(Contacts *contacts, const Simulation *s, const Vec *b, const Vec *d, size_t i)
 {
-    contacts->before[i] = d[i];
-    contacts->x[i] = box_wrap(&setup->box, vec_add(b[i], d[i]), NULL);
+    const Vec x = vec_add(b[i], d[i]);
+    contacts->x[i] = box_wrap(&s->box, x, NULL);
+    contacts->before[i] = vec_step(d[i], -s->h, box_image_velocity(&s->box, x, contacts->x[i]));
 }
 
 static void sum_overlaps(Contacts *contacts, const Simulation *s, size_t i)
@@ -59,7 +67,9 @@ static void meet_particles(const Contacts *contacts, const Simulation *s, size_t
         const double w_j = particles_mobility(&s->setup->particles, j);
         const double share =
             -gap.distance * (w_i + w_j) / (w_i * contacts->overlap[i] + w_j * contacts->overlap[j]);
-        const Vec change = response(s->setup, gap, share, vec_sub(contacts->before[i], contacts->before[j]));
+        const Vec moved = vec_step(vec_sub(contacts->before[i], contacts->before[j]), -s->h,
+                                   box_image_velocity(&s->box, contacts->x[i], contacts->x[j]));
+        const Vec change = response(s->setup, gap, share, moved);
         add_to_move(&s->rounding, s->setup, i, b, d, vec_scale(w_i / (w_i + w_j), change));
     }
 }
@@ -70,17 +80,19 @@ static void meet_boundaries(const Contacts *contacts, const Simulation *s, size_
     for (size_t k = 0; k < contacts->boundaries.count && !is_fixed(s, i); k++) {
         Gap gap = boundary_gap(&contacts->boundaries, k, vec_add(b, *d));
         gap.distance -= s->setup->particles.radius[i];
-        if (gap.distance < 0)
-            add_to_move(&s->rounding, s->setup, i, b, d, response(s->setup, gap, 1, *d));
+        if (!(gap.distance < 0))
+            continue;
+        const Vec travel = boundary_travel(&contacts->earlier, &contacts->boundaries, k, vec_add(b, *d));
+        add_to_move(&s->rounding, s->setup, i, b, d, response(s->setup, gap, 1, vec_sub(*d, travel)));
     }
 }
 
 Status contacts_resolve(Contacts *contacts, Simulation *s, const Vec *b, Vec *d, Error *error)
 {
     if (contacts->range > 0) {
-        FOR_EACH_PARTICLE(i, s->count, place(contacts, s->setup, b, d, i));
+        FOR_EACH_PARTICLE(i, s->count, place(contacts, s, b, d, i));
         round_positions(&s->rounding, s->setup, contacts->x);
-        TRY(neighbors_find(&s->neighbors, &s->setup->box, contacts->x, s->count, contacts->range, error));
+        TRY(neighbors_find(&s->neighbors, &s->box, contacts->x, s->count, contacts->range, error));
         FOR_EACH_PARTICLE(i, s->count, sum_overlaps(contacts, s, i));
         FOR_EACH_PARTICLE(i, s->count, meet_particles(contacts, s, i, b[i], &d[i]));
     }

@@ -15,6 +15,7 @@ typedef struct {
     double *C;
     Neighbors neighbors;
     InjectedRounding rounding; // none
+    Box box;
 } RungeKuttaStage;
 
 static Status accelerate(RungeKuttaStage *s, Error *error)
@@ -77,7 +78,8 @@ static Status integrate(const Case *setup, long steps_per_frame, Trajectory *pat
                          POOL_NEW(&pool, Vec, n),
                          POOL_NEW(&pool, Vec, n),
                          POOL_NEW(&pool, double, n),
-                         .neighbors = {0}};
+                         .neighbors = {0},
+                         .box = setup->box};
     Status status = pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
     for (size_t k = 0; k < path->count && status == STATUS_OK; k++) {
         Frame *frame = &path->frames[k];

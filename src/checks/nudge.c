@@ -82,6 +82,7 @@ Case nudge_setting(const StepStandard *standard, double time, int probe, void *p
     setting.parameters = memcpy(parameters, setup->parameters, setup->model->parameters_size);
     parameters_map_vectors(setup->model->parameters, setting.parameters, nudge_vector,
                            &(ParameterNudge){standard, &random});
-    setting.start += SETTING_NUDGE * standard->unit * time * random_between(&random, -1, 1);
+    case_set_start(&setting,
+                   setting.start + SETTING_NUDGE * standard->unit * time * random_between(&random, -1, 1));
     return setting;
 }

@@ -18,7 +18,7 @@ Case case_from_frame(const Case *setup, const Frame *frame, long steps)
     view.particles.x = frame->x;
     view.particles.v = frame->v;
     view.particles.columns = frame->columns ? frame->columns : setup->particles.columns;
-    view.start = case_time(setup, frame->step);
+    case_set_start(&view, case_time(setup, frame->step));
     view.steps = steps;
     return view;
 }
@@ -77,7 +77,7 @@ Status case_complete_radii(Case *setup, double usual, Completion *completion, Er
         if (isnan(*radius))
             *radius = usual;
         for (int axis = 0; box->bounded && axis < box->dimension; axis++)
-            if (2 * *radius > box_width(box, axis) * (box->periodic[axis] ? 0.5 : 1))
+            if (!box->open[axis] && 2 * *radius > box_width(box, axis) * (box->periodic[axis] ? 0.5 : 1))
                 return REJECT(completion, *radius == usual ? "radius" : "particles", error,
                               "particle %" PRId64 " is %g wide, more than %s (%g along %c)",
                               setup->particles.id[i], 2 * *radius,
@@ -165,7 +165,8 @@ bool case_rescale(Case *setup, Units units)
         p->mass[i] *= units.mass;
     }
     setup->box = box_scaled(&setup->box, units.length);
-    setup->start *= units.time;
+    setup->box.shear /= units.time;
+    case_set_start(setup, setup->start * units.time);
     setup->step *= units.time;
     setup->given_step *= units.time;
     setup->given_duration *= units.time;

@@ -74,6 +74,12 @@ static inline double case_time(const Case *setup, long step)
     return setup->start + (double)step * setup->step;
 }
 
+// The box goes with the clock, so the start is changed only through this.
+static inline void case_set_start(Case *setup, double start)
+{
+    setup->start = setup->box.time = start;
+}
+
 static inline double case_duration(const Case *setup)
 {
     return (double)setup->steps * setup->step;

@@ -9,14 +9,23 @@
 
 #include <string.h>
 
-static json_t *box_to_json(const Box *box)
+static json_t *axes_to_json(const bool *chosen)
 {
     char axes[4] = "";
     for (int axis = 0; axis < 3; axis++)
-        if (box->periodic[axis])
+        if (chosen[axis])
             axes[strlen(axes)] = AXIS_NAMES[axis];
-    return json_pack("{s:o, s:o, s:s}", "size", vector_to_json(box_sides(box), box->dimension), "origin",
-                     vector_to_json(box->origin, box->dimension), "periodic", *axes ? axes : "none");
+    return json_string(*axes ? axes : "none");
+}
+
+static json_t *box_to_json(const Box *box)
+{
+    return json_pack("{s:o, s:o, s:o, s:o*, s:o*, s:o*}", "size",
+                     vector_to_json(box_sides(box), box->dimension), "origin",
+                     vector_to_json(box->origin, box->dimension), "periodic", axes_to_json(box->periodic),
+                     "open", box_has_open_axis(box) ? axes_to_json(box->open) : NULL, "tilt",
+                     box_is_tilted(box) ? vector_to_json(box_tilt(box), box->dimension == 2 ? 1 : 3) : NULL,
+                     "shear", box->shear != 0 ? json_real(box->shear) : NULL);
 }
 
 json_t *definition_of(const Case *setup, json_t *particles, json_t *checks)

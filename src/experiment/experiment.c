@@ -82,7 +82,7 @@ static Status read_time(const Node *root, Case *setup, Error *error)
     if (steps < 1 || fabs(times.start + steps * times.step - times.end) > 8 * ROUNDOFF_DOUBLE * times.end)
         return FAIL_NODE(error, node, "the run must be a whole number of steps, but %g / %g is %.10g",
                          times.end - times.start, times.step, (times.end - times.start) / times.step);
-    setup->start = times.start;
+    case_set_start(setup, times.start);
     setup->step = times.step;
     setup->steps = (long)steps;
     return STATUS_OK;

@@ -27,6 +27,10 @@ const Constants *constants_among(const Parameter *table, const void *values)
 static bool is_constant_used(const Parameter *table, const void *values, size_t constant)
 {
     for (const Parameter *parameter = table; parameter->name; parameter++) {
+        for (size_t k = 0; parameter->type == PARAMETER_LIST && k < *parameter_item_count(parameter, values);
+             k++)
+            if (is_constant_used(parameter->items->fields, parameter_item(parameter, values, k), constant))
+                return true;
         const VectorFormula *formulas = parameter_address(parameter, values);
         for (int axis = 0; parameter->type == PARAMETER_FORMULAS && axis < formulas->dimension; axis++)
             for (size_t k = 0; k < formulas->axes[axis].count; k++)

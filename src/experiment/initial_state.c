@@ -76,6 +76,8 @@ static Status read_grid_space(const Node *root, Box *box, Error *error)
     box->dimension = 2;
     TRY(node_read_dimension(root, &box->dimension, error));
     TRY(node_read_box(node, box, error));
+    if (!box_is_upright(box) || box_has_open_axis(box))
+        return FAIL_NODE(error, node, "a grid needs a box without tilt, shear or open axes");
     return box->bounded ? STATUS_OK
                         : FAIL_NODE(error, node ? node : root, "a grid needs a 'box' with a size");
 }
@@ -213,7 +215,7 @@ Status initial_state_complete(Experiment *experiment, const Overrides *overrides
         if (!vec_is_finite(setup->particles.x[i]) || !vec_is_finite(setup->particles.v[i]) ||
             !vec_is_finite(setup->particles.force[i]))
             return FAIL_NODE(error, map, "particle %zu is beyond the range of a double", i);
-        setup->particles.x[i] = box_wrap(&setup->box, setup->particles.x[i], NULL);
+        box_wrap_particle(&setup->box, &setup->particles.x[i], &setup->particles.v[i], NULL);
     }
     note_particles_beyond_walls(experiment, map);
     if (node_get(map, "list"))

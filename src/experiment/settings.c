@@ -125,15 +125,22 @@ static Status read_ids(const Node *node, IdList *ids, Error *error)
     return STATUS_OK;
 }
 
-static Status read_list(const Parameter *list, const Node *node, int dimension, void *values, Error *error)
+static Status require_known(const SettingsForm *form, const Node *map, Error *error);
+static Status read_keys(const SettingsForm *form, const Node *map, const Constants *constants, void *values,
+                        Error *error);
+
+static Status read_list(const Parameter *list, const Node *node, int dimension, const Constants *constants,
+                        void *values, Error *error)
 {
     if (node->kind != NODE_LIST || node->count > list->items->capacity)
         return FAIL_NODE(error, node, "%s must be a list of %zu items at most", list->name,
                          list->items->capacity);
     const SettingsForm form = {list->items->fields, dimension, "key", NULL};
     size_t *count = parameter_item_count(list, values);
-    FOR_EACH_CHILD (item, node)
-        TRY(settings_read(&form, item, parameter_item(list, values, (*count)++), error));
+    FOR_EACH_CHILD (item, node) {
+        TRY(require_known(&form, item, error));
+        TRY(read_keys(&form, item, constants, parameter_item(list, values, (*count)++), error));
+    }
     return STATUS_OK;
 }
 
@@ -159,8 +166,8 @@ Status settings_read_constraints(const SettingsForm *form, const Node *map, Pool
     return STATUS_OK;
 }
 
-static Status read_value(const SettingsForm *form, const Parameter *parameter, const Node *node, void *values,
-                         Error *error)
+static Status read_value(const SettingsForm *form, const Parameter *parameter, const Node *node,
+                         const Constants *constants, void *values, Error *error)
 {
     const int dimension = form->dimension;
     void *address = parameter_address(parameter, values);
@@ -182,14 +189,13 @@ static Status read_value(const SettingsForm *form, const Parameter *parameter, c
     case PARAMETER_CONSTANTS:
         return node_read_constants(node, address, error);
     case PARAMETER_FORMULAS:
-        return node_read_formulas(node, dimension, parameter->variables, constants_among(form->table, values),
-                                  address, error);
+        return node_read_formulas(node, dimension, parameter->variables, constants, address, error);
     case PARAMETER_CONSTRAINTS:
         return STATUS_OK; // see settings_read_constraints
     case PARAMETER_LIST:
         break;
     }
-    return read_list(parameter, node, dimension, values, error);
+    return read_list(parameter, node, dimension, constants, values, error);
 }
 
 static Status require_known(const SettingsForm *form, const Node *map, Error *error)
@@ -208,7 +214,8 @@ Status settings_read(const SettingsForm *form, const Node *map, void *values, Er
     return settings_read_own_keys(form, map, values, error);
 }
 
-Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *values, Error *error)
+static Status read_keys(const SettingsForm *form, const Node *map, const Constants *constants, void *values,
+                        Error *error)
 {
     parameters_set_defaults(form->table, values, form->dimension);
     for (const Parameter *parameter = form->table; parameter->name; parameter++) {
@@ -216,7 +223,7 @@ Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *v
             parameter->type != PARAMETER_CONSTANTS)
             TRY(node_refuse_blank(map, parameter->name, error));
         const Node *node = node_get(map, parameter->name);
-        const Status status = node ? read_value(form, parameter, node, values, error) : STATUS_OK;
+        const Status status = node ? read_value(form, parameter, node, constants, values, error) : STATUS_OK;
         if (status != STATUS_OK)
             return parameter->advice ? FAIL(error, status, "%s; %s", error->message, parameter->advice)
                                      : status;
@@ -224,6 +231,12 @@ Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *v
             return FAIL_NODE(error, map, "the %s '%s' is missing: %s", form->what, parameter->name,
                              parameter->meaning);
     }
+    return STATUS_OK;
+}
+
+Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *values, Error *error)
+{
+    TRY(read_keys(form, map, constants_among(form->table, values), values, error));
     return require_overridden_constants_used(form->table, map, values, error);
 }
 

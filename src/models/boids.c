@@ -30,6 +30,9 @@ static const Parameter PARAMETERS[] = {
 static Status complete(Case *setup, Completion *completion, Error *error)
 {
     BoidsParameters *p = setup->parameters;
+    if (setup->box.shear != 0 && p->rules == RULES_REYNOLDS)
+        return REJECT(completion, "rules", error,
+                      "Reynolds' rules have a frame of rest, so they take no 'shear'; use cucker-smale");
     if (isnan(p->min_speed))
         p->min_speed = 0.2 * p->speed;
     if (p->min_speed > p->speed)

@@ -17,8 +17,10 @@ static const Parameter PARAMETERS[] = {
 
 static Status complete(Case *setup, Completion *completion, Error *error)
 {
-    return obstacles_check(&((const BounceParameters *)setup->parameters)->obstacles, &setup->box, completion,
-                           error);
+    if (setup->box.shear != 0)
+        return REJECT(completion, "", error, "bounce takes no 'shear', since its balls never meet");
+    return obstacles_check(&((const BounceParameters *)setup->parameters)->obstacles, &setup->box, 0,
+                           completion, error);
 }
 
 static Laws laws(const Case *setup)
@@ -62,8 +64,7 @@ static bool rescale(Case *setup, Units units)
 {
     BounceParameters *p = setup->parameters;
     p->gravity = vec_scale(units.length / (units.time * units.time), p->gravity);
-    obstacles_rescale(&p->obstacles, units.length);
-    return true;
+    return obstacles_rescale(&p->obstacles, units.length);
 }
 
 const Model bounce_model = {.name = "bounce",

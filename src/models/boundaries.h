@@ -1,7 +1,8 @@
-// Walls and obstacles, as `bounce` and `boids` meet them.
+// Walls and obstacles, as the models meet them.
 #pragma once
 
 #include "core/box.h"
+#include "core/formula.h"
 
 #include <stddef.h>
 
@@ -16,7 +17,7 @@ static inline int other_response(int response)
                                         : RESPONSE_EXACT;
 }
 
-enum { MAX_OBSTACLES = 32, MAX_BOUNDARIES = 6 + 2 * MAX_OBSTACLES };
+enum { MAX_WALLS = 6, MAX_OBSTACLES = 32, MAX_BOUNDARIES = MAX_WALLS + 2 * MAX_OBSTACLES };
 
 typedef struct {
     Vec point, normal; // the normal points into the free side
@@ -28,27 +29,37 @@ typedef struct {
     bool hollow; // the free side is within
 } Sphere;
 
+extern const char *const WALL_NAMES[]; // "lower-x", "upper-x" and so on
+
+typedef struct {
+    int wall;                   // twice its axis, plus 1 for the upper one
+    VectorFormula displacement; // from its face of the box, as formulas of t
+} MovingWall;
+
 typedef struct Obstacles {
     Plane planes[MAX_OBSTACLES];
     Sphere spheres[MAX_OBSTACLES];
-    size_t plane_count, sphere_count;
+    MovingWall moving_walls[MAX_WALLS];
+    size_t plane_count, sphere_count, moving_wall_count;
 } Obstacles;
 
 // A plane through `point` with a unit normal, or a sphere around `point`.
 typedef struct {
     Vec point, normal;
-    double radius; // 0 for a plane; negative for a hollow sphere
+    double radius;    // 0 for a plane; negative for a hollow sphere
+    Vec displacement; // of a moving wall; `point` includes its part along the normal
 } Boundary;
 
 typedef struct {
-    const Box *box;
+    Box box;
     Boundary items[MAX_BOUNDARIES];
-    size_t count;
-    double extent; // the largest coordinate of any
+    size_t count, wall_count; // the walls of the box come first
+    Vec lower, upper;         // their coordinates, which are infinite where there are none
+    double extent;            // the largest coordinate of any
 } Boundaries;
 
-// In the order that responses follow: lower and upper wall of each axis, planes, spheres. `obstacles` may be
-// NULL.
+// As they are at the box's time, in the order that responses follow: lower and upper wall of each axis,
+// planes, spheres. `obstacles` may be NULL.
 void boundaries_list(Boundaries *all, const Box *box, const Obstacles *obstacles);
 
 typedef struct {
@@ -60,3 +71,21 @@ Gap boundary_gap(const Boundaries *all, size_t index, Vec x);
 
 // The smallest distance to any boundary, and which it is. Infinite if there is none; NaN if x is.
 double boundaries_clearance(const Boundaries *all, Vec x, size_t *nearest);
+
+// How far the boundary near x moves from `before` to `all`. An image of a sphere moves under shear.
+Vec boundary_travel(const Boundaries *before, const Boundaries *all, size_t index, Vec x);
+
+// Clamps x to `wall_margin` from the walls. Then pushes it to `margin` from each plane and sphere in turn.
+static inline Vec boundaries_push_out(const Boundaries *all, Vec x, double wall_margin, double margin)
+{
+    for (int axis = 0; axis < 3 && all->wall_count > 0; axis++) {
+        const double lower = all->lower.e[axis] + wall_margin, upper = all->upper.e[axis] - wall_margin;
+        x.e[axis] = x.e[axis] < lower ? lower : x.e[axis] > upper ? upper : x.e[axis];
+    }
+    for (size_t k = all->wall_count; k < all->count; k++) {
+        const Gap gap = boundary_gap(all, k, x);
+        if (gap.distance < margin)
+            x = vec_step(x, margin - gap.distance, gap.normal);
+    }
+    return x;
+}

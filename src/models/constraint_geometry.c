@@ -4,7 +4,7 @@
 
 static ConstraintState distance(const Vec *e)
 {
-    return (ConstraintState){vec_norm(e[1]), {[1] = vec_unit(e[1])}};
+    return (ConstraintState){vec_norm(e[1]), .gradient = {[1] = vec_unit(e[1])}};
 }
 
 static Vec turned_left(Vec a)
@@ -20,7 +20,7 @@ static ConstraintState joint(const Vec *e)
     const Vec by_first = vec_scale(-1 / vec_dot(first, first), turned_left(first)),
               by_second = vec_scale(1 / vec_dot(second, second), turned_left(second));
     return (ConstraintState){atan2(vec_cross(first, second).e[2], vec_dot(first, second)),
-                             {[1] = vec_sub(by_first, by_second), by_second}};
+                             .gradient = {[1] = vec_sub(by_first, by_second), by_second}};
 }
 
 static ConstraintState hinge(const Vec *e)
@@ -34,18 +34,19 @@ static ConstraintState hinge(const Vec *e)
     // The ends of the edge bear each wing's gradient as the ends of a lever do.
     const Vec by_1 = vec_step(vec_scale(vec_dot(e[2], e[1]), by_2), vec_dot(e[3], e[1]), by_3);
     return (ConstraintState){atan2(vec_dot(vec_cross(n1, n2), e[1]) / length, vec_dot(n1, n2)),
-                             {[1] = vec_scale(-1 / (length * length), by_1), by_2, by_3}};
+                             .gradient = {[1] = vec_scale(-1 / (length * length), by_1), by_2, by_3}};
 }
 
 static ConstraintState area(const Vec *e)
 {
-    return (ConstraintState){vec_cross(e[1], e[2]).e[2] / 2,
-                             {[1] = vec_scale(-0.5, turned_left(e[2])), vec_scale(0.5, turned_left(e[1]))}};
+    return (ConstraintState){
+        vec_cross(e[1], e[2]).e[2] / 2,
+        .gradient = {[1] = vec_scale(-0.5, turned_left(e[2])), vec_scale(0.5, turned_left(e[1]))}};
 }
 
 static ConstraintState volume(const Vec *e)
 {
-    ConstraintState state = {vec_dot(vec_cross(e[1], e[2]), e[3]) / 6, {{{0}}}};
+    ConstraintState state = {.value = vec_dot(vec_cross(e[1], e[2]), e[3]) / 6};
     for (int m = 1; m < 4; m++)
         state.gradient[m] = vec_scale(1.0 / 6, vec_cross(e[m % 3 + 1], e[(m + 1) % 3 + 1]));
     return state;
@@ -53,7 +54,7 @@ static ConstraintState volume(const Vec *e)
 
 ConstraintState constraint_state(const Constraint *constraint, const Box *box, const Vec *x, const Vec *moved)
 {
-    Vec e[MAX_CONSTRAINT_PARTICLES] = {0};
+    Vec e[MAX_CONSTRAINT_PARTICLES] = {0}, slide[MAX_CONSTRAINT_PARTICLES] = {0};
     const bool is_flat = constraint->size == 3, is_bend = constraint->kind == CONSTRAINT_BEND;
     for (int m = 1; m < constraint->size; m++) {
         const int from = constraint_anchor(constraint, m);
@@ -62,6 +63,11 @@ ConstraintState constraint_state(const Constraint *constraint, const Box *box, c
         if (moved)
             r = box_separation(box, r, vec_sub(moved[j], moved[i]));
         e[m] = vec_add(e[from], r);
+        if (box->shear != 0) {
+            const Vec plain =
+                vec_add(vec_sub(x[i], x[j]), moved ? vec_sub(moved[i], moved[j]) : vec(0, 0, 0));
+            slide[m] = vec_add(slide[from], box_image_velocity(box, plain, r));
+        }
     }
     ConstraintState state = constraint->size == 2 ? distance(e)
                             : is_bend             ? (is_flat ? joint(e) : hinge(e))
@@ -69,6 +75,8 @@ ConstraintState constraint_state(const Constraint *constraint, const Box *box, c
                                                   : volume(e);
     for (int m = 1; m < constraint->size; m++)
         state.gradient[0] = vec_sub(state.gradient[0], state.gradient[m]);
+    for (int m = 1; m < constraint->size && box->shear != 0; m++)
+        state.image_rate += vec_dot(state.gradient[m], slide[m]);
     state.value -= constraint->rest;
     if (is_bend)
         state.value = remainder(state.value, 2 * M_PI);

@@ -8,6 +8,7 @@
 typedef struct {
     double value;                           // C, which is the measure less `rest`
     Vec gradient[MAX_CONSTRAINT_PARTICLES]; // all 0 where the measure has none
+    double image_rate;                      // what sliding images take from dC/dt
 } ConstraintState;
 
 // How many particles a constraint of this kind has.
@@ -29,7 +30,7 @@ ConstraintState constraint_state(const Constraint *constraint, const Box *box, c
 // dC/dt, given the velocities v of all particles.
 static inline double constraint_rate(const Constraint *constraint, const ConstraintState *state, const Vec *v)
 {
-    double rate = 0;
+    double rate = -state->image_rate;
     for (int m = 1; m < constraint->size; m++)
         rate += vec_dot(state->gradient[m], vec_sub(v[constraint->particle[m]], v[constraint->particle[0]]));
     return rate;

@@ -1,24 +1,37 @@
-// The parameters `planes` and `spheres`, for a model whose struct has the member `obstacles`.
+// The parameters `planes`, `spheres` and `moving_walls`, for a model whose struct has the member `obstacles`.
 #pragma once
 
 #include "core/case.h"
 #include "models/boundaries.h"
 
-extern const Parameter PLANE_FIELDS[], SPHERE_FIELDS[];
+extern const Parameter PLANE_FIELDS[], SPHERE_FIELDS[], MOVING_WALL_FIELDS[];
 
-#define OBSTACLE_PARAMETER(Struct, Item, kind, fields, text)                              \
-    {                                                                                     \
-#kind "s", PARAMETER_LIST, offsetof(Struct, obstacles.kind##s), NULL, text,       \
-            .extension = true, .items = &(const ParameterItems)                           \
-        {                                                                                 \
-            fields, sizeof(Item), MAX_OBSTACLES, offsetof(Struct, obstacles.kind##_count) \
-        }                                                                                 \
+#define OBSTACLE_PARAMETER(Struct, Item, kind, most, fields, text)                  \
+    {                                                                               \
+#kind "s", PARAMETER_LIST, offsetof(Struct, obstacles.kind##s), NULL, text, \
+            .extension = true, .items = &(const ParameterItems)                     \
+        {                                                                           \
+            fields, sizeof(Item), most, offsetof(Struct, obstacles.kind##_count)    \
+        }                                                                           \
     }
 
-#define OBSTACLE_PARAMETERS(Struct)                                          \
-    OBSTACLE_PARAMETER(Struct, Plane, plane, PLANE_FIELDS, "tilted planes"), \
-        OBSTACLE_PARAMETER(Struct, Sphere, sphere, SPHERE_FIELDS, "spheres, or circles in 2D")
+#define OBSTACLE_PARAMETERS(Struct)                                                         \
+    OBSTACLE_PARAMETER(Struct, Plane, plane, MAX_OBSTACLES, PLANE_FIELDS, "tilted planes"), \
+        OBSTACLE_PARAMETER(Struct, Sphere, sphere, MAX_OBSTACLES, SPHERE_FIELDS,            \
+                           "spheres, or circles in 2D")
 
-Status obstacles_check(const Obstacles *obstacles, const Box *box, Completion *completion, Error *error);
+// It comes after the constants that its formulas may use.
+#define MOVING_WALLS_PARAMETER(Struct)                                                 \
+    OBSTACLE_PARAMETER(Struct, MovingWall, moving_wall, MAX_WALLS, MOVING_WALL_FIELDS, \
+                       "walls of the box that move")
+
+// `radius` is that of the largest particle.
+Status obstacles_check(const Obstacles *obstacles, const Box *box, double radius, Completion *completion,
+                       Error *error);
 void laws_respect_obstacles(const Obstacles *obstacles, Laws *laws);
-void obstacles_rescale(Obstacles *obstacles, double length);
+
+// The largest coordinate of a plane or a sphere, or 0.
+double obstacles_extent(const Obstacles *obstacles);
+
+// False, with nothing changed, if a wall moves: a formula has no units.
+bool obstacles_rescale(Obstacles *obstacles, double length);

@@ -1,6 +1,7 @@
 #include "models/pbd.h"
 
 #include "models/models.h"
+#include "models/obstacles.h"
 
 static const char *const SWEEPS[] = {"lexicographic", "shuffled", "jacobi", NULL};
 
@@ -26,6 +27,8 @@ static const Parameter PARAMETERS[] = {
     {ROW(adhesion_range, NUMBER), "0.25", "the gap at which the adhesion has faded to 0", POSITIVE},
     {"links", PARAMETER_CONSTRAINTS, .meaning = "rods and springs between particles", .extension = true,
      .items = &PBD_LINKS, .from_constraint = pbd_link_of},
+    OBSTACLE_PARAMETERS(PbdParameters),
+    MOVING_WALLS_PARAMETER(PbdParameters),
     {0},
 };
 
@@ -71,6 +74,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
     if (p->sweep == SWEEP_SHUFFLED && p->seed < 0)
         p->seed = 1;
     TRY(case_complete_radii(setup, p->radius, completion, error));
+    TRY(obstacles_check(&p->obstacles, box, case_largest_diameter(setup) / 2, completion, error));
     completion->bad_parameter = "adhesion";
     if (p->adhesion != 0)
         TRY(box_admits_range(box, case_largest_diameter(setup) + p->adhesion_range,
@@ -87,6 +91,7 @@ static Laws laws(const Case *setup)
     Laws laws = laws_declare(PARTICLE_LAWS | LAW(ANGULAR_MOMENTUM));
     if (setup->constraints.count > 0)
         laws_revoke(&laws, LAW(LOCALITY), "links act at any distance");
+    laws_respect_obstacles(&p->obstacles, &laws);
     laws_respect_fixed(setup, &laws);
     if (p->attraction != 0)
         laws_revoke(&laws, placeless, "the attraction is tied to one place");
@@ -105,14 +110,16 @@ static Traits traits(const Case *setup)
 {
     const PbdParameters *p = setup->parameters;
     const double diameter = case_largest_diameter(setup);
-    return (Traits){.range = diameter + (p->adhesion != 0 ? p->adhesion_range : 0),
-                    .diameter = diameter,
-                    .extent = p->attraction != 0 ? vec_largest(p->center) : 0,
-                    .first_order = true,
-                    .hard_spheres = true,
-                    .velocity_from_positions = true,
-                    .oracle = p->exact.dimension > 0 ? "exact" : NULL,
-                    .force_error_bound = p->field.dimension > 0 ? pbd_field_error_bound : NULL};
+    return (Traits){
+        .range = diameter + (p->adhesion != 0 ? p->adhesion_range : 0),
+        .diameter = diameter,
+        .extent = fmax(obstacles_extent(&p->obstacles), p->attraction != 0 ? vec_largest(p->center) : 0),
+        .obstacles = &p->obstacles,
+        .first_order = true,
+        .hard_spheres = true,
+        .velocity_from_positions = true,
+        .oracle = p->exact.dimension > 0 ? "exact" : NULL,
+        .force_error_bound = p->field.dimension > 0 ? pbd_field_error_bound : NULL};
 }
 
 static Vec outer_force(const Case *setup, size_t i, Vec x)
@@ -129,7 +136,8 @@ static void change_method(void *parameters)
 static bool rescale(Case *setup, Units units)
 {
     PbdParameters *p = setup->parameters;
-    if (p->field.dimension > 0 || p->exact.dimension > 0 || setup->constraints.count > 0)
+    if (p->field.dimension > 0 || p->exact.dimension > 0 || setup->constraints.count > 0 ||
+        !obstacles_rescale(&p->obstacles, units.length))
         return false;
     p->radius *= units.length;
     p->force = vec_scale(units.length / units.time, p->force);

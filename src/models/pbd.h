@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/case.h"
-#include "core/formula.h"
+#include "models/boundaries.h"
 
 enum { SWEEP_LEXICOGRAPHIC, SWEEP_SHUFFLED, SWEEP_JACOBI };
 
@@ -14,6 +14,7 @@ typedef struct {
     double adhesion, adhesion_range;
     Constants constants;
     VectorFormula field, exact;
+    Obstacles obstacles;
 } PbdParameters;
 
 // A link is a constraint of the case: a rod is a CONSTRAINT_DISTANCE, and a spring a CONSTRAINT_SPRING.
@@ -29,7 +30,9 @@ bool pbd_is_plain(const Case *setup);
 static inline Vec pbd_plain_force(const Case *setup, size_t i, Vec x)
 {
     const PbdParameters *p = setup->parameters;
-    return vec_step(vec_add(setup->particles.force[i], p->force), -p->attraction, vec_sub(x, p->center));
+    const Vec force =
+        vec_step(vec_add(setup->particles.force[i], p->force), -p->attraction, vec_sub(x, p->center));
+    return setup->box.shear == 0 ? force : vec_add(force, box_flow(&setup->box, x));
 }
 
 // All that drives particle i from outside, at the wrapped position x and the time t.

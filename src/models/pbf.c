@@ -1,6 +1,7 @@
 #include "models/pbf.h"
 
 #include "models/models.h"
+#include "models/obstacles.h"
 
 static const char *const FORMS[] = {"compliant", "textbook", NULL};
 static const char *const KERNELS[] = {"wendland", "poly6-spiky", NULL};
@@ -23,6 +24,7 @@ static const Parameter PARAMETERS[] = {
     {ROW(max_speed, NUMBER), NULL, "the speed limit", POSITIVE},
     {ROW(walls, CHOICE), "clamp", "whether walls add density, by mirror particles", .choices = WALLS,
      .extension = true},
+    OBSTACLE_PARAMETERS(PbfParameters),
     {0},
 };
 
@@ -65,6 +67,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
         return REJECT(completion, "form", error, "the compliant form needs 'compliance'");
     if (p->form == FORM_TEXTBOOK && isnan(p->epsilon))
         return REJECT(completion, "form", error, "the textbook form needs 'epsilon'");
+    TRY(obstacles_check(&p->obstacles, box, 0, completion, error));
     completion->bad_parameter = "support";
     TRY(box_admits_range(box, p->support, "the support", error));
     for (int axis = 0; axis < 3; axis++)
@@ -100,6 +103,7 @@ static Laws laws(const Case *setup)
     if (!isnan(p->max_speed))
         laws_revoke(&laws, LAW(MOMENTUM) | LAW(ANGULAR_MOMENTUM) | LAW(DRIFT),
                     "the speed limit singles out a frame of rest");
+    laws_respect_obstacles(&p->obstacles, &laws);
     laws_respect_fixed(setup, &laws);
     return laws;
 }
@@ -111,7 +115,9 @@ static Traits traits(const Case *setup)
     return (Traits){.range = p->support,
                     .wall_range = p->walls == WALLS_MIRROR ? p->support / 2 : 0,
                     .velocity_from_positions = true,
-                    .freezes_pairs = true};
+                    .freezes_pairs = true,
+                    .extent = obstacles_extent(&p->obstacles),
+                    .obstacles = &p->obstacles};
 }
 
 static Vec outer_force(const Case *setup, size_t i, Vec x)
@@ -141,7 +147,7 @@ static bool rescale(Case *setup, Units units)
     p->tensile *= is_compliant ? speed * speed : units.length * units.length;
     p->vorticity *= speed;
     p->max_speed *= speed;
-    return true;
+    return obstacles_rescale(&p->obstacles, units.length);
 }
 
 const Model pbf_model = {.name = "pbf",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/case.h"
+#include "models/boundaries.h"
 
 enum { FORM_COMPLIANT, FORM_TEXTBOOK };
 enum { KERNEL_WENDLAND, KERNEL_POLY6_SPIKY };
@@ -13,6 +14,7 @@ typedef struct {
     bool one_sided;
     double support, volume, compliance, epsilon, viscosity, tensile, vorticity, max_speed;
     Vec gravity;
+    Obstacles obstacles;
 } PbfParameters;
 
 // NULL if the case is of another model.

@@ -21,6 +21,8 @@ static const Parameter PARAMETERS[] = {
     {ROW(radius, NUMBER), "0", "for particles that have none of their own", NOT_NEGATIVE},
     {ROW(friction, NUMBER), "0", "Coulomb's coefficient, for every contact", NOT_NEGATIVE},
     OBSTACLE_PARAMETERS(XpbdParameters),
+    {ROW(constants, CONSTANTS), NULL, "named numbers for the formulas, such as {omega: 3}"},
+    MOVING_WALLS_PARAMETER(XpbdParameters),
     {"constraints", PARAMETER_CONSTRAINTS, .meaning = "distances, angles and volumes to hold",
      .items = &XPBD_CONSTRAINTS, .from_constraint = xpbd_constraint_of},
     {0},
@@ -37,7 +39,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
 {
     const XpbdParameters *p = setup->parameters;
     TRY(case_complete_radii(setup, p->radius, completion, error));
-    TRY(obstacles_check(&p->obstacles, &setup->box, completion, error));
+    TRY(obstacles_check(&p->obstacles, &setup->box, case_largest_diameter(setup) / 2, completion, error));
     if (p->integrator == XPBD_BDF2 && xpbd_has_contacts(setup))
         return REJECT(
             completion, "integrator", error,
@@ -60,9 +62,10 @@ static void change_method(void *parameters)
 static bool rescale(Case *setup, Units units)
 {
     XpbdParameters *p = setup->parameters;
+    if (!obstacles_rescale(&p->obstacles, units.length))
+        return false;
     p->gravity = vec_scale(units.length / (units.time * units.time), p->gravity);
     p->radius *= units.length;
-    obstacles_rescale(&p->obstacles, units.length);
     const double energy = units.mass * pow(units.length / units.time, 2);
     for (size_t k = 0; k < setup->constraints.count; k++) {
         Constraint *constraint = &setup->constraints.items[k];

@@ -15,6 +15,7 @@ typedef struct {
     double relaxation, stiffness;
     Vec gravity;
     double radius, friction;
+    Constants constants;
     Obstacles obstacles;
 } XpbdParameters;
 

@@ -44,9 +44,9 @@ static const char *why_not_contained(const Case *setup, const Boundaries *all, b
         if (radius < 0 && has_friction)
             return "friction acts along the tangent, which leads out of a hollow sphere";
         if (radius < 0 ? -2 * radius < diameter
-                       : radius > 0 && radius + diameter / 2 > box_longest_range(all->box))
+                       : radius > 0 && radius + diameter / 2 > box_longest_range(&all->box))
             return "a sphere leaves no room for the largest particle";
-        if (radius > 0 && has_friction && box_has_seam(all->box))
+        if (radius > 0 && has_friction && box_has_seam(&all->box))
             return "friction can move a particle from a sphere into its image";
         for (size_t earlier = 0; earlier < k; earlier++)
             if (!leaves_alone(all, earlier, k, diameter, has_friction))

@@ -12,7 +12,7 @@ typedef struct {
 // A cell that may lie beyond a seam.
 typedef struct {
     int64_t cell, entry;
-    double shift;
+    double periods;
 } CellImage;
 
 // On a folded periodic axis, a search must not come round to the same entry again.
@@ -41,11 +41,13 @@ static size_t form_group(const SortedCells *sorted, size_t first, size_t limit, 
     return end;
 }
 
-static Span span_along(const CellAxis *axis, double least, double most, double range)
+// The cells along axis `a` that are in range of the bounds, once they are moved by `offset`.
+static Span span_along(const CellAxis *axis, Bounds bounds, int a, double offset, double range)
 {
+    const double least = bounds.least.e[a] - offset, most = bounds.most.e[a] - offset;
     // A few roundings further than the range, so that the distance test alone decides.
     const double reach =
-        range + 8 * ROUNDOFF_DOUBLE * (range + fabs(least) + fabs(axis->lower) + axis->period);
+        range + 8 * ROUNDOFF_DOUBLE * (range + fabs(least) + fabs(offset) + fabs(axis->lower) + axis->period);
     Span span = {cell_along(axis, least - reach), cell_along(axis, most + reach)};
     if (axis->period == 0 && span.last - span.first >= axis->entries)
         span.last = span.first + axis->entries - 1;
@@ -56,7 +58,7 @@ static CellImage image_of(const CellAxis *axis, int64_t cell)
 {
     const int64_t periods = axis->period == 0 ? 0 : (cell >= axis->cells) - (cell < 0);
     cell -= periods * axis->cells;
-    return (CellImage){cell, cell & axis->mask, (double)periods * axis->period};
+    return (CellImage){cell, cell & axis->mask, (double)periods};
 }
 
 static bool add_run(Candidates *near, SlotRun run)
@@ -72,7 +74,8 @@ static bool add_run(Candidates *near, SlotRun run)
 }
 
 // Cells that follow each other along x are one run of slots, up to a seam or a fold.
-static bool add_row(Candidates *near, const SortedCells *sorted, Span span, CellImage y, CellImage z)
+static bool add_row(Candidates *near, const SortedCells *sorted, Span span, CellImage y, CellImage z,
+                    Vec row_shift)
 {
     const CellAxis *axes = sorted->cells.axes;
     const uint32_t *start = sorted->start + (z.entry * axes[1].entries + y.entry) * axes[0].entries;
@@ -81,7 +84,8 @@ static bool add_row(Candidates *near, const SortedCells *sorted, Span span, Cell
         int64_t run = span.last - cell + 1;
         run = run < axes[0].entries - x.entry ? run : axes[0].entries - x.entry;
         run = run < axes[0].cells - x.cell ? run : axes[0].cells - x.cell;
-        if (!add_run(near, (SlotRun){start[x.entry], start[x.entry + run], vec(x.shift, y.shift, z.shift)}))
+        const Vec shift = vec_add(row_shift, vec(x.periods * axes[0].period, 0, 0));
+        if (!add_run(near, (SlotRun){start[x.entry], start[x.entry + run], shift}))
             return false;
         cell += run;
     }
@@ -94,13 +98,26 @@ size_t candidates_gather(Candidates *near, const SortedCells *sorted, size_t fir
     const CellAxis *axes = sorted->cells.axes;
     Bounds bounds;
     const size_t end = form_group(sorted, first, limit, range, &bounds);
+    const Vec tilt = sorted->cells.tilt;
     Span spans[3];
     for (int a = 0; a < 3; a++)
-        spans[a] = span_along(&axes[a], bounds.least.e[a], bounds.most.e[a], range);
+        spans[a] = span_along(&axes[a], bounds, a, 0, range);
     near->run_count = near->particles = 0;
-    for (int64_t z = spans[2].first; z <= spans[2].last; z++)
-        for (int64_t y = spans[1].first; y <= spans[1].last; y++)
-            if (!add_row(near, sorted, spans[0], image_of(&axes[1], y), image_of(&axes[2], z)))
+    for (int64_t layer = spans[2].first; layer <= spans[2].last; layer++) {
+        // Beyond a seam of a tilted box, the cells of the earlier axes are offset.
+        const CellImage z = image_of(&axes[2], layer);
+        const double dy = z.periods * tilt.e[2];
+        const Span rows = dy == 0 ? spans[1] : span_along(&axes[1], bounds, 1, dy, range);
+        for (int64_t row = rows.first; row <= rows.last; row++) {
+            const CellImage y = image_of(&axes[1], row);
+            double dx = y.periods * tilt.e[0] + z.periods * tilt.e[1];
+            if (axes[0].period != 0 && fabs(dx) > axes[0].period / 2)
+                dx -= copysign(axes[0].period, dx);
+            const Span cells = dx == 0 ? spans[0] : span_along(&axes[0], bounds, 0, dx, range);
+            if (!add_row(near, sorted, cells, y, z,
+                         vec(dx, dy + y.periods * axes[1].period, z.periods * axes[2].period)))
                 return 0;
+        }
+    }
     return end;
 }

@@ -61,7 +61,7 @@ static Vec extent_of(const Box *box, const Vec *x, size_t count)
 Cells cells_plan(const Box *box, const Vec *x, size_t count, double range)
 {
     const Vec extent = extent_of(box, x, count);
-    Cells cells;
+    Cells cells = {.tilt = box_tilt(box)};
     for (int a = 0; a < 3; a++)
         cells.axes[a] = plan_axis(box, a, extent.e[a], range);
     // The constant leaves a folded axis at least 16 entries, more than one search spans on a periodic axis.

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     CellAxis axes[3];
     size_t entries;
+    Vec tilt; // xy, xz and yz of the images' shifts; the cells themselves are upright
 } Cells;
 
 typedef struct {
@@ -31,6 +32,7 @@ static inline Bounds widened(Bounds bounds, Vec x)
     return bounds;
 }
 
+// For a reduced box, and positions in its upright box.
 Cells cells_plan(const Box *box, const Vec *x, size_t count, double range);
 
 // The cell of a coordinate. It never decreases as x grows, and goes up to a period beyond a periodic axis'

@@ -72,13 +72,22 @@ bool cells_sort(SortedCells *sorted, const Box *box, const Vec *x, size_t count,
     if (!sorted->index || sorted->count != count) {
         pool_free(&sorted->pool);
         sorted->count = count;
+        sorted->upright = NULL;
         for (int a = 0; a < 3; a++)
             sorted->x[a] = POOL_NEW(&sorted->pool, double, count + LANES);
         uint32_t **arrays[] = {&sorted->index, &sorted->entry, &sorted->rank, &sorted->unordered};
         for (size_t k = 0; k < COUNT_OF(arrays); k++)
             *arrays[k] = POOL_NEW(&sorted->pool, uint32_t, count + LANES);
     }
-    sorted->cells = cells_plan(box, x, count, range);
+    // Upright cells hold the fewest candidates, whatever the tilt.
+    const Box reduced = box_reduced(box);
+    if (box_is_tilted(box)) {
+        if (!sorted->upright && !(sorted->upright = POOL_NEW(&sorted->pool, Vec, count + 1)))
+            return false;
+        FOR_EACH_PARTICLE(i, count, sorted->upright[i] = box_wrap_upright(&reduced, x[i], NULL));
+        x = sorted->upright;
+    }
+    sorted->cells = cells_plan(&reduced, x, count, range);
     const size_t entries = sorted->cells.entries;
     if (sorted->pool.failed || entries >= UINT32_MAX ||
         !array_reserve(&sorted->start, &sorted->start_capacity, entries + 1, sizeof *sorted->start))

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t *entry;     // each particle's table entry
     uint32_t *rank;      // how many particles of that entry were counted before it
     uint32_t *unordered; // the particles by entry, and within one by rank
+    Vec *upright;        // the positions in the upright box, if the box is tilted
     size_t start_capacity;
     Pool pool;
 } SortedCells;

@@ -128,7 +128,7 @@ static Status lower_jumps(Continuity *c, double uL, Error *error)
 
 static Status judge_state(Continuity *c, const Frame *state, size_t chosen, Result *result, Error *error)
 {
-    c->shaken.start = state->time;
+    case_set_start(&c->shaken, state->time);
     for (size_t i = 0; i < state->count; i++)
         c->jumps[i] = (double)INFINITY;
     Random random = {.seed = (uint64_t)state->step};

@@ -61,7 +61,7 @@ bool may_touch_walls(const Trial *trial, int axis, const Frame *before, const Fr
     if (!box_has_walls(&trial->setup->box, axis))
         return false;
     Case now = case_from_frame(trial->setup, before, 0);
-    now.start = before->time;
+    case_set_start(&now, before->time);
     // A constraint can throw a particle at a wall as fast as any other moves, and pull it back within the
     // step.
     double fastest = 0;

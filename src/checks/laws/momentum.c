@@ -42,7 +42,7 @@ typedef struct {
 static double change_of_force(const Case *now, const Frame *frame, size_t i, Vec f)
 {
     Case later = *now;
-    later.start += now->step;
+    case_set_start(&later, now->start + now->step);
     const Vec free = box_wrap(&now->box, vec_step(now->particles.x[i], now->step, f), NULL);
     return vec_norm(vec_sub(now->model->outer_force(&later, i, frame->x[i]), f)) +
            vec_norm(vec_sub(now->model->outer_force(&later, i, free), f));

@@ -132,7 +132,7 @@ static void press_together(Case *setup, double friction)
 static const Boundary *find_boundary(const Boundaries *all, SpecimenKind kind, size_t which)
 {
     Boundaries walls;
-    boundaries_list(&walls, all->box, NULL);
+    boundaries_list(&walls, &all->box, NULL);
     for (size_t k = 0; k < all->count; k++) {
         const double radius = all->items[k].radius;
         const SpecimenKind is = k < walls.count ? SPECIMEN_WALL

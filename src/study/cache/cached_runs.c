@@ -26,7 +26,7 @@ static bool differs_only_in_its_clock(const Case *view, const Case *setup)
 {
     Case rewound;
     memcpy(&rewound, view, sizeof rewound);
-    rewound.start = setup->start;
+    case_set_start(&rewound, setup->start);
     rewound.step = setup->step;
     rewound.steps = setup->steps;
     return has_same_bytes(&rewound, setup, sizeof rewound);

@@ -105,9 +105,9 @@ static json_t *definition_for(const GeneratedCase *generated, void *parameters, 
     const Recipe *recipe = &generated->recipe;
     const Layout *l = &generated->layout;
     Random random = generated->random;
-    Case setup = {recipe->family->model,    l->is_free ? (Box){.dimension = recipe->dimension} : l->box,
-                  .parameters = parameters, .start = recipe->pushed[PUSH_CLOCK] * l->step,
-                  .step = l->step,          .steps = l->steps};
+    Case setup = {recipe->family->model, l->is_free ? (Box){.dimension = recipe->dimension} : l->box,
+                  .parameters = parameters, .step = l->step, .steps = l->steps};
+    case_set_start(&setup, recipe->pushed[PUSH_CLOCK] * l->step);
     parameters_set_defaults(setup.model->parameters, parameters, recipe->dimension);
     if (setup.model == &own_model)
         *(OwnParameters *)parameters = (OwnParameters){*recipe->claim, "{}"};

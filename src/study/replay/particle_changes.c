@@ -225,6 +225,6 @@ bool usual_mass(Candidate *c, Choice choice)
 bool start_at_zero(Candidate *c, Choice choice)
 {
     const bool is_late = c->setup.start > 0;
-    c->setup.start = 0;
+    case_set_start(&c->setup, 0);
     return is_late && choice.variant == 0;
 }

@@ -96,7 +96,7 @@ static Status show_rods(SweepFilm *f, Error *error)
     const int64_t *id = f->setup->particles.id;
     for (size_t k = 0; k < f->rods.count; k++) {
         const Rod *rod = &f->rods.items[k];
-        project_rod(f->setup, f->x, f->dx, rod);
+        project_rod(f->setup, &f->setup->box, f->x, f->dx, rod);
         if (!pair_moved(f, rod->i, rod->j))
             continue;
         char action[120];
@@ -116,7 +116,7 @@ static Status show_pairs_at_once(SweepFilm *f, Error *error)
     const size_t count = f->setup->particles.count;
     TRY(neighbors_find(&f->neighbors, &f->setup->box, f->x, count, case_largest_diameter(f->setup), error));
     for (size_t i = 0; i < count; i++)
-        f->dx[i] = jacobi_move(f->setup, f->x, &f->neighbors, i);
+        f->dx[i] = jacobi_move(f->setup, &f->setup->box, f->x, &f->neighbors, i);
     return any_moved(f) ? add_sweep_frame(f, "project all pairs at once (Jacobi)", error) : STATUS_OK;
 }
 
@@ -139,7 +139,7 @@ static Status show_pairs_in_order(SweepFilm *f, Error *error)
         TRY(order_all_pairs(f, error));
     for (size_t k = 0; k < f->all_pairs.count; k++) {
         const size_t i = f->all_pairs.pairs[k].i, j = f->all_pairs.pairs[k].j;
-        project_pair(f->setup, f->x, f->dx, i, j);
+        project_pair(f->setup, &f->setup->box, f->x, f->dx, i, j);
         if (!pair_moved(f, i, j))
             continue;
         char action[120];
