@@ -7,6 +7,22 @@
 
 enum { MAX_COLUMN_NAME = 32 };
 
+// The boundaries that reach a user's solver only if it lists them under `supports`. Sets are joined by |.
+typedef enum {
+    TAKES_TILT = 1 << 0,
+    TAKES_SHEAR = 1 << 1,
+    TAKES_OPEN = 1 << 2,
+    TAKES_PLANES = 1 << 3,
+    TAKES_SPHERES = 1 << 4,
+    TAKES_MOVING_WALLS = 1 << 5,
+} BoundaryExtension;
+
+static inline unsigned box_extensions(const Box *box)
+{
+    return (box_is_tilted(box) ? TAKES_TILT : 0U) | (box->shear != 0 ? TAKES_SHEAR : 0U) |
+           (box_has_open_axis(box) ? TAKES_OPEN : 0U);
+}
+
 // The setting of a solver that has physics of its own.
 typedef struct {
     Box box; // in the largest dimension that the solver takes
@@ -17,6 +33,7 @@ typedef struct {
     size_t column_count;
     char column_names[MAX_COLUMNS][MAX_COLUMN_NAME];
     Columns usual;
+    const struct Obstacles *obstacles[4]; // by dimension, or NULL; they belong to the solver
 } World;
 
 // What a description may give under `limits`, to keep generated cases within what the code promises.
@@ -48,8 +65,15 @@ typedef struct {
     size_t model_count;         // in its description, with the search as one
     bool search_inclusive;      // its search counts a pair at exactly the cutoff
     bool search_under_half_box; // its search takes only cutoffs of less than half the box
+    unsigned lacks;             // the BoundaryExtensions that it does not list; our backends lack none
     World world;
 } Claim;
+
+// Whether the solver takes all of a set of BoundaryExtension.
+static inline bool claim_takes(const Claim *claim, unsigned extensions)
+{
+    return (claim->lacks & extensions) == 0;
+}
 
 // Random forces break all but these.
 #define STOCHASTIC_LAWS (LAW(MOMENTUM) | LAW(CONTAINMENT) | LAW(REPEAT))

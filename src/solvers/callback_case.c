@@ -95,7 +95,7 @@ static void add_json(PbdcheckCase *c, const char *name, json_t *json)
 // Constraints are only counted here. Each is added when it is first asked for, since there may be millions.
 static void add_parameters(PbdcheckCase *c, const Case *setup)
 {
-    json_t *parameters = parameters_without_constraints(setup);
+    json_t *parameters = parameters_without_constraints(setup, c->claim);
     add_json(c, ALL_PARAMETERS, parameters);
     json_decref(parameters);
     add_text(c, ALL_PARAMETERS, ""); // pbdcheck_text gives the JSON
@@ -141,18 +141,22 @@ static const json_t *find_place(PbdcheckCase *c, const char *name)
 
 static void add_box(PbdcheckCase *c, const Box *box)
 {
-    Vec size = vec(0, 0, 0), origin = size, periodic = size, walls = size;
+    Vec size = vec(0, 0, 0), origin = size, periodic = size, walls = size, open = size;
     for (int axis = 0; axis < box->dimension && box->bounded; axis++) {
         size.e[axis] = box_side(box, axis);
         origin.e[axis] = box->origin.e[axis];
         periodic.e[axis] = box->periodic[axis];
         walls.e[axis] = box_has_walls(box, axis);
+        open.e[axis] = box->open[axis];
     }
     add_number(c, "dimension", box->dimension);
     add_vector(c, "box.size", size);
     add_vector(c, "box.origin", origin);
     add_vector(c, "box.periodic", periodic);
     add_vector(c, "box.walls", walls);
+    add_vector(c, "box.open", open);
+    add_vector(c, "box.tilt", box_tilt(box));
+    add_number(c, "box.shear", box->shear);
 }
 
 // Copies, so that whatever the function does to them cannot reach the reference.
@@ -178,10 +182,10 @@ static Status add_particles(PbdcheckCase *c, const Particles *p, Error *error)
     return STATUS_OK;
 }
 
-Status callback_case_for_run(PbdcheckCase *c, const Run *run, Error *error)
+Status callback_case_for_run(PbdcheckCase *c, const Run *run, const Claim *claim, Error *error)
 {
     const Case *setup = &run->setup;
-    *c = (PbdcheckCase){.places = json_object(), .setup = setup};
+    *c = (PbdcheckCase){.places = json_object(), .setup = setup, .claim = claim};
     add_number(c, "time.now", setup->start);
     add_number(c, "time.index", 0);
     add_number(c, "time.step", setup->step);
@@ -194,15 +198,18 @@ Status callback_case_for_run(PbdcheckCase *c, const Run *run, Error *error)
         c->column_names[FURTHER + k] = own_claim(setup)->world.column_names[k];
     const size_t count = setup->particles.count;
     if (own_claim(setup))
-        c->delivered =
-            (Frame){.x = POOL_NEW(&c->pool, Vec, count), .columns = POOL_NEW(&c->pool, Columns, count)};
+        c->delivered = (Frame){.x = POOL_NEW(&c->pool, Vec, count),
+                               .v = POOL_NEW(&c->pool, Vec, count),
+                               .columns = POOL_NEW(&c->pool, Columns, count)};
     return add_particles(c, &setup->particles, error);
 }
 
-Status callback_case_for_search(PbdcheckCase *c, const Search *search, Error *error)
+Status callback_case_for_search(PbdcheckCase *c, const Search *search, const Claim *claim, Error *error)
 {
     *c = (PbdcheckCase){.places = json_object()};
     add_number(c, "cutoff", search->cutoff);
+    if (claim_takes(claim, TAKES_SHEAR))
+        add_number(c, "time.now", search->box->time);
     add_text(c, "model", "neighbors");
     add_box(c, search->box);
     return add_particles(c, search->particles, error);
@@ -238,11 +245,14 @@ const Frame *callback_case_frame(PbdcheckCase *c, const Case *setup)
     if (!own_claim(setup))
         return &c->frame;
     Frame *frame = &c->delivered;
-    *frame = (Frame){c->frame.step, c->frame.time, c->frame.count,
-                     frame->x,      c->frame.v,    .columns = frame->columns};
+    *frame =
+        (Frame){c->frame.step, c->frame.time, c->frame.count, frame->x, frame->v, .columns = frame->columns};
+    const Box box = box_at(&setup->box, frame->time);
     for (size_t i = 0; i < frame->count; i++) {
-        frame->x[i] =
-            own_leaves_unwrapped(setup) ? box_wrap(&setup->box, c->frame.x[i], NULL) : c->frame.x[i];
+        frame->x[i] = c->frame.x[i];
+        frame->v[i] = c->frame.v[i];
+        if (own_leaves_unwrapped(setup))
+            box_wrap_particle(&box, &frame->x[i], &frame->v[i], NULL);
         frame->columns[i].e[ENERGY_COLUMN] = c->columns[ENERGY][i];
         for (size_t k = FURTHER; c->column_names[k]; k++)
             frame->columns[i].e[k - FURTHER] = c->columns[k][i];
@@ -340,7 +350,7 @@ const char *pbdcheck_text(PbdcheckCase *c, const char *name)
     if (!name || strcmp(name, ALL_PARAMETERS) != 0 || !c->setup)
         return find_value(c, name, KIND_TEXT)->text;
     if (c->parameters.length == 0)
-        parameters_append(&c->parameters, c->setup);
+        parameters_append(&c->parameters, c->setup, c->claim);
     c->pool.failed |= c->parameters.failed;
     return c->parameters.failed ? "" : text_string(&c->parameters);
 }

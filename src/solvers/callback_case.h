@@ -16,6 +16,7 @@ struct PbdcheckCase {
     bool has_energy;                 // its physics is its own, and it has asked for that column
     Frame delivered;                 // for such a solver: the frame with its further columns, and wrapped
     const Case *setup;               // NULL for a search
+    const Claim *claim;              // of the solver; NULL for a search
     Text parameters;                 // as JSON; made on demand
     PbdcheckConstraint *constraints; // likewise
     double *blank;                   // stands in for an unknown column
@@ -30,8 +31,8 @@ struct PbdcheckCase {
 };
 
 // Free the case even if these fail.
-Status callback_case_for_run(PbdcheckCase *c, const Run *run, Error *error);
-Status callback_case_for_search(PbdcheckCase *c, const Search *search, Error *error);
+Status callback_case_for_run(PbdcheckCase *c, const Run *run, const Claim *claim, Error *error);
+Status callback_case_for_search(PbdcheckCase *c, const Search *search, const Claim *claim, Error *error);
 void callback_case_free(PbdcheckCase *c);
 
 void callback_case_set_step(PbdcheckCase *c, const Case *setup, long step);

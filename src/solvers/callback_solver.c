@@ -20,7 +20,7 @@ static Callback *find_callback(const CallbackSolver *solver, const char *model)
 }
 
 // `setup` is NULL for a search.
-static Status offer(CallbackSolver *solver, const Case *setup, int dimension, Callback **callback,
+static Status offer(CallbackSolver *solver, const Case *setup, const Box *box, Callback **callback,
                     Error *error)
 {
     const char *model = setup ? setup->model->name : "neighbors";
@@ -28,7 +28,7 @@ static Status offer(CallbackSolver *solver, const Case *setup, int dimension, Ca
     if (!*callback)
         return FAIL(error, STATUS_NOT_OFFERED, "no function is registered for '%s'", model);
     (*callback)->was_offered = true;
-    return description_admits(solver->description, setup, dimension, error);
+    return description_admits(solver->description, &solver->solver.claim, setup, box, error);
 }
 
 static Status call(const CallbackSolver *solver, const Callback *callback, PbdcheckCase *c, Error *error)
@@ -76,9 +76,9 @@ static Status run_case(Solver *self, const Run *run, Error *error)
 {
     CallbackSolver *solver = (CallbackSolver *)self;
     Callback *callback;
-    TRY(offer(solver, &run->setup, run->setup.box.dimension, &callback, error));
+    TRY(offer(solver, &run->setup, &run->setup.box, &callback, error));
     PbdcheckCase c;
-    Status status = callback_case_for_run(&c, run, error);
+    Status status = callback_case_for_run(&c, run, &self->claim, error);
     if (status == STATUS_OK)
         status = take_steps(solver, callback, &c, run, error);
     callback->has_accepted = callback->has_accepted || status != STATUS_NOT_OFFERED;
@@ -90,9 +90,9 @@ static Status find_pairs(Solver *self, const Search *search, PairList *pairs, Er
 {
     CallbackSolver *solver = (CallbackSolver *)self;
     Callback *callback;
-    TRY(offer(solver, NULL, search->box->dimension, &callback, error));
+    TRY(offer(solver, NULL, search->box, &callback, error));
     PbdcheckCase c;
-    Status status = callback_case_for_search(&c, search, error);
+    Status status = callback_case_for_search(&c, search, &self->claim, error);
     if (status == STATUS_OK)
         status = call(solver, callback, &c, error);
     if (status == STATUS_OK)

@@ -153,9 +153,10 @@ static Status exchange(External *external, Call *call, const Run *run, const Sea
     call->case_path = pool_printf(&call->pool, "%s/CASE.json", call->folder);
     call->output_path =
         pool_printf(&call->pool, "%s/OUT.%s", call->folder, external->is_binary ? "bin" : "csv");
-    const CaseFiles files = {call->case_path, external->is_binary
-                                                  ? pool_printf(&call->pool, "%s/PARTICLES.bin", call->folder)
-                                                  : NULL};
+    const CaseFiles files = {call->case_path,
+                             external->is_binary ? pool_printf(&call->pool, "%s/PARTICLES.bin", call->folder)
+                                                 : NULL,
+                             &external->solver.claim};
     if (call->pool.failed)
         return OUT_OF_MEMORY(error);
     if ((external->serves || external->is_binary) && !fits_json(call->folder))
@@ -169,7 +170,7 @@ static Status exchange(External *external, Call *call, const Run *run, const Sea
 static Status run_case(Solver *self, const Run *run, Error *error)
 {
     External *external = (External *)self;
-    TRY(description_admits(external->description, &run->setup, run->setup.box.dimension, error));
+    TRY(description_admits(external->description, &self->claim, &run->setup, &run->setup.box, error));
     Call call = {.verb = "run"};
     Status status = exchange(external, &call, run, NULL, error);
     if (status == STATUS_OK)
@@ -180,7 +181,7 @@ static Status run_case(Solver *self, const Run *run, Error *error)
 static Status find_pairs(Solver *self, const Search *search, PairList *pairs, Error *error)
 {
     External *external = (External *)self;
-    TRY(description_admits(external->description, NULL, search->box->dimension, error));
+    TRY(description_admits(external->description, &self->claim, NULL, search->box, error));
     Call call = {.verb = "neighbors"};
     Status status = exchange(external, &call, NULL, search, error);
     if (status == STATUS_OK)

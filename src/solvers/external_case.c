@@ -99,6 +99,8 @@ Status description_read(const char *text, json_t **description, Solver *solver, 
     if (status == STATUS_OK)
         status = claim_read(root, &solver->claim, error);
     if (status == STATUS_OK)
+        status = supports_read_boundaries(supports, &solver->claim, error);
+    if (status == STATUS_OK)
         status = read_search(json_object_get(root, "search"), &solver->claim, error);
     if (status != STATUS_OK) {
         json_decref(root);
@@ -138,32 +140,45 @@ unsigned description_abilities(const json_t *description)
     return can;
 }
 
-Status description_admits(const json_t *description, const Case *setup, int dimension, Error *error)
+Status description_admits(const json_t *description, const Claim *claim, const Case *setup, const Box *box,
+                          Error *error)
 {
+    const int dimension = box->dimension;
     const char *model = setup ? setup->model->name : "neighbors";
     if (!listed_among(json_object_get(description, "models"), json_string(model)))
         return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list '%s' among its models", model);
     if (!listed_among(json_object_get(description, "dimensions"), json_integer(dimension)))
         return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list %d among its dimensions", dimension);
+    TRY(supports_box(claim, box, error));
     if (!setup)
         return STATUS_OK;
-    const Claim *claim = own_claim(setup);
-    const Box only_box = claim ? world_box(&claim->world, dimension) : setup->box;
-    if (claim && !claim->world.resizable && !box_equal(&only_box, &setup->box))
+    const Box only_box = world_box(&claim->world, dimension);
+    if (own_claim(setup) && !claim->world.resizable && !box_equal(&only_box, box))
         return FAIL(error, STATUS_NOT_OFFERED,
                     "the box is not that of the solver's world, which is not 'resizable'");
     return supports_case(json_object_get(description, "supports"), setup, error);
 }
 
-static json_t *box_to_json(const Box *box)
+static json_t *flags_to_json(const bool *flags, int dimension)
+{
+    json_t *list = json_array();
+    for (int axis = 0; axis < dimension; axis++)
+        json_array_append_new(list, json_boolean(flags[axis]));
+    return list;
+}
+
+// A solver gets the key of each extension that it takes in every box, and no other.
+static json_t *box_to_json(const Box *box, const Claim *claim)
 {
     if (!box->bounded)
         return json_null();
-    json_t *periodic = json_array();
-    for (int axis = 0; axis < box->dimension; axis++)
-        json_array_append_new(periodic, json_boolean(box->periodic[axis]));
-    return json_pack("{s:o, s:o, s:o}", "size", vector_to_json(box_sides(box), box->dimension), "origin",
-                     vector_to_json(box->origin, box->dimension), "periodic", periodic);
+    const int dimension = box->dimension;
+    return json_pack(
+        "{s:o, s:o, s:o, s:o*, s:o*, s:o*}", "size", vector_to_json(box_sides(box), dimension), "origin",
+        vector_to_json(box->origin, dimension), "periodic", flags_to_json(box->periodic, dimension), "open",
+        claim_takes(claim, TAKES_OPEN) ? flags_to_json(box->open, dimension) : NULL, "tilt",
+        claim_takes(claim, TAKES_TILT) ? vector_to_json(box_tilt(box), dimension == 2 ? 1 : 3) : NULL,
+        "shear", claim_takes(claim, TAKES_SHEAR) ? json_real(box->shear) : NULL);
 }
 
 // The particles of a case as a table, with the further columns of a solver's own world.
@@ -242,13 +257,14 @@ static Status write_case(const CaseFiles *files, const Case *setup, json_t *root
                          const ParticleTable *table, Error *error)
 {
     json_object_update_new(
-        root, json_pack("{s:i, s:o, s:I, s:o}", "dimension", box->dimension, "box", box_to_json(box), "count",
-                        (json_int_t)table->particles->count, "particles",
-                        files->particles ? json_string(files->particles) : particles_to_json(table)));
+        root,
+        json_pack("{s:i, s:o, s:I, s:o}", "dimension", box->dimension, "box", box_to_json(box, files->claim),
+                  "count", (json_int_t)table->particles->count, "particles",
+                  files->particles ? json_string(files->particles) : particles_to_json(table)));
     OutputFile file = {0};
     Text parameters = {0};
     if (setup)
-        parameters_append(&parameters, setup);
+        parameters_append(&parameters, setup, files->claim);
     Status status =
         json_object_get(root, "particles") && !parameters.failed ? STATUS_OK : OUT_OF_MEMORY(error);
     if (status == STATUS_OK && files->particles)
@@ -280,7 +296,8 @@ Status case_file_write_run(const CaseFiles *files, const Run *run, Error *error)
 
 Status case_file_write_search(const CaseFiles *files, const Search *search, Error *error)
 {
-    json_t *root = json_pack("{s:f, s:f, s:i, s:i, s:f}", "start", 0.0, "step", 1.0, "steps", 0, "every", 1,
+    const double time = search->box->shear != 0 ? search->box->time : 0;
+    json_t *root = json_pack("{s:f, s:f, s:i, s:i, s:f}", "start", time, "step", 1.0, "steps", 0, "every", 1,
                              "cutoff", search->cutoff);
     return write_case(files, NULL, root, search->box, &(ParticleTable){search->particles, NULL}, error);
 }

@@ -15,11 +15,13 @@ unsigned description_abilities(const json_t *description); // CAN_STEP and CAN_S
 void description_list_unread(json_t *description, const Claim *claim, Text *keys);
 
 // STATUS_NOT_OFFERED, with the reason, for what the description rules out. `setup` is NULL for a search.
-Status description_admits(const json_t *description, const Case *setup, int dimension, Error *error);
+Status description_admits(const json_t *description, const Claim *claim, const Case *setup, const Box *box,
+                          Error *error);
 
 typedef struct {
     const char *json;
     const char *particles; // of a binary table, in UTF-8; NULL if the particles go into the JSON
+    const Claim *claim;    // of the solver that reads them
 } CaseFiles;
 
 Status case_file_write_run(const CaseFiles *files, const Run *run, Error *error);

@@ -92,8 +92,10 @@ static Status read_state(const Output *output, const Run *run, Frame *frame, siz
         if (!isfinite(*value))
             return case_blew_up(&run->setup, frame->step, i, error);
     }
-    if (own_leaves_unwrapped(&run->setup))
-        frame->x[i] = box_wrap(&run->setup.box, frame->x[i], NULL);
+    if (own_leaves_unwrapped(&run->setup)) {
+        const Box box = box_at(&run->setup.box, case_time(&run->setup, frame->step));
+        box_wrap_particle(&box, &frame->x[i], &frame->v[i], NULL);
+    }
     return STATUS_OK;
 }
 

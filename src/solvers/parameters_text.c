@@ -1,15 +1,18 @@
 #include "solvers/parameters_text.h"
 
 #include "experiment/settings.h"
+#include "solvers/supports.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-json_t *parameters_without_constraints(const Case *setup)
+json_t *parameters_without_constraints(const Case *setup, const Claim *claim)
 {
     Case view = *setup;
     view.constraints.count = 0;
-    return case_parameters_to_json(&view);
+    json_t *parameters = case_parameters_to_json(&view);
+    supports_trim_parameters(claim, setup->model, parameters);
+    return parameters;
 }
 
 const Parameter *constraints_parameter(const Case *setup)
@@ -65,10 +68,10 @@ static void append_constraints(Text *text, const Parameter *list, const Case *se
     free(item);
 }
 
-void parameters_append(Text *text, const Case *setup)
+void parameters_append(Text *text, const Case *setup, const Claim *claim)
 {
     const Parameter *list = constraints_parameter(setup);
-    json_t *others = parameters_without_constraints(setup);
+    json_t *others = parameters_without_constraints(setup, claim);
     if (list)
         json_object_del(others, list->name);
     char *dumped = json_dumps(others, JSON_REAL_PRECISION(17) | JSON_ENCODE_ANY | (list ? JSON_EMBED : 0));

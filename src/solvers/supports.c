@@ -68,6 +68,53 @@ static const struct {
     {"rigid", NULL, "a rigid constraint", has_rigid_constraint},
 };
 
+static const struct {
+    const char *key;
+    BoundaryExtension extension;
+} BOUNDARIES[] = {{"tilt", TAKES_TILT},     {"shear", TAKES_SHEAR},     {"open", TAKES_OPEN},
+                  {"planes", TAKES_PLANES}, {"spheres", TAKES_SPHERES}, {"moving_walls", TAKES_MOVING_WALLS}};
+
+Status supports_read_boundaries(const json_t *supports, Claim *claim, Error *error)
+{
+    claim->lacks = 0;
+    for (size_t k = 0; k < COUNT_OF(BOUNDARIES); k++) {
+        const json_t *entry = json_object_get(supports, BOUNDARIES[k].key);
+        if (entry && !json_is_boolean(entry) && BOUNDARIES[k].extension <= TAKES_OPEN)
+            return FAIL(error, STATUS_CANNOT_RUN, "its description needs 'supports.%s' to be true or false",
+                        BOUNDARIES[k].key);
+        claim->lacks |= !entry || json_is_false(entry) ? BOUNDARIES[k].extension : 0;
+    }
+    claim->lacks &= ~box_extensions(&claim->world.box);
+    return STATUS_OK;
+}
+
+Status supports_box(const Claim *claim, const Box *box, Error *error)
+{
+    for (size_t k = 0; k < COUNT_OF(BOUNDARIES); k++)
+        if (!claim_takes(claim, box_extensions(box) & BOUNDARIES[k].extension))
+            return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list '%s' under 'supports'",
+                        BOUNDARIES[k].key);
+    return STATUS_OK;
+}
+
+void supports_trim_parameters(const Claim *claim, const Model *model, json_t *parameters)
+{
+    static const struct {
+        const Model *model;
+        const char *key;
+        BoundaryExtension needs;
+    } ON_REQUEST[] = {{&pbd_model, "planes", TAKES_PLANES},
+                      {&pbd_model, "spheres", TAKES_SPHERES},
+                      {&pbd_model, "moving_walls", TAKES_MOVING_WALLS},
+                      {&pbf_model, "planes", TAKES_PLANES},
+                      {&pbf_model, "spheres", TAKES_SPHERES},
+                      {&xpbd_model, "moving_walls", TAKES_MOVING_WALLS},
+                      {&xpbd_model, "constants", TAKES_MOVING_WALLS}};
+    for (size_t k = 0; k < COUNT_OF(ON_REQUEST); k++)
+        if (ON_REQUEST[k].model == model && !claim_takes(claim, ON_REQUEST[k].needs))
+            json_object_del(parameters, ON_REQUEST[k].key);
+}
+
 // The keys of pbd's links are left out, since one of them is also a parameter of xpbd.
 static bool has_keys(const Parameter *list)
 {
@@ -86,6 +133,8 @@ SupportsKeys supports_keys(void)
     size_t count = 1;
     for (size_t k = 0; k < COUNT_OF(FEATURES); k++)
         add_key(&keys, &count, FEATURES[k].key);
+    for (size_t k = 0; k < COUNT_OF(BOUNDARIES); k++)
+        add_key(&keys, &count, BOUNDARIES[k].key);
     for (size_t k = 0; MODELS[k]; k++) {
         for (const Parameter *row = MODELS[k]->parameters; row->name; row++) {
             add_key(&keys, &count, row->name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/case.h"
+#include "core/claim.h"
 
 #include <jansson.h>
 
@@ -12,6 +13,16 @@ typedef struct {
 } SupportsKeys;
 
 SupportsKeys supports_keys(void);
+
+// Sets claim->lacks. The boundaries of the solver's own world need no entry.
+Status supports_read_boundaries(const json_t *supports, Claim *claim, Error *error);
+
+// STATUS_NOT_OFFERED, with the key that the solver lacks for this box.
+Status supports_box(const Claim *claim, const Box *box, Error *error);
+
+// Removes the parameters of the boundaries that the solver does not take, since a strict reader may refuse
+// them.
+void supports_trim_parameters(const Claim *claim, const Model *model, json_t *parameters);
 
 // STATUS_NOT_OFFERED, with the key that rules the case out. `supports` may be NULL.
 Status supports_case(const json_t *supports, const Case *setup, Error *error);

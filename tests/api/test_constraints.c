@@ -118,7 +118,7 @@ TEST(many_constraints_keep_every_digit_and_are_named_only_on_demand)
         assert_ok(constraints_append(&setup->constraints, constraint, &error), &error);
     }
     PbdcheckCase c;
-    assert_ok(callback_case_for_run(&c, &run, &error), &error);
+    assert_ok(callback_case_for_run(&c, &run, &(Claim){0}, &error), &error);
     json_t *got = json_loads(pbdcheck_text(&c, "parameters"), 0, NULL),
            *meant = case_parameters_to_json(setup);
     assert_true(json_equal(got, meant));
