@@ -1,5 +1,5 @@
 # Columns: time id x y z radius speed fixed driven snapshot
-# A case with constraints adds: shape dx dy dz ex ey ez coarsened
+# A case with constraints or moving walls adds: shape dx dy dz ex ey ez coarsened
 load 'common/style.gp'
 load 'common/view.gp'
 
@@ -16,6 +16,8 @@ read_shape(i) = (K[i] = int(column('shape')), coarsened = column('coarsened') > 
     K[i] > 0 ? include(X[i] + DX[i], Y[i] + DY[i], Z[i] + DZ[i], 0) + include(X[i] + EX[i], Y[i] + EY[i], Z[i] + EZ[i], 0) : 0)
 most_panels = 4
 array panel_time[most_panels]
+array walls_row[most_panels]
+walls_shape = 4
 panels = 0
 followed = 0
 top_speed = 0.
@@ -28,7 +30,7 @@ read_row(i) = (T[i] = column('time'), X[i] = cell('x'), Y[i] = cell('y'), Z[i] =
     S[i] = column('fixed') > 0 ? -1. : column('driven') > 0 ? -2. : cell('speed'), \
     P[i] = column('snapshot') > 0 ? panel_at(T[i]) : count_followed(T[i]), \
     finite(X[i] + Y[i] + Z[i]) ? include(X[i], Y[i], Z[i], R[i]) : 0, \
-    has_mesh ? read_shape(i) : (K[i] = 0), \
+    has_mesh ? read_shape(i) : (K[i] = 0), K[i] == walls_shape ? (walls_row[P[i]] = i, P[i] = -1) : 0, \
     P[i] > 0 && finite(S[i]) && S[i] > top_speed ? (top_speed = S[i]) : 0)
 stats data using (read_row(int($0) + 1), 0) nooutput
 eval from_arrays
@@ -55,9 +57,9 @@ dV(i) = has_mesh ? v_of(DX[i], DY[i], DZ[i]) : 0
 
 # A trail's step comes from the same particle's row one time earlier, unless it crossed a seam in between.
 earlier(n) = order[greater(1, int(n) - followed)]
-jumps(a, step) = has_seam(a) && abs(step) > box_size[a] / 2
+jumps(a, i, j) = has_seam(a) && abs(fraction(a, X[i] - X[j], Y[i] - Y[j], Z[i] - Z[j])) > 0.5
 is_step(i, j, panel) = P[i] == 0 && T[j] < T[i] && T[i] <= panel_time[panel] && \
-                       !jumps(1, X[i] - X[j]) && !jumps(2, Y[i] - Y[j]) && !jumps(3, Z[i] - Z[j])
+                       !jumps(1, i, j) && !jumps(2, i, j) && !jumps(3, i, j)
 
 # ---- Panels, in inches, with one scale on both axes
 columns = panels == 1 || aspect > 2.2 ? 1 : aspect < 0.55 ? panels : 2
@@ -132,6 +134,15 @@ do for [format in formats] {
         set format y (at_left ? '%h' : '')
         set xlabel (at_bottom ? '{/:Italic x}' : '') offset 0, 1
         set ylabel (at_left ? '{/:Italic y}' : '') offset 1.2, 0
+        now = panel_time[panel]
+        if (moving_walls > 0) {
+            i = walls_row[panel]
+            unused = sum [a = 1:3] (frame_low[a] = on_axis(a, X[i], Y[i], Z[i]), \
+                                    frame_high[a] = frame_low[a] + on_axis(a, DX[i], DY[i], DZ[i]))
+        }
+        if (box_changes) {
+load 'common/box.gp'
+        }
         # These arrays only count: a row's number finds its particle.
         array steps[greater(last_of(0), 1)]
         count = last_of(panel) - last_of(panel - 1)

@@ -19,7 +19,7 @@ object_of(tag) = $1 == face ? face_object(tag, U(1), V(0), dU(0), dV(0), u_of($1
                  $1 == sphere ? sphere_object(tag, U(1), V(0), $9) : \
                  disc_object(tag, U(1), V(0), radius($9), color(0), 0x222222)
 do for [k = 1:(has_faces ? |caption| : 0)] {
-    eval begin(k)
+load 'animation/frame.gp'
     count = 0
     set table $unused
     plot frame_data(k) using (count = count + 1, objects[count] = object_of(first_tag + count), 0) with table
@@ -30,7 +30,7 @@ do for [k = 1:(has_faces ? |caption| : 0)] {
 }
 
 do for [k = 1:(has_faces ? 0 : |caption|)] {
-    eval begin(k)
+load 'animation/frame.gp'
     plot frame_data(k) using (U($1 <= driven)):(V($0)):@discs linewidth 0.4 linecolor rgb variable, \
          for [once = 1:has_rings] frame_data(k) using (U($1 == driven)):(V($0)):(ring_hole * radius($9)) \
              with circles fillstyle solid noborder linecolor rgb fill[levels + 2], \

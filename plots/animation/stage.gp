@@ -8,6 +8,9 @@ V(row) = v_of($3, $4, $5)
 dU(row) = u_of($6, $7, $8)
 dV(row) = v_of($6, $7, $8)
 unused = include(corners[1], corners[2], corners[3], 0) + include(corners[4], corners[5], corners[6], 0)
+do for [k = 1:(moving_walls > 0 ? |caption| : 0)] {
+    unused = sum [a = 1:3] (reach(a, frame_box[7 * k - 6 + a], 0), reach(a, frame_box[7 * k - 3 + a], 0))
+}
 lacks_dashes = format eq 'gif'
 load 'common/space.gp'
 load 'common/disc_colors.gp'
@@ -44,9 +47,6 @@ gif_terminal = sprintf('gif truecolor animate delay %d loop 0 size %d, %d font "
     int(100 / frames_per_second), int(width * dpi), int(height * dpi), font, dpi / 96., dpi / 144.)
 eval 'set terminal '.(format eq 'gif' ? gif_terminal : terminal_of(format))
 if (format ne 'png') { set output figure.'.'.format }
-# For eval: starts frame k.
-begin(k) = (format eq 'png' ? sprintf('set output "frame-%d.png"; ', k) : '') . \
-           sprintf('set label 103 caption[%d] at screen from_left(0.05), from_top(0.26)', k)
 link_part = 'for [once = 1:has_links] frame_data(k) using (U($1 == link)):(V($0)):(dU($0)):(dV($0)) ' . \
             'with vectors nohead linecolor rgb ink linewidth 1.5 dashtype solid'
 # This draws nothing, and makes gnuplot show the color bar.

@@ -6,7 +6,7 @@ shade(role) = role == moved ? 0xE69F00 : role == fixed ? 0x999999 : 0xCFE6F5
 color(row) = $2 > 0 ? pale(shade($1)) : shade($1)
 has_room(r) = r > 0.075 * inch
 do for [k = 1:|caption|] {
-    eval begin(k)
+load 'animation/frame.gp'
     plot frame_data(k) using (U($1 <= moved)):(V($0)):9:(color($0)) \
              with circles fillstyle solid border rgb faint linewidth 0.5 linecolor rgb variable, \
          for [once = 1:(dimension == 2)] frame_data(k) using (U($1 <= moved)):(V($0)):9:($2 > 0 ? 0x999999 : 0x222222) \

@@ -9,7 +9,9 @@ foot(p, a) = middle(a) - normal(p, a) * \
 array frame_low[3]
 array frame_high[3]
 if (has_box) {
-    do for [a = 1:3] { unused = reach(a, box_origin[a] + box_size[a] / 2, box_size[a] / 2) }
+    do for [c = 0:7] {
+        unused = sum [a = 1:3] reach(a, box_origin[a] + (sum [e = 1:3] (c & (1 << (e - 1)) ? edge(e, a) : 0.)), 0)
+    }
 } else {
     do for [s = 1:spheres] { unused = include(center(s, 1), center(s, 2), center(s, 3), sphere_radius[s]) }
     # A plane's own point, if near, tends to be the place of interest, such as the tip of a wedge.
@@ -32,7 +34,7 @@ if (extent <= 1e-9 * greater(1, abs(u_low) + abs(v_low))) {
 }
 
 # The margin also keeps a flat or a thin scene from collapsing to a line.
-margin = (dimension == 3 ? 0.13 : 0.04) * extent
+margin = (dimension == 3 ? 0.13 : box_shear != 0 ? 0.08 : 0.04) * extent
 u_pad = greater(margin, (extent / 3 - (u_high - u_low)) / 2)
 v_pad = greater(margin, (extent / 5 - (v_high - v_low)) / 2)
 u_low = u_low - u_pad; u_high = u_high + u_pad
@@ -46,8 +48,9 @@ set border linecolor rgb faint linewidth 0.5
 set tics out nomirror scale 0.4 textcolor rgb ink font ',7'
 if (dimension == 3) { unset border; unset xtics; unset ytics }
 
-# ---- The box: walls are solid and seams dashed. In 3D, an edge is solid if a wall ends there.
-corner(c, a) = c & (1 << (a - 1)) ? frame_high[a] : frame_low[a]
+# ---- The corners of the box. `frame_low` and `frame_high` follow its walls, if they move.
+corner(c, a) = (c & (1 << (a - 1)) ? frame_high[a] : frame_low[a]) + \
+               (sum [e = a + 1:3] (c & (1 << (e - 1)) ? edge(e, a) : 0.))
 corner_u(c) = u_of(corner(c, 1), corner(c, 2), corner(c, 3))
 corner_v(c) = v_of(corner(c, 1), corner(c, 2), corner(c, 3))
 pair(u, v) = sprintf('%.15g, %.15g', u, v)
@@ -55,39 +58,26 @@ edge_point(from, to, share) = pair(corner_u(from) + share * (corner_u(to) - corn
                                    corner_v(from) + share * (corner_v(to) - corner_v(from)))
 # For a terminal that cannot dash a line, each dash is a line of its own.
 if (!exists('lacks_dashes')) { lacks_dashes = 0 }
-do for [a = 1:(has_box || dimension == 3 ? dimension : 0)] {
-    on_wall = has_box && (sum [b = 1:dimension] (b != a && !has_seam(b))) > 0
-    do for [c = 0:(1 << dimension) - 1] {
-        far = c | (1 << (a - 1))
-        # The three edges at corner 0 are behind everything.
-        hidden = dimension == 3 && c == 0
-        pieces = lacks_dashes && !on_wall ? 49 : 1
-        do for [n = 0:(far != c ? pieces - 1 : -1):2] {
-            eval 'set arrow from '.edge_point(c, far, 1. * n / pieces).' to '.edge_point(c, far, (n + 1.) / pieces) . \
-                 (hidden || !has_box ? ' nohead back linewidth 0.5 linecolor rgb faint' : \
-                                       ' nohead front linewidth 0.9 linecolor rgb ink') . \
-                 (on_wall ? '' : has_box ? ' dashtype (4, 4)' : ' dashtype (3, 5)')
-        }
-    }
-}
 if (dimension == 3) {
     # Without a box the bounds are the particles' own, and their last digits would only crowd the labels.
     grain = 10.**floor(log10(extent) - 1)
     bound(x) = !has_box && abs(x) < 1e9 * grain ? grain * floor(x / grain + 0.5) : x
-    axis_label(a) = sprintf('{/:Italic %s} ', axis_name(a)). \
-        gprintf('[%.3g, ', bound(frame_low[a])).gprintf('%.3g]', bound(frame_high[a]))
+    axis_label(a) = is_tilted ? sprintf('{/:Italic L_%s} = ', axis_name(a)).gprintf('%.3g', box_size[a]) : \
+        sprintf('{/:Italic %s} ', axis_name(a)).gprintf('[%.3g, ', bound(frame_low[a])).gprintf('%.3g]', bound(frame_high[a]))
     edge_angle(from, to) = atan2(corner_v(to) - corner_v(from), corner_u(to) - corner_u(from)) * 180 / pi
     set label axis_label(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 - margin / 2 \
         center rotate by edge_angle(4, 5) font ',7'
-    set label axis_label(2) at corner_u(4) - 0.6 * margin, (corner_v(4) + corner_v(6)) / 2 \
-        center rotate by 90 font ',7'
+    set label axis_label(2) at (corner_u(4) + corner_u(6)) / 2 - (is_tilted ? 1 : 0.6) * margin, (corner_v(4) + corner_v(6)) / 2 \
+        center rotate by edge_angle(4, 6) font ',7'
     set label axis_label(3) at (corner_u(5) + corner_u(1)) / 2 + margin / 2, \
         (corner_v(5) + corner_v(1)) / 2 - margin / 3 \
         center rotate by edge_angle(5, 1) font ',7'
 }
 seams = (has_seam(1) ? ', x' : '').(has_seam(2) ? ', y' : '').(has_seam(3) ? ', z' : '')
+opens = (is_open(1) ? ', x' : '').(is_open(2) ? ', y' : '').(is_open(3) ? ', z' : '')
 space_note = !has_box ? (planes + spheres > 0 ? 'no box' : 'free space') : \
-    seams eq '' ? 'walls' : 'periodic in'.seams[2:]
+    (seams ne '' ? 'periodic in'.seams[2:] : strlen(opens) == 3 * dimension ? 'no walls' : 'walls') . \
+    (opens eq '' ? '' : '; open in'.opens[2:]).(box_shear != 0 ? gprintf('; shear %.3g', box_shear) : '')
 
 # ---- Obstacles. In 2D the solid side is shaded. In 3D a plane is drawn as far as it bounds the free space.
 solid = '#DCDCDC'
@@ -95,18 +85,11 @@ height_over(p, x, y, z) = normal(p, 1) * (x - plane_point[3 * p - 2]) + \
     normal(p, 2) * (y - plane_point[3 * p - 1]) + normal(p, 3) * (z - plane_point[3 * p])
 view_u(c) = c % 4 == 0 || c % 4 == 3 ? u_low : u_high
 view_v(c) = c % 4 < 2 ? v_low : v_high
-sphere_at(s) = pair(u_of(center(s, 1), center(s, 2), center(s, 3)), v_of(center(s, 1), center(s, 2), center(s, 3)))
 
 # A hollow circle is a hole in a solid picture.
-bowls = dimension == 2 ? sum [s = 1:spheres] (sphere_hollow[s] != 0) : 0
-if (bowls == 1 && seams eq '') {
-    set object rectangle from graph 0, 0 to graph 1, 1 behind fillcolor rgb solid fillstyle solid noborder
-    do for [s = 1:spheres] {
-        if (sphere_hollow[s]) {
-            eval 'set object circle at '.sphere_at(s).' size sphere_radius[s] behind clip ' . \
-                 'fillcolor rgb "white" fillstyle solid noborder'
-        }
-    }
+has_dish = dimension == 2 && (sum [s = 1:spheres] (sphere_hollow[s] != 0)) == 1
+if (has_dish) {
+    set object 1 rectangle from graph 0, 0 to graph 1, 1 behind fillcolor rgb solid fillstyle solid noborder
 }
 
 # For eval: cuts the polygon `shape`, a list of coordinates, down to where keep(x, y, z) is not negative.
@@ -134,6 +117,9 @@ do for [p = 1:(dimension == 2 ? planes : 0)] {
 }
 
 on_axis(a, x, y, z) = a == 1 ? x : a == 2 ? y : z
+share_of_region(a, x, y, z) = dimension == 2 ? (a == 1 ? (x - u_low) / (u_high - u_low) : (y - v_low) / (v_high - v_low)) : \
+    has_box ? fraction(a, x - box_origin[1], y - box_origin[2], z - box_origin[3]) : \
+    (on_axis(a, x, y, z) - low[a]) / greater(high[a] - low[a], 1e-9 * extent)
 array along[3]
 array across[3]
 patch(p, i, j, a) = foot(p, a) + 2 * extent * (i * along[a] + j * across[a])
@@ -155,10 +141,9 @@ do for [p = 1:planes] {
         eval cut
     }
     do for [a = 1:dimension] {
-        keep(x, y, z) = on_axis(a, x, y, z) - (dimension == 3 ? frame_low[a] - slack : on_axis(a, u_low, v_low, 0))
+        keep(x, y, z) = share_of_region(a, x, y, z) + 1e-9
         eval cut
-        keep(x, y, z) = (dimension == 3 ? frame_high[a] + slack : on_axis(a, u_high, v_high, 0)) - \
-                        on_axis(a, x, y, z)
+        keep(x, y, z) = 1 + 1e-9 - share_of_region(a, x, y, z)
         eval cut
     }
     # Seen edge on, in 2D, the patch is the surface line.
@@ -168,8 +153,17 @@ do for [p = 1:planes] {
                                'fillstyle empty border rgb ink linewidth 0.9')
     }
 }
-do for [s = 1:spheres] {
-    eval 'set object circle at '.sphere_at(s).' size sphere_radius[s] back clip linewidth 0.9 ' . \
-         'fillcolor rgb '.(dimension == 3 ? '"#B4B4B4"' : 'solid').' fillstyle ' . \
-         (sphere_hollow[s] ? 'empty' : 'solid').' border rgb ink'
-}
+
+# ---- An image of a sphere is shown if it reaches into the box. Under shear, the row above has slid by `slide`.
+array place[3]
+reach_of(a, r) = r * sqrt(fraction(a, 1., 0., 0.)**2 + fraction(a, 0., 1., 0.)**2 + fraction(a, 0., 0., 1.)**2)
+place_fraction(a) = fraction(a, place[1] - box_origin[1], place[2] - box_origin[2], place[3] - box_origin[3])
+shift_place(e, n) = sum [j = 1:3] (place[j] = place[j] + n * (e == 2 && j == 1 ? edge(e, j) + slide : edge(e, j)))
+to_image(e, n, r) = !has_seam(e) ? n == 0 : \
+    (shift_place(e, n - floor(place_fraction(e))), abs(place_fraction(e) - 0.5) < 0.5 + reach_of(e, r))
+is_shown(s, n) = (sum [j = 1:3] (place[j] = center(s, j)), to_image(3, n / 9 - 1, sphere_radius[s]) && \
+    to_image(2, n / 3 % 3 - 1, sphere_radius[s]) && to_image(1, n % 3 - 1, sphere_radius[s]))
+first_sphere_tag = 100
+sphere_tags = 0
+now = NaN
+load 'common/box.gp'

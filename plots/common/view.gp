@@ -9,6 +9,17 @@ w_of(x, y, z) = y * sin_e + (x * sin_a + z * cos_a) * cos_e
 axis_name(a) = 'xyz'[a:a]
 has_seam(a) = has_box && a <= dimension && strstrt(periodic, axis_name(a)) > 0
 
+is_open(a) = has_box && strstrt(open_axes, axis_name(a)) > 0
+has_walls(a) = has_box && a <= dimension && !has_seam(a) && !is_open(a)
+
+# The fractions of the box's edges that add up to a vector, and the part along axis a of edge e.
+fraction(a, x, y, z) = a > dimension ? 0. : a == 3 ? z / box_size[3] : \
+    a == 2 ? (y - box_tilt[3] * fraction(3, x, y, z)) / box_size[2] : \
+    (x - box_tilt[1] * fraction(2, x, y, z) - box_tilt[2] * fraction(3, x, y, z)) / box_size[1]
+edge(e, a) = a == e ? box_size[a] : a < e ? box_tilt[a + e - 2] : 0.
+is_tilted = box_tilt[1] != 0 || box_tilt[2] != 0 || box_tilt[3] != 0
+box_changes = box_shear != 0 || moving_walls > 0
+
 # include() grows the region that the picture has to show.
 array low[3] = [1e300, 1e300, 1e300]
 array high[3] = [-1e300, -1e300, -1e300]

@@ -17,19 +17,50 @@ double view_depth(Vec x, const Vec span[2])
     return vec_dot(middle_of(x, span), vec(sin(a) * cos(e), sin(e), cos(a) * cos(e)));
 }
 
+Shape walls_shape(const Case *setup, double time)
+{
+    const Box box = box_at(&setup->box, time);
+    Boundaries all;
+    boundaries_list(&all, &box, setup->model->traits(setup).obstacles);
+    Shape walls = {SHAPE_WALLS, .x = box.origin, .span = {box_sides(&box)}};
+    for (int axis = 0; axis < 3; axis++) {
+        if (box_has_walls(&box, axis) && isfinite(all.upper.e[axis] - all.lower.e[axis])) {
+            walls.x.e[axis] = all.lower.e[axis];
+            walls.span[0].e[axis] = all.upper.e[axis] - all.lower.e[axis];
+        }
+    }
+    return walls;
+}
+
+// How far a fraction of the box's edges changes within this reach.
+static double reach_in_fractions(const Box *box, int axis, Vec reach)
+{
+    double sum = 0;
+    for (int along = 0; along < 3; along++) {
+        Vec x = box->origin;
+        x.e[along] += reach.e[along];
+        sum += fabs(box_fractions(box, x).e[axis]);
+    }
+    return sum;
+}
+
 size_t visible_images(const Box *box, Vec x, Vec reach, Vec shifts[27])
 {
     size_t count = 1;
     shifts[0] = vec(0, 0, 0);
-    for (int axis = 0; axis < 3; axis++) {
-        const double size = box_side(box, axis), from_middle = x.e[axis] - box->origin.e[axis] - size / 2;
-        const size_t before = count;
-        for (int side = -1; side <= 1 && box->periodic[axis]; side += 2) {
-            const bool visible = fabs(from_middle + side * size) < size / 2 + reach.e[axis];
-            for (size_t k = 0; k < before && visible; k++) {
-                shifts[count] = shifts[k];
-                shifts[count++].e[axis] = side * size;
-            }
+    // x comes last, since a period along y also slides along it.
+    for (int axis = 2; axis >= 0; axis--) {
+        if (!box->periodic[axis])
+            continue;
+        const Vec period = box_period(box, axis);
+        const double limit = 0.5 + reach_in_fractions(box, axis, reach);
+        for (size_t k = 0, before = count; k < before; k++) {
+            const double fraction = box_fractions(box, vec_add(x, shifts[k])).e[axis];
+            const double slid = k > 0 && axis == 0 && box->shear != 0 ? floor(fraction) : 0;
+            shifts[k] = vec_step(shifts[k], -slid, period);
+            for (int side = -1; side <= 1; side += 2)
+                if (fabs(fraction - slid + side - 0.5) < limit)
+                    shifts[count++] = vec_step(shifts[k], side, period);
         }
     }
     return count;
@@ -47,10 +78,10 @@ static Shape shape_of(const Element *element, const Box *box, const Vec *x, cons
     return shape;
 }
 
-void surface_shapes(const Surface *surface, const Case *setup, const Vec *x, const Vec *v, double margin,
-                    void (*take)(void *context, const Shape *shape), void *context)
+void surface_shapes(const Surface *surface, const Case *setup, double time, const Vec *x, const Vec *v,
+                    double margin, void (*take)(void *context, const Shape *shape), void *context)
 {
-    const Box *box = &setup->box;
+    const Box now = box_at(&setup->box, time), *box = &now;
     for (size_t k = 0; k < surface->mesh.count; k++) {
         Shape shape = shape_of(&surface->mesh.items[k], box, x, v);
         Vec center, reach, shifts[27]; // of its bounds, from its first corner

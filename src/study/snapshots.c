@@ -1,6 +1,7 @@
 #include "study/snapshots.h"
 
 #include "core/grid/grid_run.h"
+#include "models/boundaries.h"
 #include "study/surface.h"
 
 #include <stdlib.h>
@@ -17,6 +18,7 @@ typedef struct {
     const Case *setup;
     ParticleStyles styles;
     Surface surface;
+    bool walls_move;
     long panels_taken;
     Row *rows; // of the frame at hand
     size_t count, capacity;
@@ -49,7 +51,9 @@ static void add_rows(Snapshots *snapshots, const Frame *frame, bool is_panel)
     const Surface *surface = &snapshots->surface;
     snapshots->count = 0;
     if (is_panel)
-        surface_shapes(surface, setup, frame->x, frame->v, 0, add_shape, snapshots);
+        surface_shapes(surface, setup, frame->time, frame->x, frame->v, 0, add_shape, snapshots);
+    if (is_panel && snapshots->walls_move)
+        add_row(snapshots, (Row){walls_shape(setup, frame->time), .id = (double)NAN});
     const size_t stride = surface_stride(surface, particles, MOST_PARTICLES_DRAWN);
     for (size_t i = 0, shown = 0; i < frame->count; i++) {
         if ((is_panel && surface_hides(surface, particles, i)) || shown++ % stride > 0)
@@ -151,16 +155,18 @@ void snapshots_take(Table *table, Solver *solver, const Case *setup)
 {
     static const char *const COLUMNS[] = {"time",  "id",    "x",      "y",        "z", "radius",
                                           "speed", "fixed", "driven", "snapshot", NULL};
-    static const char *const WITH_MESH[] = {
+    static const char *const WITH_SHAPES[] = {
         "time",  "id", "x",  "y",  "z",  "radius", "speed", "fixed",     "driven", "snapshot",
         "shape", "dx", "dy", "dz", "ex", "ey",     "ez",    "coarsened", NULL};
     if (setup->model->on_grid)
         take_grid_snapshots(table, solver, setup);
     if (setup->particles.count == 0)
         return;
-    Snapshots snapshots = {table, setup, .styles = particle_styles(setup)};
+    const Obstacles *obstacles = setup->model->traits(setup).obstacles;
+    Snapshots snapshots = {table, setup, .styles = particle_styles(setup),
+                           .walls_move = obstacles && obstacles->moving_wall_count > 0};
     const long parts = setup->particles.count <= MOST_PARTICLES_TRAILED ? TRAIL_POINTS : PANELS - 1;
-    table_start(table, "scene", setup->constraints.count > 0 ? WITH_MESH : COLUMNS);
+    table_start(table, "scene", setup->constraints.count > 0 || snapshots.walls_move ? WITH_SHAPES : COLUMNS);
     Error ignored;
     if (surface_of(setup, &snapshots.surface, &ignored) == STATUS_OK)
         solver->run(solver, &(Run){*setup, (setup->steps + parts - 1) / parts, {receive, &snapshots}, NULL},

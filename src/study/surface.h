@@ -23,8 +23,8 @@ size_t surface_stride(const Surface *surface, const Particles *particles, size_t
 
 // ---- shapes.c
 
-// plots/common/shapes.gp has the same numbers.
-typedef enum { SHAPE_DISC, SHAPE_SPHERE, SHAPE_LINE, SHAPE_FACE } ShapeKind;
+// plots/common/shapes.gp and plots/scene.gp have the same numbers.
+typedef enum { SHAPE_DISC, SHAPE_SPHERE, SHAPE_LINE, SHAPE_FACE, SHAPE_WALLS } ShapeKind;
 
 typedef struct {
     ShapeKind kind;
@@ -35,10 +35,15 @@ typedef struct {
 
 // Gives each element, with its middle in the box, and its images that come within `margin` of the box. Solid
 // spheres come with faces in 3D, since either may hide the other. `v` may be NULL.
-void surface_shapes(const Surface *surface, const Case *setup, const Vec *x, const Vec *v, double margin,
-                    void (*take)(void *context, const Shape *shape), void *context);
+void surface_shapes(const Surface *surface, const Case *setup, double time, const Vec *x, const Vec *v,
+                    double margin, void (*take)(void *context, const Shape *shape), void *context);
 
-// The shifts by whole periods at which something that reaches this far from x meets the box. The first is 0.
+// The box at this time, with each wall where it has moved to: its lower corner, and the span to its upper
+// one.
+Shape walls_shape(const Case *setup, double time);
+
+// The shifts by whole periods at which something that reaches this far from the wrapped x meets the box. The
+// first is 0.
 size_t visible_images(const Box *box, Vec x, Vec reach, Vec shifts[27]);
 
 // In 3D, how far toward the reader the middle of a disc, a line or a face is. Unused spans are 0.

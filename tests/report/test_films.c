@@ -154,9 +154,48 @@ TEST(a_disc_in_a_corner_has_three_images_and_one_in_the_middle_none)
     Solver reference = reference_solver();
     assert_ok(film_run(&fixture.film, &reference, fixture.setup, 0, NULL, &error), &error);
     Vec x[16] = {0};
-    const Vec expected[] = {vec(9.25, 6.5, 0), vec(1.25, 0.5, 0), vec(9.25, 0.5, 0)};
+    const Vec expected[] = {vec(1.25, 0.5, 0), vec(9.25, 6.5, 0), vec(9.25, 0.5, 0)};
     assert_int_equal(read_discs(&fixture.film, 2, true, x), 3);
     assert_memory_equal(x, expected, sizeof expected);
+    close_fixture(&fixture);
+}
+
+// In both boxes, the image above is offset by 3 at the end.
+TEST(images_follow_the_tilt_and_the_shear)
+{
+    static const char *const SHAPES[] = {"tilt: [3]", "shear: 0.5"};
+    for (size_t k = 0; k < COUNT_OF(SHAPES); k++) {
+        char text[200];
+        FORMAT(text,
+               "model: pbd\nbox: {size: [8, 6], %s}\ntime: {end: 1, step: 1}\n"
+               "particles: {list: [{x: 6, y: 5.75, fixed: true}]}\n",
+               SHAPES[k]);
+        Error error;
+        Fixture fixture;
+        open_fixture(&fixture, text);
+        Solver reference = reference_solver();
+        assert_ok(film_run(&fixture.film, &reference, fixture.setup, 0, NULL, &error), &error);
+        Vec x[16] = {0};
+        assert_int_equal(read_discs(&fixture.film, 2, true, x), 1);
+        assert_true(x[0].e[0] == 3 && x[0].e[1] == -0.25);
+        close_fixture(&fixture);
+    }
+}
+
+TEST(a_moving_wall_is_drawn_where_it_is)
+{
+    Error error;
+    Fixture fixture;
+    open_fixture(&fixture, "model: pbd\nbox: {size: [8, 6], periodic: y}\ntime: {end: 1, step: 1}\n"
+                           "particles: {list: [{x: 5, y: 4}]}\n"
+                           "parameters: {moving_walls: [{wall: upper-x, displacement: [-2*t, t]}]}\n");
+    Solver reference = reference_solver();
+    assert_ok(film_run(&fixture.film, &reference, fixture.setup, 0, NULL, &error), &error);
+    const FilmBox expected = {1, vec(0, 0, 0), vec(6, 6, 0)};
+    assert_memory_equal(&fixture.film.boxes[1], &expected, sizeof expected);
+    json_t *definition = study_definition(&fixture.suite.studies[0]);
+    assert_ok(film_draw(&fixture.film, "png", "piston", definition, &(FigureStyle){0}, &error), &error);
+    json_decref(definition);
     close_fixture(&fixture);
 }
 
@@ -208,6 +247,8 @@ int main(void)
         cmocka_unit_test(the_moves_of_any_sweep_end_where_the_plain_run_does),
         cmocka_unit_test(without_walls_the_projections_account_for_every_move),
         cmocka_unit_test(a_disc_in_a_corner_has_three_images_and_one_in_the_middle_none),
+        cmocka_unit_test(images_follow_the_tilt_and_the_shear),
+        cmocka_unit_test(a_moving_wall_is_drawn_where_it_is),
         cmocka_unit_test(each_format_is_written),
         cmocka_unit_test(bad_requests_say_why_and_leave_the_old_file),
         cmocka_unit_test(a_run_that_blows_up_fails_and_keeps_its_frames),

@@ -31,7 +31,7 @@ static Seen seen_of(const char *space, const char *particles)
     Error error;
     assert_ok(surface_of(setup, &surface, &error), &error);
     Seen seen = {.is_coarsened = surface.is_coarsened};
-    surface_shapes(&surface, setup, setup->particles.x, NULL, 0, take, &seen);
+    surface_shapes(&surface, setup, setup->start, setup->particles.x, NULL, 0, take, &seen);
     for (size_t i = 0; i < setup->particles.count; i++)
         seen.hidden += surface_hides(&surface, &setup->particles, i);
     surface_free(&surface);

@@ -92,7 +92,13 @@ static void append_box(Text *values, const json_t *box)
     append_vector(values, json_object_get(box, "origin"));
     text_printf(values, "]\narray box_size[3] = [");
     append_vector(values, json_object_get(box, "size"));
-    text_printf(values, "]\n");
+    text_printf(values, "]\narray box_tilt[3] = [");
+    append_vector(values, json_object_get(box, "tilt"));
+    text_printf(values, "]\nbox_shear = ");
+    append_real(values, json_number_value(json_object_get(box, "shear")));
+    text_printf(values, "\n");
+    const char *open = json_string_value(json_object_get(box, "open"));
+    plot_values_append_string(values, "open_axes", open ? open : "");
     const char *periodic = json_string_value(json_object_get(box, "periodic"));
     plot_values_append_string(values, "periodic",
                               periodic && strcmp(periodic, "all") != 0 ? periodic : "xyz");
@@ -131,6 +137,7 @@ void plot_values_append_space(Text *values, const json_t *definition)
     text_printf(values, "dimension = %d\n",
                 json_number_value(json_object_get(definition, "dimension")) == 3 ? 3 : 2);
     append_box(values, json_object_get(definition, "box"));
+    text_printf(values, "moving_walls = %zu\n", json_array_size(json_object_get(parameters, "moving_walls")));
     append_obstacles(values, json_object_get(parameters, "planes"), json_object_get(parameters, "spheres"));
 }
 

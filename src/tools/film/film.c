@@ -9,7 +9,9 @@ Status film_open(Film *film, Error *error)
 {
     *film = (Film){.bounds = {.low = vec(1e300, 1e300, 1e300), .high = vec(-1e300, -1e300, -1e300)}};
     film->captions = POOL_NEW(&film->pool, Caption, MOST_FILM_FRAMES);
-    return film->captions ? make_temporary_folder(&film->pool, &film->folder, error) : OUT_OF_MEMORY(error);
+    film->boxes = POOL_NEW(&film->pool, FilmBox, MOST_FILM_FRAMES);
+    return !film->pool.failed ? make_temporary_folder(&film->pool, &film->folder, error)
+                              : OUT_OF_MEMORY(error);
 }
 
 void film_close(Film *film)
@@ -81,7 +83,14 @@ static void append_values(Text *script, const Film *film, const char *experiment
                 film->has_rings, film->bounds.longest_span);
     text_printf(script, "array corners[6] = [%.15e, %.15e, %.15e, %.15e, %.15e, %.15e]\n", low[0], low[1],
                 low[2], high[0], high[1], high[2]);
-    text_printf(script, "array caption[%zu]\n", film->frames);
+    text_printf(script, "array frame_box[%zu] = [", 7 * film->frames);
+    for (size_t k = 0; k < film->frames; k++) {
+        const FilmBox *box = &film->boxes[k];
+        text_printf(script, "%s\\\n%.16e", k > 0 ? ", " : "", box->time);
+        for (int n = 0; n < 6; n++)
+            text_printf(script, ", %.15e", (n < 3 ? box->low : box->high).e[n % 3]);
+    }
+    text_printf(script, "]\narray caption[%zu]\n", film->frames);
     for (size_t k = 0; k < film->frames; k++)
         text_printf(script, "caption[%zu] = '%s'\n", k + 1, film->captions[k].text);
 }

@@ -34,6 +34,12 @@ typedef struct {
     char text[160];
 } Caption;
 
+// The box in one frame, whose images and walls may move.
+typedef struct {
+    double time;
+    Vec low, high;
+} FilmBox;
+
 // The extremes over the rows of some frames.
 typedef struct {
     Vec low, high;
@@ -46,6 +52,7 @@ typedef struct {
     double frames_per_second;
     const char *folder;
     Caption *captions;
+    FilmBox *boxes;                 // by frame
     size_t frames, rows, most_rows; // rows are of the frame under way
     FilmBounds bounds, first_bounds;
     bool has_links, has_faces, has_rings;

@@ -7,8 +7,10 @@
 Status film_particles_start(FilmParticles *self, Film *film, const Case *setup, Error *error)
 {
     const Box *box = &setup->box;
-    *self = (FilmParticles){
-        .film = film, .setup = setup, .margin = box->dimension == 2 ? box_longest_side(box) / 12 : 0};
+    *self = (FilmParticles){.film = film,
+                            .setup = setup,
+                            .box = *box,
+                            .margin = box->dimension == 2 ? box_longest_side(box) / 12 : 0};
     return surface_of(setup, &self->surface, error);
 }
 
@@ -29,9 +31,9 @@ static void add_row(FilmParticles *self, FilmRow row)
 void film_particles_add(FilmParticles *self, FilmRow row, Vec move)
 {
     Vec shifts[27];
-    const Vec x = box_wrap(&self->setup->box, row.x, NULL);
+    const Vec x = box_wrap(&self->box, row.x, NULL);
     const double reach = self->margin + row.radius;
-    const size_t count = visible_images(&self->setup->box, x, vec(reach, reach, reach), shifts);
+    const size_t count = visible_images(&self->box, x, vec(reach, reach, reach), shifts);
     for (size_t k = 0; k < count; k++) {
         row.x = vec_add(x, shifts[k]);
         row.is_image = k > 0;
@@ -57,7 +59,7 @@ static void add_shape(void *self, const Shape *shape)
 
 void film_particles_add_mesh(FilmParticles *self, const Vec *x, const Vec *v)
 {
-    surface_shapes(&self->surface, self->setup, x, v, self->margin, add_shape, self);
+    surface_shapes(&self->surface, self->setup, self->box.time, x, v, self->margin, add_shape, self);
 }
 
 static int farther_first(const void *a, const void *b)
@@ -74,6 +76,9 @@ Status film_particles_write(FilmParticles *self, const char *caption, Error *err
     if (self->setup->box.dimension == 3 && self->count > 0)
         qsort(self->rows, self->count, sizeof *self->rows, farther_first);
     TRY(film_begin_frame(self->film, caption, error));
+    const Shape walls = walls_shape(self->setup, self->box.time);
+    self->film->boxes[self->film->frames - 1] =
+        (FilmBox){self->box.time, walls.x, vec_add(walls.x, walls.span[0])};
     for (size_t k = 0; k < self->count; k++)
         film_add(self->film, &self->rows[k]);
     self->count = 0;

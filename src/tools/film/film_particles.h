@@ -7,6 +7,7 @@
 typedef struct {
     Film *film;
     const Case *setup;
+    Box box; // at the time of the frame under way
     Surface surface;
     double margin; // images are shown this far beyond a seam, or as far as they reach into the box
     FilmRow *rows;

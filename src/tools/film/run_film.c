@@ -16,6 +16,7 @@ static Status receive(void *context, const Frame *frame, Error *error)
     RunFilm *self = context;
     const Particles *particles = &self->shown_particles.setup->particles;
     const Surface *surface = &self->shown_particles.surface;
+    self->shown_particles.box.time = frame->time;
     film_particles_add_mesh(&self->shown_particles, frame->x, frame->v);
     const size_t stride =
         surface_stride(surface, particles, surface->covered ? MOST_AMONG_FACES : MOST_PARTICLES_FILMED);

@@ -31,7 +31,7 @@ typedef struct {
 // Since the last frame. Wrapping rounds a position by a few units in the last place, which is no move.
 static Vec move_of(const SweepFilm *f, size_t i)
 {
-    const Box *box = &f->setup->box;
+    const Box *box = &f->rows.box;
     const Vec now = vec_add(f->x[i], f->dx[i]), move = box_separation(box, now, f->shown[i]);
     const double rounding = 0x1p-50 * (vec_largest(now) + box_longest_side(box));
     return vec_largest(move) > rounding ? move : vec(0, 0, 0);
@@ -87,7 +87,7 @@ static Status add_sweep_frame(SweepFilm *f, const char *action, Error *error)
 static double overlap_of(const SweepFilm *f, size_t i, size_t j)
 {
     const double *radius = f->setup->particles.radius;
-    return radius[i] + radius[j] - box_distance(&f->setup->box, f->shown[i], f->shown[j]);
+    return radius[i] + radius[j] - box_distance(&f->rows.box, f->shown[i], f->shown[j]);
 }
 
 static Status show_rods(SweepFilm *f, Error *error)
@@ -96,7 +96,7 @@ static Status show_rods(SweepFilm *f, Error *error)
     const int64_t *id = f->setup->particles.id;
     for (size_t k = 0; k < f->rods.count; k++) {
         const Rod *rod = &f->rods.items[k];
-        project_rod(f->setup, &f->setup->box, f->x, f->dx, rod);
+        project_rod(f->setup, &f->rows.box, f->x, f->dx, rod);
         if (!pair_moved(f, rod->i, rod->j))
             continue;
         char action[120];
@@ -105,7 +105,7 @@ static Status show_rods(SweepFilm *f, Error *error)
         TRY(add_sweep_frame(f, action, error));
     }
     for (size_t i = 0; i < f->setup->particles.count; i++) {
-        f->x[i] = box_wrap(&f->setup->box, vec_add(f->x[i], f->dx[i]), NULL);
+        f->x[i] = box_wrap(&f->rows.box, vec_add(f->x[i], f->dx[i]), NULL);
         f->dx[i] = vec(0, 0, 0);
     }
     return STATUS_OK;
@@ -114,9 +114,9 @@ static Status show_rods(SweepFilm *f, Error *error)
 static Status show_pairs_at_once(SweepFilm *f, Error *error)
 {
     const size_t count = f->setup->particles.count;
-    TRY(neighbors_find(&f->neighbors, &f->setup->box, f->x, count, case_largest_diameter(f->setup), error));
+    TRY(neighbors_find(&f->neighbors, &f->rows.box, f->x, count, case_largest_diameter(f->setup), error));
     for (size_t i = 0; i < count; i++)
-        f->dx[i] = jacobi_move(f->setup, &f->setup->box, f->x, &f->neighbors, i);
+        f->dx[i] = jacobi_move(f->setup, &f->rows.box, f->x, &f->neighbors, i);
     return any_moved(f) ? add_sweep_frame(f, "project all pairs at once (Jacobi)", error) : STATUS_OK;
 }
 
@@ -139,7 +139,7 @@ static Status show_pairs_in_order(SweepFilm *f, Error *error)
         TRY(order_all_pairs(f, error));
     for (size_t k = 0; k < f->all_pairs.count; k++) {
         const size_t i = f->all_pairs.pairs[k].i, j = f->all_pairs.pairs[k].j;
-        project_pair(f->setup, &f->setup->box, f->x, f->dx, i, j);
+        project_pair(f->setup, &f->rows.box, f->x, f->dx, i, j);
         if (!pair_moved(f, i, j))
             continue;
         char action[120];
@@ -150,17 +150,23 @@ static Status show_pairs_in_order(SweepFilm *f, Error *error)
     return STATUS_OK;
 }
 
-// The reference ended the sweep at x. Only the walls can have made that differ from the last frame.
+// The reference ended the sweep at x. Only the boundaries can have made that differ from the last frame.
 static Status show_walls(SweepFilm *f, const Vec *x, Error *error)
 {
+    const Obstacles *all = &((const PbdParameters *)f->setup->parameters)->obstacles;
+    const bool obstacles = all->plane_count + all->sphere_count > 0;
     set_positions(f, x);
-    return any_moved(f) ? add_sweep_frame(f, "push out of the walls", error) : STATUS_OK;
+    return any_moved(f)
+               ? add_sweep_frame(
+                     f, obstacles ? "push out of the walls and obstacles" : "push out of the walls", error)
+               : STATUS_OK;
 }
 
 static Status show_euler_step(SweepFilm *f, const Vec *x, Error *error)
 {
     Caption caption;
     FORMAT(caption.text, "Euler step, {/:Italic h} = %.3g", f->setup->step);
+    f->rows.box.time = case_time(f->setup, f->step);
     set_positions(f, x);
     return add_frame(f, caption.text, error);
 }
@@ -200,6 +206,7 @@ static Status receive(void *context, const Frame *frame, Error *error)
     if (f->status != STATUS_OK)
         return FAIL(error, f->status, "step %ld: %s", f->step, f->error.message);
     f->in_step = true;
+    f->rows.box.time = frame->time;
     set_positions(f, frame->x);
     memcpy(f->shown, frame->x, frame->count * sizeof(Vec));
     Caption caption;
