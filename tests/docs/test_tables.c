@@ -139,8 +139,8 @@ static void assert_documented(const char *page, const char *title, const Paramet
         fail_msg("docs/reference/%s.md, under %s: %s", page, title, error.message);
     for (const Parameter *p = table; p->name; p++)
         if (p->items)
-            assert_entry_documented(p->type == PARAMETER_LIST ? "models/boundaries" : page, p->name,
-                                    p->items->fields);
+            assert_entry_documented(p->type == PARAMETER_LIST && p->extension ? "models/boundaries" : page,
+                                    p->name, p->items->fields);
 }
 
 static size_t count_lines(const char *page, const char *start)
