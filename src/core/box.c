@@ -31,6 +31,11 @@ Status box_check(const Box *box, Error *error)
         if (box->periodic[axis] && box->open[axis])
             return FAIL(error, STATUS_BAD_INPUT, "%c cannot be both periodic and open", AXIS_NAMES[axis]);
         for (int later = axis + 1; later < 3; later++)
+            if (box->periodic[axis] && !(fabs(box->edge[later].e[axis]) <= 0x1p20 * box_side(box, axis)))
+                return FAIL(error, STATUS_BAD_INPUT,
+                            "the tilt %c%c is more than 2^20 times the side along %c", AXIS_NAMES[axis],
+                            AXIS_NAMES[later], AXIS_NAMES[axis]);
+        for (int later = axis + 1; later < 3; later++)
             if (box_has_walls(box, axis) && box->edge[later].e[axis] != 0)
                 return FAIL(error, STATUS_BAD_INPUT,
                             "the tilt %c%c would slant the walls along %c; make that axis periodic or open, "

@@ -41,10 +41,13 @@ static Status read_axes(const Node *node, Status (*set)(Box *, const char *, Err
 
 static Status read_tilt(const Node *node, Box *box, Error *error)
 {
-    if (node->kind != NODE_LIST || node->count != (box->dimension == 2 ? 1 : 3))
+    const bool is_lone = box->dimension == 2 && node->kind == NODE_TEXT;
+    if (!is_lone && (node->kind != NODE_LIST || node->count != (box->dimension == 2 ? 1 : 3)))
         return FAIL_NODE(error, node, "tilt must be %s",
                          box->dimension == 2 ? "[xy] in 2D" : "[xy, xz, yz] in 3D");
     Vec tilt = vec(0, 0, 0);
+    if (is_lone)
+        TRY(node_read_number(node, ANY_VALUE, &tilt.e[0], error));
     int k = 0;
     FOR_EACH_CHILD (item, node)
         TRY(node_read_number(item, ANY_VALUE, &tilt.e[k++], error));

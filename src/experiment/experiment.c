@@ -135,6 +135,8 @@ static Status complete_parameters(Experiment *experiment, double lattice_spacing
                 return node_locate(item, status, error);
     }
     bad_parameter = bad_parameter ? bad_parameter : node_get(experiment->root, completion.bad_parameter);
+    if (!bad_parameter)
+        bad_parameter = node_get(node_get(experiment->root, "box"), completion.bad_parameter);
     return node_locate(bad_parameter ? bad_parameter
                        : map         ? map
                                      : node_get(experiment->root, "model"),

@@ -5,11 +5,13 @@
 #include "experiment/settings.h"
 #include "experiment/start_file.h"
 #include "experiment/start_mesh.h"
+#include "models/boundaries.h"
 #include "models/mac.h"
 #include "models/own.h"
 #include "scenes/scene.h"
 #include "util/text.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -36,6 +38,32 @@ static Status find_scene(const Node *name, const Scene **scene, Error *error)
     return STATUS_OK;
 }
 
+// The model's traits have them too, but only once the particles are made.
+static const Obstacles *obstacles_of(const Case *setup)
+{
+    if (own_claim(setup))
+        return own_claim(setup)->world.obstacles[setup->box.dimension];
+    for (const Parameter *parameter = setup->model->parameters; parameter->name; parameter++)
+        if (strcmp(parameter->name, "planes") == 0)
+            return parameter_address(parameter, setup->parameters);
+    return NULL;
+}
+static_assert(offsetof(Obstacles, planes) == 0, "the parameter `planes` gives the place of all obstacles");
+
+// A plane with no normal is refused later, with that cause.
+static bool is_clear(const void *boundaries, Vec x, double margin)
+{
+    const Boundaries *all = boundaries;
+    for (size_t k = 0; k < all->count; k++) {
+        if (k < all->wall_count && vec_is_zero(all->items[k].displacement))
+            continue;
+        const Gap gap = boundary_gap(all, k, x);
+        if (gap.distance < margin && !vec_is_zero(gap.normal))
+            return false;
+    }
+    return true;
+}
+
 static Status build_scene(Experiment *experiment, const Node *map, const Overrides *overrides,
                           double *spacing, Error *error)
 {
@@ -52,7 +80,10 @@ static Status build_scene(Experiment *experiment, const Node *map, const Overrid
     for (const Parameter *option = scene->options; option->name && overrides->has_seed; option++)
         if (strcmp(option->name, "seed") == 0)
             *(long *)parameter_address(option, options) = overrides->seed;
-    SceneRequest request = {&setup->box, &setup->particles, &setup->mesh, .spacing = (double)NAN};
+    Boundaries all;
+    boundaries_list(&all, &setup->box, obstacles_of(setup));
+    SceneRequest request = {&setup->box,          &setup->particles, &setup->mesh, .spacing = (double)NAN,
+                            .is_clear = is_clear, .boundaries = &all};
     TRY(node_locate(map, scene->build(options, &request, error), error));
     *spacing = request.spacing;
     experiment->particles = json_pack("{s:s}", "scene", scene->name);
@@ -178,25 +209,34 @@ Status initial_state_read(Experiment *experiment, Error *error)
     return start_file_open_faces(experiment, &snapshot, error);
 }
 
-// Particles outside the walls are allowed, but usually mean that the box is in the wrong place.
-static void note_particles_beyond_walls(Experiment *experiment, const Node *map)
+// Particles outside the walls are allowed, but usually mean that the box is in the wrong place. A random
+// scene puts some in any obstacle, so only most of them mean that of an obstacle.
+static void note_particles_beyond_boundaries(Experiment *experiment, const Node *map)
 {
-    const Box *box = &experiment->setup.box;
     const Particles *particles = &experiment->setup.particles;
-    size_t outside = 0, first = 0;
+    Boundaries all;
+    boundaries_list(&all, &experiment->setup.box, obstacles_of(&experiment->setup));
+    size_t outside = 0, first = 0, buried = 0, nearest;
     for (size_t i = 0; i < particles->count; i++) {
         bool beyond = false;
-        for (int axis = 0; axis < box->dimension; axis++)
-            beyond |= box_has_walls(box, axis) && (particles->x[i].e[axis] < box->origin.e[axis] ||
-                                                   particles->x[i].e[axis] > box_upper(box, axis));
+        for (int axis = 0; axis < 3; axis++)
+            beyond |=
+                particles->x[i].e[axis] < all.lower.e[axis] || particles->x[i].e[axis] > all.upper.e[axis];
         first = beyond && outside == 0 ? i : first;
         outside += beyond;
+        buried += !beyond && all.count > all.wall_count &&
+                  boundaries_clearance(&all, particles->x[i], &nearest) < 0;
     }
     if (outside > 0)
         warn_at(&experiment->warnings, map->file, map->line,
                 "%zu of %zu particles start outside the walls, first particle %" PRId64
                 "; are the box's 'size' and 'origin' right?",
                 outside, particles->count, particles->id[first]);
+    if (4 * buried > 3 * particles->count && !experiment->is_replay)
+        warn_at(&experiment->warnings, map->file, map->line,
+                "%zu of %zu particles start on the solid side of a plane or a sphere; are 'normal' and "
+                "'hollow' right?",
+                buried, particles->count);
 }
 
 Status initial_state_complete(Experiment *experiment, const Overrides *overrides, double *lattice_spacing,
@@ -217,7 +257,7 @@ Status initial_state_complete(Experiment *experiment, const Overrides *overrides
             return FAIL_NODE(error, map, "particle %zu is beyond the range of a double", i);
         box_wrap_particle(&setup->box, &setup->particles.x[i], &setup->particles.v[i], NULL);
     }
-    note_particles_beyond_walls(experiment, map);
+    note_particles_beyond_boundaries(experiment, map);
     if (node_get(map, "list"))
         experiment->particles =
             json_pack("{s:o}", "list", particle_list_to_json(&setup->particles, setup->box.dimension));

@@ -36,8 +36,10 @@ Status nudge_apply(Experiment *experiment, const Overrides *overrides, Error *er
         const Vec moved = vec_step(particles->x[i], nudge.by, random_in_cube(&random, box->dimension));
         if (!vec_is_finite(moved))
             return FAIL_NODE(error, node, "particle %zu is beyond the range of a double", i);
-        if (!particles->fixed[i])
-            particles->x[i] = box_wrap(box, moved, NULL);
+        if (particles->fixed[i])
+            continue;
+        particles->x[i] = moved;
+        box_wrap_particle(box, &particles->x[i], &particles->v[i], NULL);
     }
     experiment->nudge = settings_to_json(NUDGE, &nudge, 0);
     return experiment->nudge ? STATUS_OK : OUT_OF_MEMORY(error);

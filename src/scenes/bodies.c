@@ -44,6 +44,9 @@ static Status count_cells(const Grid *grid, const SceneRequest *request, long ce
         if (grid->count[direction] < 2 + closes)
             return FAIL(error, STATUS_BAD_INPUT, "a%s row needs at least %d particles",
                         closes ? " closed" : "", 2 + closes);
+        if (closes && request->box->shear != 0 && grid->step[direction].e[1] != 0)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "shear would tear a body that is closed through the seam of y");
         cells[direction] = grid->count[direction] - !closes;
         closes_any |= closes;
     }
@@ -52,12 +55,17 @@ static Status count_cells(const Grid *grid, const SceneRequest *request, long ce
                     "'closed' needs a periodic box that a row spans exactly, but %ld steps of %g make %g",
                     grid->count[0], vec_norm(grid->step[0]),
                     (double)grid->count[0] * vec_norm(grid->step[0]));
-    Vec diagonal = vec(0, 0, 0);
-    for (int direction = 0; direction < grid->directions; direction++)
-        diagonal = vec_add(diagonal, grid->step[direction]);
-    if (vec_norm(diagonal) >= box_longest_range(request->box))
+    // Each edge of an element is a sum of some of the steps.
+    double longest = 0;
+    for (int chosen = 1; chosen < 1 << grid->directions; chosen++) {
+        Vec edge = vec(0, 0, 0);
+        for (int direction = 0; direction < grid->directions; direction++)
+            edge = vec_step(edge, chosen >> direction & 1, grid->step[direction]);
+        longest = fmax(longest, vec_norm(edge));
+    }
+    if (longest >= box_longest_range(request->box))
         return FAIL(error, STATUS_BAD_INPUT,
-                    "an edge is %g long, and must be under half the periodic box (%g)", vec_norm(diagonal),
+                    "an edge is %g long, and must be under half the periodic box (%g)", longest,
                     box_longest_range(request->box));
     return STATUS_OK;
 }
@@ -161,15 +169,32 @@ static const Parameter BLOCK[] = {
     {0},
 };
 
+// A row that spans the box's side follows the box's edge instead, and so meets its image at any tilt.
+static void follow_edges(Grid *grid, const Box *box)
+{
+    const Box cell = box_reduced(box);
+    for (int direction = 1; direction < grid->directions; direction++) {
+        Vec *step = &grid->step[direction];
+        const int axis = step->e[1] != 0 ? 1 : 2;
+        const double sides = step->e[axis] * (double)grid->count[direction] / box_side(box, axis);
+        for (int earlier = 0; earlier < axis && box->periodic[axis] && fabs(fabs(sides) - 1) < 1e-9;
+             earlier++)
+            step->e[earlier] = sides * box_edge(&cell, axis).e[earlier] / (double)grid->count[direction];
+    }
+}
+
 static Grid grid_of(const Sheets *o, const Box *box, int directions, Vec across)
 {
     const double spacing = isnan(o->spacing) ? usual_spacing(box, o->closed, o->side) : o->spacing;
     const long layers = o->layers > 0 ? o->layers : o->side;
-    return (Grid){directions,
-                  {o->side, o->rows > 0 ? o->rows : o->side, directions == 3 ? layers : 1},
-                  o->first,
-                  {vec(spacing, 0, 0), vec_scale(spacing, across), vec(0, 0, spacing)},
-                  o->closed};
+    Grid grid = {directions,
+                 {o->side, o->rows > 0 ? o->rows : o->side, directions == 3 ? layers : 1},
+                 o->first,
+                 {vec(spacing, 0, 0), vec_scale(spacing, across), vec(0, 0, spacing)},
+                 o->closed};
+    if (o->closed && !box_is_upright(box))
+        follow_edges(&grid, box);
+    return grid;
 }
 
 static Status build_cloth(const void *options, SceneRequest *request, Error *error)

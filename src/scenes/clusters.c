@@ -183,14 +183,17 @@ static void place_particle(const Options *o, SceneRequest *request, const Lattic
     const Box *box = request->box;
     const Vec noise = random_in_cube(random, box->dimension);
     const double speed = o->speed * random_between(random, 0.5, 1) * (vec_is_zero(heading) ? 1 : 0.25);
-    Vec v = vec_step(o->drift, speed, random_direction(random, box->dimension)), x = vec(0, 0, 0);
+    Vec v = vec_step(o->drift, speed, random_direction(random, box->dimension)), x = lattice->first;
+    for (int axis = 0; axis < box->dimension; axis++)
+        x.e[axis] += (double)site->index[axis] * lattice->pitch.e[axis];
+    x = scene_lean(box, lattice->pitch, x);
     for (int axis = 0; axis < box->dimension; axis++) {
         const double pitch = lattice->pitch.e[axis], climb = fmax(0, -heading.e[axis] * o->gravity.e[axis]);
         v.e[axis] += heading.e[axis] * sqrt(o->speed * o->speed + 6 * climb * pitch);
         double offset = o->jitter * pitch * noise.e[axis];
         if (box->periodic[axis] && site->index[axis] == 0 && !isnan(o->lead))
             offset = -copysign(fmin(fabs(offset), fabs(noise.e[axis] * v.e[axis]) * o->lead), v.e[axis]);
-        x.e[axis] = lattice->first.e[axis] + (double)site->index[axis] * pitch + offset;
+        x.e[axis] += offset;
     }
     request->particles->x[i] = x;
     request->particles->v[i] = v;

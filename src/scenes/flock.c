@@ -23,8 +23,8 @@ static Status build(const void *options, SceneRequest *request, Error *error)
         const double column = fmod(index, side) + 0.5 + 0.3 * cos(angle),
                      row = floor(index / side) + 0.5 + 0.3 * sin(angle);
         request->particles->x[i] =
-            vec_add(box->origin, vec(box_side(box, 0) / side * column, box_side(box, 1) / side * row,
-                                     box_side(box, 2) / 2));
+            scene_slant(box, vec_add(box->origin, vec(box_side(box, 0) / side * column,
+                                                      box_side(box, 1) / side * row, box_side(box, 2) / 2)));
         request->particles->v[i] = vec_scale(o->speed, vec(cos(sin(index)), sin(sin(index)), 0));
     }
     return STATUS_OK;

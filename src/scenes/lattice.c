@@ -1,8 +1,8 @@
 #include "core/random.h"
 #include "scenes/scene.h"
 
-enum { FLOW_REST, FLOW_TAYLOR_GREEN, FLOW_SHEAR, FLOW_RANDOM };
-static const char *const FLOWS[] = {"rest", "taylor-green", "shear", "random", NULL};
+enum { FLOW_REST, FLOW_TAYLOR_GREEN, FLOW_SHEAR, FLOW_RANDOM, FLOW_COUETTE };
+static const char *const FLOWS[] = {"rest", "taylor-green", "shear", "random", "couette", NULL};
 
 typedef struct {
     double spacing, jitter, amplitude, drive, ball_radius;
@@ -28,31 +28,44 @@ static const Parameter OPTIONS[] = {
     {0},
 };
 
+// A wave follows the shortest edges that give the box's images, so that it is smooth across every seam.
 static Vec flow_at(const Options *o, const Box *box, Vec offset, Random *random)
 {
-    const double kx = 2 * M_PI * offset.e[0] / box_side(box, 0),
-                 ky = 2 * M_PI * offset.e[1] / box_side(box, 1);
+    const Box cell = box_reduced(box);
+    const Vec fractions = box_fractions(&cell, vec_add(box->origin, offset));
+    const bool is_tilted = box_is_tilted(&cell);
+    const double kx = is_tilted ? 2 * M_PI * fractions.e[0] : 2 * M_PI * offset.e[0] / box_side(box, 0),
+                 ky = is_tilted ? 2 * M_PI * fractions.e[1] : 2 * M_PI * offset.e[1] / box_side(box, 1);
     switch (o->flow) {
     case FLOW_TAYLOR_GREEN:
-        return vec(sin(kx) * cos(ky), -cos(kx) * sin(ky), 0);
+        return vec_step(vec(sin(kx) * cos(ky), 0, 0), -cos(kx) * sin(ky),
+                        vec(box_tilt(&cell).e[0] / box_side(box, 1), 1, 0));
     case FLOW_SHEAR:
         return vec(sin(ky), 0, 0);
     case FLOW_RANDOM:
         return random_direction(random, box->dimension);
+    case FLOW_COUETTE:
+        return box_flow(box, vec_add(box->origin, offset));
     default:
         return vec(0, 0, 0);
     }
 }
 
 // False if the site stays empty.
-static bool fill_site(const Options *o, const SceneRequest *request, Vec site, size_t i, Random *random)
+static bool fill_site(const Options *o, const SceneRequest *request, Vec upright, size_t i, Random *random)
 {
     const Box *box = request->box;
     Particles *particles = request->particles;
-    const bool in_ball = box_distance(box, vec_add(box->origin, site), o->ball) < o->ball_radius;
+    const Vec x = vec_add(box->origin, upright),
+              leaned = scene_lean(box, vec(o->spacing, o->spacing, o->spacing), x);
+    const bool in_ball = box_distance(box, leaned, o->ball) < o->ball_radius;
     for (int axis = 0; axis < box->dimension && !in_ball; axis++)
-        if (site.e[axis] > o->fill.e[axis])
+        if (upright.e[axis] > o->fill.e[axis])
             return false;
+    // Half a spacing, as from the lower walls, less a margin for rounding.
+    if (!request->is_clear(request->boundaries, leaned, 0.499999 * o->spacing))
+        return false;
+    Vec site = vec_add(upright, vec_sub(leaned, x));
     if (o->jitter > 0)
         site = vec_step(site, o->jitter * o->spacing, random_in_cube(random, box->dimension));
     particles->x[i] = vec_add(box->origin, site);
@@ -71,6 +84,8 @@ static Status build(const void *options, SceneRequest *request, Error *error)
     const Options *o = options;
     const Box *box = request->box;
     TRY(scene_require_box(request, error));
+    if (o->flow == FLOW_COUETTE && box->shear == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "the flow 'couette' needs a box with 'shear'");
     double sites[3] = {1, 1, 1};
     for (int axis = 0; axis < box->dimension; axis++) {
         const double extent =
@@ -92,6 +107,8 @@ static Status build(const void *options, SceneRequest *request, Error *error)
             }
         }
     }
+    if (count == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "no site is both filled and clear of the obstacles");
     return particles_resize(request->particles, count, error);
 }
 

@@ -27,7 +27,8 @@ static Status require_room(const Box *box, Vec corner, Vec size, Error *error)
     for (int axis = 0; box->bounded && axis < box->dimension; axis++) {
         const double from = corner.e[axis], to = from + size.e[axis], slack = 1e-12 * box_side(box, axis);
         if (box->periodic[axis] ? size.e[axis] > box_side(box, axis) + slack
-                                : from < box->origin.e[axis] - slack || to > box_upper(box, axis) + slack)
+                                : !box->open[axis] && (from < box->origin.e[axis] - slack ||
+                                                       to > box_upper(box, axis) + slack))
             return FAIL(error, STATUS_BAD_INPUT,
                         "the pile goes from %g to %g along %c, and does not fit the box", from, to,
                         AXIS_NAMES[axis]);

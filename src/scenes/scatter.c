@@ -120,6 +120,7 @@ static void place(const Options *o, SceneRequest *request, const Lattice *lattic
 {
     const Box *box = request->box;
     Particles *p = request->particles;
+    x = scene_lean(box, lattice->pitch, x);
     const Vec noise = random_in_cube(random, box->dimension);
     for (int axis = 0; axis < box->dimension; axis++)
         x.e[axis] = rounded(x.e[axis] + o->jitter * lattice->pitch.e[axis] * noise.e[axis], o->grid);

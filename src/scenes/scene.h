@@ -12,6 +12,9 @@ typedef struct {
     double spacing;       // a scene on a lattice sets this
     double end_mass;      // if above 0, the last particle has this mass, whatever the body's options say
     double further_bytes; // that each particle will need, besides its columns
+    // Whether x is `margin` or more from the solid side of each plane, sphere and displaced wall.
+    bool (*is_clear)(const void *boundaries, Vec x, double margin);
+    const void *boundaries;
 } SceneRequest;
 
 typedef struct {
@@ -34,3 +37,13 @@ extern const Scene *const SCENES[];
 // Allocates `count` particles, or fails with a message if that is too many.
 Status scene_resize(SceneRequest *request, double count, Error *error);
 Status scene_require_box(const SceneRequest *request, Error *error);
+
+// Scenes are laid out in the upright box that has the same origin and sides. These two carry a point from
+// there to the true box, and leave it alone if that is upright.
+
+// To the same fractions of the tilted edges.
+Vec scene_slant(const Box *box, Vec x);
+
+// For a site of a lattice with this pitch. The lattice leans by half a pitch at most, so that its rows meet
+// across each seam. No two sites come nearer than the least pitch.
+Vec scene_lean(const Box *box, Vec pitch, Vec x);

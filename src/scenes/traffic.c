@@ -31,6 +31,7 @@ static Vec best_candidate(const SceneRequest *request, size_t placed, Random *ra
         Vec x = box->origin;
         for (int axis = 0; axis < box->dimension; axis++)
             x.e[axis] += random_between(random, 0, box_side(box, axis));
+        x = scene_slant(box, x);
         double clearance = (double)INFINITY;
         for (size_t j = 0; j < placed && placed < NEIGHBORS_AVOIDED; j++)
             clearance = fmin(clearance, box_distance(box, x, request->particles->x[j]));
@@ -51,7 +52,8 @@ static Status build(const void *options, SceneRequest *request, Error *error)
     TRY(scene_resize(request, (double)o->count, error));
     const double volume = box_volume(box);
     request->spacing = pow(volume / (double)o->count, 1.0 / box->dimension);
-    const Vec diagonal = vec_unit(vec(1, 0.9, box->dimension == 3 ? 1.1 : 0));
+    const Vec upright = vec(1, 0.9, box->dimension == 3 ? 1.1 : 0), ahead = vec_add(box->origin, upright);
+    const Vec diagonal = vec_unit(vec_add(upright, vec_sub(scene_slant(box, ahead), ahead)));
     Random random = {.seed = (uint64_t)o->seed};
     for (size_t i = 0; i < particles->count; i++) {
         // The first two start just inside opposite corners, and move out through them.
