@@ -1,5 +1,6 @@
 #include "opencl/opencl.h"
 
+#include "models/models.h"
 #include "opencl/run/extension.h"
 #include "opencl/run/resolution.h"
 #include "opencl/run/runs.h"
@@ -33,11 +34,25 @@ static Status receive(void *context, const Frame *frame, Error *error)
                                        : STATUS_OK;
 }
 
+static Status require_known_boundaries(const Box *box, const Obstacles *obstacles, bool takes_obstacles,
+                                       Error *error)
+{
+    if (!box_is_upright(box) || box_has_open_axis(box))
+        return FAIL(error, STATUS_NOT_OFFERED, "the kernels have no tilted, sheared or open box");
+    if (obstacles && (obstacles->moving_wall_count > 0 ||
+                      (!takes_obstacles && obstacles->plane_count + obstacles->sphere_count > 0)))
+        return FAIL(error, STATUS_NOT_OFFERED, "the kernels lack these boundaries for this model");
+    return STATUS_OK;
+}
+
 static Status device_run_start(DeviceRun *own, Solver *solver, const Run *run, Error *error)
 {
     *own = (DeviceRun){*run, run->sink, opencl_context(solver)->source.precision};
     own->run.setup.box.origin = device_origin(&run->setup, own->precision);
     own->run.sink = (FrameSink){receive, own};
+    const Model *model = run->setup.model;
+    TRY(require_known_boundaries(&run->setup.box, model->traits(&run->setup).obstacles,
+                                 model != &pbd_model && model != &pbf_model, error));
     return require_squarable_units(&run->setup, own->precision, error);
 }
 
@@ -76,6 +91,7 @@ static Status run_together(Solver *self, const Run *runs, size_t count, Error *e
 
 static Status find_pairs(Solver *self, const Search *search, PairList *pairs, Error *error)
 {
+    TRY(require_known_boundaries(search->box, NULL, false, error));
     return search_on_device(opencl_context(self), search, pairs, error);
 }
 
