@@ -33,6 +33,30 @@ Vec rounded_outer_force(const InjectedRounding *rounding, const Case *setup, siz
     return vec_step(force, bound, random_in_cube(&random, setup->box.dimension));
 }
 
+void round_walls(const InjectedRounding *rounding, const Case *setup, const Obstacles *obstacles,
+                 Boundaries *all)
+{
+    if (rounding->relative == 0 || rounding->drift != 0 || setup->particles.count == 0)
+        return;
+    const double t = all->box.time, unit = rounding->relative / 2;
+    const Bindings bindings = {{[VARIABLE_T] = t}}, given = {{[VARIABLE_T] = unit * fabs(t)}};
+    Random random = seeded_by(vec_add(setup->particles.x[0], vec(0, 0, t)), 3);
+    for (size_t k = 0; k < obstacles->moving_wall_count; k++) {
+        const MovingWall *moving = &obstacles->moving_walls[k];
+        const int axis = moving->wall / 2, upper = moving->wall % 2;
+        Vec error = random_in_cube(&random, all->box.dimension);
+        for (int along = 0; along < all->box.dimension; along++)
+            error.e[along] *= formula_error_bound(&moving->displacement.axes[along], &bindings, &given, unit);
+        Boundary *wall = all->items;
+        while (wall->normal.e[axis] != (upper ? -1 : 1))
+            wall++;
+        if (!vec_is_finite(error)) // as for the root of t at 0
+            continue;
+        wall->displacement = vec_add(wall->displacement, error);
+        (upper ? &all->upper : &all->lower)->e[axis] = wall->point.e[axis] += error.e[axis];
+    }
+}
+
 double rounded_range(const InjectedRounding *rounding, const Case *setup, const Vec *x, double range)
 {
     // The perturbations of two particles add up to this share of half a period.
@@ -43,16 +67,28 @@ double rounded_range(const InjectedRounding *rounding, const Case *setup, const 
     return range * (1 - random_between(&random, 0, share));
 }
 
-void round_positions(const InjectedRounding *rounding, const Case *setup, Vec *x)
+// Moves x a little and wraps it, but never across a sliding seam, where its velocity and its history would
+// have to jump too.
+static Vec displaced(const Box *box, Vec x, Vec to, Image *image)
 {
-    const Box *box = &setup->box;
+    if (box->shear == 0)
+        return box_wrap(box, to, image);
+    if (to.e[1] < box->origin.e[1] || to.e[1] >= box_upper(box, 1))
+        to.e[1] = x.e[1];
+    Box layer = *box;
+    layer.periodic[1] = false;
+    return box_wrap(&layer, to, image);
+}
+
+void round_positions(const InjectedRounding *rounding, const Case *setup, const Box *box, Vec *x)
+{
     if (rounding->relative == 0 || rounding->drift != 0) // a drift already stands for these errors
         return;
     for (size_t i = 0; i < setup->particles.count; i++) {
         // Only particles that start at one place are sure to stay there together.
         Random random = seeded_by(vec_step(x[i], 3, setup->particles.x[i]), 0);
-        const double ulp = rounding->relative / 2 * fmax(vec_largest(x[i]), box_longest_side(box));
-        x[i] = box_wrap(box, vec_step(x[i], ulp, random_in_cube(&random, box->dimension)), NULL);
+        const double ulp = rounding->relative / 2 * rounding_length(box, x[i]);
+        x[i] = displaced(box, x[i], vec_step(x[i], ulp, random_in_cube(&random, box->dimension)), NULL);
     }
 }
 
@@ -62,8 +98,7 @@ void round_projection(const InjectedRounding *rounding, const Case *setup, const
     for (int k = 0; k < 2 && rounding->relative != 0 && rounding->drift == 0; k++) {
         const size_t moved = k == 0 ? i : j;
         Random random = seeded_by(x[moved], i + j - moved + 1);
-        const double ulp =
-            rounding->relative / 2 * fmax(vec_largest(x[moved]), box_longest_side(&setup->box));
+        const double ulp = rounding->relative / 2 * rounding_length(&setup->box, x[moved]);
         if (!setup->particles.fixed[moved])
             dx[moved] = vec_step(dx[moved], ulp, random_in_cube(&random, setup->box.dimension));
     }
@@ -73,7 +108,7 @@ static Vec rounded_on_all_axes(const InjectedRounding *rounding, const Case *set
                                Vec change)
 {
     const Vec sum = vec_add(x, move);
-    const double length = fmax(fmax(vec_largest(sum), vec_largest(move)), box_longest_side(&setup->box));
+    const double length = fmax(vec_largest(move), rounding_length(&setup->box, sum));
     // On one grid, the same changes would round the same way in every probe. So its spacing varies with the
     // start, and only particles that set out alike are sure to stay together.
     const double factor =
@@ -118,7 +153,7 @@ double rounded_constraint_error(const InjectedRounding *rounding, const Constrai
 static bool is_within_rounding(const InjectedRounding *rounding, const Box *box, Vec a, double r)
 {
     // The perturbations of two points add up to this many times `relative`.
-    return r <= 6 * rounding->relative * fmax(vec_largest(a), box_longest_side(box));
+    return r <= 6 * rounding->relative * rounding_length(box, a);
 }
 
 bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r)
@@ -159,7 +194,7 @@ double rounded_tolerance_factor(const InjectedRounding *rounding, Vec x)
                : fmax(1, rounding->relative / 2 * random_between(&random, 0, 1) / ROUNDOFF_DOUBLE);
 }
 
-void add_drift(const InjectedRounding *rounding, const Case *setup, Vec *x, Image *image)
+void add_drift(const InjectedRounding *rounding, const Case *setup, const Box *box, Vec *x, Image *image)
 {
     if (rounding->drift == 0)
         return;
@@ -167,6 +202,6 @@ void add_drift(const InjectedRounding *rounding, const Case *setup, Vec *x, Imag
     for (size_t i = 0; i < setup->particles.count; i++) {
         const Vec direction = random_in_cube(&random, setup->box.dimension);
         if (!setup->particles.fixed[i])
-            x[i] = box_wrap(&setup->box, vec_step(x[i], rounding->drift, direction), &image[i]);
+            x[i] = displaced(box, x[i], vec_step(x[i], rounding->drift, direction), &image[i]);
     }
 }

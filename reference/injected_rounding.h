@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/solver.h"
+#include "models/boundaries.h"
 
 // Perturbs a sum for particle i at x. `size` is the sum of its terms' lengths. Some terms cancel whatever the
 // input, such as opposite headings, and the direction of their sum is then all rounding error.
@@ -12,13 +13,23 @@ Vec rounded_sum(const InjectedRounding *rounding, const Case *setup, size_t i, V
 Vec rounded_outer_force(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, double t,
                         Vec force);
 
+// Perturbs the displacements of the moving walls, whose formulas can lose digits too.
+void round_walls(const InjectedRounding *rounding, const Case *setup, const Obstacles *obstacles,
+                 Boundaries *all);
+
+// The largest length that takes part in rounding a position near x.
+static inline double rounding_length(const Box *box, Vec x)
+{
+    return fmax(vec_largest(x), fmax(box_longest_side(box), vec_largest(box_tilt(box))));
+}
+
 // Shortens a search's range if it is half a period. A pair at that distance would otherwise be in range after
 // any perturbation, through one image or the other.
 double rounded_range(const InjectedRounding *rounding, const Case *setup, const Vec *x, double range);
 
 // Perturbs the positions within a step. If two particles nearly coincide there, rounding decides the
 // direction between them.
-void round_positions(const InjectedRounding *rounding, const Case *setup, Vec *x);
+void round_positions(const InjectedRounding *rounding, const Case *setup, const Box *box, Vec *x);
 
 // Perturbs the moves of a pair after its projection. A sweep in place rounds a position once for each
 // contact.
@@ -60,4 +71,4 @@ double rounded_constant(const InjectedRounding *rounding, Vec x, double value);
 double rounded_tolerance_factor(const InjectedRounding *rounding, Vec x);
 
 // Moves each particle after a step, always in the same direction, as biased rounding does.
-void add_drift(const InjectedRounding *rounding, const Case *setup, Vec *x, Image *image);
+void add_drift(const InjectedRounding *rounding, const Case *setup, const Box *box, Vec *x, Image *image);

@@ -101,7 +101,7 @@ static double size_of_vorticity_terms(const Simulation *s, size_t i)
 {
     const Box *box = &s->box;
     const double H = ((const PbfParameters *)s->setup->parameters)->support,
-                 L = fmax(vec_largest(s->x[i]), box_longest_side(box));
+                 L = rounding_length(box, s->x[i]);
     double size = 0;
     FOR_EACH_PARTNER (other, s, i) {
         const double steepness =
@@ -178,7 +178,7 @@ static Status step(Simulation *s, Error *error)
         FOR_EACH_PARTICLE(i, s->count, move(s, i, work->dx[i]));
     }
     if (p->vorticity != 0) {
-        round_positions(&s->rounding, s->setup, s->x);
+        round_positions(&s->rounding, s->setup, &s->box, s->x);
         FOR_EACH_PARTICLE(i, s->count, find_vorticity(s, work, i));
     }
     if (p->viscosity != 0 || p->vorticity != 0)

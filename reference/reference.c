@@ -47,7 +47,7 @@ static Status simulate(Simulation *s, const ReferenceModel *model, const Run *ru
             s->end = case_time(setup, step + 1);
             TRY(model->step(s, error));
             TRY(require_finite(s, step + 1, error));
-            add_drift(&s->rounding, setup, s->x, s->image);
+            add_drift(&s->rounding, setup, &s->box, s->x, s->image);
             progress_report(run->progress, "step", (double)step + 1, (double)setup->steps);
         }
     }

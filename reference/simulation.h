@@ -60,6 +60,7 @@ static inline Status find_boundaries(const Simulation *s, const Obstacles *obsta
         if (!vec_is_finite(all->items[k].displacement))
             return FAIL(error, STATUS_BLEW_UP,
                         "the run blew up: a wall's displacement is not finite at t = %g", s->box.time);
+    round_walls(&s->rounding, s->setup, obstacles, all);
     return STATUS_OK;
 }
 
@@ -77,7 +78,7 @@ static inline Status find_neighbors(Simulation *s, double range, Error *error)
 // A model that iterates within its step calls this at the start of each iteration.
 static inline void begin_iteration(Simulation *s)
 {
-    round_positions(&s->rounding, s->setup, s->x);
+    round_positions(&s->rounding, s->setup, &s->box, s->x);
     if (s->observer)
         s->observer->begin(s->observer->context, s->x);
 }

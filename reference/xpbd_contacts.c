@@ -16,6 +16,7 @@ Status contacts_begin(Contacts *contacts, const Simulation *s, Error *error)
     const Obstacles *obstacles = &((const XpbdParameters *)s->setup->parameters)->obstacles;
     const Box start = box_at(&s->box, s->t);
     boundaries_list(&contacts->earlier, &start, obstacles);
+    round_walls(&s->rounding, s->setup, obstacles, &contacts->earlier);
     return find_boundaries(s, obstacles, &contacts->boundaries, error);
 }
 
@@ -91,7 +92,7 @@ Status contacts_resolve(Contacts *contacts, Simulation *s, const Vec *b, Vec *d,
 {
     if (contacts->range > 0) {
         FOR_EACH_PARTICLE(i, s->count, place(contacts, s, b, d, i));
-        round_positions(&s->rounding, s->setup, contacts->x);
+        round_positions(&s->rounding, s->setup, &s->box, contacts->x);
         TRY(neighbors_find(&s->neighbors, &s->box, contacts->x, s->count, contacts->range, error));
         FOR_EACH_PARTICLE(i, s->count, sum_overlaps(contacts, s, i));
         FOR_EACH_PARTICLE(i, s->count, meet_particles(contacts, s, i, b[i], &d[i]));

@@ -38,6 +38,8 @@ typedef enum {
     SYMPTOM_VELOCITY_UNCLAMPED,
     SYMPTOM_WHOLE_VELOCITY_DAMPED,
     SYMPTOM_CORRECTIONS_AVERAGED,
+    SYMPTOM_NO_VELOCITY_JUMP, // on a sliding seam
+    SYMPTOM_STEP_LATE,        // images and walls are where they were a step earlier
 } Symptom;
 
 // The state from which one step, or one search, shows a failure.

@@ -23,7 +23,9 @@ bool distances_are_exact(const Trial *trial, const Box *box, const Vec *x, size_
     const int digits = in_double ? 12 : 4;
     const Vec sides = box_sides(box);
     // A float code with an approximate root is inclusive only at times, and can do no more than declare that.
-    bool is_exact = cutoff > 0 && (in_double || !trial->solver->claim.search_inclusive) &&
+    // In a tilted or sheared box, a right code may go through fractional coordinates, which are rounded.
+    bool is_exact = cutoff > 0 && box_is_upright(box) &&
+                    (in_double || !trial->solver->claim.search_inclusive) &&
                     is_short_binary(sides, cutoff, digits) && is_short_binary(box->origin, cutoff, digits) &&
                     is_short_binary(vec(cutoff, 0, 0), cutoff, digits);
     // Float codes often divide by the cutoff or by the sides, which is exact only for powers of two.
@@ -39,7 +41,10 @@ bool flight_is_exact(const Trial *trial, const Frame *state)
     const Case *setup = trial->setup;
     const Traits *traits = &trial->traits;
     if (trial_has_interactions(trial) || traits->follows_impacts || !traits->obstacles ||
-        !setup->box.bounded || traits->obstacles->plane_count + traits->obstacles->sphere_count > 0 ||
+        !setup->box.bounded || !box_is_upright(&setup->box) ||
+        traits->obstacles->plane_count + traits->obstacles->sphere_count +
+                traits->obstacles->moving_wall_count >
+            0 ||
         !is_power_of_two(setup->step))
         return false;
     const double side = box_longest_side(&setup->box);

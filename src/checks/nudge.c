@@ -17,13 +17,24 @@ static Random noise_for(const StepStandard *standard, const Frame *state, size_t
     return (Random){standard->any_tie_break ? i : place, (uint64_t)probe << 32};
 }
 
+double wrapped_length(const Box *box, double travel)
+{
+    double longest = travel;
+    for (int axis = 1; axis < 3 && !box_is_upright(box); axis++) {
+        const double edge = vec_largest(box_edge(box, axis == 1 && box->shear != 0 ? 0 : axis));
+        if (box->periodic[axis])
+            longest = fmax(longest, travel * edge / box_width(box, axis));
+    }
+    return longest;
+}
+
 // A fast particle is rounded where its free flight ends, which may be many periods away.
 static double travel_of(const StepStandard *standard, const Frame *state, size_t i)
 {
     const Case *setup = standard->setup;
-    return setup->step * vec_norm(standard->traits->first_order
-                                      ? setup->model->outer_force(setup, i, state->x[i])
-                                      : state->v[i]);
+    const Vec v =
+        standard->traits->first_order ? setup->model->outer_force(setup, i, state->x[i]) : state->v[i];
+    return wrapped_length(&setup->box, setup->step * vec_norm(v));
 }
 
 // It has so few digits that adding it to a position is exact.
@@ -39,19 +50,18 @@ static Vec common_nudge(const StepStandard *standard, const Frame *state, int pr
 
 void nudge_state(const StepStandard *standard, const Frame *state, int probe, Frame *nudged)
 {
-    const Box *box = &standard->setup->box;
+    const Box box = box_at(&standard->setup->box, case_time(standard->setup, state->step));
     const Vec common = standard->keeps_distances ? common_nudge(standard, state, probe) : vec(0, 0, 0);
     for (size_t i = 0; i < state->count; i++) {
         Random random = noise_for(standard, state, i, probe);
         const double size = STATE_NUDGE * standard->unit,
-                     L = fmax(length_scale(box, standard->traits, state->x[i]),
+                     L = fmax(length_scale(&box, standard->traits, state->x[i]),
                               travel_of(standard, state, i));
-        nudged->x[i] =
-            box_wrap(box, vec_step(state->x[i], size * L, random_in_cube(&random, box->dimension)), NULL);
-        if (standard->keeps_distances)
-            nudged->x[i] = box_wrap(box, vec_add(state->x[i], common), NULL);
+        const Vec own = vec_step(state->x[i], size * L, random_in_cube(&random, box.dimension));
+        nudged->x[i] = standard->keeps_distances ? vec_add(state->x[i], common) : own;
         nudged->v[i] =
-            vec_step(state->v[i], size * vec_norm(state->v[i]), random_in_cube(&random, box->dimension));
+            vec_step(state->v[i], size * vec_norm(state->v[i]), random_in_cube(&random, box.dimension));
+        box_wrap_particle(&box, &nudged->x[i], &nudged->v[i], NULL);
     }
 }
 
@@ -74,7 +84,7 @@ static Vec nudge_vector(const void *context, Vec a, bool is_point)
 
 // A solver also rounds the obstacles, the target and the clock. That matters where boundaries meet at a sharp
 // angle.
-Case nudge_setting(const StepStandard *standard, double time, int probe, void *parameters)
+Case nudge_setting(const StepStandard *standard, long step, int probe, void *parameters)
 {
     const Case *setup = standard->setup;
     Random random = {.seed = (uint64_t)probe};
@@ -82,7 +92,12 @@ Case nudge_setting(const StepStandard *standard, double time, int probe, void *p
     setting.parameters = memcpy(parameters, setup->parameters, setup->model->parameters_size);
     parameters_map_vectors(setup->model->parameters, setting.parameters, nudge_vector,
                            &(ParameterNudge){standard, &random});
+    const double time = case_time(setup, step);
     case_set_start(&setting,
                    setting.start + SETTING_NUDGE * standard->unit * time * random_between(&random, -1, 1));
+    // The offset of a sheared box is a product of doubles in any solver, so the rate makes up for the clock.
+    if (setup->box.shear != 0 && time > 0)
+        setting.box.shear *= time / case_time(&setting, step) *
+                             (1 + SETTING_NUDGE * DOUBLE_ROUNDING_UNIT * random_between(&random, -1, 1));
     return setting;
 }

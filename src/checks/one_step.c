@@ -46,6 +46,7 @@ typedef struct {
     const StepStandard *standard;
     const Frame *before, *after;
     StepFinding *finding;
+    Box start, end; // at the two times of the step
     ProbeSpread *spreads;
     Frame nudged, outcome;
     void *nudged_parameters;
@@ -95,9 +96,9 @@ static Bounds plain_bounds(const StepJudgement *judgement, size_t i)
     const double h = setup->step, rounding = ROUNDINGS_PER_STEP * standard->unit;
     const double before_speed = standard->traits->first_order ? 0 : vec_norm(judgement->before->v[i]);
     const double speed = fmax(before_speed, vec_norm(expected->v[i]));
-    const double L =
-        fmax(h * speed, fmax(length_scale(&setup->box, standard->traits, judgement->before->x[i]),
-                             length_scale(&setup->box, standard->traits, expected->x[i])));
+    const double L = fmax(wrapped_length(&setup->box, h * speed),
+                          fmax(length_scale(&setup->box, standard->traits, judgement->before->x[i]),
+                               length_scale(&setup->box, standard->traits, expected->x[i])));
     const Case now = case_from_frame(setup, judgement->before, 0);
     const double kick = h * vec_norm(setup->model->outer_force(&now, i, judgement->before->x[i]));
     const double collapse =
@@ -105,7 +106,9 @@ static Bounds plain_bounds(const StepJudgement *judgement, size_t i)
     // Never quite 0, even for a boid at rest: the probes are measured in it.
     const double from_positions =
         (standard->traits->velocity_from_positions ? 1 : standard->unit * standard->unit) * L / h;
-    return (Bounds){rounding * L + h * collapse, rounding * (speed + kick + from_positions) + collapse};
+    const double jump = fabs(setup->box.shear) * box_side(&setup->box, 1);
+    return (Bounds){rounding * L + h * collapse,
+                    rounding * (speed + jump + kick + from_positions) + collapse};
 }
 
 static double in_bounds(double distance, double bound)
@@ -121,8 +124,9 @@ static double larger(Bounds a)
 static Bounds each_apart(const StepJudgement *judgement, size_t i, Vec x, Vec v, Vec other_x, Vec other_v)
 {
     const Bounds bound = judgement->spreads[i].bound;
-    return (Bounds){in_bounds(box_distance(&judgement->standard->setup->box, x, other_x), bound.x),
-                    in_bounds(vec_norm(vec_sub(v, other_v)), bound.v)};
+    return (Bounds){
+        in_bounds(box_distance(&judgement->end, x, other_x), bound.x),
+        in_bounds(vec_norm(box_relative_velocity(&judgement->end, x, other_x, v, other_v)), bound.v)};
 }
 
 static double apart(const StepJudgement *judgement, size_t i, Vec x, Vec v, Vec other_x, Vec other_v)
@@ -135,7 +139,8 @@ static void record_probe(StepJudgement *judgement, size_t i)
     const Frame *expected = &judgement->finding->expected;
     ProbeSpread *probes = &judgement->spreads[i];
     // Less the nudge itself, which the plain bound already covers.
-    const Vec x = vec_sub(judgement->outcome.x[i], vec_sub(judgement->nudged.x[i], judgement->before->x[i]));
+    const Vec x = vec_sub(judgement->outcome.x[i],
+                          box_separation(&judgement->start, judgement->nudged.x[i], judgement->before->x[i]));
     const Vec v = judgement->outcome.v[i];
     const Bounds each = each_apart(judgement, i, x, v, expected->x[i], expected->v[i]);
     const double deviation = larger(each);
@@ -208,9 +213,10 @@ static void summarize(const StepJudgement *judgement)
         if (!probes->is_judged)
             continue;
         const Bounds allowance = allowance_of(probes);
-        const double x_error =
-            box_distance(&judgement->standard->setup->box, after->x[i], finding->expected.x[i]);
-        const double v_error = vec_norm(vec_sub(after->v[i], finding->expected.v[i]));
+        const Vec x = after->x[i], right_x = finding->expected.x[i];
+        const double x_error = box_distance(&judgement->end, x, right_x);
+        const double v_error =
+            vec_norm(box_relative_velocity(&judgement->end, x, right_x, after->v[i], finding->expected.v[i]));
         finding->position = worse_reading(finding->position,
                                           (Reading){x_error, allowance.x * probes->bound.x, after->step, i});
         finding->velocity = worse_reading(finding->velocity,
@@ -238,10 +244,12 @@ static Status take_plain_step(StepJudgement *judgement, Error *error)
     judgement->nudged_parameters = pool_alloc(pool, 1, standard->setup->model->parameters_size);
     if (pool->failed)
         return OUT_OF_MEMORY(error);
+    judgement->start = box_at(&standard->setup->box, case_time(standard->setup, before->step));
+    judgement->end = box_at(&standard->setup->box, case_time(standard->setup, before->step + 1));
     frame_assign(&judgement->nudged, before);
     judgement->nudged.past = before->past;
     for (size_t i = 0; i < before->count; i++)
-        judgement->nudged.x[i] = box_wrap(&standard->setup->box, before->x[i], NULL);
+        box_wrap_particle(&judgement->start, &judgement->nudged.x[i], &judgement->nudged.v[i], NULL);
     TRY(standard_step(standard, standard->setup, &judgement->nudged, 0, expected, error));
     for (size_t i = 0; i < before->count; i++) {
         ProbeSpread *probes = &judgement->spreads[i];
@@ -262,7 +270,7 @@ static Status run_probes(StepJudgement *judgement, Error *error)
     const Frame *before = judgement->before;
     for (int probe = 0; probe < probes_needed(judgement); probe++) {
         nudge_state(standard, before, probe, &judgement->nudged);
-        const Case setting = nudge_setting(standard, before->time, probe, judgement->nudged_parameters);
+        const Case setting = nudge_setting(standard, before->step, probe, judgement->nudged_parameters);
         TRY(standard_step(standard, &setting, &judgement->nudged, STATE_NUDGE * standard->unit,
                           &judgement->outcome, error));
         for (size_t i = 0; i < before->count; i++)
@@ -369,11 +377,14 @@ Status judge_step(const StepStandard *standard, const Frame *before, const Frame
 
 bool frame_hides_periods(const Trial *trial, const Frame *frame)
 {
-    const double period = 2 * box_longest_range(&trial->setup->box);
-    for (size_t i = 0; i < frame->count && trial->traits.two_step && frame->past.v; i++)
-        if (!trial->setup->particles.fixed[i] &&
-            trial->setup->step * vec_norm(vec_sub(frame->v[i], frame->past.v[i])) > period)
+    const Box *box = &trial->setup->box;
+    const double period = 2 * box_longest_range(box), h = trial->setup->step;
+    for (size_t i = 0; i < frame->count && trial->traits.two_step && frame->past.v; i++) {
+        const Vec unwrapped = vec_step(frame->past.x[i], h, frame->v[i]);
+        const Vec change = box_relative_velocity(box, frame->x[i], unwrapped, frame->v[i], frame->past.v[i]);
+        if (!trial->setup->particles.fixed[i] && h * vec_norm(change) > period)
             return true;
+    }
     return false;
 }
 

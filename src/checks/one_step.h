@@ -41,7 +41,11 @@ static inline Reading step_finding_worst(const StepFinding *finding)
 // In uL per coordinate. A pair this near the cutoff may count or not.
 #define STATE_NUDGE 4
 
+// The longest sum that wrapping makes of a move. Each crossing adds a whole edge, which in a tilted or
+// sheared box may be far longer than the way across.
+double wrapped_length(const Box *box, double travel);
+
 // The input of probe number `probe`. The setting is the case with its parameters, copied to `parameters`, and
 // its clock nudged.
 void nudge_state(const StepStandard *standard, const Frame *state, int probe, Frame *nudged);
-Case nudge_setting(const StepStandard *standard, double time, int probe, void *parameters);
+Case nudge_setting(const StepStandard *standard, long step, int probe, void *parameters);

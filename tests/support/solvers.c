@@ -48,7 +48,9 @@ static void store(const Fake *fake, const Box *box, Frame *state)
         const Vec x = state->x[i], rounded = rounded_to_float(x);
         // Only its own rounding is wrapped again, so that a planted fault on a face stays.
         state->x[i] = rounded;
-        for (int axis = 0; axis < 3; axis++)
+        if (!box_is_upright(box))
+            box_wrap_particle(box, &state->x[i], &state->v[i], NULL);
+        for (int axis = 0; axis < 3 && box_is_upright(box); axis++)
             if (rounded.e[axis] != x.e[axis])
                 state->x[i].e[axis] = box_wrap(box, rounded, NULL).e[axis];
         state->v[i] = rounded_to_float(state->v[i]);
@@ -76,7 +78,8 @@ static Status take_steps(const Fake *fake, const Case *setup, const Run *run, Fr
         state->step = step;
         if (fake->spoil_step)
             fake->spoil_step(&(FakeStep){setup, before, state, fake->amount});
-        store(fake, &setup->box, state);
+        const Box box = box_at(&setup->box, case_time(setup, step));
+        store(fake, &box, state);
         if (step == next_frame_step(step - 1, run->every, setup->steps))
             TRY(run->sink.receive(run->sink.context, state, error));
     }

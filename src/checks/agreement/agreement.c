@@ -42,11 +42,12 @@ typedef struct {
     Trajectory free_run; // the reference's own run, at the steps of the table
 } AgreementRun;
 
-static double largest_distance(const Box *box, const Frame *a, const Frame *b)
+static double largest_distance(const Case *setup, const Frame *a, const Frame *b)
 {
+    const Box box = box_at(&setup->box, case_time(setup, a->step));
     double largest = 0;
     for (size_t i = 0; i < a->count; i++)
-        largest = worst_of(largest, box_distance(box, a->x[i], b->x[i]));
+        largest = worst_of(largest, box_distance(&box, a->x[i], b->x[i]));
     return largest;
 }
 
@@ -54,12 +55,15 @@ static double largest_distance(const Box *box, const Frame *a, const Frame *b)
 static void judge_start(AgreementRun *agreement, const Frame *frame)
 {
     const Trial *trial = agreement->trial;
+    const Box *box = &trial->setup->box;
     const Frame given = case_first_frame(trial->setup);
     const double rounding = 4 * agreement->standard.unit; // reading, moving the origin, wrapping, writing
     for (size_t i = 0; i < frame->count; i++) {
-        const Reading x = {box_distance(&trial->setup->box, frame->x[i], given.x[i]),
-                           rounding * length_scale(&trial->setup->box, &trial->traits, given.x[i]), 0, i};
-        const Reading v = {vec_norm(vec_sub(frame->v[i], given.v[i])), rounding * vec_norm(given.v[i]), 0, i};
+        const Reading x = {box_distance(box, frame->x[i], given.x[i]),
+                           rounding * length_scale(box, &trial->traits, given.x[i]), 0, i};
+        const Vec jump = box_image_velocity(box, frame->x[i], given.x[i]);
+        const Reading v = {vec_norm(vec_sub(frame->v[i], vec_add(given.v[i], jump))),
+                           rounding * (vec_norm(given.v[i]) + vec_norm(jump)), 0, i};
         const Reading worse = trial->traits.first_order ? x : worse_reading(x, v);
         if (!(worse.value <= worse.limit) && limit_observe(&agreement->test, worse))
             agreement->what = "its distance from the initial state";
@@ -80,8 +84,7 @@ static void add_to_table(AgreementRun *agreement, const Frame *frame, const Fram
     const Frame *own = frame->step == 1                    ? expected
                        : index < agreement->free_run.count ? &agreement->free_run.frames[index]
                                                            : NULL;
-    const double drift =
-        due && own ? largest_distance(&agreement->trial->setup->box, frame, own) : (double)NAN;
+    const double drift = due && own ? largest_distance(agreement->trial->setup, frame, own) : (double)NAN;
     agreement->drift = fmax(agreement->drift, drift);
     table_add_row(&agreement->result->series, (double[]){frame->time, row[0], row[1], drift});
     row[0] = row[1] = 0;
@@ -242,6 +245,12 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         return FAIL(error, STATUS_UNSUPPORTED,
                     "the box is so large that the rounding bound nears the particles' own size; "
                     "use a smaller one, near the origin");
+    const double slid = fabs(setup->box.shear) * box_side(&setup->box, 1) * case_time(setup, setup->steps);
+    if (own_length(setup, &trial->traits) > 0 &&
+        1000 * DOUBLE_ROUNDING_UNIT * slid > own_length(setup, &trial->traits))
+        return FAIL(error, STATUS_UNSUPPORTED,
+                    "the strain is so large that even in double the rounding of the offset nears the "
+                    "particles' own size; start earlier");
     const double states = fmin(4096, fmax(4, STATES_KEPT / (double)setup->particles.count));
     AgreementRun agreement = {trial,
                               result,

@@ -33,13 +33,19 @@ void bias_add_step(Bias *bias, const Frame *before, const Frame *after, const Fr
     const Trial *trial = bias->trial;
     const Case now = case_from_frame(trial->setup, before, 0);
     const double h = now.step, u = rounding_unit(trial->solver);
+    const Box end = box_at(&now.box, case_time(&now, 1));
     for (size_t i = 0; i < after->count; i++) {
         const double uL = u * length_scale(&now.box, &trial->traits, expected->x[i]);
-        const Vec errors[] = {vec_scale(1 / uL, box_separation(&now.box, after->x[i], expected->x[i])),
-                              vec_scale(h / uL, vec_sub(after->v[i], expected->v[i]))};
+        const Vec errors[] = {vec_scale(1 / uL, box_separation(&end, after->x[i], expected->x[i])),
+                              vec_scale(h / uL, box_relative_velocity(&end, after->x[i], expected->x[i],
+                                                                      after->v[i], expected->v[i]))};
         const Vec force = now.model->outer_force(&now, i, before->x[i]);
         const Vec flight = trial->traits.first_order ? force : vec_step(before->v[i], h, force);
-        const Vec motion = vec_scale(h / uL, expected->v[i]), deflection = vec_step(motion, -h / uL, flight);
+        // Without its jump on a sliding seam.
+        const Vec v =
+            vec_add(expected->v[i],
+                    box_image_velocity(&end, vec_step(before->x[i], h, expected->v[i]), expected->x[i]));
+        const Vec motion = vec_scale(h / uL, v), deflection = vec_step(motion, -h / uL, flight);
         if (!(fmax(vec_norm(errors[0]), vec_norm(errors[1])) <= LARGEST_SAMPLE))
             continue;
         // A move near the rounding is lost in whole or in part, and that is no bias.
