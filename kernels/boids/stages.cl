@@ -52,9 +52,12 @@ DEVICE real3 steer_by_cucker_smale(const System *s, const Rules *rules, uint i)
 {
     const real3 v = s->sorted_v[i].xyz;
     real3 sum = (real3)(0);
-    FOR_EACH_NEIGHBOR (j, walk, s, i, s->space.range)
-        sum = plus_alignment(sum, s->space.range, walk_separation(&walk, s->sorted_x[j].xyz), v,
-                             s->sorted_v[j].xyz);
+    FOR_EACH_NEIGHBOR (j, walk, s, i, s->space.range) {
+        real3 v_j = s->sorted_v[j].xyz;
+        if (box_is_sheared(&s->space.box))
+            v_j += box_image_velocity(&s->space.box, walk.image.y);
+        sum = plus_alignment(sum, s->space.range, walk_separation(&walk, s->sorted_x[j].xyz), v, v_j);
+    }
     return cucker_smale_steering(sum, rules->coupling);
 }
 
@@ -93,9 +96,11 @@ DEVICE void boids_steer(const System *s, const Rules *rules, uint i)
         boids_bin(s, rules, i);
         return;
     }
-    real3 steering = rules->reynolds ? steer_by_reynolds(s, rules, i) : steer_by_cucker_smale(s, rules, i);
+    const System start = system_after(s, s->tick.step - 1);
+    real3 steering =
+        rules->reynolds ? steer_by_reynolds(&start, rules, i) : steer_by_cucker_smale(&start, rules, i);
     if (rules->target_weight != 0)
-        steering += steer_to_target(s, rules, position_at_sort(s, i));
+        steering += steer_to_target(&start, rules, position_at_sort(s, i));
     real3 v = kicked(s, i, s->sorted_v[i].xyz, s->tick.h * steering);
     if (rules->reynolds && is_too_fast(v, rules->speed))
         v = with_speed(s, i, v, rules->speed);

@@ -1,7 +1,7 @@
 // Loops over a system's walls, planes and spheres: the gaps to them, and the nearest free point.
 #pragma once
 
-#include "../engine/seams_and_walls.cl"
+#include "../engine/obstacles.cl"
 #include "physics.cl"
 #include "rules.h"
 
@@ -9,14 +9,6 @@
 DEVICE real signed_radius(const System *s, uint boundary)
 {
     return s->boundaries[2 * boundary].w;
-}
-
-DEVICE real4 gap_to(const System *s, uint boundary, real3 x)
-{
-    const real4 point = s->boundaries[2 * boundary];
-    if (point.w == 0)
-        return plane_gap(x, point.xyz, s->boundaries[2 * boundary + 1].xyz);
-    return sphere_gap(box_minimum_image(&s->space.box, x - point.xyz), point.w);
 }
 
 DEVICE real4 smallest_gap(const System *s, real3 x)

@@ -3,6 +3,7 @@
 // plain sums.
 #pragma once
 
+#include "../math/two_float.cl"
 #include "system.cl"
 
 #ifndef COMPENSATED
@@ -24,15 +25,12 @@ DEVICE real3 remainder_of(const System *s, uint i)
     return COMPENSATED ? position_remainder(s, i)->xyz : (real3)(0);
 }
 
-// Knuth's two-sum, which is exact whichever term is larger. A fused multiply-add would spoil it.
 DEVICE real3 carrying_sum(real3 a, real3 change, MEMORY real4 *remainder)
 {
 #pragma OPENCL FP_CONTRACT OFF
     const real3 b = change + remainder->xyz;
-    const real3 sum = a + b;
-    const real3 taken = sum - a;
-    *remainder = (real4)((a - (sum - taken)) + (b - taken), 0);
-    return sum;
+    *remainder = (real4)(rounding_of_sum(a, b), 0);
+    return a + b;
 }
 
 DEVICE real3 moved(const System *s, uint i, real3 x, real3 move)

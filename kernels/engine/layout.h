@@ -43,9 +43,10 @@ typedef struct {
     unsigned keeps_order;
     unsigned constraint_count;
     unsigned pushes_per_constraint; // 0 but for a Jacobi sweep over the constraints
-    PADDING(40, 29);
+    unsigned has_moving_walls;
+    PADDING(48, 30);
 } Space;
-SHARED_PADDED_TYPE(Space, 40, 29, cells_per_period);
+SHARED_PADDED_TYPE(Space, 48, 30, cells_per_period);
 
 // What changes from stage to stage.
 typedef struct {
@@ -55,8 +56,9 @@ typedef struct {
     unsigned pass;   // an iteration or a round within the step
     unsigned parity; // which half of `id` is current
     unsigned ends_in_frame;
+    Slide first_slide, slide_per_step; // under shear
 } Tick;
-SHARED_TYPE(Tick, 3, 4);
+SHARED_TYPE(Tick, 3, 12);
 
 #define LOOPS_CUT_SHORT 0 // no step has this number
 
@@ -67,16 +69,29 @@ typedef struct {
     unsigned busy_round;       // the last batch of rounds that ended with work still to do
     unsigned lists_are_stale;  // some particle has moved too far for its list
     unsigned parity;           // where a resident run left it
+    unsigned sorted_after;     // under shear, how many steps had ended for the positions of the last sort
 } Signals;
-SHARED_TYPE(Signals, 0, 6);
+SHARED_TYPE(Signals, 0, 7);
 
 // One launch's share of a resident run.
 typedef struct {
     real h, per_h;
     unsigned steps_done, last_step; // of this launch
     unsigned every, final_step;     // a frame is due at each multiple of `every`, and at the end
+    Slide first_slide, slide_per_step;
 } Job;
-SHARED_TYPE(Job, 2, 4);
+SHARED_TYPE(Job, 2, 12);
+
+// One wall in one step. The host evaluates the formulas, so that a new one needs no new program.
+typedef struct {
+    real place, rest; // its coordinate at the step's end, as a TwoFloat; infinite if there is no such wall
+    real travel[3];   // during the step
+} WallStep;
+SHARED_TYPE(WallStep, 5, 0);
+
+// The device holds the six walls for this many steps, and a later step takes an earlier one's place.
+#define WALL_PATH_STEPS 128
+#define WALL_STEP_INDEX(step, wall) ((step) % WALL_PATH_STEPS * 6 + (wall))
 
 // What pbd's forces and rods know of a particle, by id. One more marks the end of the last one's links.
 typedef struct {
@@ -130,7 +145,8 @@ SHARED_TYPE(DeviceConstraint, 5, 6);
     BUFFER(unsigned, list, (size_t)(space).list_capacity *(space).count)                                     \
     BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                                 \
     BUFFER(real4, work, (space).lists_grow ? (space).count : 0)                                              \
-    BUFFER(real4, boundaries, 2 * (size_t)(space).boundary_count) /* point, signed radius; normal */         \
+    BUFFER(real4, boundaries, 2 * (size_t)(space).boundary_count) /* point, signed radius; normal, wall */   \
+    BUFFER(WallStep, wall_path, (space).has_moving_walls ? 6 * WALL_PATH_STEPS : 0)                          \
     BUFFER(ForceState, force_states, (space).force_state_count)                                              \
     BUFFER(LinkEnd, link_ends, (space).link_end_count)                                                       \
     BUFFER(real2, numbers, (space).number_count) /* for formulas, each a TwoFloat */                         \

@@ -20,11 +20,14 @@ DEVICE void run_job(System *s, const Rules *rules, Workgroup *group, const Job *
     Runner runner = {&s->space, &s->tick, s, group};
     s->tick.h = job->h;
     s->tick.per_h = job->per_h;
+    s->tick.first_slide = job->first_slide;
+    s->tick.slide_per_step = job->slide_per_step;
     workgroup_barrier();
     s->tick.parity = s->signals->parity;
     workgroup_barrier();
     for (uint step = job->steps_done + 1; step <= job->last_step; step++) {
         s->tick.step = step;
+        slide_images(s, step);
         s->tick.ends_in_frame = step % job->every == 0 || step == job->final_step;
         model_step(&runner, rules);
         if (s->tick.ends_in_frame) {

@@ -1,4 +1,8 @@
 // The program that all models share: the sort's kernels for large systems, and the search on its own.
+
+// The sort does not look at the box, so one variant serves every box.
+#define GENERAL_BOUNDARIES 1
+
 #include "neighbors.cl"
 #include "sort.cl"
 

@@ -6,6 +6,7 @@
 // each sort changes. id_of() gives the place at the start, and buffers that are "by id" keep that order.
 #pragma once
 
+#include "../math/box.cl"
 #include "layout.h"
 
 // The address space of a system's buffers. On a GPU, a small system is copied into local memory.
@@ -25,11 +26,33 @@ typedef struct {
 #define DECLARE_PARAMETER(type, name, items) __global type *name,
 #define SYSTEM_PARAMETERS SYSTEM_BUFFERS(DECLARE_PARAMETER, space) const Space space, const Tick tick
 
+DEVICE Slide slide_of(const System *s, uint steps)
+{
+    return slide_after(s->tick.first_slide, s->tick.slide_per_step, steps);
+}
+
+// Puts the images of a sheared box where they are after this many steps. A stage is given them as they are at
+// the end of its step.
+DEVICE void slide_images(System *s, uint steps)
+{
+    if (box_is_sheared(&s->space.box))
+        box_set_slide(&s->space.box, slide_of(s, steps));
+}
+
+// The system as positions of an earlier time see it.
+DEVICE System system_after(const System *s, uint steps)
+{
+    System earlier = *s;
+    slide_images(&earlier, steps);
+    return earlier;
+}
+
 // Within a kernel, declares `s`: system number `which` of those in the buffers.
 #define SLICE(type, name, items) name + system_index *(items),
-#define OPEN_SYSTEM(s, which)            \
-    const size_t system_index = (which); \
-    System s = {SYSTEM_BUFFERS(SLICE, space) space, tick}
+#define OPEN_SYSTEM(s, which)                              \
+    const size_t system_index = (which);                   \
+    System s = {SYSTEM_BUFFERS(SLICE, space) space, tick}; \
+    slide_images(&s, tick.step)
 
 // llvmpipe limits the loop rounds of a launch, and past that limit runs each loop only once. A kernel ends
 // with this loop of two rounds, to find out whether that has happened.

@@ -18,6 +18,8 @@ typedef struct {
     uint begin, end;                // the run
     real reach_squared, layer_left; // the second is the first minus the layer's squared distance
     AxisScan layers, rows, first_rows;
+    real reach;
+    real2 periods;       // along x and y, that are taken off the point before its cells are found
     int cell, last_cell; // along the row
     uint layer, row;     // where their table entries start
 } Walk;
@@ -60,12 +62,34 @@ DEVICE Walk walk_begin(const System *s, real3 x, real range)
     const int3 last = cell_of(s, x + reach);
     Walk walk;
     walk.x = x;
+    walk.image = (real3)(0);
+    walk.periods = (real2)(0);
+    walk.reach = reach;
     walk.reach_squared = reach * reach;
     walk.first_rows =
         scan_over(first.y, last.y, x.y, space->cell_size.y, space->entries.y, space->cells_per_period.y);
     walk.layers =
         scan_over(first.z, last.z, x.z, space->cell_size.z, space->entries.z, space->cells_per_period.z);
     return walk;
+}
+
+// A tilt shifts the cells beyond a seam by `slant`. The point is shifted back instead, and wrapped again.
+DEVICE real seen_through_seam(const System *s, int axis, real x, real slant, real *periods)
+{
+    *periods = slant == 0 ? 0 : box_periods_beyond(&s->space.box, axis, x - slant);
+    return x - (slant + *periods * box_period(&s->space.box, axis));
+}
+
+DEVICE void walk_slant_layer(const System *s, Walk *walk)
+{
+    const Space *space = &s->space;
+    const real slant = box_slant(&space->box, walk->image).y;
+    real periods;
+    const real y = seen_through_seam(s, 1, walk->x.y, slant, &periods);
+    walk->periods.y = periods;
+    if (slant != 0)
+        walk->rows = scan_over(cell_of(s, (real3)(y - walk->reach)).y, cell_of(s, (real3)(y + walk->reach)).y,
+                               y, space->cell_size.y, space->entries.y, space->cells_per_period.y);
 }
 
 DEVICE void walk_enter_layer(const System *s, Walk *walk)
@@ -78,6 +102,8 @@ DEVICE void walk_enter_layer(const System *s, Walk *walk)
     walk->image.z = image;
     walk->layer_left = walk->reach_squared - dz * dz;
     walk->rows = walk->first_rows;
+    if (GENERAL_BOUNDARIES)
+        walk_slant_layer(s, walk);
 }
 
 // Trims the row to the sphere.
@@ -87,14 +113,20 @@ DEVICE void walk_enter_row(const System *s, Walk *walk)
     const real dy = distance_to_cell(&walk->rows, space->least_cell.y, space->greatest_cell.y);
     const real left = walk->layer_left - dy * dy;
     const real half_width = left * rsqrt(left); // NaN if the row misses the sphere, and then unused
-    walk->cell = cell_of(s, walk->x - half_width).x;
-    walk->last_cell = left > 0 ? cell_of(s, walk->x + half_width).x : walk->cell - 1;
-    if (space->cells_per_period.x == 0)
-        walk->last_cell = min(walk->last_cell, walk->cell + space->entries.x - 1);
     real image;
     const uint row = fold(walk->rows.cell, space->cells_per_period.y, space->fold_mask.y, &image);
-    walk->image.y = image;
+    walk->image.y = GENERAL_BOUNDARIES ? image + walk->periods.y : image;
     walk->row = (walk->layer + row) * space->entries.x;
+    real3 x = walk->x;
+    if (GENERAL_BOUNDARIES) {
+        real periods;
+        x.x = seen_through_seam(s, 0, x.x, box_slant(&space->box, walk->image).x, &periods);
+        walk->periods.x = periods;
+    }
+    walk->cell = cell_of(s, x - half_width).x;
+    walk->last_cell = left > 0 ? cell_of(s, x + half_width).x : walk->cell - 1;
+    if (space->cells_per_period.x == 0)
+        walk->last_cell = min(walk->last_cell, walk->cell + space->entries.x - 1);
 }
 
 DEVICE bool walk_next_run(const System *s, Walk *walk)
@@ -105,7 +137,7 @@ DEVICE bool walk_next_run(const System *s, Walk *walk)
     real image;
     const int x = fold(walk->cell, space->cells_per_period.x, space->fold_mask.x, &image);
     const int cells = min(walk->last_cell - walk->cell + 1, space->entries.x - x);
-    walk->image.x = image;
+    walk->image.x = GENERAL_BOUNDARIES ? image + walk->periods.x : image;
     walk->shift = box_shift(&space->box, walk->image);
     walk->begin = s->start[walk->row + x];
     walk->end = s->start[walk->row + x + cells];

@@ -4,7 +4,7 @@ suggests: binning before wrapping
 breaks: [translation]
 edits:
   - file: pbd/stages.cl
-    find: 'wrap(s, i, moved(s, i, x.xyz, s->tick.h * force));'
+    find: 'wrap_and_report(s, i, moved(s, i, x.xyz, s->tick.h * force));'
     replace: 'moved(s, i, x.xyz, s->tick.h * force);'
   - file: pbd/stages.cl
     find: "    s->x[i] = x;\n    bin("

@@ -4,5 +4,5 @@ suggests: wrapped positions
 breaks: [translation]
 edits:
   - file: pbf/stages.cl
-    find: "    x.xyz = wrap(s, i, x.xyz);\n"
-    replace: "    const real3 unwrapped = x.xyz;\n    x.xyz = wrap(s, i, x.xyz);\n    v.xyz += (x.xyz - unwrapped) * s->tick.per_h;\n"
+    find: 'wrapped_velocity(s, i, v.xyz, unwrapped, x.xyz);'
+    replace: 'v.xyz + (x.xyz - unwrapped) * s->tick.per_h;'

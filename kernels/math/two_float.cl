@@ -45,3 +45,13 @@ DEVICE TwoFloat two_float_divide(TwoFloat a, TwoFloat b)
     const real quotient = a.x / b.x;
     return two_float_from(quotient, (fma(-quotient, b.x, a.x) + (a.y - quotient * b.y)) / b.x);
 }
+
+// What a + b loses by rounding: Knuth's two-sum, which is exact whichever term is larger. A fused
+// multiply-add would spoil it.
+DEVICE real3 rounding_of_sum(real3 a, real3 b)
+{
+#pragma OPENCL FP_CONTRACT OFF
+    const real3 sum = a + b;
+    const real3 taken = sum - a;
+    return (a - (sum - taken)) + (b - taken);
+}

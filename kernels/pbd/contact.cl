@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../engine/neighbors.cl"
+#include "../engine/obstacles.cl"
 #include "physics.cl"
 #include "rules.h"
 
@@ -46,17 +47,36 @@ DEVICE real3 overlap_of(const System *s, uint i, uint j, real3 r, real touching)
     return j != i ? pair : (real3)(0);
 }
 
-// Applies a sweep's correction, clamps and wraps.
+// Wraps x, and adds the jump on a sliding seam to the velocity that the step reports.
+DEVICE real3 wrap_and_report(const System *s, uint i, real3 x)
+{
+    const real3 wrapped = wrap(s, i, x);
+    if (box_is_sheared(&s->space.box) && s->tick.ends_in_frame)
+        s->v[id_of(s, i)] += (real4)(velocity_jump(s, x, wrapped), 0);
+    return wrapped;
+}
+
+// Applies a sweep's correction, pushes out of the boundaries and wraps.
 DEVICE void end_sweep(const System *s, const Rules *rules, uint i, real3 correction)
 {
     real4 x = s->sorted_x[i];
     const real3 projected = moved(s, i, x.xyz, correction);
     real3 place = projected;
-    if (inverse_mass(s, rules, i) != 0)
+    if (inverse_mass(s, rules, i) != 0) {
         correction += clamp_to_walls(s, i, &place, x.w);
+        if (GENERAL_BOUNDARIES)
+            correction += push_out_of_obstacles(s, i, &place, x.w);
+    }
     const real3 kick = correction * s->tick.per_h;
     if (s->tick.ends_in_frame)
         s->v[id_of(s, i)] += (real4)(kick, 0);
-    s->x[i] = (real4)(wrap(s, i, place), x.w);
+    s->x[i] = (real4)(wrap_and_report(s, i, place), x.w);
     require_finite(s, i, projected, kick);
+}
+
+// Kept lists need to know the time that the positions of a sort belong to.
+DEVICE void note_sort(const System *s, uint i, uint steps)
+{
+    if (box_is_sheared(&s->space.box) && i == 0)
+        s->signals->sorted_after = steps;
 }

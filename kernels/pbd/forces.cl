@@ -25,12 +25,20 @@ DEVICE TwoFloat time_now(const System *s)
     return two_float_add(s->numbers[NUMBER_START], two_float_multiply(steps, s->numbers[NUMBER_STEP]));
 }
 
+DEVICE TwoFloat coordinate_from(TwoFloat origin, real shift, real x, real remainder)
+{
+    if (GENERAL_BOUNDARIES)
+        origin = two_float_add(origin, two_float(shift));
+    return two_float_add(origin, two_float_from(x, remainder));
+}
+
 DEVICE real3 field_on(const System *s, uint id, real3 x, real3 remainder)
 {
     MEMORY const TwoFloat *origin = s->numbers + NUMBER_ORIGIN;
-    const Variables in = {two_float_add(origin[0], two_float_from(x.x, remainder.x)),
-                          two_float_add(origin[1], two_float_from(x.y, remainder.y)),
-                          two_float_add(origin[2], two_float_from(x.z, remainder.z)),
+    const real3 shift = GENERAL_BOUNDARIES ? box_shift_into_tilted(&s->space.box, x) : (real3)(0);
+    const Variables in = {coordinate_from(origin[0], shift.x, x.x, remainder.x),
+                          coordinate_from(origin[1], shift.y, x.y, remainder.y),
+                          coordinate_from(origin[2], shift.z, x.z, remainder.z),
                           time_now(s),
                           s->force_states[id].own_id,
                           s->numbers + NUMBER_CONSTANTS};
@@ -64,8 +72,10 @@ DEVICE void pbd_share_position(const System *s, const Rules *rules, uint i)
 {
     const real4 x = s->x[i];
     s->force_states[id_of(s, i)].place = x;
-    if (rules->has_adhesion)
+    if (rules->has_adhesion) {
         bin(s, i, x.xyz);
+        note_sort(s, i, s->tick.step - 1);
+    }
 }
 KERNEL_FOR(pbd_share_position)
 
@@ -78,9 +88,10 @@ DEVICE void pbd_drive(const System *s, const Rules *rules, uint i)
     const real mobility = s->drive[id].w;
     if (mobility == 0)
         return;
-    real3 pairs = springs_on(s, id, x.xyz);
+    const System start = system_after(s, s->tick.step - 1);
+    real3 pairs = springs_on(&start, id, x.xyz);
     if (rules->has_adhesion)
-        pairs += adhesion_on(s, rules, i, x);
+        pairs += adhesion_on(&start, rules, i, x);
     const real3 field = field_on(s, id, x.xyz, remainder_of(s, i));
     s->drive[id] = (real4)(own_drive(s->force_states[id].own_force.xyz, field, mobility, pairs), mobility);
 }

@@ -22,11 +22,28 @@ DEVICE real listed_range(const System *s, const Rules *rules)
     return range + 4 * ROUNDOFF * (range + box_longest_period(&s->space.box));
 }
 
+// The table holds positions of that time, and must be searched with the images where they were then.
+DEVICE System system_at_sort(const System *s)
+{
+    return system_after(s, box_is_sheared(&s->space.box) ? s->signals->sorted_after : 0);
+}
+
 // Reports a particle that is half the skin from where the sort found it. 0.49 allows for rounding.
+//
+// Under shear that place is carried along by the flow, which also carries each image onto its new place. A
+// particle that follows the flow then costs no skin, but the flow itself uses some up.
 DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
 {
-    const real allowed = REAL(0.49) * jacobi_skin(s, rules);
-    if (square(box_minimum_image(&s->space.box, x - position_at_sort(s, i))) > allowed * allowed)
+    const DeviceBox *box = &s->space.box;
+    real allowed = REAL(0.49) * jacobi_skin(s, rules);
+    real3 listed = position_at_sort(s, i);
+    if (box_is_sheared(box)) {
+        const real age = s->tick.h * (real)(s->tick.step - s->signals->sorted_after);
+        listed += age * box_flow(box, listed);
+        allowed -= REAL(0.5) * box_compression(box, age) * listed_range(s, rules) +
+                   2 * ROUNDOFF * box_longest_period(box);
+    }
+    if (allowed < 0 || square(box_minimum_image(box, x - listed)) > allowed * allowed)
         atomic_or(&s->signals->lists_are_stale, 1);
 }
 
@@ -37,7 +54,8 @@ DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
     uint8 list = (uint8)(i);
     uint4 tail = (uint4)(i);
     uint length = 0;
-    FOR_EACH_NEIGHBOR (j, walk, s, i, listed_range(s, rules)) {
+    const System sorted = system_at_sort(s);
+    FOR_EACH_NEIGHBOR (j, walk, &sorted, i, listed_range(s, rules)) {
         tail = (uint4)(list.s7, tail.xyz);
         list = (uint8)(j, list.s012, list.s3456);
         length++;
@@ -85,7 +103,8 @@ DEVICE void pbd_jacobi(const System *s, const Rules *rules, uint i)
     const uint4 second = *(MEMORY uint4 *)list_item(s, i, 4);
     real3 sum = (real3)(0);
     if (first.x == CROWDED) {
-        FOR_EACH_NEIGHBOR (j, walk, s, i, listed_range(s, rules)) {
+        const System sorted = system_at_sort(s);
+        FOR_EACH_NEIGHBOR (j, walk, &sorted, i, listed_range(s, rules)) {
             const real4 other = s->sorted_x[j];
             sum += share_of(s, rules, i, j) *
                    overlap_of(s, i, j, box_minimum_image(&s->space.box, x.xyz - other.xyz), x.w + other.w);

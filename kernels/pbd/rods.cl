@@ -55,7 +55,7 @@ DEVICE void pbd_finish_rods(const System *s, const Rules *rules, uint i)
     const uint id = id_of(s, i);
     const real3 move =
         rules->order == ORDER_JACOBI ? rods_by_jacobi(s, rules, id) : s->force_states[id].move.xyz;
-    const real3 x = wrap(s, i, moved(s, i, s->sorted_x[i].xyz, move));
+    const real3 x = wrap_and_report(s, i, moved(s, i, s->sorted_x[i].xyz, move));
     s->sorted_x[i].xyz = x;
     keep_remainder_for_sweep(s, i);
     if (s->tick.ends_in_frame)

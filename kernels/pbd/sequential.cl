@@ -45,11 +45,16 @@ DEVICE void pbd_queue(const System *s, const Rules *rules, uint i)
     uint length = 0;
     // Both queues must hold a pair or neither, so the search goes a little further and the symmetric test
     // decides.
-    const real rounding = 4 * ROUNDOFF * (s->space.range + s->tick.skin + box_longest_period(&s->space.box));
-    FOR_EACH_NEIGHBOR (j, walk, s, i, s->space.range + s->tick.skin + rounding) {
+    const DeviceBox *box = &s->space.box;
+    const real range = s->space.range + s->tick.skin;
+    const real covering = box_covering_range(box, range);
+    const real rounding = 4 * ROUNDOFF * (covering + box_longest_period(box));
+    FOR_EACH_NEIGHBOR (j, walk, s, i, covering + rounding) {
         const real4 other = s->sorted_x[j];
         const real near = (x.w + other.w) + s->tick.skin;
-        if (square(walk_separation(&walk, other.xyz)) < near * near)
+        if (GENERAL_BOUNDARIES && covering > range
+                ? square(box_minimum_image(box, x.xyz - other.xyz)) < covering * covering
+                : square(walk_separation(&walk, other.xyz)) < near * near)
             length = join_queue(s, rules, i, j, length);
     }
     s->list_length[i] = length;

@@ -60,7 +60,8 @@ DEVICE void next_view(View *view)
 // Four partners, loaded together so that their latencies overlap.
 typedef struct {
     uint first, j[4];
-    real4 seen[4]; // r_ij, and in w what the positions carry there
+    real4 seen[4];   // r_ij, and in w what the positions carry there
+    real sliding[4]; // the speed along x of the image that is seen
 } Four;
 
 #define UNROLLED _Pragma("unroll")
@@ -78,11 +79,14 @@ DEVICE bool load_four(const System *s, const View *view, MEMORY const real4 *pos
     for (uint k = 0; k < 4; k++) {
         const real4 other = positions[four->j[k]];
         four->seen[k] = (real4)(view->x - other.xyz, other.w);
+        four->sliding[k] = 0;
     }
     if (view->spans_seam) {
         UNROLLED
-        for (uint k = 0; k < 4; k++)
+        for (uint k = 0; k < 4; k++) {
+            four->sliding[k] = box_nearest_image_velocity(&s->space.box, four->seen[k].xyz).x;
             four->seen[k].xyz = box_minimum_image(&s->space.box, four->seen[k].xyz);
+        }
     }
     return true;
 }
@@ -95,4 +99,12 @@ DEVICE bool load_four(const System *s, const View *view, MEMORY const real4 *pos
 DEVICE Pair pair_of(Smoothing kernels, const View *view, const Four *four, uint k)
 {
     return pair_terms(kernels, four->seen[k].xyz, four->first + k < view->partners);
+}
+
+DEVICE real3 velocity_of(const System *s, const Four *four, uint k)
+{
+    real3 v = s->sorted_v[four->j[k]].xyz;
+    if (GENERAL_BOUNDARIES)
+        v.x += four->sliding[k];
+    return v;
 }

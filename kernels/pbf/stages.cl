@@ -1,15 +1,20 @@
 // pbf's program. Within the iterations, sorted_x holds the positions and sorted_v.w the multiplier;
 // x holds a copy of the positions with the multiplier's change in w, so that one load serves a neighbor.
 #include "../engine/neighbors.cl"
+#include "../engine/obstacles.cl"
 #include "pairs.cl"
 
-// Moves a particle and keeps it within the walls. Both moves are added to the velocity.
-DEVICE void correct(const System *s, const Rules *rules, uint i, real3 correction, real4 *x, real4 *v)
+// Moves a particle and pushes it out of the boundaries. Returns the whole move, which is also added to the
+// velocity.
+DEVICE real3 correct(const System *s, const Rules *rules, uint i, real3 correction, real4 *x, real4 *v)
 {
     real3 place = moved(s, i, x->xyz, correction);
-    const real3 push = clamp_to_walls(s, i, &place, wall_margin(rules->support, rules->mirror_walls));
+    real3 push = clamp_to_walls(s, i, &place, wall_margin(rules->support, rules->mirror_walls));
+    if (GENERAL_BOUNDARIES)
+        push += push_out_of_obstacles(s, i, &place, 0);
     x->xyz = place;
     v->xyz = kicked(s, i, v->xyz, (correction + push) * s->tick.per_h);
+    return correction + push;
 }
 
 DEVICE void pbf_predict(const System *s, const Rules *rules, uint i)
@@ -25,7 +30,9 @@ DEVICE void pbf_predict(const System *s, const Rules *rules, uint i)
     v.w = 0;
     x.xyz = moved(s, i, x.xyz, s->tick.h * v.xyz);
     correct(s, rules, i, (real3)(0), &x, &v);
+    const real3 unwrapped = x.xyz;
     x.xyz = wrap(s, i, x.xyz);
+    v.xyz = wrapped_velocity(s, i, v.xyz, unwrapped, x.xyz);
     s->x[i] = x;
     s->v[i] = v;
     bin(s, i, x.xyz);
@@ -126,9 +133,7 @@ DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
         sum += view.flip * seen;
     }
     real4 v = s->sorted_v[i];
-    const real3 correction = position_correction(kernels, sum);
-    note_far_move(s, rules, correction);
-    correct(s, rules, i, correction, &x, &v);
+    note_far_move(s, rules, correct(s, rules, i, position_correction(kernels, sum), &x, &v));
     s->sorted_x[i] = x;
     s->sorted_v[i] = v;
 }
@@ -143,7 +148,7 @@ DEVICE void pbf_vorticity(const System *s, const Rules *rules, uint i)
     FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz)
         FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i)
             sum = plus_vorticity(sum, pair_of(kernels, &view, &four, k), view.flip, s->sorted_v[i].xyz,
-                                 s->sorted_v[four.j[k]].xyz);
+                                 velocity_of(s, &four, k));
     s->work[i] = vorticity_from(kernels, sum);
 }
 KERNEL_FOR(pbf_vorticity)
@@ -161,7 +166,7 @@ DEVICE real3 viscosity_and_confinement(const System *s, const Rules *rules, uint
         FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i) {
             const uint j = four.j[k];
             const Pair pair = pair_of(kernels, &view, &four, k);
-            smoothing = plus_smoothing(smoothing, pair, view.flip, v, s->sorted_v[j].xyz);
+            smoothing = plus_smoothing(smoothing, pair, view.flip, v, velocity_of(s, &four, k));
             if (confined)
                 gradient = plus_vorticity_gradient(gradient, pair, view.flip, omega.w, s->work[j].w);
         }

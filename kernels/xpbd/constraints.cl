@@ -25,6 +25,20 @@ DEVICE Measure measure_of(const System *s, const DeviceConstraint *constraint)
     return is_bend ? hinge_measure(e1, e2, e3) : volume_measure(e1, e2, e3);
 }
 
+// What the sliding images add to the change of a measure. A bend in 2D reaches x_2 by way of x_1.
+DEVICE real change_by_images(const System *s, const Rules *rules, const DeviceConstraint *constraint,
+                             Measure m)
+{
+    const uint *id = constraint->particle;
+    const real3 none = (real3)(0), d1 = partner_image_move(s, rules, id[0], id[1]);
+    const bool is_joint = constraint->kind == KIND_BEND && constraint->size == 3;
+    const real3 d2 = constraint->size < 3 ? none
+                                          : partner_image_move(s, rules, is_joint ? id[1] : id[0], id[2]) +
+                                                (is_joint ? d1 : none);
+    const real3 d3 = constraint->size < 4 ? none : partner_image_move(s, rules, id[0], id[3]);
+    return measure_change(m, none, d1, d2, d3);
+}
+
 // Moves the k-th particle of constraint c by its w times the impulse.
 DEVICE void push(const System *s, uint c, uint k, uint i, real4 move, real3 impulse)
 {
@@ -45,7 +59,9 @@ DEVICE void xpbd_project(const System *s, const Rules *rules, uint c)
     const real excess = m.value - constraint.rest;
     const real C = constraint.kind == KIND_BEND ? principal_angle(excess) : excess;
     const real S = constraint_mobility(m, (real4)(d0.w, d1.w, d2.w, d3.w));
-    const real change = constraint.per_unit * measure_change(m, d0.xyz, d1.xyz, d2.xyz, d3.xyz);
+    real change = constraint.per_unit * measure_change(m, d0.xyz, d1.xyz, d2.xyz, d3.xyz);
+    if (box_is_sheared(&s->space.box) && constraint.damping != 0)
+        change += constraint.per_unit * change_by_images(s, rules, &constraint, m);
     const real lambda = s->tick.pass > 0 ? constraint.multiplier : 0;
     const real delta = S == 0 ? 0
                        : rules->classic

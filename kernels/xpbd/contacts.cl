@@ -46,7 +46,9 @@ DEVICE void xpbd_collide(const System *s, const Rules *rules, uint place)
         FOR_EACH_NEIGHBOR (other, walk, s, place, search_range(s, i)) {
             const uint j = id_at_place(s, other);
             const real4 contact = pair_contact(s, i, j);
-            const real4 partner = s->moves[j];
+            real4 partner = s->moves[j];
+            if (box_is_sheared(&s->space.box))
+                partner.xyz += partner_image_move(s, rules, i, j);
             if (contact.w > 0)
                 sum += contact_share(contact.w, own.w, G, partner.w, s->sorted_x[j].w) *
                        contact_response(contact, own.xyz - partner.xyz, rules->friction);
@@ -56,12 +58,35 @@ DEVICE void xpbd_collide(const System *s, const Rules *rules, uint place)
 }
 KERNEL_FOR(xpbd_collide)
 
+// The wall that a plane stands for, if walls move. The w of its normal counts the walls from 1.
+DEVICE bool is_moving_wall(const System *s, uint boundary, WallStep *wall)
+{
+    const uint number = has_moving_walls(s) ? (uint)s->boundaries[2 * boundary + 1].w : 0;
+    if (number > 0)
+        *wall = moving_walls(s)[number - 1];
+    return number > 0;
+}
+
 DEVICE real4 boundary_contact(const System *s, uint boundary, real4 b, real3 d)
 {
     const real4 point = s->boundaries[2 * boundary];
+    const real3 normal = s->boundaries[2 * boundary + 1].xyz;
+    WallStep wall;
+    if (is_moving_wall(s, boundary, &wall))
+        return plane_contact(b.xyz - wall.place, d - wall.rest, normal, b.w);
     if (point.w == 0)
-        return plane_contact(b.xyz - point.xyz, d, s->boundaries[2 * boundary + 1].xyz, b.w);
+        return plane_contact(b.xyz - point.xyz, d, normal, b.w);
     return sphere_contact(box_separation(&s->space.box, b.xyz, point.xyz, d), point.w, b.w);
+}
+
+// How far the boundary at x moves during the step. Under shear, the images of a sphere slide.
+DEVICE real3 boundary_move(const System *s, const Rules *rules, uint boundary, real3 x)
+{
+    const real4 point = s->boundaries[2 * boundary];
+    WallStep wall;
+    if (is_moving_wall(s, boundary, &wall))
+        return (real3)(wall.travel[0], wall.travel[1], wall.travel[2]);
+    return GENERAL_BOUNDARIES && point.w != 0 ? image_move(s, rules, x - point.xyz) : (real3)(0);
 }
 
 // Out of the other particles, and then out of each boundary in turn.
@@ -74,8 +99,10 @@ DEVICE void xpbd_push_out(const System *s, const Rules *rules, uint i)
         move = add_to_move(s, i, move, s->sorted_v[i].xyz);
     for (uint boundary = 0; boundary < s->space.boundary_count; boundary++) {
         const real4 contact = boundary_contact(s, boundary, s->x[i], move.xyz + remainder_of(s, i));
-        if (contact.w > 0)
-            move = add_to_move(s, i, move, contact_response(contact, move.xyz, rules->friction));
+        if (contact.w > 0) {
+            const real3 D = move.xyz - boundary_move(s, rules, boundary, s->x[i].xyz + move.xyz);
+            move = add_to_move(s, i, move, contact_response(contact, D, rules->friction));
+        }
     }
 }
 KERNEL_FOR(xpbd_push_out)

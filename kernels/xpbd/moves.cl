@@ -11,6 +11,11 @@ DEVICE bool is_bdf2_step(const System *s, const Rules *rules)
     return rules->bdf2 && s->tick.step > 1;
 }
 
+DEVICE real tau_of(const System *s, const Rules *rules)
+{
+    return is_bdf2_step(s, rules) ? s->tick.h / step_ratio(true) : s->tick.h;
+}
+
 DEVICE real per_tau_of(const System *s, const Rules *rules)
 {
     return s->tick.per_h * step_ratio(is_bdf2_step(s, rules));
@@ -29,9 +34,25 @@ DEVICE real4 add_to_move(const System *s, uint i, real4 move, real3 change)
     return move;
 }
 
+DEVICE real3 change_between(const System *s, uint i, uint j)
+{
+    return (s->moves[i].xyz - s->moves[j].xyz) + (remainder_of(s, i) - remainder_of(s, j));
+}
+
 // From particle j to particle i. The large and the small parts are subtracted apart.
 DEVICE real3 separation(const System *s, uint i, uint j)
 {
-    const real3 change = (s->moves[i].xyz - s->moves[j].xyz) + (remainder_of(s, i) - remainder_of(s, j));
-    return box_separation(&s->space.box, s->x[i].xyz, s->x[j].xyz, change);
+    return box_separation(&s->space.box, s->x[i].xyz, s->x[j].xyz, change_between(s, i, j));
+}
+
+// Under shear, what the image that the minimum image takes from r adds to a move.
+DEVICE real3 image_move(const System *s, const Rules *rules, real3 r)
+{
+    return tau_of(s, rules) * box_nearest_image_velocity(&s->space.box, r);
+}
+
+// That of the image of j which particle i meets.
+DEVICE real3 partner_image_move(const System *s, const Rules *rules, uint i, uint j)
+{
+    return image_move(s, rules, (s->x[i].xyz - s->x[j].xyz) + change_between(s, i, j));
 }

@@ -18,11 +18,6 @@ DEVICE MEMORY real4 *last_kick(const System *s, uint i)
     return s->sorted_v + i;
 }
 
-DEVICE real tau_of(const System *s, const Rules *rules)
-{
-    return is_bdf2_step(s, rules) ? s->tick.h / step_ratio(true) : s->tick.h;
-}
-
 // What bdf2 adds in this step, from a change in the step before.
 DEVICE real3 lead_of(const System *s, const Rules *rules, MEMORY const real4 *change)
 {
@@ -61,8 +56,12 @@ DEVICE void xpbd_finish(const System *s, const Rules *rules, uint i)
         last_kick(s, i)->xyz = lead_of(s, rules, last_kick(s, i)) + kick;
     }
     const real3 x = moved(s, i, b.xyz, d.xyz), v = kicked(s, i, u, kick);
-    s->x[i] = (real4)(wrap(s, i, x), b.w);
-    s->v[i] = (real4)(v, 0);
+    const real3 wrapped = wrap(s, i, x);
+    s->x[i] = (real4)(wrapped, b.w);
+    s->v[i] = (real4)(wrapped_velocity(s, i, v, x, wrapped), 0);
+    // Both velocities jump, so their difference stays.
+    if (rules->bdf2 && box_is_sheared(&s->space.box))
+        last_move(s, i)->xyz += s->tick.h * velocity_jump(s, x, wrapped);
     require_finite(s, i, x, v);
 }
 KERNEL_FOR(xpbd_finish)

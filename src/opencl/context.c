@@ -80,7 +80,7 @@ const char *context_build_options(const Context *context, const char *file)
     (context->device.is_nvidia     ? COMMON " -DKEEP_LOOPS_ROLLED" more \
      : context->device.is_llvmpipe ? COMMON " -DLOOPS_ARE_LIMITED" more \
                                    : COMMON more)
-    if (ends_with(file, LOCAL_VARIANT))
+    if (strstr(file, LOCAL_VARIANT))
         return OPTIONS(" -DIN_LOCAL_MEMORY");
     return !context->device.is_gpu && strcmp(file, SEARCH_PROGRAM) != 0 ? OPTIONS(" -DONE_WORK_ITEM")
                                                                         : OPTIONS("");
@@ -125,6 +125,8 @@ static Status compile(const Context *context, const char *file, cl_program *buil
     Text text = {0};
     char name[MAX_PROGRAM_NAME];
     FORMAT(name, "%.*s", (int)strcspn(file, " "), file);
+    if (strstr(file, GENERAL_VARIANT))
+        text_printf(&text, "#define GENERAL_BOUNDARIES 1\n");
     Status status = source_assemble(&context->source, name, &text, error);
     if (context->generated_for && strcmp(name, context->generated_for) == 0)
         text_append(&text, text_string(&context->generated), context->generated.length);

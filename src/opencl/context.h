@@ -4,7 +4,7 @@
 #include "opencl/devices.h"
 #include "opencl/source.h"
 
-enum { MAX_PROGRAMS = 16, MAX_KERNELS = 64, MAX_PROGRAM_NAME = 48 };
+enum { MAX_PROGRAMS = 32, MAX_KERNELS = 128, MAX_PROGRAM_NAME = 48 };
 
 typedef struct {
     char file[MAX_PROGRAM_NAME];
@@ -41,8 +41,9 @@ typedef struct {
 // The program that holds the sort and the search.
 #define SEARCH_PROGRAM "engine/search.cl"
 
-// After a file's name, this stands for its program with the system in local memory.
+// After a file's name, these stand for its program with the system in local memory, and with all boundaries.
 #define LOCAL_VARIANT " in local memory"
+#define GENERAL_VARIANT " (general)"
 
 // What `source` points to must outlive the context.
 Status context_open(Context *context, const Device *device, const KernelSource *source, Error *error);

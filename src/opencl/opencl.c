@@ -1,6 +1,5 @@
 #include "opencl/opencl.h"
 
-#include "models/models.h"
 #include "opencl/run/extension.h"
 #include "opencl/run/resolution.h"
 #include "opencl/run/runs.h"
@@ -34,25 +33,11 @@ static Status receive(void *context, const Frame *frame, Error *error)
                                        : STATUS_OK;
 }
 
-static Status require_known_boundaries(const Box *box, const Obstacles *obstacles, bool takes_obstacles,
-                                       Error *error)
-{
-    if (!box_is_upright(box) || box_has_open_axis(box))
-        return FAIL(error, STATUS_NOT_OFFERED, "the kernels have no tilted, sheared or open box");
-    if (obstacles && (obstacles->moving_wall_count > 0 ||
-                      (!takes_obstacles && obstacles->plane_count + obstacles->sphere_count > 0)))
-        return FAIL(error, STATUS_NOT_OFFERED, "the kernels lack these boundaries for this model");
-    return STATUS_OK;
-}
-
 static Status device_run_start(DeviceRun *own, Solver *solver, const Run *run, Error *error)
 {
     *own = (DeviceRun){*run, run->sink, opencl_context(solver)->source.precision};
     own->run.setup.box.origin = device_origin(&run->setup, own->precision);
     own->run.sink = (FrameSink){receive, own};
-    const Model *model = run->setup.model;
-    TRY(require_known_boundaries(&run->setup.box, model->traits(&run->setup).obstacles,
-                                 model != &pbd_model && model != &pbf_model, error));
     return require_squarable_units(&run->setup, own->precision, error);
 }
 
@@ -91,7 +76,6 @@ static Status run_together(Solver *self, const Run *runs, size_t count, Error *e
 
 static Status find_pairs(Solver *self, const Search *search, PairList *pairs, Error *error)
 {
-    TRY(require_known_boundaries(search->box, NULL, false, error));
     return search_on_device(opencl_context(self), search, pairs, error);
 }
 
@@ -111,14 +95,13 @@ Status opencl_prepare(Solver *solver, const Case *setup, Error *error)
     cl_program program;
     Context *context = opencl_context(solver);
     TRY(context_build(context, SEARCH_PROGRAM, &program, error));
-    TRY(context_build(context, driver_of(setup)->program, &program, error));
+    const Plan plan = plan_of(setup, context->source.precision);
+    TRY(context_build(context, plan_program(&plan, driver_of(setup)->program).name, &program, error));
     // Only one generated program is kept, and one shows a mistake as well as all would.
-    const Extension *extension =
-        context->generated_for ? NULL : plan_of(setup, context->source.precision).extension;
-    if (!extension)
+    if (!plan.extension || context->generated_for)
         return STATUS_OK;
-    TRY(extension_generate(extension, context, setup, error));
-    return context_build(context, extension->program, &program, error);
+    TRY(extension_generate(plan.extension, context, setup, error));
+    return context_build(context, plan_program(&plan, plan.extension->program).name, &program, error);
 }
 
 uint64_t opencl_hash_generated(const Case *setup, uint64_t hash)

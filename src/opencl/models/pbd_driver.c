@@ -17,12 +17,15 @@ static bool are_all_alike(const Particles *particles)
 #define SKIN_STEPS 16
 #define THICKEST_SKIN 0.25
 
+// Lists follow the flow of a sheared box, so only its change over a diameter counts.
 static double top_speed(const Case *setup)
 {
     double top = 0;
-    for (size_t i = 0; i < setup->particles.count; i++)
-        top = fmax(top, vec_norm(setup->model->outer_force(setup, i, setup->particles.x[i])));
-    return top;
+    for (size_t i = 0; i < setup->particles.count; i++) {
+        const Vec x = setup->particles.x[i];
+        top = fmax(top, vec_norm(vec_sub(setup->model->outer_force(setup, i, x), box_flow(&setup->box, x))));
+    }
+    return top + fabs(setup->box.shear) * case_largest_diameter(setup);
 }
 
 static double thickest_skin(const Box *box, double range)
@@ -61,7 +64,8 @@ static void plan_case(const Case *setup, Plan *plan)
     plan->space.first_order = true;
     plan->has_radii = true;
     plan->mass_unit = mass_unit(&setup->particles);
-    plan->passes = (double)p->sweeps;
+    plan_obstacles(plan, &setup->box, &p->obstacles);
+    plan->passes *= (double)p->sweeps;
     if (p->sweep == SWEEP_JACOBI)
         plan_kept_lists(setup, plan, &rules);
     else

@@ -104,7 +104,7 @@ static Status upload_force_states(Pipeline *pipeline, size_t system, const Case 
     const unsigned *rounds = plan_rounds(setup, pool, &rules.rod_rounds);
     SET_RULES(&pipeline->plan, rules);
     // A round of rods is far cheaper than a sweep over the contacts.
-    pipeline->plan.passes = rules.sweeps * (1 + rules.rod_rounds / 8.0);
+    pipeline->plan.passes = rules.sweeps * (1 + (space->boundary_count + rules.rod_rounds) / 8.0);
     const ConstraintTable tables[] = {
         constraint_table(&setup->constraints, CONSTRAINT_SPRING, setup->particles.count, pool),
         constraint_table(&setup->constraints, CONSTRAINT_DISTANCE, setup->particles.count, pool)};

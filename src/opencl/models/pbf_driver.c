@@ -25,7 +25,8 @@ static void plan_case(const Case *setup, Plan *plan)
     plan->space =
         space_plan(plan->precision, &setup->box, &setup->particles, p->support, CELLS_FOR_MANY_NEIGHBORS);
     plan->space.has_drive = any_own_force(&setup->particles);
-    plan->passes = (double)p->iterations;
+    plan_obstacles(plan, &setup->box, &p->obstacles);
+    plan->passes *= (double)p->iterations;
     plan_growing_lists(plan);
 }
 

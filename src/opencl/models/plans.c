@@ -22,6 +22,13 @@ double mass_unit(const Particles *particles)
     return 1;
 }
 
+// From 1, in the order of WALL_NAMES.
+static double wall_number(Vec normal)
+{
+    const int axis = normal.e[0] != 0 ? 0 : normal.e[1] != 0 ? 1 : 2;
+    return 2 * axis + (normal.e[axis] > 0 ? 1 : 2);
+}
+
 double plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles)
 {
     Boundaries all;
@@ -30,12 +37,19 @@ double plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles)
     for (size_t k = 0; k < all.count; k++) {
         const Boundary *boundary = &all.items[k];
         plan->boundaries[2 * k] = point_to_real4(box, boundary->point, boundary->radius);
-        plan->boundaries[2 * k + 1] = to_real4(boundary->normal, 0);
+        plan->boundaries[2 * k + 1] =
+            to_real4(boundary->normal, k < all.wall_count ? wall_number(boundary->normal) : 0);
         extent = fmax(extent, vec_largest(vec_sub(boundary->point, box->origin)) + fabs(boundary->radius));
     }
     plan->space.boundary_count = (unsigned)all.count;
     plan->passes = 1 + (double)all.count / 8;
     return extent;
+}
+
+void plan_obstacles(Plan *plan, const Box *box, const Obstacles *obstacles)
+{
+    plan_boundaries(plan, &(Box){.dimension = box->dimension, .origin = box->origin}, obstacles);
+    plan->is_general = plan->space.boundary_count > 0;
 }
 
 FlightRules plan_flight(Plan *plan, const Box *box, const Obstacles *obstacles, int response,

@@ -25,6 +25,9 @@ double mass_unit(const Particles *particles);
 // Enters the walls and obstacles in the plan, and returns the largest coordinate of any.
 double plan_boundaries(Plan *plan, const Box *box, const Obstacles *obstacles);
 
-// Does that, and returns the rules for flight without gravity.
+// The same without the walls, for a model that clamps to those.
+void plan_obstacles(Plan *plan, const Box *box, const Obstacles *obstacles);
+
+// Enters all boundaries, and returns the rules for flight without gravity.
 FlightRules plan_flight(Plan *plan, const Box *box, const Obstacles *obstacles, int response,
                         double restitution);

@@ -9,6 +9,14 @@ enum { MOST_TILES = 1024 };
 // The most constraints that one work-group projects in a launch.
 enum { CONSTRAINTS_PER_GROUP = 1024 };
 
+ProgramName plan_program(const Plan *plan, const char *file)
+{
+    ProgramName program;
+    FORMAT(program.name, "%s%s", file,
+           plan->is_general && strcmp(file, SEARCH_PROGRAM) != 0 ? GENERAL_VARIANT : "");
+    return program;
+}
+
 static void buffer_sizes(const Plan *plan, size_t sizes[BUFFER_COUNT])
 {
 #define BUFFER_SIZE(type, name, items) \
@@ -216,7 +224,7 @@ static Status set_shared_argument(const Pipeline *pipeline, const Kernel *kernel
 
 Status pipeline_kernel(Pipeline *pipeline, const char *file, const char *stage, Kernel **kernel, Error *error)
 {
-    TRY(context_kernel(pipeline->context, file, stage, kernel, error));
+    TRY(context_kernel(pipeline->context, plan_program(&pipeline->plan, file).name, stage, kernel, error));
     if ((*kernel)->bound_to != pipeline->binding) {
         for (cl_uint k = 0; k < BUFFER_COUNT; k++)
             TRY(kernel_set_buffer(*kernel, k, pipeline->buffers[k], error));

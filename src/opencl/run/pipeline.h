@@ -25,6 +25,7 @@ typedef struct {
     double mass_unit; // masses are uploaded in this unit; with 0 they are all 1
     double passes;    // the work of a step, in multiples of the model's simplest; 0 counts as 1
     bool has_radii;   // which are uploaded in the positions' w
+    bool is_general;  // it needs the programs that are built with GENERAL_BOUNDARIES
     // Optional: uploads what the model needs besides the particles and the boundaries.
     Status (*upload)(Pipeline *pipeline, size_t system, const Case *setup, Error *error);
     const Extension *extension; // may be NULL
@@ -61,6 +62,13 @@ struct Pipeline {
     unsigned *batch_ends;         // the host's copy, by which it launches a large system's batches
     unsigned long binding;
 };
+
+typedef struct {
+    char name[MAX_PROGRAM_NAME];
+} ProgramName;
+
+// The variant of a program that the plan needs.
+ProgramName plan_program(const Plan *plan, const char *file);
 
 // The memory that one system takes.
 size_t pipeline_bytes(const Plan *plan);

@@ -1,5 +1,6 @@
 #include "opencl/run/extension.h"
 #include "opencl/run/launch_budget.h"
+#include "opencl/run/moving.h"
 #include "opencl/run/runs.h"
 #include "opencl/run/transfer.h"
 #include "util/number.h"
@@ -49,6 +50,16 @@ static size_t assign_jobs(Ensemble *ensemble, long most_steps, bool *all_done)
     return most_frames;
 }
 
+static Status upload_walls(Ensemble *ensemble, Error *error)
+{
+    for (size_t k = 0; k < ensemble->count; k++) {
+        const Job *job = &ensemble->jobs[k];
+        if (job->steps_done < job->last_step)
+            TRY(upload_wall_path(&ensemble->pipeline, k, &ensemble->runs[k].setup, job->steps_done, error));
+    }
+    return pipeline_send_uploads(&ensemble->pipeline, error);
+}
+
 static Status launch(Ensemble *ensemble, cl_uint frames_per_job, Error *error)
 {
     Pipeline *pipeline = &ensemble->pipeline;
@@ -59,6 +70,8 @@ static Status launch(Ensemble *ensemble, cl_uint frames_per_job, Error *error)
     TRY(pipeline_write(pipeline, ensemble->job_buffer, 0,
                        ensemble->count * device_bytes(precision, LAYOUT_OF(Job)), ensemble->packed_jobs,
                        error));
+    if (pipeline->plan.space.has_moving_walls)
+        TRY(upload_walls(ensemble, error));
     const size_t local_bytes = pipeline_local_bytes(&pipeline->plan);
     // A CPU's local memory is its global memory. The work-group's own words need a little room too.
     const bool is_local =
@@ -96,7 +109,7 @@ static Status deliver(Ensemble *ensemble, size_t k, const char *packed, Error *e
         if (frame->step > job->last_step || frame->step >= ensemble->signals[k].bad_step)
             break;
         frame->time = case_time(&run->setup, frame->step);
-        unpack_frame(&ensemble->pipeline.plan, packed, &run->setup.box, frame);
+        unpack_frame(&ensemble->pipeline.plan, packed, &run->setup, frame);
         TRY(run->sink.receive(run->sink.context, frame, error));
     }
     return require_no_blow_up(&ensemble->signals[k], &run->setup, error);
@@ -118,8 +131,14 @@ static Status prepare(Ensemble *ensemble, Error *error)
         const long every = run->every > 0 && run->every <= setup->steps ? run->every : setup->steps + 1;
         const size_t frames = (size_t)(setup->steps / every + 1);
         most_frames = frames > most_frames ? frames : most_frames;
-        ensemble->jobs[k] =
-            (Job){setup->step, 1 / setup->step, 0, 0, (unsigned)every, (unsigned)setup->steps};
+        ensemble->jobs[k] = (Job){setup->step,
+                                  1 / setup->step,
+                                  0,
+                                  0,
+                                  (unsigned)every,
+                                  (unsigned)setup->steps,
+                                  slide_within(&setup->box, setup->start),
+                                  slide_within(&setup->box, setup->step)};
         TRY(upload_case(pipeline, k, setup, error));
 
         rounded_first_frame(&pipeline->plan, setup, &ensemble->frame);

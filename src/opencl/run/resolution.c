@@ -1,5 +1,6 @@
 #include "opencl/run/resolution.h"
 
+#include "opencl/run/tilt.h"
 #include "util/number.h"
 
 #include <inttypes.h>
@@ -114,11 +115,15 @@ static Loss loss_of(const Motion *motion, Vec origin, const Frame *last, size_t 
     const Particles *particles = &motion->setup->particles;
     const FreeFlight flight = free_flight(motion, i);
     const double h = motion->h, T = motion->duration;
+    Box box = motion->setup->box;
+    box.origin = origin;
+    const Vec first_place = upright_position(&box, particles->x[i]);
+    const Vec last_place = last ? upright_position(&box, last->x[i]) : first_place;
     Vec lost, way;
     for (int axis = 0; axis < 3; axis++) {
         const double free = mean_speed(motion, &flight, axis), late = last ? fabs(last->v[i].e[axis]) : free;
-        const double start = fabs(particles->x[i].e[axis] - origin.e[axis]);
-        const double end = last ? fmin(fabs(last->x[i].e[axis] - origin.e[axis]), start + T * free) : start;
+        const double start = fabs(first_place.e[axis]);
+        const double end = last ? fmin(fabs(last_place.e[axis]), start + T * free) : start;
         const double spacing = spacing_at(motion, fmax(start, end));
         const bool by_neighbors = vec_is_zero(flight.velocity) && vec_is_zero(flight.acceleration) &&
                                   spacing > COARSE_SPACING * motion->range;

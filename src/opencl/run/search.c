@@ -1,4 +1,5 @@
 // The neighbor search on its own, with the pairs brought to the host.
+#include "opencl/run/moving.h"
 #include "opencl/run/runs.h"
 #include "opencl/run/space.h"
 #include "opencl/run/transfer.h"
@@ -80,6 +81,7 @@ static Status search_in_units(Context *context, const Search *scaled, double uni
                                            CELLS_FOR_MANY_NEIGHBORS)};
     DeviceSearch search = {0};
     Status status = pipeline_open(&search.pipeline, context, NULL, &plan, 1, error);
+    search.pipeline.tick.first_slide = slide_within(scaled->box, scaled->box->time);
     if (status == STATUS_OK)
         status = upload_system(&search.pipeline, 0, scaled->box, scaled->particles, error);
     if (status == STATUS_OK)

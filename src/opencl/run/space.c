@@ -1,5 +1,7 @@
 #include "opencl/run/space.h"
 
+#include "opencl/run/tilt.h"
+
 // Cell coordinates stay within this, so that sums of them fit an int.
 #define FARTHEST_CELL 0x1p29
 
@@ -7,7 +9,7 @@
 #define SMALLEST_PERIODIC_FOLD 32
 
 typedef struct {
-    double cells; // across the box; 0 in free space
+    double cells; // across the box; 0 in free space and on an open axis
     double entries;
     bool folded;
 } AxisPlan;
@@ -16,7 +18,7 @@ static AxisPlan plan_axis(const Box *box, const Particles *particles, int axis, 
 {
     if (axis >= box->dimension)
         return (AxisPlan){1, 1, false};
-    if (box->bounded) {
+    if (box->bounded && !box->open[axis]) {
         const double cells = fmax(1, fmin(floor(box_side(box, axis) / width), FARTHEST_CELL));
         return (AxisPlan){cells, cells, false};
     }
@@ -44,10 +46,28 @@ static void fold_to_budget(AxisPlan axes[3], const Box *box, size_t count)
     }
 }
 
+static void set_tilt_and_shear(DeviceBox *result, const Box *box)
+{
+    const Vec tilt = device_tilt(box), given = box_tilt(box);
+    result->tilt = to_real4(tilt, 0);
+    for (int k = 0; k < 3; k++)
+        result->slope.s[k] = given.e[k] == 0 ? 0 : given.e[k] / box_side(box, k == 0 ? 1 : 2);
+    result->shear = box->shear;
+    result->sliding_speed = box->shear * box_side(box, 1);
+    if (vec_is_zero(tilt) && box->shear == 0)
+        return;
+    // A search goes up to two periods along an edge, and a sheared box leans by up to half a side.
+    const double lean = box->shear != 0 ? box_side(box, 0) / 2 : fabs(tilt.e[0]) + fabs(tilt.e[1]);
+    result->longest_period = 2 * (result->longest_period + fmax(lean, fabs(tilt.e[2])));
+    for (int axis = 0; axis < 3; axis++)
+        if (box->periodic[axis])
+            result->shortest_period = fmin(result->shortest_period, box_side(box, axis));
+}
+
 // The sides are rounded first, so that all that follows from them agrees with the box that the device has.
 static DeviceBox device_box(Precision precision, const Box *box)
 {
-    DeviceBox result = {0};
+    DeviceBox result = {.shortest_period = (double)INFINITY};
     for (int axis = 0; axis < 3; axis++) {
         const double side = to_real(precision, box_side(box, axis));
         const bool periodic = box->periodic[axis], walled = box_has_walls(box, axis);
@@ -57,6 +77,7 @@ static DeviceBox device_box(Precision precision, const Box *box)
         result.upper_wall.s[axis] = walled ? side : (double)INFINITY;
         result.longest_period = fmax(result.longest_period, result.period.s[axis]);
     }
+    set_tilt_and_shear(&result, box);
     return result;
 }
 

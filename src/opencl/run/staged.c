@@ -1,5 +1,6 @@
 #include "models/models.h"
 #include "opencl/run/extension.h"
+#include "opencl/run/moving.h"
 #include "opencl/run/runner.h"
 #include "opencl/run/runs.h"
 #include "opencl/run/transfer.h"
@@ -27,6 +28,9 @@ Plan plan_of(const Case *setup, Precision precision)
     driver_of(setup)->plan(setup, &plan);
     plan.space.has_fixed = case_has_fixed(setup);
     plan.space.has_drive = plan.space.has_drive || plan.space.has_fixed;
+    const Obstacles *obstacles = setup->model->traits(setup).obstacles;
+    plan.space.has_moving_walls = obstacles && obstacles->moving_wall_count > 0;
+    plan.is_general = plan.is_general || plan.space.has_moving_walls || !box_is_upright(&setup->box);
     if (plan.extension)
         plan.generated_hash = extension_hash(plan.extension, setup, 0);
     return plan;
@@ -48,13 +52,18 @@ Status staged_open(Pipeline *pipeline, Context *context, const Case *setup, Erro
 {
     const Plan plan = plan_of(setup, context->source.precision);
     TRY(pipeline_open(pipeline, context, driver_of(setup), &plan, 1, error));
-    pipeline->tick = (Tick){.h = setup->step, .per_h = 1 / setup->step};
+    pipeline->tick = (Tick){.h = setup->step,
+                            .per_h = 1 / setup->step,
+                            .first_slide = slide_within(&setup->box, setup->start),
+                            .slide_per_step = slide_within(&setup->box, setup->step)};
     return upload_case(pipeline, 0, setup, error);
 }
 
 Status staged_advance(Pipeline *pipeline, const Run *run, long last_step, Error *error)
 {
     while (pipeline->tick.step < last_step) {
+        if (pipeline->plan.space.has_moving_walls && pipeline->tick.step % WALL_PATH_STEPS == 0)
+            TRY(upload_wall_path(pipeline, 0, &run->setup, pipeline->tick.step, error));
         pipeline->tick.ends_in_frame = ++pipeline->tick.step == last_step;
         Runner runner = {&pipeline->plan.space, &pipeline->tick, pipeline, STATUS_OK, error};
         pipeline->driver->step(&runner);
@@ -74,7 +83,7 @@ static Status deliver_frames(Pipeline *pipeline, const Run *run, Frame *frame, I
     const Case *setup = &run->setup;
     for (;;) {
         frame->time = case_time(setup, frame->step);
-        TRY(download_frame(pipeline, &setup->box, frame, image, error));
+        TRY(download_frame(pipeline, setup, frame, image, error));
         TRY(run->sink.receive(run->sink.context, frame, error));
         if (frame->step == setup->steps)
             return STATUS_OK;

@@ -1,6 +1,7 @@
 #include "opencl/run/transfer.h"
 
 #include "opencl/run/space.h"
+#include "opencl/run/tilt.h"
 
 // Particles per copy, which bounds the host's extra memory.
 enum { BATCH = 1 << 18 };
@@ -39,7 +40,7 @@ static Vec rounded(Precision precision, Vec a)
 // Rounding can put a wrapped position on the upper face. The last real below it is as near, and inside.
 static Vec device_position(Precision precision, const Box *box, Vec x)
 {
-    x = rounded(precision, vec_sub(x, box->origin));
+    x = rounded(precision, upright_position(box, x));
     for (int axis = 0; axis < 3; axis++)
         if (box->periodic[axis] && x.e[axis] == to_real(precision, box_side(box, axis)))
             x.e[axis] = real_below(precision, x.e[axis]);
@@ -59,7 +60,7 @@ static inline Vec host_position(const Box *box, Vec on_device)
 
 static Vec remainder_of(Precision precision, const Box *box, Vec x)
 {
-    return rounded(precision, vec_sub(vec_sub(x, box->origin), device_position(precision, box, x)));
+    return rounded(precision, vec_sub(upright_position(box, x), device_position(precision, box, x)));
 }
 
 // The kernels wrap by the float alone, so its remainder may reach just past a seam.
@@ -156,8 +157,9 @@ static Status download_remainders(const Pipeline *pipeline, const Box *box, size
     return STATUS_OK;
 }
 
-Status download_frame(const Pipeline *pipeline, const Box *box, Frame *frame, Image *image, Error *error)
+Status download_frame(const Pipeline *pipeline, const Case *setup, Frame *frame, Image *image, Error *error)
 {
+    const Box *box = &setup->box;
     // A particle that faulty kernels lose must not keep its last position.
     for (size_t i = 0; i < frame->count; i++)
         frame->x[i].e[0] = (double)NAN;
@@ -171,12 +173,15 @@ Status download_frame(const Pipeline *pipeline, const Box *box, Frame *frame, Im
     pool_free(&staging.pool);
     TRY(status);
     frame->image = image;
-    return pipeline_read(pipeline, pipeline->buffers[BUFFER_image], 0, frame->count * sizeof *image, image,
-                         error);
+    TRY(pipeline_read(pipeline, pipeline->buffers[BUFFER_image], 0, frame->count * sizeof *image, image,
+                      error));
+    tilt_frame(setup, frame, image);
+    return STATUS_OK;
 }
 
-void unpack_frame(const Plan *plan, const void *packed, const Box *box, Frame *frame)
+void unpack_frame(const Plan *plan, const void *packed, const Case *setup, Frame *frame)
 {
+    const Box *box = &setup->box;
     const Precision precision = plan->precision;
     for (size_t i = 0; i < frame->count; i++) {
         frame->x[i] = host_position(box, unpack_vec(precision, packed, i));
@@ -185,6 +190,7 @@ void unpack_frame(const Plan *plan, const void *packed, const Box *box, Frame *f
             frame->x[i] =
                 with_remainder(box, frame->x[i], unpack_vec(precision, packed, 2 * frame->count + i));
     }
+    tilt_frame(setup, frame, NULL);
 }
 
 void rounded_first_frame(const Plan *plan, const Case *setup, Frame *frame)
@@ -199,4 +205,5 @@ void rounded_first_frame(const Plan *plan, const Case *setup, Frame *frame)
         if (plan->space.compensated)
             frame->x[i] = with_remainder(box, frame->x[i], remainder_of(plan->precision, box, x));
     }
+    tilt_frame(setup, frame, NULL);
 }

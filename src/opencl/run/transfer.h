@@ -8,10 +8,10 @@ Status upload_system(Pipeline *pipeline, size_t system, const Box *box, const Pa
                      Error *error);
 
 // Fills the frame's positions and velocities from a large system. `image` has room for every particle.
-Status download_frame(const Pipeline *pipeline, const Box *box, Frame *frame, Image *image, Error *error);
+Status download_frame(const Pipeline *pipeline, const Case *setup, Frame *frame, Image *image, Error *error);
 
 // The same from a resident run's frame.
-void unpack_frame(const Plan *plan, const void *packed, const Box *box, Frame *frame);
+void unpack_frame(const Plan *plan, const void *packed, const Case *setup, Frame *frame);
 
 // The initial state as the device holds it.
 void rounded_first_frame(const Plan *plan, const Case *setup, Frame *frame);
