@@ -33,6 +33,7 @@ static int residuals(const gsl_vector *unknowns, void *context, gsl_vector *out)
     const Step *step = context;
     const Case *setup = step->setup;
     const size_t count = setup->particles.count;
+    const Box box = box_at(&setup->box, setup->start + step->h);
     const Vec *corrections = (const Vec *)unknowns->data;
     Vec *imbalance = (Vec *)out->data;
     for (size_t i = 0; i < count; i++) {
@@ -46,8 +47,8 @@ static int residuals(const gsl_vector *unknowns, void *context, gsl_vector *out)
         if (step->reach[k] == 0)
             continue;
         const double lambda = unknown * step->length / step->reach[k];
-        const ConstraintState state = constraint_state(c, &setup->box, setup->particles.x, step->moved);
-        double change = 0;
+        const ConstraintState state = constraint_state(c, &box, setup->particles.x, step->moved);
+        double change = -step->h * state.image_rate;
         for (int m = 0; m < c->size; m++) {
             const size_t i = c->particle[m];
             change += vec_dot(state.gradient[m], step->moved[i]);

@@ -19,6 +19,19 @@ static double height(double y, double u, double g, double e, double t)
     return fmax(0, shrink * e * landing_speed * t - g * t * t / 2);
 }
 
+// The plane that gravity presses on hardest. False if there is none.
+static bool find_floor(const Boundaries *all, Vec gravity, size_t *floor)
+{
+    double hardest = 0;
+    for (size_t k = 0; k < all->count; k++) {
+        if (all->items[k].radius == 0 && -vec_dot(gravity, all->items[k].normal) > hardest) {
+            hardest = -vec_dot(gravity, all->items[k].normal);
+            *floor = k;
+        }
+    }
+    return hardest > 0;
+}
+
 static Status solve(const Case *setup, const OracleRequest *request, Answer *answer, Error *error)
 {
     (void)request;

@@ -31,7 +31,8 @@ LimitEquations limit_equations_create(const Case *setup, Pool *pool)
                               POOL_NEW(pool, double, count),
                               POOL_NEW(pool, double, (count * count)),
                               POOL_NEW(pool, double, count),
-                              POOL_NEW(pool, size_t, count)};
+                              POOL_NEW(pool, size_t, count),
+                              setup->box};
     for (size_t k = 0, r = 0; k < setup->constraints.count && !pool->failed; k++)
         if (setup->constraints.items[k].compliance == 0)
             e.rigid[r++] = &setup->constraints.items[k];
@@ -54,22 +55,22 @@ static void add_push(const Case *setup, const Constraint *c, const ConstraintSta
 }
 
 // The part of d²C/dt² that the velocities give, by a central difference of fourth order.
-static double curvature(const Case *setup, const Constraint *c, const Vec *moved, const Vec *v)
+static double curvature(const LimitEquations *e, const Constraint *c, const Vec *moved, const Vec *v)
 {
+    const Vec *start = e->setup->particles.x;
     Constraint alone = *c;
     Vec x[MAX_CONSTRAINT_PARTICLES], u[MAX_CONSTRAINT_PARTICLES], shift[MAX_CONSTRAINT_PARTICLES];
     double speed = 0, size = 0;
     for (int m = 0; m < c->size; m++) {
         const size_t i = c->particle[m], first = c->particle[0];
         alone.particle[m] = (uint32_t)m;
-        x[m] = vec_add(box_separation(&setup->box, setup->particles.x[i], setup->particles.x[first]),
-                       vec_sub(moved[i], moved[first]));
-        u[m] = vec_sub(v[i], v[first]);
+        x[m] = vec_add(box_separation(&e->box, start[i], start[first]), vec_sub(moved[i], moved[first]));
+        u[m] = box_relative_velocity(&e->box, start[i], start[first], v[i], v[first]);
         speed = fmax(speed, vec_norm(u[m]));
-        size = fmax(size, box_distance(&setup->box, x[m], x[0]));
+        size = fmax(size, box_distance(&e->box, x[m], x[0]));
     }
     if (c->kind == CONSTRAINT_BEND) { // an angle changes on the scale of its shortest lever
-        const ConstraintState C = constraint_state(&alone, &setup->box, x, NULL);
+        const ConstraintState C = constraint_state(&alone, &e->box, x, NULL);
         size = fmin(size, 1 / constraint_slope(&alone, &C));
     }
     if (speed == 0 || size == 0)
@@ -79,7 +80,8 @@ static double curvature(const Case *setup, const Constraint *c, const Vec *moved
     for (int k = 0; k < 4; k++) {
         for (int m = 0; m < c->size; m++)
             shift[m] = vec_scale(REACH[k] * dt, u[m]);
-        const ConstraintState C = constraint_state(&alone, &setup->box, x, shift);
+        const Box box = box_at(&e->box, e->box.time + REACH[k] * dt);
+        const ConstraintState C = constraint_state(&alone, &box, x, shift);
         sum += WEIGHT[k] * constraint_rate(&alone, &C, u);
     }
     return sum / (12 * dt);
@@ -102,11 +104,12 @@ static double coupling(const LimitEquations *e, size_t r, size_t s)
 static size_t factor(LimitEquations *e, size_t count, const Vec *moved)
 {
     for (size_t r = 0; r < count; r++) {
-        e->states[r] = constraint_state(e->rigid[r], &e->setup->box, e->setup->particles.x, moved);
+        e->states[r] = constraint_state(e->rigid[r], &e->box, e->setup->particles.x, moved);
         const double S = coupling(e, r, r);
         e->scale[r] = S > 0 ? 1 / sqrt(S) : 0;
         for (int m = 0; m < e->rigid[r]->size; m++)
             e->states[r].gradient[m] = vec_scale(e->scale[r], e->states[r].gradient[m]);
+        e->states[r].image_rate *= e->scale[r];
         for (size_t s = 0; s <= r; s++)
             e->matrix[r * count + s] = coupling(e, r, s);
     }
@@ -164,15 +167,16 @@ bool limit_accelerations(LimitEquations *e, const Vec *moved, const Vec *v, Vec 
         const Constraint *c = &setup->constraints.items[k];
         if (c->compliance == 0)
             continue;
-        const ConstraintState C = constraint_state(c, &setup->box, p->x, moved);
+        const ConstraintState C = constraint_state(c, &e->box, p->x, moved);
         add_push(setup, c, &C, -(C.value / c->compliance + c->damping * constraint_rate(c, &C, v)), a);
     }
     if (factor(e, e->rank, moved) < e->rank)
         return false;
     for (size_t k = 0; k < e->rank; k++) {
         const size_t r = e->pivots[k];
+        e->states[r].image_rate = 0; // images do not accelerate
         e->load[k] = constraint_rate(e->rigid[r], &e->states[r], a) +
-                     e->scale[r] * curvature(setup, e->rigid[r], moved, v);
+                     e->scale[r] * curvature(e, e->rigid[r], moved, v);
     }
     cancel_load(e, a);
     return true;
@@ -182,7 +186,7 @@ double limit_rigid_error(const LimitEquations *e, const Vec *moved)
 {
     double largest = 0;
     for (size_t r = 0; r < e->rigid_count; r++) {
-        const ConstraintState C = constraint_state(e->rigid[r], &e->setup->box, e->setup->particles.x, moved);
+        const ConstraintState C = constraint_state(e->rigid[r], &e->box, e->setup->particles.x, moved);
         if (constraint_mobility(e->rigid[r], &C, &e->setup->particles) > 0)
             largest = worst_of(largest, fabs(C.value) / constraint_slope(e->rigid[r], &C));
     }

@@ -13,6 +13,7 @@ typedef struct {
     ConstraintState *states; // of those, with the gradients scaled so that S = 1
     double *scale, *matrix, *load;
     size_t *pivots;
+    Box box; // set its time to the state's
 } LimitEquations;
 
 // The pool may fail.

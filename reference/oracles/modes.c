@@ -33,6 +33,8 @@ static Status require_line(const Case *setup, Modes *modes, Error *error)
             fabs(c->compliance * c->damping - modes->lag) > PREMISE_TOLERANCE * modes->lag)
             return DECLINE(error,
                            "it needs compliant distances, with damping in one ratio to their stiffness");
+        if (!vec_is_zero(box_image_velocity(&setup->box, p->x[c->particle[0]], p->x[c->particle[1]])))
+            return DECLINE(error, "a spring lies across the sliding seam; use 'ode'");
         on_line &= are_parallel(modes->line, constraint_state(c, &setup->box, p->x, NULL).gradient[1]);
     }
     for (size_t i = 0; i < p->count; i++)

@@ -1,5 +1,6 @@
 // Moreau's catching-up scheme: each Euler step is projected exactly onto the linearized constraints. It finds
 // its contacts by brute force and has no sweeps, so it shares nothing with the solvers but the problem.
+#include "models/obstacles.h"
 #include "reference/oracles/complementarity.h"
 #include "reference/oracles/oracles.h"
 #include "reference/pbd_forces.h"
@@ -12,8 +13,8 @@
 // The linear algebra is dense.
 enum { MOST_PARTICLES = 400 };
 
-// gap + normal.(move of i - move of j) >= 0, or = 0 for a rod. For a wall, j is the particle count plus the
-// wall's number.
+// gap + normal.(move of i - move of j) >= 0, or = 0 for a rod. For a boundary, j is the particle count plus
+// its number. The gap is less what a wall, or an image under shear, closes of it during the step.
 typedef struct {
     size_t i, j;
     Vec normal;
@@ -30,8 +31,26 @@ typedef struct {
     size_t contact_count, rod_count; // the rods come first
     PbdForces forces;
     ConstraintTable rods;
-    double rounding; // of a gap
+    double rounding;          // of a gap
+    Boundaries before, after; // at the start and the end of the step
 } Scheme;
+
+static const Obstacles *obstacles_of(const Case *setup)
+{
+    return &((const PbdParameters *)setup->parameters)->obstacles;
+}
+
+static Vec image_travel(const Scheme *s, size_t i, size_t j)
+{
+    return vec_scale(s->after.box.time - s->before.box.time,
+                     box_image_velocity(&s->before.box, s->x[i], s->x[j]));
+}
+
+static Contact pair_contact(const Scheme *s, size_t i, size_t j, double length)
+{
+    const Vec r = box_separation(&s->before.box, s->x[i], s->x[j]), normal = vec_unit(r);
+    return (Contact){i, j, normal, vec_norm(r) - length - vec_dot(normal, image_travel(s, i, j))};
+}
 
 static void list_rods(Scheme *s)
 {
@@ -39,10 +58,8 @@ static void list_rods(Scheme *s)
     for (size_t i = 0; i < s->count && s->rods.first; i++) {
         FOR_EACH_CONSTRAINT_OF (k, &s->rods, i) {
             const size_t j = constraint_partner(s->rods.entries[k], i);
-            const Vec r = box_separation(&s->setup->box, s->x[i], s->x[j]);
             if (i < j && s->mobility[i] + s->mobility[j] > 0)
-                s->contacts[s->rod_count++] =
-                    (Contact){i, j, vec_unit(r), vec_norm(r) - s->rods.entries[k]->rest};
+                s->contacts[s->rod_count++] = pair_contact(s, i, j, s->rods.entries[k]->rest);
         }
     }
 }
@@ -57,23 +74,23 @@ static bool has_rod(const Scheme *s, size_t i, size_t j)
 
 static void find_contacts(Scheme *s, double skin)
 {
-    const Box *box = &s->setup->box;
+    const Box *box = &s->before.box;
     const double *radius = s->setup->particles.radius;
     list_rods(s);
     s->contact_count = s->rod_count;
     for (size_t i = 0; i < s->count; i++) {
         for (size_t j = i + 1; j < s->count; j++) {
             const Vec r = box_separation(box, s->x[i], s->x[j]);
-            const double touching = radius[i] + radius[j], near = touching + skin;
+            const double touching = radius[i] + radius[j],
+                         near = touching + skin + fabs(image_travel(s, i, j).e[0]);
             if (vec_dot(r, r) < near * near && s->mobility[i] + s->mobility[j] > 0 && !has_rod(s, i, j))
-                s->contacts[s->contact_count++] = (Contact){i, j, vec_unit(r), vec_norm(r) - touching};
+                s->contacts[s->contact_count++] = pair_contact(s, i, j, touching);
         }
-        for (int wall = 0; wall < 6 && s->mobility[i] > 0; wall++) {
-            const int axis = wall / 2;
-            Contact contact = {.i = i, .j = s->count + (size_t)wall};
-            contact.normal.e[axis] = wall % 2 ? -1 : 1;
-            contact.gap = box_face_gap(box, axis, wall % 2, s->x[i]) - radius[i];
-            if (box_has_walls(box, axis) && contact.gap < skin)
+        for (size_t k = 0; k < s->before.count && s->mobility[i] > 0; k++) {
+            const Gap gap = boundary_gap(&s->before, k, s->x[i]);
+            const double closed = vec_dot(gap.normal, boundary_travel(&s->before, &s->after, k, s->x[i]));
+            const Contact contact = {i, s->count + k, gap.normal, gap.distance - radius[i] - closed};
+            if (contact.gap < skin)
                 s->contacts[s->contact_count++] = contact;
         }
     }
@@ -121,11 +138,25 @@ static double longest(const Vec *a, size_t count)
     return length;
 }
 
+// Positions stay unwrapped, so under shear a drift gains the speed of its image.
+static Status find_drifts(Scheme *s, double h, Error *error)
+{
+    const Box *box = &s->before.box;
+    TRY(pbd_free_velocities(&s->forces, s->x, box->time, s->drift, error));
+    for (size_t i = 0; i < s->count; i++) {
+        if (box->shear != 0)
+            s->drift[i] =
+                vec_add(s->drift[i], box_image_velocity(box, s->x[i], box_wrap(box, s->x[i], NULL)));
+        s->drift[i] = vec_scale(h, s->drift[i]);
+    }
+    return STATUS_OK;
+}
+
 static Status take_step(Scheme *s, double t, double h, Error *error)
 {
-    TRY(pbd_free_velocities(&s->forces, s->x, t, s->drift, error));
-    for (size_t i = 0; i < s->count; i++)
-        s->drift[i] = vec_scale(h, s->drift[i]);
+    TRY(boundaries_at(s->setup, obstacles_of(s->setup), t, &s->before, error));
+    TRY(boundaries_at(s->setup, obstacles_of(s->setup), t + h, &s->after, error));
+    TRY(find_drifts(s, h, error));
     const double longest_drift = longest(s->drift, s->count);
     if (!isfinite(longest_drift))
         return DECLINE(error, "its own run blew up");
@@ -149,6 +180,10 @@ static Status integrate(Scheme *s, long steps_per_frame, Trajectory *path, Error
         s->mobility[i] = particles_mobility(particles, i);
         s->rounding = fmax(s->rounding, 64 * ROUNDOFF_DOUBLE * (vec_largest(s->x[i]) + particles->radius[i]));
     }
+    // An obstacle's place is rounded too, and so is the slide of the images.
+    const Box *box = &s->setup->box;
+    s->rounding += ROUNDOFF_DOUBLE * (64 * obstacles_extent(obstacles_of(s->setup)) +
+                                      4 * fabs(box->shear * box_side(box, 1) * box->time));
     find_contacts(s, 0);
     for (size_t k = 0; k < s->rod_count; k++)
         if (fabs(s->contacts[k].gap) > s->rounding)
@@ -169,9 +204,11 @@ static Status integrate(Scheme *s, long steps_per_frame, Trajectory *path, Error
 // Positions stay unwrapped, so that runs can be extrapolated.
 static Status run_scheme(const Case *setup, long steps_per_frame, Trajectory *path, Error *error)
 {
-    const size_t n = setup->particles.count, partners = n + 6;
+    Boundaries all;
+    TRY(boundaries_at(setup, obstacles_of(setup), setup->start, &all, error));
+    const size_t n = setup->particles.count, partners = n + all.count;
     Pool pool = {0};
-    Scheme s = {.setup = setup, .count = n, .partners = partners};
+    Scheme s = {.setup = setup, .count = n, .partners = partners, .before = all, .after = all};
     s.x = pool_copy(&pool, setup->particles.x, n, sizeof(Vec));
     s.drift = POOL_NEW(&pool, Vec, partners);
     s.move = POOL_NEW(&pool, Vec, partners);

@@ -38,8 +38,8 @@ typedef struct {
 
 static int rates(double t, const double *values, double *derivatives, void *context)
 {
-    (void)t;
     Integration *s = context;
+    s->equations.box.time = s->equations.setup->start + t;
     const Vec *state = (const Vec *)values;
     Vec *v = (Vec *)derivatives, *a = v + s->count;
     for (size_t i = 0; i < s->count; i++)
@@ -68,21 +68,26 @@ static double size_of(const Case *setup)
     return edge > 0 ? edge : flight > 0 ? flight : 1;
 }
 
-// A contact between two steps must not go unseen, so each particle gets the distance that it has just moved.
-static bool may_touch(const Integration *s, const Boundaries *all, double dt)
+// A contact between two steps must not go unseen, so each gap gets the distance by which it has just changed.
+static bool may_touch(const Integration *s, const Boundaries *before, const Boundaries *all, double dt)
 {
     const Case *setup = s->equations.setup;
     const Particles *p = &setup->particles;
     const bool has_radii = case_largest_diameter(setup) > 0;
-    for (size_t i = 0, nearest; i < s->count; i++) {
-        if (!p->fixed[i] &&
-            boundaries_clearance(all, s->x[i], &nearest) <= p->radius[i] + dt * vec_norm(s->v[i]) / 2)
-            return true;
+    for (size_t i = 0; i < s->count; i++) {
+        for (size_t k = 0; k < all->count && !p->fixed[i]; k++) {
+            const Gap gap = boundary_gap(all, k, s->x[i]);
+            const Vec travel = boundary_travel(before, all, k, s->x[i]);
+            if (gap.distance <= p->radius[i] + (dt * vec_norm(s->v[i]) + vec_norm(travel)) / 2)
+                return true;
+        }
         for (size_t j = 0; j < i && has_radii; j++) {
             const double reach = p->radius[i] + p->radius[j];
             if (reach > 0 && !(p->fixed[i] && p->fixed[j]) &&
-                box_distance(&setup->box, s->x[i], s->x[j]) <=
-                    reach + dt * vec_norm(vec_sub(s->v[i], s->v[j])) / 2)
+                box_distance(&all->box, s->x[i], s->x[j]) <=
+                    reach +
+                        dt * vec_norm(box_relative_velocity(&all->box, s->x[i], s->x[j], s->v[i], s->v[j])) /
+                            2)
                 return true;
         }
     }
@@ -93,13 +98,17 @@ static bool may_touch(const Integration *s, const Boundaries *all, double dt)
 static Status accept(Integration *s, double t, double dt, Answer *answer, Error *error)
 {
     const Case *setup = s->equations.setup;
+    const Obstacles *obstacles = &((const XpbdParameters *)setup->parameters)->obstacles;
+    Boundaries before, all;
+    TRY(boundaries_at(setup, obstacles, setup->start + t - dt, &before, error));
+    TRY(boundaries_at(setup, obstacles, setup->start + t, &all, error));
+    s->equations.box = all.box;
     for (size_t i = 0; i < s->count; i++) {
-        s->x[i] = box_wrap(&setup->box, vec_add(setup->particles.x[i], s->state[i]), NULL);
+        s->x[i] = vec_add(setup->particles.x[i], s->state[i]);
         s->v[i] = vec_scale(1 / s->pace, s->state[s->count + i]);
+        box_wrap_particle(&all.box, &s->x[i], &s->v[i], NULL);
     }
-    Boundaries all;
-    boundaries_list(&all, &setup->box, &((const XpbdParameters *)setup->parameters)->obstacles);
-    if (may_touch(s, &all, dt))
+    if (may_touch(s, &before, &all, dt))
         return DECLINE(error, "it knows no contacts, and there is one at t = %g", setup->start + t);
     double *rigid_error = &answer->uncertainty;
     *rigid_error = worst_of(*rigid_error, limit_rigid_error(&s->equations, s->state));
@@ -116,17 +125,22 @@ static Status follow(Integration *s, gsl_odeiv2_driver *driver, Answer *answer, 
     const Case *setup = s->equations.setup;
     for (size_t i = 0; i < s->count; i++)
         s->v[i] = start_velocity(setup, i);
+    s->equations.box = setup->box;
     limit_equations_start(&s->equations, s->v);
     for (size_t i = 0; i < s->count; i++) {
         s->state[i] = vec(0, 0, 0);
         s->state[s->count + i] = vec_scale(s->pace, s->v[i]);
     }
     double t = 0, dt = setup->step / 16, work = 0;
+    // The error control does not see a wall that comes and goes, or an image that slides past.
+    const bool has_clock = ((const XpbdParameters *)setup->parameters)->obstacles.moving_wall_count > 0 ||
+                           (setup->box.shear != 0 && xpbd_has_contacts(setup));
     TRY(accept(s, 0, 0, answer, error));
     for (size_t k = 0; k < answer->trajectory.count; k++) {
         Frame *frame = &answer->trajectory.frames[k];
         while (t < elapsed(setup, frame)) {
             const double before = t;
+            dt = has_clock ? fmin(dt, setup->step) : dt;
             if (gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, driver->sys, &t,
                                         elapsed(setup, frame), &dt, (double *)s->state) != GSL_SUCCESS)
                 return s->equations.rank > 0 ? decline_singular(setup->start + t, answer, error)
@@ -175,11 +189,13 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
         status = trajectory_copy(&loose.trajectory, &answer->trajectory, error);
     if (status == STATUS_OK)
         status = integrate(&s, LOOSER * TOLERANCE, &loose, error);
-    for (size_t k = 0; k < loose.trajectory.count && status == STATUS_OK; k++)
+    for (size_t k = 0; k < loose.trajectory.count && status == STATUS_OK; k++) {
+        const Frame *frame = &answer->trajectory.frames[k];
+        const Box box = box_at(&setup->box, frame->time);
         for (size_t i = 0; i < count; i++)
-            answer->uncertainty =
-                worst_of(answer->uncertainty, box_distance(&setup->box, loose.trajectory.frames[k].x[i],
-                                                           answer->trajectory.frames[k].x[i]));
+            answer->uncertainty = worst_of(answer->uncertainty,
+                                           box_distance(&box, loose.trajectory.frames[k].x[i], frame->x[i]));
+    }
     trajectory_free(&loose.trajectory);
     pool_free(&pool);
     return status;

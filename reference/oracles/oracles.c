@@ -34,31 +34,57 @@ void fly_as_pair(const Case *setup, Vec shift, Vec kick, Frame *frame)
     }
 }
 
-bool find_floor(const Boundaries *all, Vec gravity, size_t *floor)
+Status boundaries_at(const Case *setup, const Obstacles *obstacles, double time, Boundaries *all,
+                     Error *error)
 {
-    double hardest = 0;
-    for (size_t k = 0; k < all->count; k++) {
-        if (all->items[k].radius == 0 && -vec_dot(gravity, all->items[k].normal) > hardest) {
-            hardest = -vec_dot(gravity, all->items[k].normal);
-            *floor = k;
-        }
-    }
-    return hardest > 0;
+    const Box box = box_at(&setup->box, time);
+    boundaries_list(all, &box, obstacles);
+    for (size_t k = 0; k < all->wall_count; k++)
+        if (!vec_is_finite(all->items[k].displacement))
+            return DECLINE(error, "a wall's displacement is not finite at t = %g", time);
+    return STATUS_OK;
 }
 
-Status require_clear_of_walls(const Case *setup, const Answer *answer, bool count_radii, Error *error)
+Status require_clear_of_boundaries(const Case *setup, const Boundaries *all, const Vec *x,
+                                   BoundaryRange known, Error *error)
 {
-    const Box *box = &setup->box;
-    for (size_t k = 0; k < answer->trajectory.count; k++) {
-        const Frame *frame = &answer->trajectory.frames[k];
-        for (size_t i = 0; i < frame->count; i++) {
-            const double margin = count_radii ? setup->particles.radius[i] : 0;
-            for (int axis = 0; axis < 3; axis++) {
-                const double x = frame->x[i].e[axis];
-                if (box_has_walls(box, axis) &&
-                    (x - margin < box->origin.e[axis] || x + margin > box_upper(box, axis)))
-                    return DECLINE(error, "a particle reaches a wall at t = %g", frame->time);
-            }
+    const Particles *p = &setup->particles;
+    for (size_t k = 0; k < all->count; k++) {
+        for (size_t i = 0; i < p->count && (k < known.first || k >= known.end); i++) {
+            const double radius = setup->model->uses.radius ? p->radius[i] : 0;
+            if (!p->fixed[i] && boundary_gap(all, k, x[i]).distance < radius * (1 - PREMISE_TOLERANCE))
+                return DECLINE(error, "a particle reaches %s at t = %g",
+                               k < all->wall_count ? "a wall" : "an obstacle", all->box.time);
+        }
+    }
+    return STATUS_OK;
+}
+
+// Another image lies a whole width away across some pair of faces.
+bool may_meet_again(const Box *box, Vec r, double reach)
+{
+    const Vec fractions = box_fractions(box, vec_add(box->origin, r));
+    for (int axis = 0; axis < 3; axis++)
+        if (box->periodic[axis] &&
+            (1 - fabs(fractions.e[axis])) * box_width(box, axis) < reach * (1 - PREMISE_TOLERANCE))
+            return true;
+    return false;
+}
+
+Status sample_closed_form(const Case *setup, ClosedForm form, void *context, Answer *answer, Error *error)
+{
+    const Trajectory *path = &answer->trajectory;
+    const OracleRequest request = {.intervals = (long)path->count - 1};
+    const long samples = steps_per_interval(setup, &request, setup->step);
+    const double spacing = case_duration(setup) / (double)request.intervals / (double)samples;
+    const Obstacles *obstacles = setup->model->traits(setup).obstacles;
+    for (size_t k = 0; k < path->count; k++) {
+        Frame sample = path->frames[k];
+        for (long left = k > 0 ? samples - 1 : 0; left >= 0; left--) {
+            Boundaries now;
+            sample.time = path->frames[k].time - (double)left * spacing;
+            TRY(boundaries_at(setup, obstacles, sample.time, &now, error));
+            TRY(form(setup, context, &now, &sample, error));
         }
     }
     return STATUS_OK;

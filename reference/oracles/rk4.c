@@ -10,7 +10,8 @@
 typedef struct {
     const Case *setup;
     size_t count;
-    Vec *x, *v; // the stage's state
+    Vec *x, *v; // the stage's state, wrapped
+    Vec *rate;  // its velocity before the wrap
     Vec *a, *x_sum, *v_sum;
     double *C;
     Neighbors neighbors;
@@ -22,7 +23,7 @@ static Status accelerate(RungeKuttaStage *s, Error *error)
 {
     const PbfParameters *p = s->setup->parameters;
     const int dimension = s->setup->box.dimension;
-    TRY(neighbors_find(&s->neighbors, &s->setup->box, s->x, s->count, p->support, error));
+    TRY(neighbors_find(&s->neighbors, &s->box, s->x, s->count, p->support, error));
     for (size_t i = 0; i < s->count; i++) {
         double C = p->volume * pbf_weight(p, dimension, 0) - 1;
         FOR_EACH_PARTNER (other, s, i)
@@ -42,17 +43,26 @@ static Status accelerate(RungeKuttaStage *s, Error *error)
     return STATUS_OK;
 }
 
-static Status take_step(RungeKuttaStage *s, double h, Frame *state, Error *error)
+static Status require_clear(const Case *setup, double t, const Vec *x, Error *error)
+{
+    Boundaries all;
+    TRY(boundaries_at(setup, &pbf_parameters(setup)->obstacles, t, &all, error));
+    return require_clear_of_boundaries(setup, &all, x, (BoundaryRange){0}, error);
+}
+
+static Status take_step(RungeKuttaStage *s, double t, double h, Frame *state, Error *error)
 {
     static const double WEIGHT[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}, REACH[] = {0, 0.5, 0.5, 1};
     for (int stage = 0; stage < 4; stage++) {
+        s->box.time = t + REACH[stage] * h;
         for (size_t i = 0; i < s->count; i++) {
-            s->x[i] = box_wrap(&s->setup->box, vec_step(state->x[i], REACH[stage] * h, s->v[i]), NULL);
-            s->v[i] = vec_step(state->v[i], REACH[stage] * h, s->a[i]);
+            s->x[i] = vec_step(state->x[i], REACH[stage] * h, s->rate[i]);
+            s->v[i] = s->rate[i] = vec_step(state->v[i], REACH[stage] * h, s->a[i]);
+            box_wrap_particle(&s->box, &s->x[i], &s->v[i], NULL);
         }
         TRY(accelerate(s, error));
         for (size_t i = 0; i < s->count; i++) {
-            s->x_sum[i] = vec_step(stage == 0 ? vec(0, 0, 0) : s->x_sum[i], WEIGHT[stage] * h, s->v[i]);
+            s->x_sum[i] = vec_step(stage == 0 ? vec(0, 0, 0) : s->x_sum[i], WEIGHT[stage] * h, s->rate[i]);
             s->v_sum[i] = vec_step(stage == 0 ? vec(0, 0, 0) : s->v_sum[i], WEIGHT[stage] * h, s->a[i]);
         }
     }
@@ -62,7 +72,7 @@ static Status take_step(RungeKuttaStage *s, double h, Frame *state, Error *error
         if (!vec_is_finite(state->x[i]))
             return DECLINE(error, "its own run blew up; give a finer 'resolution'");
     }
-    return STATUS_OK;
+    return require_clear(s->setup, t + h, state->x, error);
 }
 
 static Status integrate(const Case *setup, long steps_per_frame, Trajectory *path, Error *error)
@@ -72,6 +82,7 @@ static Status integrate(const Case *setup, long steps_per_frame, Trajectory *pat
     Pool pool = {0};
     RungeKuttaStage s = {setup,
                          n,
+                         POOL_NEW(&pool, Vec, n),
                          POOL_NEW(&pool, Vec, n),
                          POOL_NEW(&pool, Vec, n),
                          POOL_NEW(&pool, Vec, n),
@@ -88,7 +99,7 @@ static Status integrate(const Case *setup, long steps_per_frame, Trajectory *pat
         for (size_t i = 0; i < n; i++)
             frame->v[i] = setup->particles.fixed[i] ? vec(0, 0, 0) : frame->v[i];
         for (long step = 0; step < steps_per_frame && k > 0 && status == STATUS_OK; step++)
-            status = take_step(&s, h, frame, error);
+            status = take_step(&s, frame[-1].time + (double)step * h, h, frame, error);
     }
     neighbors_free(&s.neighbors);
     pool_free(&pool);
@@ -100,6 +111,7 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
     const PbfParameters *p = setup->parameters;
     if (p->form != FORM_COMPLIANT || p->vorticity != 0 || !isnan(p->max_speed))
         return DECLINE(error, "it needs the compliant form, with no vorticity confinement or speed limit");
+    TRY(require_clear(setup, setup->start, setup->particles.x, error));
     const long coarse_steps = steps_per_interval(setup, request, 2 * request->resolution);
     Trajectory coarse;
     Status status = trajectory_copy(&coarse, &answer->trajectory, error);
@@ -113,8 +125,7 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
                 worst_of(answer->uncertainty,
                          vec_norm(vec_sub(coarse.frames[k].x[i], answer->trajectory.frames[k].x[i])));
     trajectory_free(&coarse);
-    TRY(status);
-    return require_clear_of_walls(setup, answer, false, error);
+    return status;
 }
 
 const Oracle rk4_oracle = {"pbf", "RK4 on the ODE that the compliant form tends to", .numerical = true,

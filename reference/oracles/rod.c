@@ -39,7 +39,7 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
     const Vec r = box_separation(&setup->box, p->x[1], p->x[0]), along = vec_unit(r);
     if (fabs(vec_norm(r) - rod->rest) > PREMISE_TOLERANCE * rod->rest)
         return DECLINE(error, "the rod does not start at its length");
-    const Vec v = vec_sub(start_velocity(setup, 1), start_velocity(setup, 0)),
+    const Vec v = pair_velocity(setup),
               g = vec_sub(outer_acceleration(setup, 1), outer_acceleration(setup, 0));
     const Vec spin = vec_cross(along, v), torque = vec_cross(along, g);
     if (!are_parallel(spin, torque))

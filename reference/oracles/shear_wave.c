@@ -44,6 +44,9 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
         particles->count == 0 || p->tensile != 0 || p->vorticity != 0 || !isnan(p->max_speed))
         return DECLINE(
             error, "it needs the compliant form in a periodic box, with viscosity as its only extra term");
+    if (setup->box.shear != 0 || box_has_open_axis(&setup->box) ||
+        p->obstacles.plane_count + p->obstacles.sphere_count > 0)
+        return DECLINE(error, "it knows no sliding seam, open axis or obstacle");
     const Frame first = case_first_frame(setup);
     const double A = amplitude(setup, &first),
                  gamma = -damping(setup, 0) / wave_shape(setup, particles->x[0].e[1]);

@@ -28,24 +28,29 @@ static Status follow(const Case *setup, gsl_odeiv2_driver *driver, const Pair *p
                      Error *error)
 {
     const Particles *particles = &setup->particles;
-    const Vec mean_v = vec_scale(0.5, vec_add(particles->v[0], particles->v[1]));
+    // The motion is that of boid 0 and the image of boid 1 beside it.
+    const Vec slide = box_image_velocity(&setup->box, particles->x[0], particles->x[1]);
+    const Vec mean_v = vec_scale(0.5, vec_add(particles->v[0], vec_add(particles->v[1], slide)));
     const double first_r = vec_dot(box_separation(&setup->box, particles->x[1], particles->x[0]), line);
+    Boundaries walls;
+    boundaries_list(&walls, &setup->box, NULL);
     double t = 0, r = first_r;
     for (size_t k = 0; k < answer->trajectory.count; k++) {
         Frame *frame = &answer->trajectory.frames[k];
         if (k > 0 && gsl_odeiv2_driver_apply(driver, &t, elapsed(setup, frame), &r) != GSL_SUCCESS)
             return DECLINE(error, "its ODE solver failed");
-        for (int axis = 0; axis < 3; axis++)
-            if (setup->box.periodic[axis] &&
-                fabs(r * line.e[axis]) > box_side(&setup->box, axis) - pair->range)
-                return DECLINE(error, "the boids could meet again through the seam");
+        if (may_meet_again(&setup->box, vec_scale(r, line), pair->range))
+            return DECLINE(error, "the boids could meet again through the seam");
         for (size_t i = 0; i < 2; i++) {
             const double side = i == 0 ? -0.5 : 0.5;
-            frame->x[i] = vec_step(vec_step(particles->x[i], t, mean_v), side * (r - first_r), line);
-            frame->v[i] = vec_step(mean_v, side * (pair->invariant - braking(pair, r)), line);
+            const Vec shared = i == 0 ? mean_v : vec_sub(mean_v, slide);
+            frame->x[i] = vec_step(vec_step(particles->x[i], t, shared), side * (r - first_r), line);
+            frame->v[i] = vec_step(shared, side * (pair->invariant - braking(pair, r)), line);
         }
+        walls.box.time = frame->time;
+        TRY(require_clear_of_boundaries(setup, &walls, frame->x, (BoundaryRange){0}, error));
     }
-    return require_clear_of_walls(setup, answer, false, error);
+    return STATUS_OK;
 }
 
 static Status solve(const Case *setup, const OracleRequest *request, Answer *answer, Error *error)
@@ -56,8 +61,7 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
     if (p->rules != RULES_CUCKER_SMALE || boids_have_target(p) || particles->count != 2 ||
         case_has_fixed(setup))
         return DECLINE(error, "it needs two free Cucker-Smale boids and no target");
-    const Vec r = box_separation(&setup->box, particles->x[1], particles->x[0]),
-              w = vec_sub(particles->v[1], particles->v[0]);
+    const Vec r = box_separation(&setup->box, particles->x[1], particles->x[0]), w = pair_velocity(setup);
     if (!are_parallel(r, w))
         return DECLINE(error, "their relative velocity must lie along the line between them");
     const Vec line = vec_unit(vec_is_zero(r) ? w : r);

@@ -8,37 +8,45 @@ static void list_rods(Contacts *list, const double *mobility)
 {
     for (const Rod *rod = list->rods.items; list->count < list->rods.count; rod++)
         list->items[list->count++] =
-            (Contact){rod->turn, (uint32_t)rod->i, (uint32_t)rod->j,
-                      true,      rod->length,      .mass = 1 / (mobility[rod->i] + mobility[rod->j])};
+            (Contact){rod->turn, (uint32_t)rod->i,     (uint32_t)rod->j,
+                      true,      .reach = rod->length, .mass = 1 / (mobility[rod->i] + mobility[rod->j])};
     list->first_pair = list->count;
 }
 
-static void list_pairs(Contacts *list, const Case *setup, const Vec *x, const double *mobility)
+static void list_pairs(Contacts *list, const Case *setup, const Box *box, const Vec *x,
+                       const double *mobility)
 {
     const double *radius = setup->particles.radius;
     for (size_t k = 0; k < list->order.count; k++) {
         const OrderedPair pair = list->order.pairs[k];
         const double reach = radius[pair.i] + radius[pair.j], w = mobility[pair.i] + mobility[pair.j];
-        if (w > 0 && box_distance(&setup->box, x[pair.i], x[pair.j]) < reach + list->skin)
-            list->items[list->count++] = (Contact){pair.turn, pair.i, pair.j, false, reach, .mass = 1 / w};
+        if (w > 0 && box_distance(box, x[pair.i], x[pair.j]) < reach + list->skin)
+            list->items[list->count++] = (Contact){pair.turn, pair.i, pair.j, .reach = reach, .mass = 1 / w};
     }
     list->first_wall = list->count;
 }
 
-static void list_walls(Contacts *list, const Case *setup, const Vec *x, const double *mobility)
+static void list_boundaries(Contacts *list, const Case *setup, const Boundaries *all, const Vec *x,
+                            const double *mobility)
 {
-    const Box *box = &setup->box;
     const uint32_t count = (uint32_t)setup->particles.count;
-    for (uint32_t wall = 0; wall < 6; wall++) {
-        const int axis = (int)wall / 2;
-        const double sign = wall % 2 ? -1 : 1, place = wall % 2 ? box_upper(box, axis) : box->origin.e[axis];
-        for (uint32_t i = 0; i < count && box_has_walls(box, axis); i++) {
-            const double offset = -sign * place - setup->particles.radius[i];
-            if (mobility[i] == 0 || offset + sign * x[i].e[axis] >= list->skin)
-                continue;
-            Contact *c = &list->items[list->count++];
-            *c = (Contact){(uint64_t)wall << 32 | i, i, count, .mass = 1 / mobility[i], .offset = offset};
-            c->normal.e[axis] = sign;
+    const bool walls_move = ((const PbdParameters *)setup->parameters)->obstacles.moving_wall_count > 0;
+    for (size_t k = 0; k < all->count; k++) {
+        const Boundary *boundary = &all->items[k];
+        const bool exact = boundary->radius == 0 && !(walls_move && k < all->wall_count);
+        for (uint32_t i = 0; i < count; i++) {
+            const double radius = setup->particles.radius[i];
+            const Gap gap = boundary_gap(all, k, x[i]);
+            if (mobility[i] > 0 && gap.distance - radius < list->skin)
+                list->items[list->count++] =
+                    (Contact){(uint64_t)k << 32 | i,
+                              i,
+                              count,
+                              .exact = exact,
+                              .reach = radius,
+                              .mass = 1 / mobility[i],
+                              .normal = gap.normal,
+                              .offset = -vec_dot(gap.normal, boundary->point) - radius};
         }
     }
 }
@@ -54,15 +62,13 @@ static void carry_over(Contact *fresh, size_t fresh_count, const Contact *old, s
     }
 }
 
-Status contacts_renew(Contacts *list, const Case *setup, const Vec *x, const double *mobility, double range,
-                      Error *error)
+Status contacts_renew(Contacts *list, const Case *setup, const Boundaries *all, const Vec *x,
+                      const double *mobility, double range, Error *error)
 {
     const size_t count = setup->particles.count;
-    TRY(neighbors_find(&list->neighbors, &setup->box, x, count, range + list->skin, error));
+    TRY(neighbors_find(&list->neighbors, &all->box, x, count, range + list->skin, error));
     TRY(pair_order_build(&list->order, &list->neighbors, count, setup->parameters, error));
-    size_t most = list->rods.count + list->order.count + 1;
-    for (int axis = 0; axis < 3; axis++)
-        most += box_has_walls(&setup->box, axis) ? 2 * count : 0;
+    const size_t most = list->rods.count + list->order.count + all->count * count + 1;
     Contact *items = malloc(most * sizeof *items);
     if (!items)
         return OUT_OF_MEMORY(error);
@@ -70,8 +76,8 @@ Status contacts_renew(Contacts *list, const Case *setup, const Vec *x, const dou
     list->items = items;
     list->count = 0;
     list_rods(list, mobility);
-    list_pairs(list, setup, x, mobility);
-    list_walls(list, setup, x, mobility);
+    list_pairs(list, setup, &all->box, x, mobility);
+    list_boundaries(list, setup, all, x, mobility);
     if (old.items) {
         const size_t rods = list->first_pair;
         carry_over(items, rods, old.items, rods);

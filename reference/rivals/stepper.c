@@ -16,6 +16,8 @@ typedef struct {
     double range;
     PbdForces forces;
     double move_per_step; // the growth of the displacement; NaN before the first step
+    double travel;        // the most that a wall or an image has moved since the list was made
+    double last_travel;   // its part in the current step
     long age;             // of the list, in steps
 } Integration;
 
@@ -27,9 +29,27 @@ static Status renew_contacts(Integration *run, Error *error)
     memcpy(s->listed_at, s->start, s->count * sizeof(Vec));
     s->displacement = 0;
     run->age = 0;
-    TRY(contacts_renew(&s->contacts, s->setup, s->start, s->mobility, run->range, error));
+    run->travel = run->last_travel;
+    TRY(contacts_renew(&s->contacts, s->setup, &s->before, s->start, s->mobility, run->range, error));
     s->effort->work += (double)(s->count + s->contacts.order.count);
     return STATUS_OK;
+}
+
+static void advance_boundaries(Integration *run, long step)
+{
+    Stepper *s = &run->stepper;
+    const Obstacles *obstacles = &((const PbdParameters *)s->setup->parameters)->obstacles;
+    if (s->setup->box.shear == 0 && obstacles->moving_wall_count == 0)
+        return;
+    const Box box = box_at(&s->setup->box, case_time(s->setup, step));
+    s->before = s->after;
+    boundaries_list(&s->after, &box, obstacles);
+    run->last_travel = fabs(box.shear) * box_side(&box, 1) * s->setup->step;
+    for (size_t k = 0; k < s->after.wall_count; k++)
+        run->last_travel =
+            worst_of(run->last_travel, vec_norm(vec_sub(s->after.items[k].point, s->before.items[k].point)));
+    run->travel += run->last_travel;
+    s->longest_drift = worst_of(s->longest_drift, run->last_travel); // a piston may be all that drives
 }
 
 static Status find_forces(Integration *run, double time, Error *error)
@@ -61,11 +81,11 @@ static void accept_step(Stepper *s)
     s->start = s->x;
     s->x = before;
     for (size_t i = 0; i < s->count && box_has_seam(&s->setup->box); i++) {
-        const Vec wrapped = box_wrap(&s->setup->box, s->start[i], NULL),
-                  shift = vec_sub(wrapped, s->start[i]);
+        const Vec wrapped = box_wrap(&s->after.box, s->start[i], NULL), shift = vec_sub(wrapped, s->start[i]);
+        const Vec jump = box_image_velocity(&s->after.box, s->start[i], wrapped);
         s->start[i] = wrapped;
         s->listed_at[i] = vec_add(s->listed_at[i], shift);
-        before[i] = vec_add(before[i], shift);
+        before[i] = vec_step(vec_add(before[i], shift), s->setup->step, jump);
     }
 }
 
@@ -77,21 +97,23 @@ static Status blown_up(const Stepper *s, long step, Error *error)
     return case_blew_up(s->setup, step, i, error);
 }
 
-// A gap that is not listed can close only if a particle moves by half the skin. The step is then repeated.
+// A gap that is not listed can close only if two particles' moves and the travel add up to the skin. The step
+// is then repeated.
 static Status take_step(Integration *run, long step, Error *error)
 {
     Stepper *s = &run->stepper;
     TRY(find_forces(run, case_time(s->setup, step - 1), error));
+    advance_boundaries(run, step);
     if (!isfinite(s->longest_drift))
         return blown_up(s, step, error);
     if (isnan(run->move_per_step))
         run->move_per_step = s->longest_drift;
-    if (2 * (s->displacement + 1.25 * run->move_per_step) >= s->contacts.skin)
+    if (2 * (s->displacement + 1.25 * run->move_per_step) + run->travel >= s->contacts.skin)
         TRY(renew_contacts(run, error));
     for (;;) {
         double displacement;
         TRY(attempt_step(run, &displacement, error));
-        const double farthest = worst_of(displacement, sqrt(s->peak_squared));
+        const double farthest = worst_of(displacement, sqrt(s->peak_squared)) + run->travel / 2;
         if (!isfinite(farthest))
             return blown_up(s, step, error);
         run->move_per_step = farthest / (double)++run->age;
@@ -131,6 +153,8 @@ Status stepper_run(Resolve resolve, const Tuning *tuning, const Run *run, Effort
                                case_largest_diameter(&run->setup),
                                .move_per_step = (double)NAN};
     Stepper *s = &integration.stepper;
+    boundaries_list(&s->before, &run->setup.box, &((const PbdParameters *)run->setup.parameters)->obstacles);
+    s->after = s->before;
     Pool pool = {0};
     integration.forces = pbd_forces_create(&run->setup, &s->contacts.neighbors, &pool);
     s->contacts.rods = rods_create(&run->setup, &pool);

@@ -11,13 +11,14 @@ typedef struct {
     const Tuning *tuning;
     Effort *effort;
     size_t count;
-    // These four have a last entry for the walls.
+    // These four have a last entry for the boundaries.
     Vec *start, *x; // before the step; after the Euler step, for the scheme to correct
     Vec *spare;
     double *mobility;
     Vec *force;
-    double longest_drift; // of the Euler step
-    double rounding;      // of a gap
+    double longest_drift;     // of the Euler step, or of a wall or an image in it
+    double rounding;          // of a gap
+    Boundaries before, after; // at the start and the end of the step
     Contacts contacts;
     Vec *listed_at;      // the positions at which the contacts were listed
     double displacement; // the largest distance from there, at the start of the step
@@ -41,9 +42,15 @@ static inline double linear_gap(const Contact *c, const Vec *x)
 // The gap at x, which also renews the normal. If `only_if_closed`, an open gap is given as 0, more cheaply.
 static inline double true_gap(const Stepper *s, Contact *c, const Vec *x, bool only_if_closed)
 {
-    if (c->j == s->count)
+    if (c->exact)
         return linear_gap(c, x);
-    const Vec r = box_separation(&s->setup->box, x[c->i], x[c->j]);
+    const Boundaries *all = x == s->start ? &s->before : &s->after;
+    if (c->j == s->count) {
+        const Gap gap = boundary_gap(all, contact_boundary(c), x[c->i]);
+        c->normal = gap.normal;
+        return gap.distance - c->reach;
+    }
+    const Vec r = box_separation(&all->box, x[c->i], x[c->j]);
     const double squared = vec_dot(r, r);
     if (only_if_closed && !c->rod && squared >= c->reach * c->reach)
         return 0;
@@ -56,6 +63,13 @@ static inline void linearize(const Stepper *s, Contact *c)
 {
     const double gap = true_gap(s, c, s->start, false);
     c->offset = gap - vec_dot(c->normal, vec_sub(s->start[c->i], s->start[c->j]));
+    // A moving wall, or an image under shear, closes some of the gap during the step.
+    if (c->j == s->count && !c->exact)
+        c->offset -=
+            vec_dot(c->normal, boundary_travel(&s->before, &s->after, contact_boundary(c), s->start[c->i]));
+    else if (c->j < s->count && s->before.box.shear != 0)
+        c->offset -= s->setup->step *
+                     vec_dot(c->normal, box_image_velocity(&s->before.box, s->start[c->i], s->start[c->j]));
 }
 
 static inline void push(Stepper *s, const Contact *c, double amount)

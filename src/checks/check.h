@@ -160,7 +160,8 @@ bool check_has_metric(const Check *check, const char *name);
     X(rotation)          \
     X(drift)             \
     X(relabeling)        \
-    X(work_precision) X(steps_or_sweeps) X(implicit_step) X(precision) X(surge) X(vortex) X(impulse)
+    X(work_precision)    \
+    X(steps_or_sweeps) X(implicit_step) X(precision) X(surge) X(vortex) X(couette) X(impulse)
 
 // Of those, the ones for a solver's own physics: one for each law, and named like it. All run by default.
 #define LAW_CHECKS(X) \

@@ -147,7 +147,7 @@ TEST(each_oracle_declines_what_it_does_not_fit)
 #define PERIODIC "box: {size: [5, 5]}"
 #define WALLED "box: {size: [5, 5], periodic: none}"
     static const char *const MISFITS[][3] = {
-        {"sliding", DISCS("{x: 0, y: 0}"), "two or three"},
+        {"sliding", DISCS("{x: 0, y: 0}"), "one sphere to meet"},
         {"sliding", DISCS("{x: 0, y: 0}, {x: 2, y: 0}") "parameters: {attraction: 1}", "no attraction"},
         {"sliding", DISCS("{x: 0, y: 0}, {x: 0.5, y: 0}"), "overlap"},
         {"sliding", DISCS("{x: 0, y: 0}, {x: 2, y: 0}, {x: 4, y: 0}"), "two must be fixed"},

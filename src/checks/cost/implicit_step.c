@@ -33,9 +33,10 @@ static Status measure_gap(const Trial *trial, const Case *step, const Vec *moved
 {
     Trajectory run = {0};
     const Status status = trial_run(trial, step, 0, trajectory_sink(&run), error);
+    const Box box = box_at(&step->box, case_time(step, 1));
     *gap = 0;
     for (size_t i = 0; i < step->particles.count && status == STATUS_OK; i++)
-        *gap = worst_of(*gap, box_distance(&step->box, run.frames[run.count - 1].x[i],
+        *gap = worst_of(*gap, box_distance(&box, run.frames[run.count - 1].x[i],
                                            vec_add(step->particles.x[i], moved[i])));
     trajectory_free(&run);
     return status;

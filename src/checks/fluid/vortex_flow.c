@@ -67,9 +67,12 @@ double vortex_flow_distance(const VortexFlow *flow, const Frame *a, const Frame 
 const char *vortex_flow_find(const Case *setup, VortexFlow *flow)
 {
     const Box *box = &setup->box;
-    if (!pbf_parameters(setup) || !box->periodic[0] || !box->periodic[1] || box_has_walls(box, 2) ||
-        box_side(box, 0) != box_side(box, 1))
+    if (!pbf_parameters(setup) || !box->periodic[0] || !box->periodic[1] ||
+        (box->dimension == 3 && !box->periodic[2]) || box_side(box, 0) != box_side(box, 1))
         return "it needs pbf in a periodic box that is square in x and y";
+    const Obstacles *obstacles = &pbf_parameters(setup)->obstacles;
+    if (!box_is_upright(box) || obstacles->plane_count + obstacles->sphere_count > 0)
+        return "the vortex is no solution with tilt, shear or obstacles";
     if (!block_is_filled(setup, box_sides(box)))
         return "the fluid must fill the box";
     const Frame first = case_first_frame(setup);

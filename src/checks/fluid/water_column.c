@@ -19,10 +19,24 @@ static Vec block_size(const Case *setup)
     return vec(scale * sum.e[0], scale * sum.e[1], box_side(&setup->box, 2));
 }
 
+// A finer level repeats the block's arrangement, and with it the hole that an obstacle leaves.
+static bool nears_an_obstacle(const Case *setup, double spacing)
+{
+    Boundaries all;
+    boundaries_list(&all, &setup->box, &pbf_parameters(setup)->obstacles);
+    for (size_t k = all.wall_count; k < all.count; k++)
+        for (size_t i = 0; i < setup->particles.count; i++)
+            if (boundary_gap(&all, k, setup->particles.x[i]).distance < spacing)
+                return true;
+    return false;
+}
+
 const char *water_column_find(const Case *setup, WaterColumn *column)
 {
     if (!pbf_parameters(setup) || !box_has_walls(&setup->box, 0) || !box_has_walls(&setup->box, 1))
         return "it needs pbf in a box with walls along x and y";
+    if (box_has_open_axis(&setup->box))
+        return "the water would spill along the open axis";
     const PbfParameters *p = setup->parameters;
     if (!(p->gravity.e[1] < 0) || p->gravity.e[0] != 0 || p->gravity.e[2] != 0)
         return "it needs gravity along -y";
@@ -37,6 +51,8 @@ const char *water_column_find(const Case *setup, WaterColumn *column)
         const Vec beyond = vec_sub(particles->x[i], vec_add(setup->box.origin, size));
         fills_block = fills_block && fmax(beyond.e[0], beyond.e[1]) < spacing / 2;
     }
+    if (nears_an_obstacle(setup, spacing))
+        return "the water must start a spacing clear of the obstacles";
     *column = (WaterColumn){size, size.e[0] / sqrt(-p->gravity.e[1] * size.e[1])};
     return fills_block ? NULL : "the water must fill a block in the corner at the box's origin";
 }

@@ -38,7 +38,7 @@ typedef struct {
     const Trial *trial;
     Result *result;
     StepContacts step;
-    Boundaries boundaries;
+    Boundaries boundaries[2]; // at both ends of the step
     Forces *forces;
     double *limits, *ratios;
     bool *has_touched;
@@ -58,7 +58,8 @@ static Ends ends_of(const Balance *b, const Constraint *c)
     Ends e = {0};
     for (int end = 0; end < 2; end++) {
         const Frame *frame = end ? b->step.after : b->step.before;
-        e.at[end] = constraint_state(c, &setup->box, frame->x, NULL);
+        e.at[end] = constraint_state(c, &b->boundaries[end].box, frame->x, NULL);
+        e.damper[end] = -c->damping * e.at[end].image_rate;
         e.spring[end] = e.at[end].value / c->compliance;
         for (int m = 0; m < c->size; m++)
             if (!setup->particles.fixed[c->particle[m]])
@@ -77,9 +78,11 @@ static bool nears_half_a_period(const Balance *b, size_t i, size_t j)
 {
     const Case *setup = b->trial->setup;
     const Frame *before = b->step.before;
-    const Vec edge = box_separation(&setup->box, before->x[i], before->x[j]);
-    const double travel = setup->step * vec_norm(vec_sub(before->v[i], before->v[j])) +
-                          step_deflection(&b->step, i) + step_deflection(&b->step, j);
+    const Box *box = &b->boundaries[0].box;
+    const Vec edge = box_separation(box, before->x[i], before->x[j]),
+              rate = box_relative_velocity(box, before->x[i], before->x[j], before->v[i], before->v[j]);
+    const double travel =
+        setup->step * vec_norm(rate) + step_deflection(&b->step, i) + step_deflection(&b->step, j);
     for (int axis = 0; axis < setup->box.dimension; axis++)
         if (setup->box.periodic[axis] &&
             fabs(edge.e[axis]) + 2 * travel + b->step.rounding > box_side(&setup->box, axis) / 2)
@@ -169,10 +172,15 @@ static bool touches_anything(const Balance *b, size_t i)
 {
     const Case *setup = b->trial->setup;
     const double travel = setup->step * vec_norm(b->step.before->v[i]) + step_deflection(&b->step, i);
-    size_t nearest;
-    return step_partner_count(&b->step, i) > 0 ||
-           boundaries_clearance(&b->boundaries, b->step.before->x[i], &nearest) <=
-               setup->particles.radius[i] + 2 * travel + b->step.rounding;
+    const Vec x = b->step.before->x[i];
+    for (size_t k = 0; k < b->boundaries[0].count; k++) {
+        const Gap gap = boundary_gap(&b->boundaries[0], k, x);
+        const double own =
+            fabs(vec_dot(gap.normal, boundary_travel(&b->boundaries[0], &b->boundaries[1], k, x)));
+        if (gap.distance <= setup->particles.radius[i] + 2 * (travel + own) + b->step.rounding)
+            return true;
+    }
+    return step_partner_count(&b->step, i) > 0;
 }
 
 static Status judge_particles(Balance *b, Error *error)
@@ -192,7 +200,9 @@ static Status judge_particles(Balance *b, Error *error)
         b->ratios[i] = 0;
         if (isinf(b->limits[i]))
             continue;
-        const Vec miss = vec_step(vec_sub(after->v[i], before->v[i]), -h, vec_add(f->net, outer));
+        const Vec change = box_relative_velocity(
+            &setup->box, after->x[i], vec_step(before->x[i], h, before->v[i]), after->v[i], before->v[i]);
+        const Vec miss = vec_step(change, -h, vec_add(f->net, outer));
         const Reading reading = {vec_norm(miss), b->limits[i], after->step, i};
         b->ratios[i] = reading_ratio(reading);
         worst = worse_reading(worst, reading);
@@ -217,6 +227,10 @@ static Status visit_step(void *context, const Frame *before, const Frame *frame,
         return STATUS_OK;
     b->step.rounding = ROUNDINGS * rounding_unit(trial->solver) *
                        frame_length_scale(&trial->setup->box, &trial->traits, frame);
+    for (int end = 0; end < 2; end++) {
+        const Box box = box_at(&trial->setup->box, (end ? frame : before)->time);
+        boundaries_list(&b->boundaries[end], &box, trial->traits.obstacles);
+    }
     TRY(step_contacts_find(&b->step, before, frame, error));
     memset(b->forces, 0, frame->count * sizeof *b->forces);
     for (size_t i = 0; i < frame->count; i++)
@@ -254,7 +268,6 @@ static Status judge(const Trial *trial, Result *result, Error *error)
                  .limits = POOL_NEW(&pool, double, count),
                  .ratios = POOL_NEW(&pool, double, count),
                  .has_touched = POOL_NEW(&pool, bool, count)};
-    boundaries_list(&b.boundaries, &setup->box, trial->traits.obstacles);
     history_start(result, "impulse");
     const Status status =
         pool.failed ? OUT_OF_MEMORY(error)

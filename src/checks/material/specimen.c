@@ -15,7 +15,7 @@ Status specimen_start(Specimen *specimen, const Case *source, size_t count, Erro
     *p = *(const XpbdParameters *)source->parameters;
     p->gravity = vec(0, 0, 0);
     p->radius = p->friction = 0;
-    p->obstacles.plane_count = p->obstacles.sphere_count = 0;
+    p->obstacles.plane_count = p->obstacles.sphere_count = p->obstacles.moving_wall_count = 0;
     Particles *particles = &specimen->setup.particles;
     TRY(particles_resize(particles, count, error));
     for (size_t i = 0; i < count; i++)

@@ -63,15 +63,6 @@ static double scale_of_motion(const Trial *trial)
     return motion > 0 ? fmin(motion, trial->memo->length) : trial->memo->length;
 }
 
-static double farthest_move(const Box *box, const Trajectory *run)
-{
-    double farthest = 0;
-    for (const Frame *frame = run->frames; frame < run->frames + run->count; frame++)
-        for (size_t i = 0; i < frame->count; i++)
-            farthest = fmax(farthest, box_distance(box, frame->x[i], run->frames[0].x[i]));
-    return farthest;
-}
-
 // What else is read from the runs of the ladder that was asked for.
 typedef struct {
     PointwiseLimit miss; // of the user's formulas, in the standard solver's runs
@@ -116,7 +107,7 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Ladder
         status = model_limit_measure(trial, ladder, &measured[0], &more->limit, error);
     }
     for (size_t k = 0; k < ladder->count && status == STATUS_OK && !trial->reference; k++)
-        ladder->travel[k] = farthest_move(&trial->setup->box, &ladder->runs[k]);
+        ladder->travel[k] = farthest_move(trial->setup, &ladder->runs[k]);
     ladder_free(ladder);
     return status;
 }

@@ -55,8 +55,9 @@ Status growth_in_the_answer(const Trial *trial, double *growth, Error *error)
     const Trajectory *plain = &trial->memo->answer.trajectory, *other = &memo.answer.trajectory;
     double early = 0, apart = 0;
     for (size_t k = 1; k < other->count; k++) {
+        const Box box = box_at(&setup->box, other->frames[k].time);
         for (size_t i = 0; i < setup->particles.count; i++)
-            apart = fmax(apart, box_distance(&setup->box, plain->frames[k].x[i], other->frames[k].x[i]));
+            apart = fmax(apart, box_distance(&box, plain->frames[k].x[i], other->frames[k].x[i]));
         early = k == 1 || 4 * k < other->count ? apart : early;
     }
     // A nudge that takes the case out of the oracle's reach has decided a tie.

@@ -16,8 +16,9 @@ enum { REPEATS = 3 };
 static Vec error_at(const Trial *trial, const Trajectory *run, size_t i, size_t k, size_t intervals)
 {
     const Trajectory *answer = &trial->memo->answer.trajectory;
-    return box_separation(&trial->setup->box, run->frames[k * ((run->count - 1) / intervals)].x[i],
-                          answer->frames[k * ((answer->count - 1) / intervals)].x[i]);
+    const Frame *frame = &run->frames[k * ((run->count - 1) / intervals)];
+    const Box box = box_at(&trial->setup->box, frame->time);
+    return box_separation(&box, frame->x[i], answer->frames[k * ((answer->count - 1) / intervals)].x[i]);
 }
 
 // With an error of c + a h + b h^p, each two rungs extrapolate to c plus a term in h^p. Without c, these

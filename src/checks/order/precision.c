@@ -24,11 +24,8 @@ typedef struct {
 // velocities, whose one rounding grows with the way that they carry a particle.
 static double uncompensated_rounding(const Trial *trial, const Trajectory *run)
 {
-    double length = 4 * own_length(trial->setup, &trial->traits);
-    for (const Frame *frame = run->frames; frame < run->frames + run->count; frame++)
-        for (size_t i = 0; i < frame->count; i++)
-            length = fmax(length, box_distance(&trial->setup->box, frame->x[i], run->frames[0].x[i]));
-    return ROUNDOFF_SINGLE * length;
+    return ROUNDOFF_SINGLE *
+           fmax(4 * own_length(trial->setup, &trial->traits), farthest_move(trial->setup, run));
 }
 
 static Status measure(const Trial *trial, Solver *const solvers[PRECISIONS], Errors *errors, Error *error)

@@ -18,3 +18,6 @@ typedef struct {
 // The answer's frames are evenly spaced and include the run's. The reading names the worst particle and step.
 Status run_error(const ErrorMeasure *how, const Trajectory *run, const Trajectory *answer, Reading *reading,
                  Error *error);
+
+// The largest distance of a particle from its first place, by minimum image.
+double farthest_move(const Case *setup, const Trajectory *run);

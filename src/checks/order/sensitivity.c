@@ -23,8 +23,11 @@ Status nudged_copy(Case *copy, const Case *setup, double nudge, uint64_t seed, E
 {
     TRY(case_copy(copy, setup, error));
     Random random = {.seed = seed};
-    for (Vec *x = copy->particles.x; x < copy->particles.x + copy->particles.count; x++)
-        *x = box_wrap(&setup->box, vec_step(*x, nudge, random_in_cube(&random, setup->box.dimension)), NULL);
+    Particles *p = &copy->particles;
+    for (size_t i = 0; i < p->count; i++) {
+        p->x[i] = vec_step(p->x[i], nudge, random_in_cube(&random, setup->box.dimension));
+        box_wrap_particle(&setup->box, &p->x[i], &p->v[i], NULL);
+    }
     return STATUS_OK;
 }
 
@@ -80,7 +83,10 @@ bool may_difference_velocities(const Trial *trial)
     for (size_t i = 0; i < first.count && ran; i++) {
         const double before = vec_norm(first.v[i]);
         moving += before > 0;
-        changed += before > 0 && vec_norm(vec_sub(run.frames[run.count - 1].v[i], first.v[i])) > before / 4;
+        const Frame *last = &run.frames[run.count - 1];
+        const Vec change =
+            box_relative_velocity(&instant.box, last->x[i], first.x[i], last->v[i], first.v[i]);
+        changed += before > 0 && vec_norm(change) > before / 4;
     }
     trajectory_free(&run);
     return 2 * changed >= moving;

@@ -5,7 +5,8 @@
 #include "models/pbd.h"
 #include "search/search_pairs.h"
 
-// A share of the largest diameter. Pairs are listed anew when a particle has moved half of it.
+// A share of the largest diameter. Pairs are listed anew when two moves, and the slide of the images, could
+// use it up.
 #define SKIN 0.25
 
 static Status list_near_pairs(Violations *v, const Frame *frame, Error *error)
@@ -14,20 +15,23 @@ static Status list_near_pairs(Violations *v, const Frame *frame, Error *error)
     const double diameter = case_largest_diameter(setup);
     // The search refuses a cutoff over half a period, which leaves a tight box less skin.
     const double cutoff = fmin((1 + SKIN) * diameter, box_longest_range(&setup->box));
+    const Box box = box_at(&setup->box, frame->time);
+    const double slid = fabs(box.shear) * box_side(&box, 1) * (frame->time - v->listed.time);
     bool stale = !v->listed.x;
     for (size_t i = 0; i < frame->count && !stale; i++)
-        stale = !(2 * box_distance(&setup->box, frame->x[i], v->listed.x[i]) <= cutoff - diameter);
+        stale = !(2 * box_distance(&box, frame->x[i], v->listed.x[i]) + slid <= cutoff - diameter);
     if (!stale)
         return STATUS_OK;
     if (!v->listed.x)
         TRY(frame_create(&v->listed, frame->count, error));
+    v->listed.time = frame->time;
     for (size_t i = 0; i < frame->count; i++)
-        v->listed.x[i] = box_wrap(&setup->box, frame->x[i], NULL);
+        v->listed.x[i] = box_wrap(&box, frame->x[i], NULL);
     Particles particles = setup->particles;
     particles.x = v->listed.x;
     pairs_free(&v->near);
     v->near = (PairList){0};
-    return search_pairs(&(Search){&setup->box, &particles, cutoff}, &v->near, error);
+    return search_pairs(&(Search){&box, &particles, cutoff}, &v->near, error);
 }
 
 // Whether particle i moved otherwise than the outer force alone would have moved it.
@@ -36,13 +40,16 @@ static bool was_held_back(const Violations *v, const Frame *frame, size_t i)
     const Case *setup = v->trial->setup;
     if (frame->step == 0 || setup->particles.fixed[i])
         return false;
-    const Vec from = box_wrap(&setup->box, v->before.x[i], NULL);
+    const Box start = box_at(&setup->box, v->before.time), end = box_at(&setup->box, frame->time);
+    const Vec from = box_wrap(&start, v->before.x[i], NULL);
     if (!v->trial->traits.first_order) {
         const Vec flight = vec_step(v->before.v[i], v->step, setup->model->outer_force(setup, i, from));
-        return v->step * vec_norm(vec_sub(frame->v[i], flight)) > v->rounding / 8;
+        const Vec landing = vec_step(v->before.x[i], v->step, flight);
+        return v->step * vec_norm(box_relative_velocity(&end, frame->x[i], landing, frame->v[i], flight)) >
+               v->rounding / 8;
     }
     const Vec force = pbd_outer_force(setup, i, from, setup->start + (double)v->before.step * v->step);
-    return box_distance(&setup->box, frame->x[i], vec_step(from, v->step, force)) > v->rounding / 8;
+    return box_distance(&end, frame->x[i], vec_step(from, v->step, force)) > v->rounding / 8;
 }
 
 static void note(Violations *v, int kind, double violation, const Frame *frame, size_t i, size_t j)
@@ -60,12 +67,13 @@ static Status observe_contacts(Violations *v, const Frame *frame, Error *error)
     if (v->trial->traits.diameter == 0)
         return STATUS_OK;
     TRY(list_near_pairs(v, frame, error));
+    const Box box = box_at(&setup->box, frame->time);
     for (size_t i = 0; i < frame->count; i++) {
         for (size_t k = v->near.first[i]; k < v->near.first[i + 1]; k++) {
             const size_t j = v->near.neighbors[k].j;
             if (j < i || (particles->fixed[i] && particles->fixed[j]))
                 continue;
-            const double distance = box_distance(&setup->box, frame->x[i], frame->x[j]);
+            const double distance = box_distance(&box, frame->x[i], frame->x[j]);
             note(v, VIOLATION_OVERLAP, particles->radius[i] + particles->radius[j] - distance, frame, i, j);
         }
     }
@@ -76,13 +84,14 @@ static void observe_rods(Violations *v, const Frame *frame)
 {
     const Case *setup = v->trial->setup;
     const Particles *particles = &setup->particles;
+    const Box box = box_at(&setup->box, frame->time);
     for (size_t k = 0; k < setup->constraints.count; k++) {
         const Constraint *link = &setup->constraints.items[k];
         const size_t i = link->particle[0], j = link->particle[1];
         if (!is_rigid(link))
             continue;
         // An angle or a volume counts as the distance that would mend it.
-        const ConstraintState C = constraint_state(link, &setup->box, frame->x, NULL);
+        const ConstraintState C = constraint_state(link, &box, frame->x, NULL);
         const bool is_rod = link->kind == CONSTRAINT_DISTANCE;
         const double slope = is_rod ? 1 : constraint_slope(link, &C),
                      off = slope > 0 ? fabs(C.value) / slope : 0;
