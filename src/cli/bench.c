@@ -43,8 +43,9 @@ static void print_figures(json_t *figures)
 
 static int bench(const Arguments *arguments)
 {
-    const BenchRequest request = {arguments->operands[0], arguments->side, arguments->profile,
-                                  arguments->backends, arguments->overrides};
+    const BenchRequest request = {arguments->operands[0], arguments->side,      arguments->profile,
+                                  arguments->backends,    arguments->overrides, arguments->tilt,
+                                  arguments->shear};
     json_t *figures;
     Error error;
     const Status status = bench_run(&request, &figures, &error);
@@ -66,6 +67,6 @@ const Command bench_command = {
     .summary = "Times a workload: pbd, pbf, boids, neighbors, settled-flock, dam-break, xpbd, study or mac.",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = TAKES("side", "json", "profile", "backend", KERNEL_OPTIONS, OVERRIDE_OPTIONS),
+    .options = TAKES("side", "tilt", "shear", "json", "profile", "backend", KERNEL_OPTIONS, OVERRIDE_OPTIONS),
     .run = bench,
 };

@@ -25,7 +25,7 @@ typedef struct {
     Overrides overrides; // has those too
     FigureStyle style;
     AuditWords audit;
-    const char *out, *baseline, *box, *periodic, *shard, *solver_id;
+    const char *out, *baseline, *box, *periodic, *tilt, *shear, *shard, *solver_id;
     double cutoff, tolerance, velocity_tolerance; // the first and last are NaN unless given
     double seconds;
     long every, sweep, side;

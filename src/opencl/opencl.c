@@ -104,6 +104,12 @@ Status opencl_prepare(Solver *solver, const Case *setup, Error *error)
     return context_build(context, plan_program(&plan, plan.extension->program).name, &program, error);
 }
 
+bool opencl_runs_plain(const Case *setup)
+{
+    const Plan plan = plan_of(setup, PRECISION_SINGLE);
+    return !plan.extension && !plan.is_general;
+}
+
 uint64_t opencl_hash_generated(const Case *setup, uint64_t hash)
 {
     const Extension *extension = setup->model->on_grid ? NULL : plan_of(setup, PRECISION_SINGLE).extension;

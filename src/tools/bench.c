@@ -60,6 +60,24 @@ static Status load_workload(const Workload *w, long side, const Overrides *overr
     return experiment_load(experiment, "the workload", text, overrides, error);
 }
 
+// The tilt and the shear are set before the user's own assignments.
+static Overrides overrides_of(const BenchRequest *request, Pool *pool)
+{
+    Overrides all = request->overrides;
+    const char **assignments = POOL_NEW(pool, const char *, all.assignment_count + 2);
+    if (!assignments)
+        return all;
+    all.assignments = assignments;
+    all.assignment_count = 0;
+    if (request->tilt)
+        assignments[all.assignment_count++] = pool_printf(pool, "box.tilt=[%s]", request->tilt);
+    if (request->shear)
+        assignments[all.assignment_count++] = pool_printf(pool, "box.shear=%s", request->shear);
+    for (size_t k = 0; k < request->overrides.assignment_count; k++)
+        assignments[all.assignment_count++] = request->overrides.assignments[k];
+    return all;
+}
+
 // Watches a run of the reference from outside.
 typedef struct {
     const Case *setup;
@@ -163,12 +181,16 @@ static Status run_workload(const BenchRequest *request, int index, Backends *bac
     if (index == STUDY)
         return bench_study(backends_solver(backends), request->side ? request->side : 128,
                            &request->overrides, figures, error);
-    Experiment experiment;
-    Status status = load_workload(&WORKLOADS[index], request->side ? request->side : 64, &request->overrides,
-                                  &experiment, error);
+    Pool pool = {0};
+    const Overrides overrides = overrides_of(request, &pool);
+    Experiment experiment = {0};
+    Status status = pool.failed ? OUT_OF_MEMORY(error)
+                                : load_workload(&WORKLOADS[index], request->side ? request->side : 64,
+                                                &overrides, &experiment, error);
     if (status == STATUS_OK)
         status = time_workload(request, index, backends, &experiment.setup, figures, error);
     experiment_free(&experiment);
+    pool_free(&pool);
     return status;
 }
 
@@ -183,6 +205,9 @@ Status bench_run(const BenchRequest *request, json_t **figures, Error *error)
     choice.backend = choice.backend ? choice.backend : "opencl";
     if (request->profile && (strcmp(choice.backend, "opencl") != 0 || index >= STUDY))
         return FAIL(error, STATUS_BAD_INPUT, "--profile times the kernels of one large OpenCL run");
+    if ((request->tilt || request->shear) && index >= XPBD)
+        return FAIL(error, STATUS_BAD_INPUT, "the workload %s has no box of particles to tilt or shear",
+                    request->workload);
     Backends backends = {0};
     *figures = json_object();
     Status status =

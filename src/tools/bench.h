@@ -10,6 +10,7 @@ typedef struct {
     bool profile;
     BackendChoice backends;
     Overrides overrides;
+    const char *tilt, *shear; // of the box, as the user wrote them; may be NULL
 } BenchRequest;
 
 // On success the caller owns *figures, an object of names and numbers.
