@@ -104,10 +104,9 @@ Status opencl_prepare(Solver *solver, const Case *setup, Error *error)
     return context_build(context, plan_program(&plan, plan.extension->program).name, &program, error);
 }
 
-bool opencl_runs_plain(const Case *setup)
+bool opencl_needs_general_program(const Case *setup)
 {
-    const Plan plan = plan_of(setup, PRECISION_SINGLE);
-    return !plan.extension && !plan.is_general;
+    return plan_of(setup, PRECISION_SINGLE).is_general;
 }
 
 uint64_t opencl_hash_generated(const Case *setup, uint64_t hash)

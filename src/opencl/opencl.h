@@ -15,5 +15,5 @@ Status opencl_prepare(Solver *solver, const Case *setup, Error *error);
 // Carries a kernel hash on over the source that is generated for the case, if any is.
 uint64_t opencl_hash_generated(const Case *setup, uint64_t hash);
 
-// Whether the case runs in its model's plain program. Each other program takes seconds more to compile.
-bool opencl_runs_plain(const Case *setup);
+// Whether the boundaries of a case of particles need the second variant of its model's program.
+bool opencl_needs_general_program(const Case *setup);

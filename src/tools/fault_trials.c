@@ -3,6 +3,7 @@
 #include "checks/order/measured_ladder.h"
 #include "experiment/settings.h"
 #include "models/models.h"
+#include "models/pbd.h"
 #include "opencl/opencl.h"
 #include "study/members.h"
 #include "study/replay/shrink.h"
@@ -40,8 +41,10 @@ static void *options_alone(const Case *setup, const PlannedCheck *planned, Pool 
 
 static bool is_wanted(TrialChoice wanted, const Case *setup)
 {
-    return !setup->model->on_grid && word_index(setup->model->name, wanted.models) >= 0 &&
-           (!wanted.plain_only || opencl_runs_plain(setup));
+    if (setup->model->on_grid || (wanted.plain_only && setup->model == &pbd_model && !pbd_is_plain(setup)))
+        return false;
+    return word_index(setup->model->name, wanted.models) >= 0 &&
+           !(wanted.upright_only && opencl_needs_general_program(setup));
 }
 
 static Status add_trials(FaultTrials *trials, Study *study, Error *error)

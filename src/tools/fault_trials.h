@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const char *const *models; // NULL-terminated
     bool plain_only;           // leaves out fields, adhesion and links, which need a program of their own
+    bool upright_only;         // leaves out the boundaries that do too
 } TrialChoice;
 
 // Whether the check is one of the laws that a solver with its own physics is held to, or combines such laws.

@@ -155,13 +155,19 @@ static Status plant_elsewhere(Planting *p, const BackendChoice *choice, Error *e
     return status;
 }
 
+// Each further program would have to be compiled for every fault.
+static TrialChoice quick_trials(const char *const *models)
+{
+    return (TrialChoice){models, .plain_only = true, .upright_only = true};
+}
+
 // The generated cases take long, so a fault gets them only if the written ones do not show it.
 static void try_fault(Planting *p, Suite *quick, const BackendChoice *choice)
 {
     Error error;
     Status status = STATUS_OK;
     if (!p->fault->experiment)
-        status = plant(p, quick, (TrialChoice){p->fault->models, .plain_only = true}, *choice, &error);
+        status = plant(p, quick, quick_trials(p->fault->models), *choice, &error);
     if (status == STATUS_OK && !fault_is_as_described(p->fault, p->outcome))
         status = plant_elsewhere(p, choice, &error);
     if (status == STATUS_OK)
@@ -216,7 +222,7 @@ Status faults_run(const FaultList *list, const BackendChoice *choice, bool first
     Status status = suite_load(&quick, NULL, 0, &(Overrides){0}, error);
     progress_report(progress, "the clean kernels", 0, (double)list->count);
     if (status == STATUS_OK)
-        status = require_clean_pass(&quick, (TrialChoice){models, .plain_only = true}, &opencl, error);
+        status = require_clean_pass(&quick, quick_trials(models), &opencl, error);
     for (size_t k = 0; k < list->count && status == STATUS_OK; k++) {
         progress_report(progress, list->faults[k].name, (double)k, (double)list->count);
         Planting planting = {&list->faults[k], &scores->matrix.rows[k], &scores->outcomes[k],

@@ -139,12 +139,12 @@ TEST(the_offset_keeps_its_digits_when_a_run_reaches_a_strain_of_millions)
     for (int sign = -1; sign <= 1; sign += 2) {
         Study study =
             study_of("model: boids\nbox: {size: [3.3, 4], shear: %.3f}\nparameters: {rules: cucker-smale}\n"
-                     "particles: {list: [{x: 1, y: 2, vy: 2^-10}]}\ntime: {start: -700, end: 1348, step: 1}",
+                     "particles: {list: [{x: 1, y: 2, vy: 2^-10}]}\ntime: {start: 700, end: 2748, step: 1}",
                      sign * 1234.567);
         const Case *setup = &study.experiment.setup;
         assert_same_bits_and_free(run_of(the_device(), setup, 0), run_together_of(the_device(), setup, 0));
         Trajectory own = run_together_of(the_device(), setup, 0);
-        const double x = 1 - sign * 1234.567 * 4 * 1348;
+        const double x = 1 - sign * 1234.567 * 4 * 2748;
         assert_near(last_frame(&own)->x[0].e[0], x - 3.3 * floor(x / 3.3), 5e-7);
         trajectory_free(&own);
         study_free(&study);
@@ -253,7 +253,7 @@ TEST(the_search_finds_every_pair_once_in_random_tilted_and_sheared_boxes)
             size_t next = pairs.first[i];
             for (size_t j = 0; j < COUNT; j++) {
                 const double distance = box_distance(&box, particles.x[i], particles.x[j]);
-                const bool is_listed = next < pairs.first[i + 1] && pairs.neighbors[next].index == j;
+                const bool is_listed = next < pairs.first[i + 1] && pairs.neighbors[next].j == j;
                 if (is_listed)
                     assert_near(pairs.neighbors[next++].distance, distance, 1e-5);
                 if (fabs(distance - cutoff) > 1e-5)
