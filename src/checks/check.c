@@ -98,8 +98,11 @@ static void mark_undeclared(const Trial *trial, Result *result)
     result->not_offered = true;
 }
 
-void check_judge(const Check *check, const Trial *trial, Result *result)
+void check_judge(const Check *check, const Trial *given, Result *result)
 {
+    Trial with_clock = *given;
+    with_clock.traits.extent = fmax(given->traits.extent, clock_extent(given->setup, given->solver));
+    const Trial *trial = &with_clock;
     *result = (Result){.verdict = VERDICT_ERROR};
     Error error;
     Status status = require_needs(check, trial, &error);

@@ -122,7 +122,8 @@ typedef struct {
     unsigned needs;               // abilities of the solver
     unsigned needs_of_reference;  // abilities of the reference; 0 if it can do without one
     bool compares_with_reference; // so it does not judge the reference itself
-    const char *default_only_for; // optional: the one model that runs it without being asked
+    // Optional: whether this case runs it without being asked.
+    bool (*runs_by_default)(const Case *setup);
     // Optional: any other reason why the check means nothing for this case, or NULL.
     const char *(*why_unsuited)(const Trial *trial);
 
@@ -139,7 +140,7 @@ typedef struct {
 
 // Whatever goes wrong becomes the result's verdict. The caller frees the result, the counterexample's state,
 // and the recording's trajectory once the solver is done with this case.
-void check_judge(const Check *check, const Trial *trial, Result *result);
+void check_judge(const Check *check, const Trial *given, Result *result);
 
 // Whether a result of this check can have the metric.
 bool check_has_metric(const Check *check, const char *name);
@@ -153,6 +154,7 @@ bool check_has_metric(const Check *check, const char *name);
     X(neighbors)          \
     X(translation)        \
     X(tiling)             \
+    X(lattice)            \
     X(symmetry)           \
     X(containment) X(energy) X(angular_momentum) X(locality) X(continuity) X(repeat) X(restart) X(material)
 #define LISTED_CHECKS(X) \
@@ -170,6 +172,7 @@ bool check_has_metric(const Check *check, const char *name);
     X(locality)       \
     X(translation)    \
     X(tiling)         \
+    X(lattice)        \
     X(mirror)         \
     X(rotation)       \
     X(drift) X(relabeling) X(restart) X(momentum) X(angular_momentum) X(energy) X(containment) X(convergence)

@@ -2,7 +2,8 @@
 
 static bool is_within(const Box *box, const Frame *frame, size_t i, size_t j, double radius)
 {
-    const Vec r = box_separation(box, frame->x[i], frame->x[j]);
+    const Box now = box_at(box, frame->time);
+    const Vec r = box_separation(&now, frame->x[i], frame->x[j]);
     return vec_dot(r, r) < radius * radius;
 }
 

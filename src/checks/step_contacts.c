@@ -7,8 +7,8 @@ static Vec flight_of(const StepContacts *step, size_t i)
 
 double step_deflection(const StepContacts *step, size_t i)
 {
-    return box_distance(&step->setup->box, step->after->x[i],
-                        vec_add(step->before->x[i], flight_of(step, i)));
+    const Box box = box_at(&step->setup->box, step->after->time);
+    return box_distance(&box, step->after->x[i], vec_add(step->before->x[i], flight_of(step, i)));
 }
 
 Status step_contacts_find(StepContacts *step, const Frame *before, const Frame *after, Error *error)
@@ -21,16 +21,19 @@ Status step_contacts_find(StepContacts *step, const Frame *before, const Frame *
     double travel = step->rounding;
     for (size_t i = 0; i < before->count; i++)
         travel = fmax(travel, vec_norm(flight_of(step, i)) + step_deflection(step, i));
-    const Box *box = &step->setup->box;
-    return neighbors_find(&step->near, box, before->x, before->count,
-                          fmin(diameter + 4 * travel, box_longest_range(box)), error);
+    const Box box = box_at(&step->setup->box, before->time);
+    const double slide = step->setup->step * fabs(box.shear) * box_side(&box, 1);
+    return neighbors_find(&step->near, &box, before->x, before->count,
+                          fmin(diameter + 4 * travel + 2 * slide, box_longest_range(&box)), error);
 }
 
 bool step_pair_touches(const StepContacts *step, size_t i, size_t j)
 {
     const Case *setup = step->setup;
-    const Vec start = box_separation(&setup->box, step->before->x[i], step->before->x[j]),
-              flight = vec_sub(flight_of(step, i), flight_of(step, j));
+    const Box box = box_at(&setup->box, step->before->time);
+    const Vec *x = step->before->x, start = box_separation(&box, x[i], x[j]);
+    const Vec flight = vec_step(vec_sub(flight_of(step, i), flight_of(step, j)), -setup->step,
+                                box_image_velocity(&box, x[i], x[j]));
     const double nearest = fmin(vec_norm(start), vec_norm(vec_add(start, flight))),
                  doubt = vec_norm(flight) / 4 + step_deflection(step, i) + step_deflection(step, j);
     return nearest - doubt - step->rounding <= setup->particles.radius[i] + setup->particles.radius[j];

@@ -1,5 +1,7 @@
 #include "checks/trial.h"
 
+#include "models/boundaries.h"
+
 // A longer run is made again for each check, not kept: this many particle states take 200 MB.
 #define MOST_STATES_RECORDED 4e6
 
@@ -12,9 +14,18 @@ double own_length(const Case *setup, const Traits *traits)
 
 double length_scale(const Box *box, const Traits *traits, Vec x)
 {
-    const double faces = fmax(vec_largest(box->origin), vec_largest(box_upper_corner(box)));
+    double faces = fmax(vec_largest(box->origin), vec_largest(box_upper_corner(box)));
+    for (int corner = 1; corner < 7 && box_is_tilted(box); corner++)
+        faces = fmax(fmax(faces, vec_largest(box_tilt(box))),
+                     vec_largest(box_point(box, vec(corner & 1, corner >> 1 & 1, corner >> 2))));
     const double own = box->bounded ? vec_largest(x) : vec_largest(x) + own_length(NULL, traits);
     return fmax(fmax(faces, box_longest_side(box)), fmax(own, traits->extent));
+}
+
+double clock_extent(const Case *setup, const Solver *solver)
+{
+    const double time = fmax(fabs(setup->start), fabs(case_time(setup, setup->steps)));
+    return fabs(setup->box.shear) * box_side(&setup->box, 1) * time * SLIDE_ROUNDING / rounding_unit(solver);
 }
 
 double frame_length_scale(const Box *box, const Traits *traits, const Frame *frame)
@@ -94,6 +105,15 @@ Status trial_visit_steps(const Trial *trial, StepVisitor visit, void *context, E
     if (recording->status != STATUS_OK)
         *error = recording->error;
     return recording->status;
+}
+
+bool trial_pins_sliding_seam(const Trial *trial)
+{
+    const Traits *traits = &trial->traits;
+    const Box *box = &trial->setup->box;
+    const bool has_walls = box_has_walls(box, 2) || (traits->obstacles && traits->obstacles->plane_count > 0);
+    return box->shear != 0 && (case_has_fixed(trial->setup) || traits->has_frame_of_rest ||
+                               (traits->keeps_setting && has_walls));
 }
 
 // The result is no longer a failure that has a place and a replay.

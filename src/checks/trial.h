@@ -30,6 +30,13 @@ static inline double reach_of_a_step(const Traits *traits)
 double length_scale(const Box *box, const Traits *traits, Vec x);
 double frame_length_scale(const Box *box, const Traits *traits, const Frame *frame);
 
+// Every solver gets the clock in double, where it and the slide s Ly t round by this share.
+#define SLIDE_ROUNDING (4 * ROUNDOFF_DOUBLE)
+
+// The length whose rounding, in the solver's precision, is that of the slide. It is 0 without shear. A check
+// finds it included in its trial's `traits.extent`.
+double clock_extent(const Case *setup, const Solver *solver);
+
 // Passes frames on, but ends the run as blown up at the first value that is not finite.
 typedef struct {
     const Case *setup;
@@ -57,6 +64,10 @@ static inline bool trial_has_interactions(const Trial *trial)
 {
     return trial->traits.range > 0 || trial->setup->constraints.count > 0;
 }
+
+// Whether a sliding seam cannot lie elsewhere, or be crossed at other times: something is at rest that has no
+// sliding images. The walls of a solver's own physics may have friction.
+bool trial_pins_sliding_seam(const Trial *trial);
 
 // Whether the solver is held only to laws and oracles, and not to the manual's step.
 static inline bool trial_has_own_step(const Trial *trial)

@@ -15,6 +15,7 @@ typedef enum {
     LAW_DRIFT,            // a uniform velocity only carries the run along
     LAW_RELABELING,       // the ids do not matter
     LAW_TILING,           // a periodic box evolves as its double does
+    LAW_LATTICE,          // boxes with the same images give the same motion
     LAW_MOMENTUM,         // only walls and outer forces change the total
     LAW_ANGULAR_MOMENTUM, // likewise
     LAW_ENERGY,           // no more is gained than the integrator's error
@@ -30,8 +31,9 @@ extern const char *const LAW_NAMES[LAW_COUNT + 1]; // as users write them; NULL-
 // Sets of laws are written as LAW(MOMENTUM) | LAW(DRIFT).
 #define LAW(name) (1U << LAW_##name)
 #define ALL_LAWS ((1U << LAW_COUNT) - 1)
-#define SYMMETRY_LAWS \
-    (LAW(TRANSLATION) | LAW(MIRROR) | LAW(ROTATION) | LAW(DRIFT) | LAW(RELABELING) | LAW(TILING))
+#define SYMMETRY_LAWS                                                                              \
+    (LAW(TRANSLATION) | LAW(MIRROR) | LAW(ROTATION) | LAW(DRIFT) | LAW(RELABELING) | LAW(TILING) | \
+     LAW(LATTICE))
 
 // Those of particles that push each other in pairs, in a box.
 #define PARTICLE_LAWS                                                                                        \
@@ -62,11 +64,13 @@ typedef struct {
     double corrections;       // the most times that those constraints move one particle in a step
     bool first_order;         // forces set the velocity, which is then no part of the state
     bool hard_spheres;        // radii and masses count
-    bool velocity_from_positions; // position corrections, divided by h, enter the velocity
-    bool two_step;                // a step also reads the state before its start
-    bool rough_walls;             // a wall also acts along itself
-    bool follows_impacts;         // bounces are found within a step
-    bool freezes_pairs;           // the pairs of a step are found once, before the particles move on
+    bool velocity_from_positions;  // position corrections, divided by h, enter the velocity
+    bool two_step;                 // a step also reads the state before its start
+    bool rough_walls;              // a wall also acts along itself
+    bool has_frame_of_rest;        // a wall or a speed limit acts on velocities as the box itself has them
+    bool meets_boundaries_in_turn; // once each, so that a later one can push a particle into an earlier one
+    bool follows_impacts;          // bounces are found within a step
+    bool freezes_pairs;            // the pairs of a step are found once, before the particles move on
     bool keeps_setting;    // its box and its outer force are given, so a twin can change only the particles
     bool leaves_unwrapped; // its solver need not wrap positions, so they were wrapped on reading
     bool reports_energy;   // each frame has it in a column

@@ -31,7 +31,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
 {
     BoidsParameters *p = setup->parameters;
     if (setup->box.shear != 0 && p->rules == RULES_REYNOLDS)
-        return REJECT(completion, "rules", error,
+        return REJECT(completion, "shear", error,
                       "Reynolds' rules have a frame of rest, so they take no 'shear'; use cucker-smale");
     if (isnan(p->min_speed))
         p->min_speed = 0.2 * p->speed;
@@ -58,6 +58,8 @@ static Laws laws(const Case *setup)
                     "the target acts from one place");
     if (p->target_wander != 0)
         laws_revoke(&laws, LAW(MIRROR) | LAW(ROTATION), "the target's path differs from axis to axis");
+    if (p->target_wander != 0 && setup->box.shear != 0)
+        laws_revoke(&laws, LAW(LATTICE), "the target's path reads the clock");
     if (p->rules == RULES_REYNOLDS)
         laws_revoke(&laws, LAW(MOMENTUM) | LAW(DRIFT),
                     "Reynolds' rules keep no momentum and single out a frame of rest");
@@ -70,6 +72,7 @@ static Traits traits(const Case *setup)
     const BoidsParameters *p = setup->parameters;
     return (Traits){.range = p->range,
                     .extent = boids_have_target(p) ? vec_largest(p->target) + p->target_wander : 0,
+                    .has_frame_of_rest = p->response == RESPONSE_REVERSE && box_has_walls(&setup->box, 2),
                     .follows_impacts = p->response == RESPONSE_EXACT};
 }
 

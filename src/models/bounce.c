@@ -18,7 +18,7 @@ static const Parameter PARAMETERS[] = {
 static Status complete(Case *setup, Completion *completion, Error *error)
 {
     if (setup->box.shear != 0)
-        return REJECT(completion, "", error, "bounce takes no 'shear', since its balls never meet");
+        return REJECT(completion, "shear", error, "bounce takes no 'shear', since its balls never meet");
     return obstacles_check(&((const BounceParameters *)setup->parameters)->obstacles, &setup->box, 0,
                            completion, error);
 }
@@ -28,7 +28,7 @@ static Laws laws(const Case *setup)
     const BounceParameters *p = setup->parameters;
     Laws laws = laws_declare(PARTICLE_LAWS | LAW(ENERGY));
     laws_revoke(&laws, LAW(LOCALITY) | LAW(ANGULAR_MOMENTUM), "balls ignore each other");
-    laws_respect_obstacles(&p->obstacles, &laws);
+    laws_respect_boundaries(&p->obstacles, &setup->box, &laws);
     if (p->response == RESPONSE_REVERSE)
         laws_revoke(&laws, LAW(MOMENTUM) | LAW(DRIFT), "the reverse response also acts along a wall");
     laws_respect_fixed(setup, &laws);

@@ -6,13 +6,12 @@ const char *const RESPONSE_NAMES[] = {"flip", "push-out", "settle", "reverse", "
 
 const char *const WALL_NAMES[] = {"lower-x", "upper-x", "lower-y", "upper-y", "lower-z", "upper-z", NULL};
 
-static Vec wall_displacement(const Obstacles *obstacles, int wall, double time)
+static const VectorFormula *wall_motion(const Obstacles *obstacles, int wall)
 {
     for (size_t k = 0; obstacles && k < obstacles->moving_wall_count; k++)
         if (obstacles->moving_walls[k].wall == wall)
-            return vector_formula_value(&obstacles->moving_walls[k].displacement,
-                                        &(Bindings){{[VARIABLE_T] = time}});
-    return vec(0, 0, 0);
+            return &obstacles->moving_walls[k].displacement;
+    return NULL;
 }
 
 void boundaries_list(Boundaries *all, const Box *box, const Obstacles *obstacles)
@@ -23,8 +22,10 @@ void boundaries_list(Boundaries *all, const Box *box, const Obstacles *obstacles
         all->lower.e[axis] = -(double)INFINITY;
         all->upper.e[axis] = (double)INFINITY;
         for (int upper = 0; upper < 2 && box_has_walls(box, axis); upper++) {
-            Boundary wall = {.point = box->origin,
-                             .displacement = wall_displacement(obstacles, 2 * axis + upper, box->time)};
+            Boundary wall = {.point = box->origin, .motion = wall_motion(obstacles, 2 * axis + upper)};
+            if (wall.motion)
+                wall.displacement =
+                    vector_formula_value(wall.motion, &(Bindings){{[VARIABLE_T] = box->time}});
             wall.point.e[axis] += (upper ? box_side(box, axis) : 0) + wall.displacement.e[axis];
             wall.normal.e[axis] = upper ? -1 : 1;
             (upper ? &all->upper : &all->lower)->e[axis] = wall.point.e[axis];

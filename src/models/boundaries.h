@@ -43,11 +43,18 @@ typedef struct Obstacles {
     size_t plane_count, sphere_count, moving_wall_count;
 } Obstacles;
 
+// Planes, spheres and moving walls. `obstacles` may be NULL.
+static inline size_t obstacles_count(const Obstacles *obstacles)
+{
+    return obstacles ? obstacles->plane_count + obstacles->sphere_count + obstacles->moving_wall_count : 0;
+}
+
 // A plane through `point` with a unit normal, or a sphere around `point`.
 typedef struct {
     Vec point, normal;
-    double radius;    // 0 for a plane; negative for a hollow sphere
-    Vec displacement; // of a moving wall; `point` includes its part along the normal
+    double radius;               // 0 for a plane; negative for a hollow sphere
+    Vec displacement;            // of a moving wall; `point` includes its part along the normal
+    const VectorFormula *motion; // that gives the displacement; NULL if it stands still
 } Boundary;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "models/obstacles.h"
 
 #include "util/number.h"
+#include "util/text.h"
 
 const Parameter PLANE_FIELDS[] = {
     {PARAMETER(Plane, point, POINT), NULL, "any point on the plane", .required = true},
@@ -77,15 +78,57 @@ Status obstacles_check(const Obstacles *obstacles, const Box *box, double radius
     return check_moving_walls(obstacles, box, error);
 }
 
-void laws_respect_obstacles(const Obstacles *obstacles, Laws *laws)
+Obstacles *obstacles_in(const Case *setup)
+{
+    for (const Parameter *row = setup->model->parameters; row->name; row++)
+        if (row->type == PARAMETER_LIST && row->items->fields == PLANE_FIELDS)
+            return (void *)((char *)parameter_address(row, setup->parameters) - offsetof(Obstacles, planes));
+    return NULL;
+}
+
+static Status formula_add_drift(Formula *formula, double speed, const Case *setup, Error *error)
+{
+    const Constants *constants = NULL;
+    for (const Parameter *row = setup->model->parameters; row->name; row++)
+        constants = row->type == PARAMETER_CONSTANTS ? parameter_address(row, setup->parameters) : constants;
+    char text[2 * MAX_FORMULA_LENGTH];
+    FORMAT(text, "(%s) + (%.17g)*(t - (%.17g))", formula->count > 0 ? formula->text : "0", speed,
+           setup->start);
+    return formula_parse(formula, text, ONLY(VARIABLE_T), constants, error) == STATUS_OK
+               ? STATUS_OK
+               : FAIL(error, STATUS_UNSUPPORTED, "a wall's formula is too long to take a drift as well");
+}
+
+Status walls_add_drift(Case *setup, Vec drift, Error *error)
+{
+    Obstacles *obstacles = obstacles_in(setup);
+    for (int wall = 0; wall < MAX_WALLS; wall++) {
+        if (!box_has_walls(&setup->box, wall / 2))
+            continue;
+        MovingWall *moving = obstacles->moving_walls;
+        while (moving < obstacles->moving_walls + obstacles->moving_wall_count && moving->wall != wall)
+            moving++;
+        if (moving == obstacles->moving_walls + obstacles->moving_wall_count) {
+            *moving = (MovingWall){wall, {.dimension = setup->box.dimension}};
+            obstacles->moving_wall_count++;
+        }
+        for (int axis = 0; axis < setup->box.dimension; axis++)
+            TRY(formula_add_drift(&moving->displacement.axes[axis], drift.e[axis], setup, error));
+    }
+    return STATUS_OK;
+}
+
+void laws_respect_boundaries(const Obstacles *obstacles, const Box *box, Laws *laws)
 {
     if (obstacles->plane_count + obstacles->sphere_count > 0)
-        laws_revoke(laws, LAW(MOMENTUM) | LAW(DRIFT), "obstacles take up momentum");
-    if (obstacles->sphere_count > 0)
-        laws_revoke(laws, LAW(TILING), "a larger box would need copies of the spheres");
+        laws_revoke(laws, LAW(DRIFT), "obstacles take up momentum");
+    for (size_t k = 0; k < obstacles->sphere_count; k++)
+        if (obstacles->spheres[k].hollow)
+            laws_revoke(laws, LAW(TILING), "a particle cannot be within two copies of a hollow sphere");
     if (obstacles->moving_wall_count > 0)
-        laws_revoke(laws, LAW(MIRROR) | LAW(ROTATION) | LAW(ENERGY),
-                    "a moving wall is tied to its axis, and does work");
+        laws_revoke(laws, LAW(MIRROR) | LAW(ROTATION), "a moving wall is tied to its axis");
+    if (obstacles->moving_wall_count > 0 && box->shear != 0)
+        laws_revoke(laws, LAW(LATTICE), "a moving wall reads the clock");
 }
 
 double obstacles_extent(const Obstacles *obstacles)

@@ -28,7 +28,14 @@ extern const Parameter PLANE_FIELDS[], SPHERE_FIELDS[], MOVING_WALL_FIELDS[];
 // `radius` is that of the largest particle.
 Status obstacles_check(const Obstacles *obstacles, const Box *box, double radius, Completion *completion,
                        Error *error);
-void laws_respect_obstacles(const Obstacles *obstacles, Laws *laws);
+void laws_respect_boundaries(const Obstacles *obstacles, const Box *box, Laws *laws);
+
+// Those among the case's parameters. NULL if its model takes none.
+Obstacles *obstacles_in(const Case *setup);
+
+// Makes every wall of the case move faster by this velocity, from the start on. Its model must take moving
+// walls.
+Status walls_add_drift(Case *setup, Vec drift, Error *error);
 
 // The largest coordinate of a plane or a sphere, or 0.
 double obstacles_extent(const Obstacles *obstacles);

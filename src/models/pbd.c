@@ -86,12 +86,12 @@ static Status complete(Case *setup, Completion *completion, Error *error)
 static Laws laws(const Case *setup)
 {
     const PbdParameters *p = setup->parameters;
-    const unsigned placeless = LAW(TRANSLATION) | LAW(LOCALITY) | LAW(TILING) | LAW(DRIFT),
+    const unsigned placeless = LAW(TRANSLATION) | LAW(LOCALITY) | LAW(TILING) | LAW(LATTICE) | LAW(DRIFT),
                    idless = LAW(TILING) | LAW(RELABELING);
     Laws laws = laws_declare(PARTICLE_LAWS | LAW(ANGULAR_MOMENTUM));
     if (setup->constraints.count > 0)
         laws_revoke(&laws, LAW(LOCALITY), "links act at any distance");
-    laws_respect_obstacles(&p->obstacles, &laws);
+    laws_respect_boundaries(&p->obstacles, &setup->box, &laws);
     laws_respect_fixed(setup, &laws);
     if (p->attraction != 0)
         laws_revoke(&laws, placeless, "the attraction is tied to one place");
@@ -101,6 +101,8 @@ static Laws laws(const Case *setup)
         laws_revoke(&laws, LAW(MIRROR) | LAW(ROTATION), "the field is tied to the axes");
     if (vector_formula_uses(&p->field, POSITION_VARIABLES))
         laws_revoke(&laws, placeless, "the field depends on the place");
+    if (setup->box.shear != 0 && vector_formula_uses(&p->field, ONLY(VARIABLE_T)))
+        laws_revoke(&laws, LAW(LATTICE), "the field reads the clock");
     if (vector_formula_uses(&p->field, ONLY(VARIABLE_ID)))
         laws_revoke(&laws, idless | LAW(LOCALITY), "the field depends on the ids");
     return laws;
@@ -115,6 +117,7 @@ static Traits traits(const Case *setup)
         .diameter = diameter,
         .extent = fmax(obstacles_extent(&p->obstacles), p->attraction != 0 ? vec_largest(p->center) : 0),
         .obstacles = &p->obstacles,
+        .meets_boundaries_in_turn = true,
         .first_order = true,
         .hard_spheres = true,
         .velocity_from_positions = true,

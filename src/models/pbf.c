@@ -103,7 +103,7 @@ static Laws laws(const Case *setup)
     if (!isnan(p->max_speed))
         laws_revoke(&laws, LAW(MOMENTUM) | LAW(ANGULAR_MOMENTUM) | LAW(DRIFT),
                     "the speed limit singles out a frame of rest");
-    laws_respect_obstacles(&p->obstacles, &laws);
+    laws_respect_boundaries(&p->obstacles, &setup->box, &laws);
     laws_respect_fixed(setup, &laws);
     return laws;
 }
@@ -115,6 +115,8 @@ static Traits traits(const Case *setup)
     return (Traits){.range = p->support,
                     .wall_range = p->walls == WALLS_MIRROR ? p->support / 2 : 0,
                     .velocity_from_positions = true,
+                    .has_frame_of_rest = !isnan(p->max_speed),
+                    .meets_boundaries_in_turn = true,
                     .freezes_pairs = true,
                     .extent = obstacles_extent(&p->obstacles),
                     .obstacles = &p->obstacles};

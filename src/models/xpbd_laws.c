@@ -2,60 +2,8 @@
 #include "models/xpbd.h"
 
 #include "models/obstacles.h"
-#include "util/number.h"
 
 #include <stdlib.h>
-
-// Whether meeting the later boundary cannot move a particle into the earlier one.
-static bool leaves_alone(const Boundaries *all, size_t earlier, size_t later, double diameter,
-                         bool has_friction)
-{
-    const Boundary *a = &all->items[earlier], *b = &all->items[later];
-    if (b->radius == 0) { // spheres come last, so both are planes
-        const double cosine = vec_dot(a->normal, b->normal), rounding = 4 * ROUNDOFF_DOUBLE;
-        const bool are_parallel = vec_norm(vec_cross(a->normal, b->normal)) <= rounding;
-        if (are_parallel)
-            return cosine > 0 || boundary_gap(all, earlier, b->point).distance >= diameter;
-        // Friction takes back some of the step, which at a right angle leads to no place beyond the start.
-        return has_friction ? fabs(cosine) <= rounding : cosine >= -rounding;
-    }
-    // The push leaves a particle on the sphere, and friction then moves it on by up to a step's travel.
-    return !has_friction &&
-           boundary_gap(all, earlier, b->point).distance >= fabs(b->radius) + (b->radius > 0 ? diameter : 0);
-}
-
-static bool starts_within_a_boundary(const Case *setup, const Boundaries *all)
-{
-    const Particles *p = &setup->particles;
-    size_t nearest;
-    for (size_t i = 0; i < p->count; i++)
-        if (!p->fixed[i] && p->radius[i] - boundaries_clearance(all, p->x[i], &nearest) >
-                                4 * ROUNDOFF_DOUBLE * (all->extent + vec_largest(p->x[i])))
-            return true;
-    return false;
-}
-
-// A particle meets each boundary once in an iteration, so only the last one is sure to hold.
-static const char *why_not_contained(const Case *setup, const Boundaries *all, bool has_friction)
-{
-    const double diameter = case_largest_diameter(setup);
-    for (size_t k = 0; k < all->count; k++) {
-        const double radius = all->items[k].radius;
-        if (radius < 0 && has_friction)
-            return "friction acts along the tangent, which leads out of a hollow sphere";
-        if (radius < 0 ? -2 * radius < diameter
-                       : radius > 0 && radius + diameter / 2 > box_longest_range(&all->box))
-            return "a sphere leaves no room for the largest particle";
-        if (radius > 0 && has_friction && box_has_seam(&all->box))
-            return "friction can move a particle from a sphere into its image";
-        for (size_t earlier = 0; earlier < k; earlier++)
-            if (!leaves_alone(all, earlier, k, diameter, has_friction))
-                return "one boundary can push a particle into another";
-    }
-    return has_friction && all->count > 1 && starts_within_a_boundary(setup, all)
-               ? "a particle starts within a boundary, and friction at another can hold it there"
-               : NULL;
-}
 
 static int walled_axes(const Box *box)
 {
@@ -68,24 +16,18 @@ Laws xpbd_laws(const Case *setup)
     Laws laws = laws_declare(PARTICLE_LAWS | LAW(ANGULAR_MOMENTUM) | LAW(ENERGY));
     if (setup->constraints.count > 0)
         laws_revoke(&laws, LAW(LOCALITY), "constraints act at any distance");
-    if (p->obstacles.plane_count + p->obstacles.sphere_count > 0)
-        laws_revoke(&laws, LAW(LOCALITY), "obstacles make one place differ from another");
     if (p->integrator == XPBD_BDF2)
         laws_revoke(&laws, LAW(RESTART), "bdf2 also needs the frame before");
     if (p->friction > 0 && case_largest_diameter(setup) > 0)
         laws_revoke(&laws, LAW(ANGULAR_MOMENTUM), "friction would make the particles spin, and they cannot");
-    if (p->friction > 0 && walled_axes(&setup->box) > 0)
+    // Where one wall moves, all can drift along.
+    if (p->friction > 0 && walled_axes(&setup->box) > 0 && p->obstacles.moving_wall_count == 0)
         laws_revoke(&laws, LAW(DRIFT), "friction also acts along a wall");
     // Swapping the axes is a reflection in 2D, and a rotation in 3D.
     if (p->friction > 0 && walled_axes(&setup->box) > 1)
         laws_revoke(&laws, setup->box.dimension == 2 ? LAW(MIRROR) : LAW(ROTATION),
                     "in a corner, friction depends on the order of the walls");
-    Boundaries all;
-    boundaries_list(&all, &setup->box, &p->obstacles);
-    const char *why = why_not_contained(setup, &all, p->friction > 0);
-    if (why)
-        laws_revoke(&laws, LAW(CONTAINMENT), why);
-    laws_respect_obstacles(&p->obstacles, &laws);
+    laws_respect_boundaries(&p->obstacles, &setup->box, &laws);
     laws_respect_fixed(setup, &laws);
     return laws;
 }
@@ -135,6 +77,8 @@ Traits xpbd_traits(const Case *setup)
                      .velocity_from_positions = true,
                      .two_step = p->integrator == XPBD_BDF2,
                      .rough_walls = p->friction > 0,
+                     .has_frame_of_rest = p->friction > 0 && all.count > p->obstacles.sphere_count,
+                     .meets_boundaries_in_turn = true,
                      .pushes_out = true,
                      .is_elastic = true,
                      .order = xpbd_order(setup),

@@ -14,7 +14,7 @@ bool xpbd_starts_with_impact(const Case *setup)
         if (c->compliance > 0)
             continue;
         const ConstraintState C = constraint_state(c, &setup->box, p->x, NULL);
-        double rate = 0, size = 0;
+        double rate = -C.image_rate, size = fabs(C.image_rate);
         for (int m = 0; m < c->size; m++) {
             const Vec v = p->fixed[c->particle[m]] ? vec(0, 0, 0) : p->v[c->particle[m]];
             rate += vec_dot(C.gradient[m], v);

@@ -58,8 +58,7 @@ static Status read_checks(Study *study, Error *error)
     if (!experiment->checks) {
         const Node none = {NODE_NULL, .file = experiment->path};
         for (size_t k = 0; k < (checks == CHECKS ? DEFAULT_CHECK_COUNT : known); k++)
-            if (!checks[k]->default_only_for ||
-                strcmp(checks[k]->default_only_for, experiment->setup.model->name) == 0)
+            if (!checks[k]->runs_by_default || checks[k]->runs_by_default(&experiment->setup))
                 TRY(plan_check(study, checks[k], &none, false, error));
         return STATUS_OK;
     }

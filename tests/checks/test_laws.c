@@ -161,7 +161,7 @@ TEST(nan_fails_every_check_of_a_run_even_one_that_expects_to_fail)
 {
     Fake broken = fake_spoiling(ROUNDOFF_DOUBLE, turn_nan, 3);
     for (const Check *const *check = CHECKS; check < CHECKS + DEFAULT_CHECK_COUNT; check++) {
-        const bool has_run = *check != &neighbors_check && !(*check)->default_only_for;
+        const bool has_run = *check != &neighbors_check && !(*check)->runs_by_default;
         for (int expect = EXPECT_PASS; expect <= EXPECT_FAIL && has_run; expect++) {
             char item[64];
             FORMAT(item, "%s: {expect: %s}", (*check)->name, EXPECTATIONS[expect]);

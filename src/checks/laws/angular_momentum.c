@@ -10,7 +10,7 @@
 typedef struct {
     const Trial *trial;
     const Case *rung;
-    Vec *x; // unwrapped
+    Vec *x, *slide; // unwrapped, and the velocity of the image that it is in
     Vec initial, torque, impulse;
     double drift, scale, length, speed;
     bool finds_end; // of the stretch that can be judged
@@ -21,10 +21,13 @@ typedef struct {
 // Particle 0 tells which image of each other one belongs to the group.
 static void unwrap(const Spin *s, const Frame *before, const Frame *frame)
 {
-    const Box *box = &s->rung->box;
-    for (size_t i = 0; i < frame->count; i++)
-        s->x[i] = vec_add(before ? s->x[i] : frame->x[0],
-                          box_separation(box, frame->x[i], before ? before->x[i] : frame->x[0]));
+    const Box box = box_at(&s->rung->box, frame->time);
+    for (size_t i = 0; i < frame->count; i++) {
+        const Vec from = before ? before->x[i] : frame->x[0], slide = before ? s->slide[i] : vec(0, 0, 0);
+        s->x[i] = vec_add(before ? vec_step(s->x[i], s->rung->step, slide) : from,
+                          box_separation(&box, frame->x[i], from));
+        s->slide[i] = vec_add(slide, box_image_velocity(&box, from, frame->x[i]));
+    }
 }
 
 // A ring of constraints through a seam pulls on its own image.
@@ -47,12 +50,11 @@ static bool is_isolated(const Spin *s, const Frame *before, const Frame *frame)
     for (int axis = 0; axis < box->dimension; axis++) {
         double least, greatest;
         particles_span(&group, axis, &least, &greatest);
-        if (before && may_touch_walls(s->trial, axis, before, frame))
-            return false;
         if (box->periodic[axis] && greatest - least + APART * s->trial->traits.range > box_width(box, axis))
             return false;
     }
-    return !before || !box_has_seam(box) || !winds_round_the_box(s);
+    bool touched[MAX_BOUNDARIES];
+    return !before || (!find_touches(s->trial, before, frame, touched) && !winds_round_the_box(s));
 }
 
 typedef struct {
@@ -73,12 +75,14 @@ static Totals totals_of(const Spin *s, const Frame *frame)
     Totals totals = {0};
     for (size_t i = 0; i < frame->count; i++) {
         const double share = trial_mass(s->trial, i) / mass;
-        const Vec r = vec_sub(s->x[i], center);
-        totals.momentum = vec_step(totals.momentum, share, vec_cross(r, frame->v[i]));
-        totals.torque =
-            vec_step(totals.torque, share, vec_cross(r, now.model->outer_force(&now, i, frame->x[i])));
+        const Vec r = vec_sub(s->x[i], center), v = vec_add(frame->v[i], s->slide[i]);
+        // Without inertia, the image's velocity is part of the flow that drives it.
+        const Vec force =
+            vec_step(now.model->outer_force(&now, i, frame->x[i]), s->trial->traits.first_order, s->slide[i]);
+        totals.momentum = vec_step(totals.momentum, share, vec_cross(r, v));
+        totals.torque = vec_step(totals.torque, share, vec_cross(r, force));
         totals.size += share * vec_dot(r, r);
-        totals.speed += share * vec_dot(frame->v[i], frame->v[i]);
+        totals.speed += share * vec_dot(v, v);
     }
     totals.size = sqrt(totals.size);
     totals.speed = sqrt(totals.speed);
@@ -120,7 +124,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
 static Status measure(void *context, Solver *solver, const Case *rung, Drift *drift, Error *error)
 {
     const Spin *whole = context;
-    Spin s = {whole->trial, rung, .x = whole->x};
+    Spin s = {whole->trial, rung, .x = whole->x, .slide = whole->slide};
     TRY(visit_run(solver, rung, visit, &s, error));
     *drift = (Drift){s.drift / whole->scale, drift_rounding(s.trial, rung, whole->length, whole->speed)};
     return STATUS_OK;
@@ -146,9 +150,13 @@ static Status judge_group(Spin *s, Result *result, Error *error)
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     Pool pool = {0};
-    Spin s = {trial, .x = POOL_NEW(&pool, Vec, trial->setup->particles.count), .finds_end = true,
-              .isolated_steps = -1, .evidence = evidence_start(trial, EVENT_MOTION | EVENT_ACTION)};
-    const Status status = s.x ? judge_group(&s, result, error) : OUT_OF_MEMORY(error);
+    Spin s = {trial,
+              .x = POOL_NEW(&pool, Vec, trial->setup->particles.count),
+              .slide = POOL_NEW(&pool, Vec, trial->setup->particles.count),
+              .finds_end = true,
+              .isolated_steps = -1,
+              .evidence = evidence_start(trial, EVENT_MOTION | EVENT_ACTION)};
+    const Status status = pool.failed ? OUT_OF_MEMORY(error) : judge_group(&s, result, error);
     pool_free(&pool);
     return status;
 }

@@ -19,9 +19,9 @@ enum { LAG = 2, MOST_STEPS = 2048 };
 
 static double room_along(const Trial *trial, const Box *box, int axis, double reach)
 {
-    return !box->bounded         ? (double)INFINITY
-           : box->periodic[axis] ? 0.45 * box_width(box, axis)
-                                 : box_width(box, axis) - 2 * (reach + trial->traits.range);
+    return !box->bounded || box->open[axis] ? (double)INFINITY
+           : box->periodic[axis]            ? 0.45 * box_width(box, axis)
+                                            : box_width(box, axis) - 2 * (reach + trial->traits.range);
 }
 
 // Returns their gap.
@@ -49,18 +49,18 @@ static double throw_pair(const Trial *trial, Case *setup, double share)
     return gap;
 }
 
-static Vec relative_velocity(const Frame *frame)
+static Vec relative_velocity(const Box *box, const Frame *frame)
 {
-    return vec_sub(frame->v[1], frame->v[0]);
+    return box_relative_velocity(box, frame->x[1], frame->x[0], frame->v[1], frame->v[0]);
 }
 
 // The largest within these steps.
-static double deflection_of(const Frame *frames, long steps)
+static double deflection_of(const Box *box, const Frame *frames, long steps)
 {
-    const Vec first = relative_velocity(frames);
+    const Vec first = relative_velocity(box, frames);
     double largest = 0;
     for (long step = 1; step <= steps; step++)
-        largest = fmax(largest, vec_norm(vec_sub(relative_velocity(&frames[step]), first)));
+        largest = fmax(largest, vec_norm(vec_sub(relative_velocity(box, &frames[step]), first)));
     return largest / vec_norm(first);
 }
 
@@ -69,11 +69,17 @@ static long steps_clear_of_walls(const Trial *trial, const Case *setup, const Tr
 {
     Trial of_pair = *trial;
     of_pair.setup = setup;
+    bool touched[MAX_BOUNDARIES];
     for (long step = 0; step < setup->steps; step++)
-        for (int axis = 0; axis < setup->box.dimension; axis++)
-            if (may_touch_walls(&of_pair, axis, &run->frames[step], &run->frames[step + 1]))
-                return step;
+        if (find_touches(&of_pair, &run->frames[step], &run->frames[step + 1], touched))
+            return step;
     return setup->steps;
+}
+
+static double gap_of_pair(const Case *setup, const Frame *frame)
+{
+    const Box box = box_at(&setup->box, frame->time);
+    return box_distance(&box, frame->x[0], frame->x[1]);
 }
 
 static Status compare_with_resumed(const Trial *trial, const Case *setup, const Trajectory *run, double gap,
@@ -81,26 +87,26 @@ static Status compare_with_resumed(const Trial *trial, const Case *setup, const 
 {
     const long end = steps_clear_of_walls(trial, setup, run);
     long from = 0;
-    while (from < end && box_distance(&setup->box, run->frames[from + 1].x[0], run->frames[from + 1].x[1]) >
-                             NEAR * trial->traits.range)
+    while (from < end && gap_of_pair(setup, &run->frames[from + 1]) > NEAR * trial->traits.range)
         from++;
     if (from == 0 || from + LAG >= end)
         return STATUS_OK;
+    const Box *box = &setup->box;
     const Frame *first = &run->frames[from];
     const Case resumed = case_from_frame(setup, first, end - LAG - from);
     Trajectory near = {0};
     const Status status = trial_run(trial, &resumed, 1, trajectory_sink(&near), error);
-    const double rounding = rounding_unit(trial->solver) *
-                            frame_length_scale(&setup->box, &trial->traits, first) *
-                            sqrt((double)resumed.steps) / (setup->step * vec_norm(relative_velocity(first)));
-    const double whole = status == STATUS_OK ? deflection_of(near.frames, resumed.steps) : 0;
+    const double rounding =
+        rounding_unit(trial->solver) * frame_length_scale(&setup->box, &trial->traits, first) *
+        sqrt((double)resumed.steps) / (setup->step * vec_norm(relative_velocity(box, first)));
+    const double whole = status == STATUS_OK ? deflection_of(box, near.frames, resumed.steps) : 0;
     if (whole > CLEAR * rounding) {
         // They are compared halfway through the encounter, so that a pair that is found late shows too.
         long steps = 1;
-        while (deflection_of(near.frames, steps) < whole / 2)
+        while (deflection_of(box, near.frames, steps) < whole / 2)
             steps++;
-        *approach = (Approach){gap, deflection_of(first, steps + LAG),
-                               .from_near = deflection_of(near.frames, steps)};
+        *approach = (Approach){gap, deflection_of(box, first, steps + LAG),
+                               .from_near = deflection_of(box, near.frames, steps)};
         approach->is_missed = approach->from_afar < LEAST_SHARE * approach->from_near;
     }
     trajectory_free(&near);
@@ -110,7 +116,12 @@ static Status compare_with_resumed(const Trial *trial, const Case *setup, const 
 static Status try_throw(const Trial *trial, Case *setup, double share, Approach *approach, Error *error)
 {
     const double gap = throw_pair(trial, setup, share);
-    if (gap <= NEAR * trial->traits.range)
+    Boundaries all;
+    boundaries_list(&all, &setup->box, trial->traits.obstacles);
+    size_t nearest;
+    if (gap <= NEAR * trial->traits.range ||
+        boundaries_clearance(&all, setup->particles.x[0], &nearest) < 0 ||
+        boundaries_clearance(&all, setup->particles.x[1], &nearest) < 0)
         return STATUS_OK;
     Trajectory run = {0};
     Status status = trial_run(trial, setup, 1, trajectory_sink(&run), error);

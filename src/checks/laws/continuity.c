@@ -19,7 +19,7 @@ enum { STATES = 8, SHAKES = 3 };
 
 typedef struct {
     const Trial *trial;
-    Boundaries boundaries;
+    Boundaries boundaries; // at the end of the step that is tried
     Case shaken;
     bool *is_free; // of each particle: it is not fixed, and no boundary is near
     double *jumps, *small, *large;
@@ -31,17 +31,9 @@ typedef struct {
 // One particle is put on every seam, or in free space on the origin, where a search goes wrong most often.
 static bool is_put_on_seam(const Continuity *c, int axis)
 {
-    return c->trial->laws.holds[LAW_TRANSLATION] && !box_has_walls(&c->shaken.box, axis);
-}
-
-static Vec shift_onto_seams(const Continuity *c, Vec x)
-{
     const Box *box = &c->shaken.box;
-    Vec shift = vec(0, 0, 0);
-    for (int axis = 0; axis < box->dimension; axis++)
-        if (is_put_on_seam(c, axis))
-            shift.e[axis] = box->origin.e[axis] - x.e[axis];
-    return shift;
+    return c->trial->laws.holds[LAW_TRANSLATION] && axis < box->dimension && !box_has_walls(box, axis) &&
+           !(axis == 1 && trial_pins_sliding_seam(c->trial));
 }
 
 // The chosen particle stays on its seams, so the fixed ones must move too, or a tie with them would stay.
@@ -49,13 +41,14 @@ static void shake(Continuity *c, const Frame *state, size_t chosen, Random *rand
 {
     const Box *box = &c->shaken.box;
     Particles *particles = &c->shaken.particles;
-    const Vec shift = shift_onto_seams(c, state->x[chosen]);
+    const bool on_seam[] = {is_put_on_seam(c, 0), is_put_on_seam(c, 1), is_put_on_seam(c, 2)};
+    const Vec shift = seam_shift(box, on_seam, state->x[chosen]);
     const double size = SHAKE * comparison_length(c->trial);
     for (size_t i = 0; i < state->count; i++) {
         const Vec x = vec_add(state->x[i], shift);
         Vec noise = random_in_cube(random, box->dimension);
         for (int axis = 0; axis < box->dimension && i == chosen; axis++)
-            noise.e[axis] *= !is_put_on_seam(c, axis);
+            noise.e[axis] *= !on_seam[axis] && !box_is_tilted(box);
         size_t nearest;
         const bool is_clear = boundaries_clearance(&c->boundaries, x, &nearest) >
                               wall_reach(c->trial, i) + 2 * (size + c->shaken.step * vec_norm(state->v[i]));
@@ -82,7 +75,7 @@ static Status nudged_step(const Continuity *c, double nudge, Trajectory *run, Er
         Vec *x = &nudged.particles.x[i];
         for (int axis = 0; axis < nudged.box.dimension; axis++)
             x->e[axis] += (random_bits(&random) & 1 ? nudge : -nudge) * c->is_free[i];
-        *x = box_wrap(&nudged.box, *x, NULL);
+        box_wrap_particle(&nudged.box, x, &nudged.particles.v[i], NULL);
     }
     const Status status = trial_run(c->trial, &nudged, 1, trajectory_sink(run), error);
     case_free(&nudged);
@@ -164,7 +157,8 @@ static size_t most_deflected(Continuity *c, const Frame *state)
         const bool is_free =
             !now.particles.fixed[i] && boundaries_clearance(&c->boundaries, state->x[i], &nearest) >
                                            wall_reach(c->trial, i) + 2 * now.step * vec_norm(flight);
-        c->small[i] = is_free ? vec_norm(vec_sub(state[1].v[i], flight)) : -1;
+        const Vec turn = box_relative_velocity(&now.box, state[1].x[i], state->x[i], state[1].v[i], flight);
+        c->small[i] = is_free ? vec_norm(turn) : -1;
     }
     return largest_of(c->small, state->count);
 }
@@ -181,12 +175,13 @@ static Status judge_run(Continuity *c, const Trajectory *run, Result *result, Er
     c->large = POOL_NEW(&c->pool, double, count);
     if (c->pool.failed)
         return OUT_OF_MEMORY(error);
-    boundaries_list(&c->boundaries, &trial->setup->box, trial->traits.obstacles);
     Evidence evidence =
         evidence_start(trial, EVENT_MOTION | (trial_has_interactions(trial) ? EVENT_ACTION : 0));
     evidence.steps = (long)steps;
     for (size_t step = 0; step < steps && !c->test.failed; step += (steps + STATES - 1) / STATES) {
         const Frame *state = &run->frames[step];
+        const Box later = box_at(&trial->setup->box, state[1].time);
+        boundaries_list(&c->boundaries, &later, trial->traits.obstacles);
         TRY(judge_state(c, state, most_deflected(c, state), result, error));
         evidence_add_step(&evidence, state, state + 1);
     }

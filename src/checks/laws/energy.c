@@ -86,6 +86,10 @@ static Status judge(const Trial *trial, Result *result, Error *error)
 
 static const char *why_unsuited(const Trial *trial)
 {
+    if (trial->setup->box.shear != 0)
+        return "shear does work on the particles";
+    if (trial->traits.obstacles && trial->traits.obstacles->moving_wall_count > 0)
+        return "a moving wall does work on the particles";
     // The energy of their interaction is not known here.
     return trial->traits.range > 0 && !trial->traits.reports_energy && !trial->traits.is_elastic
                ? "only particles that ignore each other, as in the bounce model, have their energy checked"

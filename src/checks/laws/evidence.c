@@ -20,13 +20,28 @@ static const struct {
     {EVENT_BOUNDARY, "no particle reaches a boundary or crosses a seam", "aim one there, or run for longer"},
 };
 
+Vec directions_remove(const Directions *directions, Vec a)
+{
+    for (int k = 0; k < directions->count; k++)
+        a = vec_step(a, -vec_dot(a, directions->basis[k]), directions->basis[k]);
+    return a;
+}
+
+// A small rest is mostly rounding, and is at right angles only after a second removal.
+static void directions_add(Directions *directions, Vec unit)
+{
+    const Vec rest = directions_remove(directions, directions_remove(directions, unit));
+    if (directions->count < 3 && vec_norm(rest) > 16 * ROUNDOFF_DOUBLE)
+        directions->basis[directions->count++] = vec_unit(rest);
+}
+
 Evidence evidence_start(const Trial *trial, unsigned needed)
 {
     const Case *setup = trial->setup;
     Evidence evidence = {.trial = trial, .steps = setup->steps, .needed = needed};
     boundaries_list(&evidence.boundaries, &setup->box, trial->traits.obstacles);
-    for (int axis = 0; axis < 3; axis++)
-        evidence.is_closed[axis] = box_has_walls(&setup->box, axis);
+    for (size_t k = 0; k < evidence.boundaries.count; k++)
+        directions_add(&evidence.closed, evidence.boundaries.items[k].normal);
     const bool has_pairs = trial_has_interactions(trial) && setup->particles.count > 1;
     if (!has_pairs)
         evidence.needed &= ~(unsigned)EVENT_EXCHANGE;
@@ -48,34 +63,62 @@ double wall_reach(const Trial *trial, size_t i)
     return reach_of(trial, i) + own_length(trial->setup, &trial->traits) / 4;
 }
 
-static double speed_along(const Trial *trial, const Case *now, const Frame *frame, size_t i, int axis)
+// Along the direction, or along any axis if that is 0.
+static double part_along(Vec a, Vec direction)
 {
-    const double force = fabs(now->model->outer_force(now, i, now->particles.x[i]).e[axis]);
-    const double h = frame->time - now->start;
-    const double flight = trial->traits.first_order ? force : fabs(now->particles.v[i].e[axis]) + h * force;
-    return fmax(flight, fabs(frame->v[i].e[axis]));
+    return vec_is_zero(direction) ? vec_largest(a) : fabs(vec_dot(a, direction));
 }
 
-bool may_touch_walls(const Trial *trial, int axis, const Frame *before, const Frame *frame)
+static double speed_along(const Trial *trial, const Case *now, const Frame *frame, size_t i, Vec direction)
 {
-    if (!box_has_walls(&trial->setup->box, axis))
-        return false;
+    const double force = part_along(now->model->outer_force(now, i, now->particles.x[i]), direction);
+    const double h = frame->time - now->start;
+    const double flight =
+        trial->traits.first_order ? force : part_along(now->particles.v[i], direction) + h * force;
+    return fmax(flight, part_along(frame->v[i], direction));
+}
+
+bool find_touches(const Trial *trial, const Frame *before, const Frame *frame, bool touched[MAX_BOUNDARIES])
+{
     Case now = case_from_frame(trial->setup, before, 0);
     case_set_start(&now, before->time);
+    const Box later = box_at(&now.box, frame->time);
+    Boundaries start, end;
+    boundaries_list(&start, &now.box, trial->traits.obstacles);
+    boundaries_list(&end, &later, trial->traits.obstacles);
     // A constraint can throw a particle at a wall as fast as any other moves, and pull it back within the
     // step.
     double fastest = 0;
-    for (size_t i = 0; i < frame->count && trial->traits.constraint_length > 0; i++)
-        for (int along = 0; along < now.box.dimension; along++)
-            fastest = fmax(fastest, speed_along(trial, &now, frame, i, along));
-    for (size_t i = 0; i < frame->count; i++) {
-        const double gap = fmin(box_nearer_face_gap(&now.box, axis, before->x[i]),
-                                box_nearer_face_gap(&now.box, axis, frame->x[i]));
-        const double speed = worst_of(fastest, speed_along(trial, &now, frame, i, axis));
-        if (!(gap > wall_reach(trial, i) + 2 * (frame->time - before->time) * speed))
-            return true;
+    for (size_t i = 0; i < frame->count && trial->traits.constraint_length > 0 && end.count > 0; i++)
+        fastest = fmax(fastest, speed_along(trial, &now, frame, i, vec(0, 0, 0)));
+    bool any = false;
+    for (size_t k = 0; k < end.count; k++) {
+        const Boundary *boundary = &end.items[k];
+        touched[k] = false;
+        for (size_t i = 0; i < frame->count && !touched[k]; i++) {
+            const double gap = fmin(fmin(boundary_gap(&start, k, before->x[i]).distance,
+                                         boundary_gap(&end, k, before->x[i]).distance),
+                                    boundary_gap(&end, k, frame->x[i]).distance);
+            const double speed = worst_of(fastest, speed_along(trial, &now, frame, i, boundary->normal));
+            touched[k] = !(gap > wall_reach(trial, i) + 2 * (frame->time - before->time) * speed);
+        }
+        any |= touched[k];
     }
-    return false;
+    return any;
+}
+
+void evidence_close_touched(Evidence *evidence, const Frame *before, const Frame *frame)
+{
+    bool touched[MAX_BOUNDARIES] = {0};
+    find_touches(evidence->trial, before, frame, touched);
+    for (size_t k = 0; k < evidence->boundaries.count; k++) {
+        const Boundary *boundary = &evidence->boundaries.items[k];
+        if (touched[k] && boundary->radius == 0)
+            directions_add(&evidence->closed, boundary->normal);
+        for (int axis = 0; touched[k] && boundary->radius != 0 && axis < evidence->boundaries.box.dimension;
+             axis++)
+            directions_add(&evidence->closed, vec(axis == 0, axis == 1, axis == 2));
+    }
 }
 
 // A rod that is never strained turns nobody, and a field counts as free flight. But a wrong one would show.
@@ -92,14 +135,17 @@ static unsigned events_of(const Evidence *evidence, const Case *now, const Frame
 {
     const Trial *trial = evidence->trial;
     const Traits *traits = &trial->traits;
-    const Box *box = &now->box;
+    const Box *box = &evidence->boundaries.box;
     const Vec from = now->particles.x[i], x = frame->x[i], force = now->model->outer_force(now, i, from);
     const double h = now->step, rounding = ROUNDINGS * rounding_unit(trial->solver);
     const Vec flight = traits->first_order ? force : vec_step(now->particles.v[i], h, force);
     const double blur = rounding * length_scale(box, traits, x);
-    const double noise = rounding * (vec_norm(flight) + (traits->first_order ? 0 : h * vec_norm(force))) +
-                         (differenced ? blur / h : 0);
-    Vec turn = vec_sub(frame->v[i], flight);
+    // The jump on a sliding seam is no deflection, and neither is its rounding.
+    const Vec jump = box_image_velocity(box, vec_step(from, h, frame->v[i]), x),
+              turn = vec_sub(vec_add(frame->v[i], jump), flight);
+    const double noise =
+        rounding * (vec_norm(flight) + vec_norm(jump) + (traits->first_order ? 0 : h * vec_norm(force))) +
+        (differenced ? blur / h : 0);
     unsigned events = box_spans_seam(box, from, x) ? EVENT_BOUNDARY : 0;
     if (box_distance(box, x, trial->setup->particles.x[i]) > blur)
         events |= EVENT_MOTION;
@@ -114,10 +160,7 @@ static unsigned events_of(const Evidence *evidence, const Case *now, const Frame
         if (fmin(gap.distance, ahead) <= reach_of(trial, i) + blur && vec_dot(turn, gap.normal) > noise)
             events |= EVENT_IMPACT | EVENT_BOUNDARY;
     }
-    for (int axis = 0; axis < 3; axis++)
-        if (evidence->is_closed[axis])
-            turn.e[axis] = 0;
-    return vec_norm(turn) > noise ? events | EVENT_EXCHANGE : events;
+    return vec_norm(directions_remove(&evidence->closed, turn)) > noise ? events | EVENT_EXCHANGE : events;
 }
 
 static unsigned unseen(const Evidence *evidence)
@@ -131,6 +174,8 @@ void evidence_add_step(Evidence *evidence, const Frame *before, const Frame *fra
         return;
     const Case now = case_from_frame(evidence->trial->setup, before, 0);
     const Trial *trial = evidence->trial;
+    const Box later = box_at(&now.box, frame->time);
+    boundaries_list(&evidence->boundaries, &later, trial->traits.obstacles);
     for (size_t i = 0; i < frame->count && unseen(evidence); i++) {
         if (now.particles.fixed[i])
             continue;
@@ -171,8 +216,8 @@ static Status missing_in_reference(const Evidence *own, unsigned *events, Error 
     if (!(missing(own) & EVENT_TRAFFIC))
         evidence.needed &= ~(unsigned)EVENT_TRAFFIC;
     // Walls count for nothing here: the solver's own run has shown a push before any was touched.
-    for (int axis = 0; axis < 3 && !(missing(own) & EVENT_EXCHANGE); axis++)
-        evidence.is_closed[axis] = false;
+    if (!(missing(own) & EVENT_EXCHANGE))
+        evidence.closed.count = 0;
     Case setup = *own->trial->setup;
     setup.steps = own->steps;
     const Status status = visit_run(own->trial->reference, &setup, watch_reference, &evidence, error);
@@ -229,8 +274,9 @@ static void report_lack(const Evidence *evidence, unsigned events, const char *w
     result_conclude(result, at_seam && evidence->trial->listed ? VERDICT_FAIL : VERDICT_SKIP, "%s%s", whose,
                     DEMANDS[k].lack);
     if (at_seam)
-        result_add_reason(result, ", with %.0f crossings and %.0f cross-seam pairs", evidence->seam.crossings,
-                          evidence->seam.pairs);
+        result_add_reason(result, ", with %.0f crossings and %.0f cross-seam pairs%s",
+                          evidence->seam.crossings, evidence->seam.pairs,
+                          box_is_upright(&evidence->trial->setup->box) ? "" : " at tilted or sliding seams");
     if (evidence->steps < evidence->trial->setup->steps)
         result_add_reason(result, " in the %ld steps that are compared; raise 'steps', or %s",
                           evidence->steps, DEMANDS[k].advice);

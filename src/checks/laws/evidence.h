@@ -8,20 +8,29 @@
 enum {
     EVENT_MOTION = 1 << 0,   // a particle moves
     EVENT_ACTION = 1 << 1,   // something turns one from its free flight, or links or a field act on it
-    EVENT_EXCHANGE = 1 << 2, // the same, along an axis without walls
+    EVENT_EXCHANGE = 1 << 2, // the same, along a direction without walls
     EVENT_IMPACT = 1 << 3,   // a wall or an obstacle stops one
     EVENT_BOUNDARY = 1 << 4, // that, or one crosses a seam
     EVENT_TRAFFIC = 1 << 5,  // crossings and cross-seam pairs, which the caller counts in `seam`
 };
+
+// The directions in which boundaries may have pushed, as unit vectors at right angles.
+typedef struct {
+    Vec basis[3];
+    int count;
+} Directions;
+
+// The part of a that is at right angles to them all.
+Vec directions_remove(const Directions *directions, Vec a);
 
 typedef struct {
     const Trial *trial;
     long steps; // of the trial's case, that the check judges
     unsigned needed, seen;
     unsigned seen_finely; // if no velocity is taken from rounded positions
-    bool is_closed[3];    // along these axes a turn may be a wall's doing; at first, all that have walls
+    Directions closed;    // along these a turn may be a wall's doing; at first, those of all walls and planes
     bool steps_agree;     // each was compared with the reference's, whose own run then has nothing to add
-    Boundaries boundaries;
+    Boundaries boundaries; // at the end of the step that was added last
     SeamCount seam;
 } Evidence;
 
@@ -37,8 +46,11 @@ void evidence_add_steps(Evidence *evidence, const Trajectory *run, long first, l
 // No boundary acts in a step on a particle that stays this far from it, even if its neighbors push it.
 double wall_reach(const Trial *trial, size_t i);
 
-// Whether a wall of this axis may have acted in this step.
-bool may_touch_walls(const Trial *trial, int axis, const Frame *before, const Frame *frame);
+// Sets, for each of the trial's boundaries, whether it may have acted in this step. True if any may have.
+bool find_touches(const Trial *trial, const Frame *before, const Frame *frame, bool touched[MAX_BOUNDARIES]);
+
+// Adds the directions of those boundaries to `closed`. A sphere pushes in all.
+void evidence_close_touched(Evidence *evidence, const Frame *before, const Frame *frame);
 
 // Lets a pass stand only if all that is needed happened in the solver's run, and in the reference's too: a
 // solver can neither make up the evidence, nor avoid it by taking wrong steps.

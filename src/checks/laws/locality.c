@@ -22,45 +22,69 @@ typedef struct {
     Pool pool;
 } Locality;
 
-// Points spread evenly over a box, clear of its walls. The first lies on every seam.
+// Points spread evenly over a box, clear of its walls and obstacles. The first lies on every seam.
 typedef struct {
-    Vec first, pitch;
-    size_t along[3], count;
+    Vec *x;
+    size_t count;
 } Sites;
 
-static Sites sites_of(const Locality *l, double least_pitch, size_t most_along)
+// Drops those that an obstacle or a moving wall comes near.
+static void keep_clear_sites(const Locality *l, double margin, Sites *sites)
+{
+    for (long step = 0; step <= l->start.steps; step++) {
+        const Box box = box_at(&l->start.box, case_time(&l->start, step));
+        Boundaries all;
+        boundaries_list(&all, &box, l->trial->traits.obstacles);
+        size_t kept = 0;
+        for (size_t site = 0; site < sites->count; site++) {
+            bool is_clear = true;
+            for (size_t k = 0; k < all.count; k++)
+                is_clear &= (k < all.wall_count && !all.items[k].motion) ||
+                            boundary_gap(&all, k, sites->x[site]).distance >= margin;
+            if (is_clear)
+                sites->x[kept++] = sites->x[site];
+        }
+        sites->count = kept;
+    }
+}
+
+static Status find_sites(Locality *l, double least_pitch, size_t most_along, Sites *sites, Error *error)
 {
     const Box *box = &l->start.box;
     const double margin = wall_reach(l->trial, l->pair[0]) + least_pitch / 2 + l->travel;
-    Sites sites = {.along = {1, 1, 1}, .count = 1};
+    Vec first = vec(0, 0, 0), pitch = first;
+    size_t counts[3] = {1, 1, 1};
     for (int axis = 0; axis < box->dimension; axis++) {
         const bool walled = box_has_walls(box, axis);
         const double width = !box->bounded ? 3 * least_pitch * (double)most_along
-                                           : box_width(box, axis) - (walled ? 2 * margin : 0);
+                                           : box_side(box, axis) - (walled ? 2 * margin : 0);
         const double along = fmin((double)most_along, floor(width / least_pitch) + walled);
-        sites.along[axis] = width >= 0 ? (size_t)along : 0;
-        sites.pitch.e[axis] = width / fmax(1, along - walled);
-        sites.first.e[axis] = !box->bounded ? -width / 2 : box->origin.e[axis] + (walled ? margin : 0);
-        sites.count *= sites.along[axis];
+        counts[axis] = width >= 0 ? (size_t)along : 0;
+        pitch.e[axis] = width / fmax(1, along - walled);
+        first.e[axis] = !box->bounded ? -width / 2 : box->origin.e[axis] + (walled ? margin : 0);
     }
-    return sites;
-}
-
-static Vec site_at(const Sites *sites, size_t index)
-{
-    Vec x = sites->first;
-    for (int axis = 0; axis < 3; index /= sites->along[axis++])
-        x.e[axis] += (double)(index % sites->along[axis]) * sites->pitch.e[axis];
-    return x;
+    sites->count = counts[0] * counts[1] * counts[2];
+    sites->x = POOL_NEW(&l->pool, Vec, sites->count + 1);
+    if (!sites->x)
+        return OUT_OF_MEMORY(error);
+    for (size_t k = 0; k < sites->count; k++) {
+        size_t index = k;
+        for (int axis = 0; axis < 3; index /= counts[axis++])
+            sites->x[k].e[axis] = first.e[axis] + (double)(index % counts[axis]) * pitch.e[axis];
+    }
+    keep_clear_sites(l, margin, sites);
+    return STATUS_OK;
 }
 
 static bool stays_apart(const Locality *l, const Frame *frames, size_t count, size_t moved, double margin)
 {
-    for (const Frame *frame = frames; frame < frames + count; frame++)
+    for (const Frame *frame = frames; frame < frames + count; frame++) {
+        const Box box = box_at(&l->start.box, frame->time);
         for (size_t i = 0; i < frame->count; i++)
-            if (i != moved && box_distance(&l->start.box, frame->x[i], frame->x[moved]) <
-                                  APART * l->trial->traits.range + margin)
+            if (i != moved &&
+                box_distance(&box, frame->x[i], frame->x[moved]) < APART * l->trial->traits.range + margin)
                 return false;
+    }
     return true;
 }
 
@@ -90,12 +114,13 @@ static Status try_place(Locality *l, const Case *setup, size_t moved, Trajectory
 // The places include the first and the last free site, so that the particle comes first and last in a sort.
 static Status try_places(Locality *l, Case *setup, size_t moved, Error *error)
 {
-    const Sites sites = sites_of(l, l->trial->traits.range / 2, SITES_ALONG);
+    Sites sites;
+    TRY(find_sites(l, l->trial->traits.range / 2, SITES_ALONG, &sites, error));
     Vec free_sites[SITES_ALONG * SITES_ALONG * SITES_ALONG];
     size_t count = 0;
     const Frame start = case_first_frame(setup);
     for (size_t k = 0; k < sites.count; k++) {
-        start.x[moved] = site_at(&sites, k);
+        start.x[moved] = sites.x[k];
         if (!setup->box.bounded)
             start.x[moved] = vec_step(start.x[l->pair[0]], 4, start.x[moved]);
         // Off the faces, where a correct search may put it in either cell.
@@ -130,7 +155,8 @@ static Status move_distant_particle(Locality *l, Error *error)
     return status;
 }
 
-// Each copy should be the last whole one, shifted. That holds until the pair outgrows its room.
+// Each copy should be the last whole one, shifted, and under shear moving with the flow there. That holds
+// until the pair outgrows its room.
 static Status compare_copies(Locality *l, const Case *setup, const Sites *sites, double pitch,
                              const size_t *source, Error *error)
 {
@@ -140,17 +166,20 @@ static Status compare_copies(Locality *l, const Case *setup, const Sites *sites,
     for (const Frame *frame = actual.frames; frame < actual.frames + actual.count && status == STATUS_OK;
          frame++) {
         const Vec *x = &frame->x[2 * last];
-        const double moved = fmax(box_distance(&setup->box, x[0], setup->particles.x[2 * last]),
-                                  box_distance(&setup->box, x[1], setup->particles.x[2 * last + 1]));
+        const Box box = box_at(&setup->box, frame->time);
+        const double moved = fmax(box_distance(&box, x[0], setup->particles.x[2 * last]),
+                                  box_distance(&box, x[1], setup->particles.x[2 * last + 1]));
         if (frame->step > 0 && frame->step <= l->comparison.steps &&
             (moved > l->travel + l->trial->traits.range / 4 ||
-             box_distance(&setup->box, x[0], x[1]) + APART * l->trial->traits.range > pitch))
+             box_distance(&box, x[0], x[1]) + APART * l->trial->traits.range > pitch))
             l->comparison.steps = frame->step - 1;
         status = trajectory_append(&expected, frame, error);
         for (size_t i = 0; i < 2 * last && status == STATUS_OK; i++) {
             const Frame *copy = &expected.frames[frame->step];
-            copy->x[i] = vec_add(x[i % 2], vec_sub(site_at(sites, i / 2), site_at(sites, last)));
-            copy->v[i] = frame->v[2 * last + i % 2];
+            const Vec shift = vec_sub(sites->x[i / 2], sites->x[last]),
+                      slide = vec(box.shear * shift.e[1], 0, 0);
+            copy->x[i] = vec_step(vec_add(x[i % 2], shift), (double)frame->step * setup->step, slide);
+            copy->v[i] = vec_add(frame->v[2 * last + i % 2], slide);
             if (frame->columns)
                 copy->columns[i] = frame->columns[2 * last + i % 2];
         }
@@ -172,9 +201,10 @@ static Status spread_copies(Locality *l, Error *error)
     const size_t along = only_count > 0 ? (size_t)ceil(pow((double)only_count / 2 + 1, 1.0 / box->dimension))
                          : box->dimension == 2 ? COPIES_ALONG_2D
                                                : COPIES_ALONG_3D;
-    const Sites sites = sites_of(l, pitch, along);
+    Sites sites;
+    TRY(find_sites(l, pitch, along, &sites, error));
     const size_t count = only_count > 0 ? only_count : 2 * sites.count;
-    if (count < 4 || count > 2 * sites.count)
+    if (count < 4 || count > 2 * sites.count || trial_pins_sliding_seam(l->trial))
         return STATUS_OK;
     size_t *source = POOL_NEW(&l->pool, size_t, count);
     Case setup = {0};
@@ -184,7 +214,11 @@ static Status spread_copies(Locality *l, Error *error)
     for (size_t i = 0; i < count && status == STATUS_OK; i++) {
         particles_assign(&setup.particles, i, original, source[i] = l->pair[i % 2]);
         setup.particles.id[i] = (int64_t)i;
-        setup.particles.x[i] = box_wrap(box, vec_step(site_at(&sites, i / 2), i % 2 ? -0.5 : 0.5, r), NULL);
+        Vec *x = &setup.particles.x[i], *v = &setup.particles.v[i];
+        const Vec start = *x;
+        *x = vec_step(sites.x[i / 2], i % 2 ? -0.5 : 0.5, r);
+        v->e[0] += box->shear * (x->e[1] - start.e[1]);
+        box_wrap_particle(box, x, v, NULL);
     }
     l->copies = count / 2;
     if (status == STATUS_OK)
@@ -201,12 +235,13 @@ static Status find_nearest_pair(Locality *l, const Trajectory *run, Error *error
     for (size_t step = 0; step < run->count; step += run->count / 16 + 1) {
         Particles state = setup->particles;
         state.x = run->frames[step].x;
+        const Box box = box_at(&setup->box, run->frames[step].time);
         for (size_t i = 0; i < state.count; i++)
-            state.x[i] = box_wrap(&setup->box, state.x[i], NULL);
+            box_wrap_particle(&box, &state.x[i], &run->frames[step].v[i], NULL);
         PairList pairs;
-        TRY(search_pairs(&(Search){&setup->box, &state,
-                                   fmin(1.001 * l->trial->traits.range, box_longest_range(&setup->box))},
-                         &pairs, error));
+        TRY(search_pairs(
+            &(Search){&box, &state, fmin(1.001 * l->trial->traits.range, box_longest_range(&box))}, &pairs,
+            error));
         for (size_t i = 0; i < state.count; i++) {
             for (const Neighbor *n = &pairs.neighbors[pairs.first[i]];
                  n < &pairs.neighbors[pairs.first[i + 1]]; n++) {
@@ -236,7 +271,8 @@ static double travel_of(const Locality *l)
             travel,
             2 * t * (l->trial->traits.first_order ? force : vec_norm(start->particles.v[i]) + t * force / 2));
     }
-    return travel;
+    // A copy moves with the flow at its own place.
+    return travel + t * fabs(start->box.shear) * box_side(&start->box, 1);
 }
 
 static Status judge_run(Locality *l, const Trajectory *run, Result *result, Error *error)

@@ -1,12 +1,10 @@
-// Only outer forces change the total momentum, along each axis until its walls are touched. In a first-order
-// model they set it.
+// Only outer forces change the total momentum, in each direction until a boundary may have pushed that way.
+// In a first-order model they set it. The jumps on a sliding seam are added back.
 #include "checks/error_map.h"
 #include "checks/laws/evidence.h"
 #include "checks/one_step.h"
 #include "checks/order/sensitivity.h"
 #include "search/search_pairs.h"
-
-#include <string.h>
 
 // As shares of the velocity scale. Pair terms cancel exactly, which leaves the rounding of each particle's
 // sums.
@@ -24,8 +22,11 @@ typedef struct {
     double samples;  // over how many equal particles the mean is, in effect
     double contacts; // the most neighbors that a hard sphere starts with
     Vec initial;     // mean velocity
+    double jumps,
+        jump_sizes;  // what crossings took from the mean along x, and the terms that were rounded for it
+    double taken_up; // the mean velocity that boundaries have added
     double tightest_limit;
-    long steps;                     // in which some axis was judged
+    long steps;                     // in which some direction was judged
     Reading beyond_sums;            // the largest error that only v = (x - x_old)/h excuses
     Vec excess, excess_beyond_sums; // of the mean velocity: after the last step, and at that error
     LimitTest test;
@@ -43,9 +44,13 @@ static double change_of_force(const Case *now, const Frame *frame, size_t i, Vec
 {
     Case later = *now;
     case_set_start(&later, now->start + now->step);
-    const Vec free = box_wrap(&now->box, vec_step(now->particles.x[i], now->step, f), NULL);
-    return vec_norm(vec_sub(now->model->outer_force(&later, i, frame->x[i]), f)) +
-           vec_norm(vec_sub(now->model->outer_force(&later, i, free), f));
+    const Vec flown = vec_step(now->particles.x[i], now->step, f), free = box_wrap(&later.box, flown, NULL);
+    // The flow's jump on a sliding seam is no change.
+    const Vec at_end = vec_add(now->model->outer_force(&later, i, frame->x[i]),
+                               box_image_velocity(&later.box, flown, frame->x[i])),
+              if_free = vec_add(now->model->outer_force(&later, i, free),
+                                box_image_velocity(&later.box, flown, free));
+    return vec_norm(vec_sub(at_end, f)) + vec_norm(vec_sub(if_free, f));
 }
 
 // Summed in long double, so that a million terms add no error of their own.
@@ -106,6 +111,14 @@ static double limit_at(const MomentumBalance *balance, const Frame *frame, const
     return fmax(limit, piled_up * u);
 }
 
+// The speed of the images is rounded, and so is the normal of a plane, the same way each time.
+static double boundary_allowance(const MomentumBalance *balance)
+{
+    const Obstacles *obstacles = balance->trial->traits.obstacles;
+    const double along_planes = obstacles && obstacles->plane_count > 0 ? balance->taken_up : 0;
+    return 4 * balance->trial->solver->roundoff * (balance->jump_sizes + along_planes) / balance->speed_scale;
+}
+
 // With inertia, a velocity that is taken from a displacement keeps the roundings of every step. They walk at
 // random, but the fall h^2 f can round the same way each time, for all particles alike. So can the pull of a
 // constraint, and each correction in place is a rounding of its own.
@@ -142,32 +155,40 @@ static Status locate_failure(MomentumBalance *balance, const Frame *before, cons
     return status;
 }
 
-// Touching a wall that may have friction ends all axes. False if none is left.
-static bool close_touched_axes(MomentumBalance *balance, const Frame *before, const Frame *frame)
+// Touching a wall that may have friction ends all directions. False if none is left.
+static bool close_touched_directions(MomentumBalance *balance, const Frame *before, const Frame *frame)
 {
     const Trial *trial = balance->trial;
-    bool *is_closed = balance->evidence.is_closed, any_open = false, any_closed = false;
-    for (int axis = 0; axis < trial->setup->box.dimension; axis++) {
-        is_closed[axis] = is_closed[axis] || may_touch_walls(trial, axis, before, frame);
-        any_open |= !is_closed[axis];
-        any_closed |= is_closed[axis];
-    }
-    return trial->traits.keeps_setting || trial->traits.rough_walls ? !any_closed : any_open;
+    const bool is_rough = trial->traits.keeps_setting || trial->traits.rough_walls;
+    evidence_close_touched(&balance->evidence, before, frame);
+    return balance->evidence.closed.count < (is_rough ? 1 : trial->setup->box.dimension);
 }
 
-static Vec on_open_axes(const MomentumBalance *balance, Vec a)
+static Vec free_part(const MomentumBalance *balance, Vec a)
 {
-    for (int axis = 0; axis < 3; axis++)
-        if (balance->evidence.is_closed[axis])
-            a.e[axis] = 0;
-    return a;
+    return directions_remove(&balance->evidence.closed, a);
+}
+
+// A first-order model starts each step afresh, so only that step's jumps count.
+static void add_jumps(MomentumBalance *balance, const Frame *before, const Frame *frame)
+{
+    const Trial *trial = balance->trial;
+    const Box *box = &trial->setup->box;
+    if (trial->traits.first_order)
+        balance->jumps = balance->jump_sizes = 0;
+    for (size_t i = 0; i < frame->count && box->shear != 0; i++) {
+        const double share = trial_mass(trial, i) / balance->total_mass,
+                     jump = box_shift(box, seam_crossings(trial->setup, before, frame, i), 0).dv.e[0];
+        balance->jumps += share * jump;
+        balance->jump_sizes += jump != 0 ? share * (fabs(jump) + fabs(frame->v[i].e[0])) : 0;
+    }
 }
 
 // A leapfrog may report velocities half a step early or late, which shifts the mean by half a step's fall.
 static void allow_half_step(MomentumBalance *balance, const Means *means)
 {
-    const Vec half = on_open_axes(balance, vec_scale(balance->trial->setup->step / 2, means->force));
-    const Vec excess = on_open_axes(balance, vec_sub(means->velocity, vec_step(balance->initial, 2, half)));
+    const Vec half = free_part(balance, vec_scale(balance->trial->setup->step / 2, means->force));
+    const Vec excess = free_part(balance, vec_sub(means->velocity, vec_step(balance->initial, 2, half)));
     if (vec_norm(excess) > vec_norm(half) / 2)
         balance->initial = vec_step(balance->initial, vec_dot(excess, half) > 0 ? 1 : -1, half);
 }
@@ -177,17 +198,21 @@ static Means add_frame(MomentumBalance *balance, const Frame *before, const Fram
     const Case *setup = balance->trial->setup;
     const bool first_order = balance->trial->traits.first_order;
     const Frame given = case_first_frame(setup); // not the solver's own, which it may have misread
-    const Means means = before ? means_of(balance, before, frame) : means_of(balance, &given, &given);
+    Means means = before ? means_of(balance, before, frame) : means_of(balance, &given, &given);
     if (!before) {
         balance->initial = means.velocity;
         balance->speed_scale = first_order ? 0 : means.speed;
         return means;
     }
+    add_jumps(balance, before, frame);
+    means.velocity.e[0] += balance->jumps;
     if (frame->step == 1 && !first_order && trial_has_own_step(balance->trial))
         allow_half_step(balance, &means);
     const double elapsed = (double)frame->step * setup->step;
     const Vec due = first_order ? means.force : vec_step(balance->initial, elapsed, means.force);
-    balance->excess = on_open_axes(balance, vec_sub(means.velocity, due));
+    balance->excess = free_part(balance, vec_sub(means.velocity, due));
+    balance->taken_up =
+        fmax(balance->taken_up, vec_norm(vec_sub(vec_sub(means.velocity, due), balance->excess)));
     balance->speed_scale =
         fmax(balance->speed_scale, fmax(means.speed, means.force_size * (first_order ? 1 : setup->step)));
     return means;
@@ -197,7 +222,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
 {
     MomentumBalance *balance = context;
     const Case *setup = balance->trial->setup;
-    if (before && !close_touched_axes(balance, before, frame))
+    if (before && !close_touched_directions(balance, before, frame))
         return STATUS_OK;
     balance->steps = frame->step;
     TRY(seam_count_step(&balance->evidence.seam, balance->trial, setup, before, frame, error));
@@ -205,8 +230,9 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     const Means means = add_frame(balance, before, frame);
     if (!before || balance->speed_scale == 0)
         return STATUS_OK;
-    Reading reading = {vec_norm(balance->excess) / balance->speed_scale, limit_at(balance, frame, &means),
-                       frame->step, NO_PARTICLE};
+    Reading reading = {vec_norm(balance->excess) / balance->speed_scale,
+                       limit_at(balance, frame, &means) + boundary_allowance(balance), frame->step,
+                       NO_PARTICLE};
     balance->tightest_limit = fmin(balance->tightest_limit, reading.limit);
     if (reading.value > reading.limit && reading.value > balance->beyond_sums.value) {
         balance->beyond_sums = reading;
@@ -287,12 +313,14 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         squared_shares += pow(trial_mass(trial, i) / balance.total_mass, 2);
     balance.samples = 1 / squared_shares;
     TRY(count_contacts(&balance, error));
-    memset(balance.evidence.is_closed, false, sizeof balance.evidence.is_closed);
+    balance.evidence.closed.count = 0;
     history_start(result, "momentum");
     TRY(limit_failure_outranks(&balance.test, trial, trial_visit_steps(trial, visit, &balance, error)));
+    const Boundaries *all = &balance.evidence.boundaries;
+    const char *barriers = all->count > all->wall_count ? "obstacles" : "walls";
     if (balance.steps == 0 && trial->setup->steps > 0)
         return FAIL(error, STATUS_UNSUPPORTED,
-                    "walls take up momentum, and they are within reach from the start");
+                    "%s take up momentum, and they are within reach from the start", barriers);
     const bool persists =
         !balance.test.failed && balance.beyond_sums.value > 0 && is_same_at_finer_steps(&balance);
     if (persists) {
@@ -305,7 +333,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         result_add_reason(result, ". It is the same at shorter steps, so it is no rounding");
     report_displacements(&balance, result);
     if (balance.steps < trial->setup->steps && !balance.test.failed)
-        result_add_reason(result, ", over the %ld steps before the walls are touched", balance.steps);
+        result_add_reason(result, ", over the %ld steps before the %s are touched", balance.steps, barriers);
     seam_report(&balance.evidence.seam, &trial->setup->box, result);
     trial_conclude(trial, result, !balance.test.failed);
     TRY(evidence_require(&balance.evidence, result, error));

@@ -1,6 +1,8 @@
 // A solver's search must give the exact set of pairs, on states of a run and on harder ones made from them.
 #include "checks/error_map.h"
 #include "checks/laws/pair_comparison.h"
+#include "checks/laws/seam.h"
+#include "core/random.h"
 
 typedef struct {
     CommonOptions common;
@@ -17,6 +19,10 @@ static const Parameter OPTIONS[] = {
 
 // The widest search lists nearly all pairs, so only a small system gets it.
 enum { MOST_PARTICLES_SEARCHED_WIDE = 400, RUN_STATES = 2 };
+
+// With fewer cells along an edge, each is next to all others.
+#define LEAST_CELLS 4
+#define CELL_MARGIN 0x1p-10
 
 typedef struct {
     const Trial *trial;
@@ -57,16 +63,20 @@ static Status search_state(NeighborsRun *searches, const Frame *state, double cu
 // Puts some particles on faces and corners, or as near an upper seam as a double gets, and one on another.
 static void snap_to_faces(const Box *box, Frame *state)
 {
-    for (size_t i = 0; i < state->count && box->bounded; i += 2) {
-        for (int axis = 0; axis < box->dimension; axis++) {
-            const double lower = box->origin.e[axis], upper = box_upper(box, axis),
-                         margin = box_side(box, axis) / 4;
+    for (size_t i = 0; i < state->count && i < 512 && box->bounded; i += 2) {
+        const Vec start = box_fractions(box, state->x[i]);
+        Vec later = vec(0, 0, 0); // the fractions so far, which tell where a tilted face is
+        for (int axis = box->dimension - 1; axis >= 0; axis--) {
+            const double lower = box_point(box, later).e[axis], side = box_side(box, axis),
+                         upper = lower + side;
             double *x = &state->x[i].e[axis];
-            if (i < 512 && *x > upper - margin)
+            if (start.e[axis] > 0.75)
                 *x = box->periodic[axis] ? nextafter(upper, lower) : upper;
-            else if (i < 512 && *x < lower + margin)
+            else if (start.e[axis] < 0.25)
                 *x = lower;
+            later.e[axis] = (*x - lower) / side;
         }
+        state->x[i] = box_wrap(box, state->x[i], NULL);
     }
     if (state->count > 3)
         state->x[3] = state->x[1];
@@ -75,7 +85,7 @@ static void snap_to_faces(const Box *box, Frame *state)
 // A run need not bring any pair to a seam, so the state is shifted until one lies across the periodic faces.
 static Status search_across_seams(NeighborsRun *searches, Frame *state, double cutoff, Error *error)
 {
-    const Box *box = &searches->trial->setup->box;
+    const Box now = box_at(&searches->trial->setup->box, state->time), *box = &now;
     const size_t earlier = searches->comparison.clear_pairs;
     if (!box_has_seam(box) || searches->comparison.seam_pairs > 0)
         return STATUS_OK;
@@ -83,12 +93,51 @@ static Status search_across_seams(NeighborsRun *searches, Frame *state, double c
     if (searches->comparison.clear_pairs == earlier)
         return STATUS_OK;
     const Vec a = state->x[searches->comparison.apart[0]], b = state->x[searches->comparison.apart[1]];
-    Vec shift = vec_sub(box->origin, vec_step(b, 0.5, box_separation(box, a, b)));
-    for (int axis = 0; axis < 3; axis++)
-        shift.e[axis] = box->periodic[axis] ? shift.e[axis] : 0;
+    const Vec shift = seam_shift(box, box->periodic, vec_step(b, 0.5, box_separation(box, a, b)));
     for (size_t i = 0; i < state->count; i++)
         state->x[i] = box_wrap(box, vec_add(state->x[i], shift), NULL);
     return search_state(searches, state, cutoff, ", shifted so that a pair lies across the seam", error);
+}
+
+// The state is moved partly out through the upper faces, and then far beyond the lower ones.
+static Status search_beyond_open_faces(NeighborsRun *searches, const Box *box, Frame *state, double cutoff,
+                                       Error *error)
+{
+    static const double SIDES[] = {0.43, -7.3};
+    for (size_t k = 0; k < COUNT_OF(SIDES) && box_has_open_axis(box); k++) {
+        for (size_t i = 0; i < state->count; i++) {
+            for (int axis = 0; axis < 3; axis++)
+                state->x[i].e[axis] += box->open[axis] ? SIDES[k] * box_side(box, axis) : 0;
+            state->x[i] = box_wrap(box, state->x[i], NULL);
+        }
+        TRY(search_state(searches, state, cutoff, ", moved beyond the open faces", error));
+    }
+    return STATUS_OK;
+}
+
+// A slanted cell is narrower than its edge is long. So the cutoff is made to all but divide an edge, and each
+// pair starts just short of such a division and goes straight across it. `shape` has the images of the box.
+static Status search_across_cells(NeighborsRun *searches, const Box *shape, Frame *state, double range,
+                                  Error *error)
+{
+    const Box box = box_at(&searches->trial->setup->box, state->time);
+    for (int axis = 0; axis + 1 < box.dimension; axis++) {
+        const double edge = vec_norm(box_edge(shape, axis)), cells = fmax(LEAST_CELLS, ceil(edge / range)),
+                     cutoff = (1 - CELL_MARGIN) * edge / cells;
+        const Vec third = box.dimension == 3 ? box_edge(shape, 2 - 2 * axis) : vec(0, 0, 1);
+        const Vec normal = vec_unit(vec_cross(box_edge(shape, axis + 1), third));
+        Random random = {.seed = 1};
+        for (size_t i = 0; i + 1 < state->count; i += 2) {
+            Vec fractions = vec_step(vec(0.5, 0.5, 0.5), 0.5, random_in_cube(&random, box.dimension));
+            fractions.e[axis] = (ceil(fractions.e[axis] * cells) - CELL_MARGIN) / cells;
+            const Vec x = box_point(shape, fractions), y = vec_step(x, (1 - CELL_MARGIN) * cutoff, normal);
+            state->x[i] = box_wrap(&box, x, NULL);
+            state->x[i + 1] = box_wrap(&box, box_clamp(&box, y, 0), NULL);
+        }
+        TRY(search_state(searches, state, cutoff, ", with pairs at right angles to the slanted faces",
+                         error));
+    }
+    return STATUS_OK;
 }
 
 static double widest_cutoff(const Box *box)
@@ -110,9 +159,11 @@ static Status collect_states(const Trial *trial, Trajectory *run, Error *error)
     const Frame first = case_first_frame(setup);
     if (run->count == 0)
         TRY(trajectory_append(run, &first, error));
-    for (Frame *frame = run->frames; frame < run->frames + run->count; frame++)
+    for (Frame *frame = run->frames; frame < run->frames + run->count; frame++) {
+        const Box box = box_at(&setup->box, frame->time);
         for (size_t i = 0; i < frame->count; i++)
-            frame->x[i] = box_wrap(&setup->box, frame->x[i], NULL);
+            frame->x[i] = box_wrap(&box, frame->x[i], NULL);
+    }
     return STATUS_OK;
 }
 
@@ -133,12 +184,18 @@ static Status search_states(NeighborsRun *searches, Trajectory *run, double cuto
     Frame *last = &run->frames[run->count - 1];
     if (setup->box.bounded && last->count <= MOST_PARTICLES_SEARCHED_WIDE)
         TRY(search_state(searches, last, widest_cutoff(&setup->box), ", with the widest cutoff", error));
-    snap_to_faces(&setup->box, last);
+    const Box box = box_at(&setup->box, last->time);
+    snap_to_faces(&box, last);
     // Whether a cell index rounds up at the upper face depends on the cell size, so several are tried.
     for (int fifths = 5; fifths >= 3; fifths--)
         TRY(search_state(searches, last, cutoff * (fifths / 5.0), ", with particles moved onto the faces",
                          error));
-    return STATUS_OK;
+    TRY(search_beyond_open_faces(searches, &box, last, cutoff, error));
+    const Box reduced = box_reduced(&box);
+    if (box_is_tilted(&box))
+        TRY(search_across_cells(searches, &box, last, cutoff, error));
+    return box_equal(&reduced, &box) ? STATUS_OK
+                                     : search_across_cells(searches, &reduced, last, cutoff, error);
 }
 
 static void report(const NeighborsRun *searches, Result *result)

@@ -1,6 +1,7 @@
 #include "checks/laws/pair_comparison.h"
 
 #include "checks/exact_ties.h"
+#include "checks/laws/seam.h"
 #include "search/search_pairs.h"
 
 // Distances computed by brute force per state, which takes a few tenths of a second.
@@ -11,12 +12,31 @@
 #define UNDECIDED_BAND 4
 #define DISTANCE_BOUND 8
 
+// Along one axis, within two cutoffs of half the box each.
+enum { MOST_IMAGES = 4 };
+
 typedef struct {
     PairComparison *comparison;
     const Trial *trial;
     const Search *search;
     double *faults;
 } PairJudge;
+
+// The least squared length among the images of r, if that is under far^2; else far^2. It tries every image
+// that the axes from this one down allow, and so shares no rule of the minimum image with any solver.
+static double nearest_squared(const Box *box, int axis, Vec r, double far)
+{
+    double nearest = far * far;
+    if (axis < 0)
+        return fmin(nearest, vec_dot(r, r));
+    if (!box->periodic[axis])
+        return nearest_squared(box, axis - 1, r, far);
+    const double side = box_side(box, axis), first = ceil((r.e[axis] - far) / side);
+    for (int k = 0; k < MOST_IMAGES && (first + k) * side <= r.e[axis] + far; k++)
+        nearest = fmin(nearest,
+                       nearest_squared(box, axis - 1, vec_step(r, -(first + k), box_period(box, axis)), far));
+    return nearest;
+}
 
 static bool is_exact_tie(const PairJudge *judge, Vec a, Vec b)
 {
@@ -40,13 +60,14 @@ static void record(const PairJudge *judge, size_t *counter, size_t i, size_t j, 
 }
 
 // `listed` points at the solver's `times` entries for the pair.
-static void compare_pair(const PairJudge *judge, size_t i, size_t j, const Neighbor *listed, size_t times)
+static void compare_pair(const PairJudge *judge, size_t i, size_t j, double r, const Neighbor *listed,
+                         size_t times)
 {
     PairComparison *comparison = judge->comparison;
     const Search *search = judge->search;
     const Vec a = search->particles->x[i], b = search->particles->x[j];
-    const double r = box_distance(search->box, a, b);
-    const Traits lengths = {.range = fmin(r, search->cutoff)};
+    const Traits lengths = {.range = fmin(r, search->cutoff),
+                            .extent = clock_extent(judge->trial->setup, judge->trial->solver)};
     const double uL = rounding_unit(judge->trial->solver) *
                       fmax(length_scale(search->box, &lengths, a), length_scale(search->box, &lengths, b));
     const bool is_close = fabs(r - search->cutoff) < UNDECIDED_BAND * uL;
@@ -62,7 +83,7 @@ static void compare_pair(const PairJudge *judge, size_t i, size_t j, const Neigh
         comparison->apart[0] = i;
         comparison->apart[1] = j;
     }
-    comparison->seam_pairs += inside && !undecided && box_spans_seam(search->box, a, b);
+    comparison->seam_pairs += inside && !undecided && seam_lies_between(search->box, a, b);
     if (times > 1) {
         record(judge, &comparison->repeated, i, j, r, "lists more than once");
     } else if (times == 1 && !inside && !undecided) {
@@ -96,9 +117,11 @@ static void compare_list(const PairJudge *judge, size_t i, const PairList *pairs
         const Neighbor *listed = next;
         while (next < end && next->j == j)
             next++;
-        const Vec r = box_separation(search->box, x[i], x[j]);
-        if (next > listed || vec_dot(r, r) < far * far)
-            compare_pair(judge, i, j, listed, (size_t)(next - listed));
+        const double squared = nearest_squared(search->box, 2, vec_sub(x[i], x[j]), far);
+        if (squared < far * far)
+            compare_pair(judge, i, j, sqrt(squared), listed, (size_t)(next - listed));
+        else if (next > listed)
+            compare_pair(judge, i, j, box_distance(search->box, x[i], x[j]), listed, (size_t)(next - listed));
     }
     if (next < end)
         record(judge, &judge->comparison->extra, i, next->j, (double)NAN,

@@ -52,7 +52,9 @@ double state_distance(const Case *setup, const Traits *traits, const Frame *a, c
 {
     // A first-order model's initial velocity is no part of its state.
     const double h = b->step == 0 && traits->first_order ? 0 : setup->step;
-    return worst_of(box_distance(&setup->box, a->x[i], b->x[i]), h * vec_norm(vec_sub(a->v[i], b->v[i])));
+    const Box box = box_at(&setup->box, b->time);
+    return worst_of(box_distance(&box, a->x[i], b->x[i]),
+                    h * vec_norm(box_relative_velocity(&box, a->x[i], b->x[i], a->v[i], b->v[i])));
 }
 
 // A further column's relative error counts as that share of the length.
@@ -128,11 +130,17 @@ static Status add_nudge(Limits *limits, Error *error)
     TRY(case_copy(&nudged, &part, error));
     Random random = {.seed = (uint64_t)++limits->nudges};
     const double unit = NUDGE * rounding_unit(trial->solver);
+    Boundaries walls;
+    boundaries_list(&walls, &part.box, trial->traits.obstacles);
+    walls.count = walls.wall_count;
     for (size_t i = 0; i < part.particles.count; i++) {
+        if (part.box.shear != 0 && part.particles.fixed[i]) // beyond the sliding seam it would have to move
+            continue;
         Vec *x = &nudged.particles.x[i];
         const Vec moved = vec_step(*x, unit * length_scale(&part.box, &trial->traits, *x),
                                    random_in_cube(&random, part.box.dimension));
-        *x = box_wrap(&part.box, box_clamp(&part.box, moved, 0), NULL);
+        *x = boundaries_push_out(&walls, moved, 0, 0);
+        box_wrap_particle(&part.box, x, &nudged.particles.v[i], NULL);
     }
     Trajectory run = {0};
     const Status status = run_every_step(solver, &nudged, &(InjectedRounding){.relative = unit}, &run, error);

@@ -2,6 +2,7 @@
 #include "checks/material/extrapolation.h"
 #include "checks/material/specimen.h"
 #include "checks/order/ladder.h"
+#include "models/models.h"
 #include "models/xpbd.h"
 
 typedef struct {
@@ -301,6 +302,11 @@ static Load load(const Case *setup, const void *options)
     return (Load){8, 2e4}; // the specimens are the same size in any case
 }
 
+static bool is_xpbd(const Case *setup)
+{
+    return setup->model == &xpbd_model;
+}
+
 const Check material_check = {
     .name = "material",
     .summary = "the stiffness, damping and friction that a solver delivers are those asked for",
@@ -313,6 +319,6 @@ const Check material_check = {
     .laws = LAW(CONVERGENCE),
     .needs = CAN_STEP,
     .why_unsuited = why_unsuited,
-    .default_only_for = "xpbd",
+    .runs_by_default = is_xpbd,
     .load = load,
 };

@@ -7,10 +7,10 @@
 #define KEY "own_physics"
 
 // The most local first: a fault that breaks one of them often breaks those after it too.
-static const Law ORDER[LAW_COUNT] = {LAW_CONTINUITY,       LAW_LOCALITY,    LAW_CONTAINMENT, LAW_REPEAT,
-                                     LAW_RELABELING,       LAW_TRANSLATION, LAW_TILING,      LAW_MIRROR,
-                                     LAW_ROTATION,         LAW_DRIFT,       LAW_RESTART,     LAW_MOMENTUM,
-                                     LAW_ANGULAR_MOMENTUM, LAW_ENERGY,      LAW_CONVERGENCE};
+static const Law ORDER[LAW_COUNT] = {LAW_CONTINUITY, LAW_LOCALITY,         LAW_CONTAINMENT, LAW_REPEAT,
+                                     LAW_RELABELING, LAW_TRANSLATION,      LAW_TILING,      LAW_LATTICE,
+                                     LAW_MIRROR,     LAW_ROTATION,         LAW_DRIFT,       LAW_RESTART,
+                                     LAW_MOMENTUM,   LAW_ANGULAR_MOMENTUM, LAW_ENERGY,      LAW_CONVERGENCE};
 
 typedef struct {
     unsigned declared, held, broken; // a law has held only if no experiment broke it

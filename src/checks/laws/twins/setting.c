@@ -1,5 +1,7 @@
 #include "checks/laws/twins/setting.h"
 
+#include "checks/laws/twins/transform.h"
+
 // In ranges: a wall or an image that is further away than this does not act, also within a step.
 #define APART 1.25
 
@@ -27,8 +29,8 @@ static size_t shift_within_walls(const Trial *trial, const Trajectory *run, Tran
     const double shares[] = {sqrt(2) - 1, (sqrt(5) - 1) / 2, 2 - sqrt(3)};
     for (int axis = 0; axis < 3; axis++)
         if (axis < box->dimension && !box->periodic[axis])
-            twin->shift.e[axis] =
-                shares[axis] * (box->bounded ? room_along(trial, run, axis) : -16 * trial->traits.range);
+            twin->shift.e[axis] = shares[axis] * (box_has_walls(box, axis) ? room_along(trial, run, axis)
+                                                                           : -16 * trial->traits.range);
     return !vec_is_zero(twin->shift);
 }
 
@@ -50,6 +52,17 @@ static Transform unturned(const Trial *trial, const char *name)
                        .pivot = box_center(&trial->setup->box)};
 }
 
+// For a twin that only negates axes: whether a tilt or the shear would change its sign.
+static bool keeps_images(const Box *box, const Transform *twin)
+{
+    for (int axis = 0; axis < 3; axis++)
+        for (int later = axis + 1; later < 3; later++)
+            if (twin->turn[axis].e[axis] != twin->turn[later].e[later] &&
+                (box_edge(box, later).e[axis] != 0 || (later == 1 && box->shear != 0)))
+                return false;
+    return true;
+}
+
 static size_t list_mirrors(const Trial *trial, Transform *twins)
 {
     static const char *const NAMES[] = {"x-mirrored", "y-mirrored", "z-mirrored"};
@@ -58,7 +71,15 @@ static size_t list_mirrors(const Trial *trial, Transform *twins)
         if (axis >= trial->setup->box.dimension || gravity_in(trial->setup).e[axis] != 0)
             continue;
         twins[count] = unturned(trial, NAMES[axis]);
-        twins[count++].turn[axis].e[axis] = -1;
+        twins[count].turn[axis].e[axis] = -1;
+        count += keeps_images(&trial->setup->box, &twins[count]);
+    }
+    // Negating all three axes keeps the images of any box.
+    if (count == 0 && trial->setup->box.dimension == 3 && vec_is_zero(gravity_in(trial->setup))) {
+        *twins = unturned(trial, "inverted");
+        for (int axis = 0; axis < 3; axis++)
+            twins->turn[axis].e[axis] = -1;
+        count++;
     }
     return count;
 }
@@ -77,12 +98,15 @@ static size_t turn_freely(const Trial *trial, const Trajectory *run, Transform *
         twin->pivot =
             vec_step(twin->pivot, 1 / (double)run->frames[0].count, box_separation(box, start[i], start[0]));
     double radius = 0;
-    for (const Frame *frame = run->frames; frame < run->frames + run->count; frame++)
+    for (const Frame *frame = run->frames; frame < run->frames + run->count; frame++) {
+        const Box now = box_at(box, frame->time);
         for (size_t i = 0; i < frame->count; i++)
-            radius = fmax(radius, box_distance(box, frame->x[i], twin->pivot) +
+            radius = fmax(radius, box_distance(&now, frame->x[i], twin->pivot) +
                                       trial->setup->step * vec_norm(frame->v[i]));
+    }
     for (int axis = 0; axis < box->dimension && box->bounded; axis++)
-        if (APART * trial->traits.range > (box->periodic[axis]
+        if (!box->open[axis] &&
+            APART * trial->traits.range > (box->periodic[axis]
                                                ? box_width(box, axis) - 2 * radius
                                                : box_nearer_face_gap(box, axis, twin->pivot) - radius))
             return 0;
@@ -100,12 +124,14 @@ static size_t list_turns(const Trial *trial, const Trajectory *run, Transform *t
         const int a = (axis + 1) % 3, b = (axis + 2) % 3;
         if (gravity_in(trial->setup).e[a] != 0 || gravity_in(trial->setup).e[b] != 0)
             continue;
-        Transform *twin = &twins[count++];
+        Transform *twin = &twins[count];
         *twin = unturned(trial, NAMES[axis]);
         const Vec along_a = twin->turn[a], along_b = twin->turn[b];
-        const bool is_square = box_side(box, a) == box_side(box, b) && box->periodic[a] == box->periodic[b];
+        const bool is_square = box_side(box, a) == box_side(box, b) && box->periodic[a] == box->periodic[b] &&
+                               box->open[a] == box->open[b] && box_is_upright(box);
         twin->turn[a] = is_square ? along_b : vec_scale(-1, along_a);
         twin->turn[b] = vec_scale(-1, is_square ? along_a : along_b);
+        count += keeps_images(box, twin);
     }
     return count;
 }
@@ -125,4 +151,75 @@ size_t twins_in_setting(const Trial *trial, const Transform *wanted, const Traje
     default:
         return 1;
     }
+}
+
+// Whether each particle is as far from boundary k in the twin as in the original.
+static bool keeps_gaps(const Trial *trial, const Twin *twin, size_t k, const Frame *frame,
+                       const Frame *mapped)
+{
+    const Box box = box_at(&trial->setup->box, frame->time), other = box_at(&twin->setup.box, mapped->time);
+    Boundaries all, all_mapped;
+    boundaries_list(&all, &box, trial->traits.obstacles);
+    boundaries_list(&all_mapped, &other, trial->traits.obstacles);
+    const double rounding = DOUBLE_ROUNDING_UNIT * frame_length_scale(&other, &trial->traits, mapped);
+    for (size_t i = 0; i < mapped->count; i++)
+        if (fabs(boundary_gap(&all, k, frame->x[twin->source[i]]).distance -
+                 boundary_gap(&all_mapped, k, mapped->x[i]).distance) > rounding)
+            return false;
+    return true;
+}
+
+static long steps_clear(const Trial *trial, const Twin *twin, const Trajectory *run, const Trajectory *mapped,
+                        long steps)
+{
+    const Transform *t = &twin->transform;
+    const Box end = box_at(&trial->setup->box, run->frames[steps].time);
+    Boundaries all;
+    boundaries_list(&all, &end, trial->traits.obstacles);
+    bool is_kept[MAX_BOUNDARIES], touched[MAX_BOUNDARIES], touched_by_twin[MAX_BOUNDARIES];
+    for (size_t k = 0; k < all.count; k++) {
+        // The twins were made to fit the walls that stand still. Gaps do not show how a wall moves along
+        // itself.
+        const bool moves = all.items[k].motion != NULL;
+        is_kept[k] = (k < all.wall_count && !moves) ||
+                     (!(moves && (t->turned || t->delay != 0 || !vec_is_zero(t->drift))) &&
+                      keeps_gaps(trial, twin, k, run->frames, mapped->frames) &&
+                      keeps_gaps(trial, twin, k, &run->frames[steps], &mapped->frames[steps]));
+    }
+    Trial of_twin = *trial;
+    of_twin.setup = &twin->setup;
+    for (long step = 0; step < steps; step++) {
+        find_touches(trial, &run->frames[step], &run->frames[step + 1], touched);
+        find_touches(&of_twin, &mapped->frames[step], &mapped->frames[step + 1], touched_by_twin);
+        for (size_t k = 0; k < all.count; k++)
+            if (!is_kept[k] && (touched[k] || touched_by_twin[k]))
+                return step;
+    }
+    return steps;
+}
+
+Status twins_clear_of_obstacles(const Trial *trial, const Trajectory *run, Transform *twins, size_t *count,
+                                long *steps, Error *error)
+{
+    long longest = 0;
+    size_t kept = 0;
+    for (size_t k = 0; k < *count; k++) {
+        Twin twin;
+        Trajectory mapped = {0};
+        Status status = twin_create(&twin, trial->setup, &trial->traits, &twins[k], error);
+        if (status == STATUS_OK)
+            status = twin_predict(&twin, run, &mapped, error);
+        const long clear = status == STATUS_OK ? steps_clear(trial, &twin, run, &mapped, *steps) : 0;
+        trajectory_free(&mapped);
+        twin_free(&twin);
+        TRY(status);
+        kept = clear > longest ? 0 : kept;
+        if (clear >= longest)
+            twins[kept++] = twins[k];
+        longest = clear > longest ? clear : longest;
+    }
+    *count = kept;
+    *steps = longest;
+    return longest > 0 ? STATUS_OK
+                       : FAIL(error, STATUS_UNSUPPORTED, "the obstacles leave no room for this symmetry");
 }

@@ -3,9 +3,14 @@
 
 static const Law LAWS[] = {LAW_RELABELING, LAW_MIRROR, LAW_ROTATION, LAW_DRIFT};
 
-// About the speed of the particles. Walls that are part of a solver's setting are minded later.
-static Vec drift_for(const Case *setup, const Traits *traits)
+// About the speed of the particles. Walls that are part of a solver's setting are minded later, and where one
+// wall moves, all drift along.
+static Vec drift_for(const Trial *trial)
 {
+    const Case *setup = trial->setup;
+    const Traits *traits = &trial->traits;
+    const bool walls_stay =
+        !traits->keeps_setting && !(traits->obstacles && traits->obstacles->moving_wall_count > 0);
     double speed = 0;
     for (size_t i = 0; i < setup->particles.count; i++) {
         const double force = vec_norm(setup->model->outer_force(setup, i, setup->particles.x[i]));
@@ -14,8 +19,11 @@ static Vec drift_for(const Case *setup, const Traits *traits)
     Vec drift = vec_scale(speed > 0 ? speed : own_length(setup, traits) / case_duration(setup),
                           vec(0.43, -0.31, 0.23));
     for (int axis = 0; axis < 3; axis++)
-        if (axis >= setup->box.dimension || (box_has_walls(&setup->box, axis) && !traits->keeps_setting))
+        if (axis >= setup->box.dimension || (box_has_walls(&setup->box, axis) && walls_stay))
             drift.e[axis] = 0;
+    // Without inertia, it would lead into another flow.
+    if (trial_pins_sliding_seam(trial) || (setup->box.shear != 0 && traits->first_order))
+        drift.e[1] = 0;
     return drift;
 }
 
@@ -27,12 +35,16 @@ static bool find_twin(const Trial *trial, Law law, Transform *twin)
         return trial->setup->particles.count > 1;
     }
     if (law == LAW_DRIFT) {
-        *twin = (Transform){"drifting", law, .drift = drift_for(trial->setup, &trial->traits)};
+        *twin = (Transform){"drifting", law, .drift = drift_for(trial)};
         return !vec_is_zero(twin->drift);
     }
     // Swapping the axes is a reflection in 2D, and a rotation in 3D. Negating them all is the other one.
     const bool swaps = (law == LAW_MIRROR) == (trial->setup->box.dimension == 2);
     *twin = (Transform){swaps ? "swapped" : "mirrored", law, .axis_shift = swaps, .mirrored = !swaps};
+    // Swapped edges would not be a box. Negating x, and z in 3D, serves as well, and reverses the shear.
+    if (swaps && !box_is_upright(&trial->setup->box))
+        *twin = (Transform){law == LAW_MIRROR ? "x-mirrored" : "y-turned", law, .mirrored = true,
+                            .spared = 1U << 1};
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "checks/laws/twins/transform.h"
 
 #include "core/random.h"
+#include "models/obstacles.h"
 
 void transform_turn_about(Transform *transform, int dimension, Vec direction)
 {
@@ -24,60 +25,127 @@ static Vec permute(const Twin *twin, Vec a)
     return result;
 }
 
+// Axis by axis, -1 where it is mirrored and else 1.
+static Vec signs_of(const Transform *transform)
+{
+    Vec signs;
+    for (int axis = 0; axis < 3; axis++)
+        signs.e[axis] = transform->mirrored && !(transform->spared >> axis & 1) ? -1 : 1;
+    return signs;
+}
+
+// As bits.
+static unsigned tiled_axes(const Twin *twin)
+{
+    const bool *periodic = twin->original->box.periodic;
+    const unsigned seams = (unsigned)(periodic[0] | periodic[1] << 1 | periodic[2] << 2);
+    return twin->transform.tiled ? seams & ~twin->transform.spared : 0;
+}
+
+static Image tile_of(size_t copy)
+{
+    return (Image){{(int32_t)(copy & 1), (int32_t)(copy >> 1 & 1), (int32_t)(copy >> 2 & 1)}};
+}
+
+static Vec turn(const Transform *transform, Vec start, Vec a)
+{
+    for (int axis = 0; axis < 3; axis++)
+        start = vec_step(start, a.e[axis], transform->turn[axis]);
+    return start;
+}
+
 static Vec map_vector(const void *context, Vec a, bool is_point)
 {
     const Twin *twin = context;
     const Transform *t = &twin->transform;
-    if (t->turned) {
-        const Vec r = is_point ? box_separation(&twin->original->box, a, t->pivot) : a;
-        a = is_point ? t->pivot : vec(0, 0, 0);
-        for (int axis = 0; axis < 3; axis++)
-            a = vec_step(a, r.e[axis], t->turn[axis]);
-        return a;
-    }
-    a = vec_scale(twin->transform.mirrored ? -1 : 1, permute(twin, a));
-    return is_point ? vec_add(a, twin->transform.shift) : a;
+    if (t->turned)
+        return is_point ? turn(t, t->pivot, box_separation(&twin->original->box, a, t->pivot))
+                        : turn(t, vec(0, 0, 0), a);
+    a = permute(twin, a);
+    for (int axis = 0; axis < 3; axis++)
+        a.e[axis] *= signs_of(t).e[axis];
+    return is_point ? vec_add(a, t->shift) : a;
 }
 
-// A shift moves the particles over the seams, but takes the walls along.
+// A shift moves the particles over the seams, but takes the walls along. Only an upright box can be permuted.
 static Box map_box(const Twin *twin)
 {
     const Box *box = &twin->original->box;
+    const Transform *t = &twin->transform;
+    const Vec signs = signs_of(t), tilt = vec_add(box_tilt(box), t->tilt);
+    const double *sign = signs.e;
     Box mapped = *box;
-    box_set_sides(&mapped, permute(twin, box_sides(box)));
     if (!twin->keeps_walls)
-        mapped.origin =
-            map_vector(twin, twin->transform.mirrored ? box_upper_corner(box) : box->origin, false);
+        mapped.origin = map_vector(twin, box_point(box, vec(sign[0] < 0, sign[1] < 0, sign[2] < 0)), false);
+    Vec copies;
+    for (int axis = 0; axis < 3; axis++)
+        copies.e[axis] = 1 + (tiled_axes(twin) >> axis & 1);
     for (int axis = 0; axis < box->dimension; axis++) {
-        mapped.periodic[axis] = box->periodic[(axis + twin->transform.axis_shift) % box->dimension];
+        const int source = (axis + t->axis_shift) % box->dimension;
+        box_set_side(&mapped, axis, copies.e[source] * box_side(box, source));
+        mapped.periodic[axis] = box->periodic[source];
+        mapped.open[axis] = box->open[source];
         if (box_has_walls(&mapped, axis) && !twin->keeps_walls)
-            mapped.origin.e[axis] += twin->transform.shift.e[axis];
-        if (mapped.periodic[axis] && twin->transform.tiled)
-            box_set_side(&mapped, axis, 2 * box_side(&mapped, axis));
+            mapped.origin.e[axis] += t->shift.e[axis];
     }
+    if (!vec_is_zero(tilt) || box_is_tilted(box))
+        box_set_tilt(&mapped, vec(sign[0] * sign[1] * copies.e[1] * tilt.e[0],
+                                  sign[0] * sign[2] * copies.e[2] * tilt.e[1],
+                                  sign[1] * sign[2] * copies.e[2] * tilt.e[2]));
+    if (box->shear != 0)
+        mapped.shear *= sign[0] * sign[1];
     return mapped;
 }
 
-// `x` is the original's position, unwrapped.
-static Vec map_position(const Twin *twin, size_t k, Vec x, double elapsed)
+// Turns the original's state at this step, unwrapped, into that of the twin's particle k.
+static void map_state(const Twin *twin, size_t k, long step, Vec *x, Vec *v)
 {
-    const int32_t copy = (int32_t)twin->copy[k];
-    const Image tile = {{copy & 1, copy >> 1 & 1, copy >> 2 & 1}};
-    x = vec_add(x, box_shift(&twin->original->box, tile, twin->original->start + elapsed).dx);
-    return box_wrap(&twin->setup.box, vec_step(map_vector(twin, x, true), elapsed, twin->transform.drift),
-                    NULL);
+    const Transform *t = &twin->transform;
+    const Box box = box_at(&twin->original->box, case_time(twin->original, step)),
+              mapped = box_at(&twin->setup.box, case_time(&twin->setup, step));
+    const ImageShift tile = box_shift(&box, tile_of(twin->copy[k]), box.time);
+    *x = vec_add(*x, tile.dx);
+    *v = vec_add(*v, tile.dv);
+    if (t->turned) // the image that is nearest to the pivot
+        *v = vec_sub(*v, box_image_velocity(&box, *x, t->pivot));
+    *x = t->turned ? turn(t, t->pivot, box_separation(&box, *x, t->pivot)) : map_vector(twin, *x, true);
+    *x = vec_step(*x, (double)step * twin->setup.step, t->drift);
+    *v = vec_add(map_vector(twin, *v, false), twin->is_first_order && step == 0 ? vec(0, 0, 0) : t->drift);
+    box_wrap_particle(&mapped, x, v, NULL);
+}
+
+// The copies of one sphere follow each other, so that the order of the spheres stays.
+static void tile_spheres(const Twin *twin, Obstacles *obstacles)
+{
+    const Obstacles *original = obstacles_in(twin->original);
+    obstacles->sphere_count = 0;
+    for (size_t k = 0; k < original->sphere_count; k++) {
+        for (size_t copy = 0; copy < 8 && obstacles->sphere_count < MAX_OBSTACLES; copy++) {
+            Sphere sphere = original->spheres[k];
+            sphere.center = vec_add(sphere.center, box_shift(&twin->original->box, tile_of(copy), 0).dx);
+            if ((copy & ~tiled_axes(twin)) == 0)
+                obstacles->spheres[obstacles->sphere_count++] = sphere;
+        }
+    }
+}
+
+static Status map_parameters(Twin *twin, Error *error)
+{
+    Obstacles *obstacles = obstacles_in(&twin->setup);
+    if (obstacles && twin->transform.tiled)
+        tile_spheres(twin, obstacles);
+    parameters_map_vectors(twin->setup.model->parameters, twin->setup.parameters, map_vector, twin);
+    return obstacles && obstacles->moving_wall_count > 0 && !vec_is_zero(twin->transform.drift)
+               ? walls_add_drift(&twin->setup, twin->transform.drift, error)
+               : STATUS_OK;
 }
 
 static size_t list_sources(Twin *twin)
 {
-    const Box *box = &twin->original->box;
     const size_t count = twin->original->particles.count;
-    const size_t tiled_axes = twin->transform.tiled
-                                  ? (size_t)(box->periodic[0] | box->periodic[1] << 1 | box->periodic[2] << 2)
-                                  : 0;
     size_t total = 0;
     for (size_t copy = 0; copy < 8; copy++) {
-        for (size_t i = 0; i < count && (copy & ~tiled_axes) == 0; i++) {
+        for (size_t i = 0; i < count && (copy & ~tiled_axes(twin)) == 0; i++) {
             twin->source[total] = i;
             twin->copy[total++] = copy;
         }
@@ -98,7 +166,7 @@ static size_t copy_offset(const Case *original, size_t i, size_t j)
 {
     const Vec *x = original->particles.x;
     const Image image = box_nearest_image(&original->box, vec_sub(x[i], x[j]));
-    return (size_t)((image.periods[0] != 0) | (image.periods[1] != 0) << 1 | (image.periods[2] != 0) << 2);
+    return (size_t)((image.periods[0] & 1) | (image.periods[1] & 1) << 1 | (image.periods[2] & 1) << 2);
 }
 
 // Each copy of the box has each constraint. One that crosses a seam reaches into the next copy. The copies of
@@ -138,7 +206,10 @@ static Status map_constraints(Twin *twin, Error *error)
 Status twin_create(Twin *twin, const Case *original, const Traits *traits, const Transform *transform,
                    Error *error)
 {
-    *twin = (Twin){.original = original, .transform = *transform, .keeps_walls = traits->keeps_setting};
+    *twin = (Twin){.original = original,
+                   .transform = *transform,
+                   .keeps_walls = traits->keeps_setting,
+                   .is_first_order = traits->first_order};
     const size_t room = original->particles.count * (transform->tiled ? 8 : 1);
     twin->source = POOL_NEW(&twin->pool, size_t, room);
     twin->copy = POOL_NEW(&twin->pool, size_t, room);
@@ -146,17 +217,24 @@ Status twin_create(Twin *twin, const Case *original, const Traits *traits, const
         return OUT_OF_MEMORY(error);
     TRY(case_copy(&twin->setup, original, error));
     twin->setup.box = map_box(twin);
-    parameters_map_vectors(original->model->parameters, twin->setup.parameters, map_vector, twin);
+    case_set_start(&twin->setup, original->start + transform->delay);
+    TRY(map_parameters(twin, error));
+    // Without inertia a drift is a force, of which the flow in a sheared twin may supply a part already.
+    const Vec flow = box_flow(&twin->setup.box, map_vector(twin, box_center(&original->box), true)),
+              push = traits->first_order ? vec_sub(transform->drift, flow) : vec(0, 0, 0);
     Particles *particles = &twin->setup.particles;
     TRY(particles_resize(particles, list_sources(twin), error));
     for (size_t k = 0; k < particles->count; k++) {
         particles_assign(particles, k, &original->particles, twin->source[k]);
         particles->id[k] = transform->tiled ? (int64_t)k : original->particles.id[k];
-        particles->x[k] = map_position(twin, k, particles->x[k], 0);
-        particles->v[k] = map_vector(twin, particles->v[k], false);
-        particles->force[k] = map_vector(twin, particles->force[k], false);
-        Vec *drifting = traits->first_order ? &particles->force[k] : &particles->v[k];
-        *drifting = vec_add(*drifting, transform->drift);
+        const Vec unwrapped = map_vector(twin, particles->x[k], true);
+        map_state(twin, k, 0, &particles->x[k], &particles->v[k]);
+        particles->force[k] = vec_add(map_vector(twin, particles->force[k], false), push);
+        if (particles->fixed[k] &&
+            !vec_is_zero(box_image_velocity(&twin->setup.box, unwrapped, particles->x[k])))
+            return FAIL(error, STATUS_UNSUPPORTED,
+                        "a fixed particle lies on the sliding seam, and its %s image would move",
+                        transform->name);
     }
     return map_constraints(twin, error);
 }
@@ -165,39 +243,6 @@ void twin_free(Twin *twin)
 {
     case_free(&twin->setup);
     pool_free(&twin->pool);
-}
-
-// A constraint acts through the nearest image. If it is stretched to half the box, it takes another image,
-// but its copies in the doubled box do not. It may start a step at up to this share of the box, with what
-// the outer forces add in that step.
-#define SAFE_SPAN 0.4
-
-static bool may_change_image(const Case *now, const Traits *traits, const Constraint *constraint)
-{
-    const Vec *x = now->particles.x, *v = now->particles.v;
-    for (int m = 1; m < constraint->size; m++) {
-        const size_t i = constraint->particle[constraint_anchor(constraint, m)], j = constraint->particle[m];
-        const Vec r = box_separation(&now->box, x[i], x[j]);
-        const Vec f_i = now->model->outer_force(now, i, x[i]), f_j = now->model->outer_force(now, j, x[j]);
-        const double force = vec_norm(f_i) + vec_norm(f_j);
-        const double speed = traits->first_order ? force : vec_norm(vec_sub(v[i], v[j])) + now->step * force;
-        for (int axis = 0; axis < 3; axis++)
-            if (now->box.periodic[axis] &&
-                fabs(r.e[axis]) + now->step * speed > SAFE_SPAN * box_width(&now->box, axis))
-                return true;
-    }
-    return false;
-}
-
-long steps_that_tile(const Case *setup, const Traits *traits, const Trajectory *run)
-{
-    for (long step = 0; step < setup->steps; step++) {
-        const Case now = case_from_frame(setup, &run->frames[step], 1);
-        for (size_t k = 0; k < setup->constraints.count; k++)
-            if (may_change_image(&now, traits, &setup->constraints.items[k]))
-                return step;
-    }
-    return setup->steps;
 }
 
 Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *predicted, Error *error)
@@ -214,14 +259,15 @@ Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *pr
         if (step > 0 && twin->transform.tiled)
             seam_follow_images(setup, frame - 1, frame, images);
         mapped.step = frame->step;
-        mapped.time = frame->time;
+        mapped.time = case_time(&twin->setup, frame->step);
         for (size_t k = 0; k < count; k++) {
             const size_t i = twin->source[k];
             const int32_t *periods = images[i].periods;
             const Image odd = {{periods[0] % 2, periods[1] % 2, periods[2] % 2}};
-            const Vec x = vec_add(frame->x[i], box_shift(&setup->box, odd, frame->time).dx);
-            mapped.x[k] = map_position(twin, k, x, (double)frame->step * setup->step);
-            mapped.v[k] = vec_add(map_vector(twin, frame->v[i], false), twin->transform.drift);
+            const ImageShift shift = box_shift(&setup->box, odd, frame->time);
+            mapped.x[k] = vec_add(frame->x[i], shift.dx);
+            mapped.v[k] = vec_add(frame->v[i], shift.dv);
+            map_state(twin, k, frame->step, &mapped.x[k], &mapped.v[k]);
             if (mapped.columns)
                 mapped.columns[k] = frame->columns[i];
         }

@@ -6,7 +6,7 @@
 typedef struct {
     const Case *original;
     Transform transform;
-    bool keeps_walls;
+    bool keeps_walls, is_first_order;
     Case setup;
     size_t *source; // for each of the twin's particles, the original
     size_t *copy;   // and which copy of the box it starts in, as bits by axis
@@ -17,9 +17,6 @@ typedef struct {
 Status twin_create(Twin *twin, const Case *original, const Traits *traits, const Transform *transform,
                    Error *error);
 void twin_free(Twin *twin);
-
-// For how many steps of this run, with every step a frame, the tiled twin must follow it.
-long steps_that_tile(const Case *setup, const Traits *traits, const Trajectory *run);
 
 // What the twin's run should be, given the original's with every step a frame.
 Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *predicted, Error *error);

@@ -10,14 +10,30 @@ Vec translation_shift(const Box *box)
 
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    const Transform shifted = {"shifted", LAW_TRANSLATION, .shift = translation_shift(&trial->setup->box)};
+    const Box *box = &trial->setup->box;
+    Transform shifted = {"shifted", LAW_TRANSLATION, .shift = translation_shift(box)};
+    if (!box->bounded) {
+        const Frame first = case_first_frame(trial->setup);
+        const double L = frame_length_scale(box, &trial->traits, &first);
+        const Box around =
+            box_upright(box->dimension, vec(0, 0, 0), vec(L, L, box->dimension == 3 ? L : 0), "none");
+        shifted.shift = translation_shift(&around);
+    }
+    if (trial_pins_sliding_seam(trial))
+        shifted.shift.e[1] = 0;
+    // The particles keep their place in the flow, unless that would carry them past an obstacle or a target.
+    if (box->shear != 0 && trial->laws.holds[LAW_DRIFT])
+        shifted.drift.e[0] = box->shear * shifted.shift.e[1];
     return judge_twins(trial, &shifted, 1, true, result, error);
 }
 
 static const char *why_unsuited(const Trial *trial)
 {
-    return box_has_seam(&trial->setup->box) || trial->traits.keeps_setting ? NULL
-                                                                           : "there is no periodic axis";
+    const Box *box = &trial->setup->box;
+    return box_has_seam(box) || box_has_open_axis(box) || obstacles_count(trial->traits.obstacles) > 0 ||
+                   trial->traits.keeps_setting
+               ? NULL
+               : "there is no periodic axis";
 }
 
 static const Parameter OPTIONS[] = {EXPECT_OPTION, SEAM_OPTION, STEPS_OPTION, {0}};

@@ -15,7 +15,7 @@
 // In uL: two solvers' worth of one step's rounding.
 #define TWO_STEPS_ROUNDING 16
 
-// Four turns, three mirrors and two others.
+// Four turns, up to three mirrors and two others.
 enum { MOST_TWINS = 9 };
 
 typedef struct {
@@ -183,7 +183,7 @@ static Status compare_twin(Comparison *comparison, const Transform *transform, E
                                       &(RunPair){&twin.setup, &predicted, &actual, twin.source}, error);
     if (comparison->runs.test.failed)
         comparison->failed_twin = transform->name;
-    if (status == STATUS_OK && !vec_is_zero(transform->shift))
+    if (status == STATUS_OK && !(vec_is_zero(transform->shift) && vec_is_zero(transform->tilt)))
         status = count_seam(comparison, &twin.setup, &actual, error);
     trajectory_free(&predicted);
     trajectory_free(&actual);
@@ -195,11 +195,11 @@ static Status keep_comparable_steps(Comparison *comparison, bool is_tiled, Error
 {
     const Trial *trial = comparison->trial;
     Trajectory *run = &comparison->original;
-    long steps =
-        is_tiled ? steps_that_tile(&comparison->setup, &trial->traits, run) : comparison->setup.steps;
-    if (is_tiled && steps == 0)
-        return FAIL(error, STATUS_UNSUPPORTED,
-                    "a constraint spans nearly half the box, so it may take another image than its copies");
+    long steps = comparison->setup.steps;
+    if (is_tiled)
+        TRY(steps_that_tile(&comparison->setup, &trial->traits, run, &steps, error));
+    if (trial->traits.keeps_setting && obstacles_count(trial->traits.obstacles) > 0)
+        TRY(twins_clear_of_obstacles(trial, run, comparison->twins, &comparison->twin_count, &steps, error));
     for (long step = 1; step < steps && trial->reference; step++)
         if (frame_hides_periods(trial, &run->frames[step]))
             steps = step;
@@ -221,7 +221,9 @@ static Status list_twins(Comparison *comparison, const Transform *wanted, size_t
     }
     return comparison->twin_count > 0
                ? STATUS_OK
-               : FAIL(error, STATUS_UNSUPPORTED, "gravity and the walls leave no room for this symmetry");
+               : FAIL(error, STATUS_UNSUPPORTED, "%s leave no room for this symmetry",
+                      box_is_upright(&trial->setup->box) ? "gravity and the walls"
+                                                         : "gravity, the walls and the tilt or shear");
 }
 
 static Status compare_all(Comparison *comparison, const Transform *wanted, size_t count, Error *error)
@@ -234,6 +236,9 @@ static Status compare_all(Comparison *comparison, const Transform *wanted, size_
         TRY(compare_twin(comparison, &comparison->twins[k], error));
     comparison->evidence.steps = comparison->runs.steps;
     evidence_add_steps(&comparison->evidence, &comparison->original, 0, comparison->runs.steps);
+    // Of a tilted twin and an upright case, only the twin has seams that count.
+    if (!vec_is_zero(wanted[0].tilt) && box_is_upright(&comparison->setup.box))
+        return STATUS_OK;
     return count_seam(comparison, &comparison->setup, &comparison->original, error);
 }
 

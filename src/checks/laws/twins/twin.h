@@ -3,13 +3,16 @@
 
 #include "checks/laws/run_comparison.h"
 
-// In this order: permute and mirror the axes, shift, drift, copy the box, relabel.
+// In this order: copy the box, permute and mirror the axes, shift, drift, relabel.
 typedef struct {
     const char *name;
     Law law;
     int axis_shift; // the twin's axis a is the original's (a + axis_shift) mod dimension
     bool mirrored, tiled, relabeled;
+    unsigned spared; // the axes, as bits, that are neither mirrored nor tiled
     Vec shift, drift;
+    Vec tilt;           // is added to the box's
+    double delay;       // is added to the clock
     bool turned;        // in place of the first two changes: the particles alone are turned about the pivot
     Vec turn[3], pivot; // what each axis becomes
 } Transform;
@@ -17,8 +20,13 @@ typedef struct {
 // Makes it a turn by one radian about this direction, or in 2D about z.
 void transform_turn_about(Transform *transform, int dimension, Vec direction);
 
-// How far the check `translation` shifts its twin along the periodic axes.
+// How far the check `translation` shifts its twin in a box, unless a sliding seam must stay where it is.
 Vec translation_shift(const Box *box);
+
+// For how many steps of this run, with every step a frame, the tiled twin must follow it. Declines if for
+// none.
+Status steps_that_tile(const Case *setup, const Traits *traits, const Trajectory *run, long *steps,
+                       Error *error);
 
 #define TWIN_METRICS COMPARISON_METRICS, "twins_judged_stepwise"
 
