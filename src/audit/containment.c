@@ -27,8 +27,7 @@ static double wall_gap(const RecordedFrame *frame, int axis, Vec x, bool *upper)
 {
     double gaps[2];
     for (int side = 0; side < 2; side++)
-        gaps[side] =
-            is_wall(frame, axis, side) ? box_face_gap(&frame->snapshot.box, axis, side, x) : (double)INFINITY;
+        gaps[side] = is_wall(frame, axis, side) ? face_gap(&frame->faces, axis, side, x) : (double)INFINITY;
     *upper = gaps[1] < gaps[0];
     return gaps[*upper];
 }
@@ -43,7 +42,7 @@ static double wall_reach(const RunFacts *run, const RecordedFrame *frame, size_t
 static void observe_depths(Containment *c, const RunFacts *run, const RecordedFrame *frame)
 {
     const Particles *p = &frame->snapshot.particles;
-    const Box *box = &frame->snapshot.box;
+    const Box *box = &frame->faces;
     const double rounding = 2 * frame->position_error, skin = run->options->skin;
     const double usual = run->scale.spacing > 0 ? OVERSHOOT_SPACINGS * run->scale.spacing : (double)INFINITY;
     Observation wall = {0, rounding, frame->moment, -1, -1};
@@ -54,7 +53,7 @@ static void observe_depths(Containment *c, const RunFacts *run, const RecordedFr
         Observation *deepest = box->periodic[axis] ? &seam : &wall;
         for (size_t i = 0; i < p->count; i++) {
             bool upper;
-            const double depth = box->periodic[axis] ? -box_nearer_face_gap(box, axis, p->x[i])
+            const double depth = box->periodic[axis] ? -nearer_face_gap(box, axis, p->x[i])
                                                      : -wall_gap(frame, axis, p->x[i], &upper);
             if (depth > deepest->value)
                 *deepest = (Observation){depth, deepest->limit, frame->moment, p->id[i], axis};
@@ -76,11 +75,12 @@ static void count_encounters(Containment *c, const RunFacts *run, const Interval
         for (int axis = 0; axis < 3 && c->has_walls; axis++) {
             bool upper;
             const double gap = wall_gap(frame, axis, b->x[move->to], &upper), outward = upper ? 1 : -1;
-            const double before = outward * a->v[move->from].e[axis],
-                         after = outward * b->v[move->to].e[axis];
+            const Vec normal = face_normal(&frame->faces, axis);
+            const double before = outward * vec_dot(a->v[move->from], normal),
+                         after = outward * vec_dot(b->v[move->to], normal);
             const double flight = frame->clock == CLOCK_TIME ? fabs(after) * interval->span : 0;
             const bool turned =
-                frame->snapshot.has_velocity ? before > 0 && after <= 0 : move->dx.e[axis] != 0;
+                frame->snapshot.has_velocity ? before > 0 && after <= 0 : vec_dot(move->dx, normal) != 0;
             c->impacts +=
                 turned && gap <= wall_reach(run, frame, move->to, axis) + fmax(flight, interval->farthest);
         }
@@ -116,7 +116,7 @@ static Status observe(void *state, const RunFacts *run, const Interval *interval
         c->is_dump = now->run.is_dump;
         c->says_unwrapped = now->run.unwrapped;
         // In another program's XYZ file, an axis that is not periodic need not have walls.
-        c->walls_are_stated = c->is_dump || !now->forces_are_results || run->options->periodic;
+        c->walls_are_stated = c->is_dump || !now->forces_are_results || run->options->space.periodic;
         c->starts_outside = c->walls.failed;
         return STATUS_OK;
     }

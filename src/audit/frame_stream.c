@@ -26,6 +26,12 @@ void frame_stream_close(FrameStream *stream)
 double velocity_error(const RecordedFrame *frame, size_t i, double value)
 {
     const double factor = frame->snapshot.run.has_momenta ? frame->snapshot.particles.mass[i] : 1;
+    // Along turned axes, each component has a part of the rounding of all three.
+    if (frame->snapshot.cell.is_turned)
+        return sqrt(3) *
+               digits_error(frame->velocity_digits,
+                            factor * fmax(fabs(value), vec_norm(frame->snapshot.particles.v[i]))) /
+               factor;
     return digits_error(frame->velocity_digits, factor * value) / factor;
 }
 
@@ -48,10 +54,11 @@ static Status read_snapshot(FrameStream *stream, Snapshot *snapshot, bool *found
 static Status require_enclosed(const Snapshot *snapshot, Error *error)
 {
     const Particles *p = &snapshot->particles;
-    for (int axis = 0; axis < snapshot->box.dimension; axis++) {
+    const Box faces = faces_of(snapshot);
+    for (int axis = 0; axis < faces.dimension; axis++) {
         size_t outside = 0;
-        for (size_t i = 0; i < p->count; i++)
-            outside += box_nearer_face_gap(&snapshot->box, axis, p->x[i]) < 0;
+        for (size_t i = 0; i < p->count && !faces.open[axis]; i++)
+            outside += nearer_face_gap(&faces, axis, p->x[i]) < 0;
         if (4 * outside > p->count)
             return FAIL(
                 error, STATUS_BAD_INPUT,
@@ -61,27 +68,26 @@ static Status require_enclosed(const Snapshot *snapshot, Error *error)
     return STATUS_OK;
 }
 
-static Status amend_box(const FrameStream *stream, Snapshot *snapshot, Error *error)
+static Status amend_box(const FrameStream *stream, RecordedFrame *frame, Error *error)
 {
-    const AuditOptions *options = stream->options;
-    Box box = snapshot->box;
-    const bool has_own = box.bounded;
-    if (options->box.bounded) {
-        box = options->box;
-        box.origin = snapshot->box.origin;
-        memset(snapshot->open, 0, sizeof snapshot->open);
-    }
-    if (options->has_origin)
-        box.origin = options->origin;
-    if (options->periodic)
-        TRY(box_set_periodic(&box, options->periodic, error));
-    if (!box.bounded && (box_has_seam(&box) || options->has_origin))
-        return FAIL(error, STATUS_BAD_INPUT, "--%s needs a box, and the file has none: give --box",
-                    options->has_origin ? "origin" : "periodic");
-    TRY(snapshot_admits_box(snapshot, &box, error));
-    snapshot->box = box;
-    const bool origin_is_assumed = box.bounded && !has_own && !options->has_origin;
+    const BoxAmendment *space = &stream->options->space;
+    Snapshot *snapshot = &frame->snapshot;
+    const bool has_own = snapshot->box.bounded;
+    if (stream->frames_read == 0)
+        note_replaced_box(snapshot, space, frame->moment.path);
+    TRY(snapshot_amend_box(snapshot, space, frame->clock == CLOCK_TIME ? frame->moment.clock : (double)NAN,
+                           error));
+    const bool origin_is_assumed = snapshot->box.bounded && !has_own && !space->has_origin;
     return origin_is_assumed && stream->frames_read == 0 ? require_enclosed(snapshot, error) : STATUS_OK;
+}
+
+// Image flags count the edges as the file gives them.
+static Vec shift_of(const UnitCell *cell, Image image)
+{
+    Vec shift = vec(0, 0, 0);
+    for (int axis = 0; axis < 3; axis++)
+        shift = vec_step(shift, image.periods[axis], cell->edge[axis]);
+    return shift;
 }
 
 static Status unwrap(RecordedFrame *frame, Error *error)
@@ -96,8 +102,7 @@ static Status unwrap(RecordedFrame *frame, Error *error)
     if (!array_reserve(&frame->unwrapped, &frame->unwrapped_capacity, p->count, sizeof *frame->unwrapped))
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < p->count; i++)
-        frame->unwrapped[i] =
-            images ? vec_add(p->x[i], box_shift(&snapshot->box, images[i], snapshot->time).dx) : p->x[i];
+        frame->unwrapped[i] = images ? vec_add(p->x[i], shift_of(&snapshot->cell, images[i])) : p->x[i];
     return STATUS_OK;
 }
 
@@ -158,28 +163,43 @@ static void set_rounding(FrameStream *stream, RecordedFrame *frame)
     double largest = 0, largest_fraction = 0;
     for (size_t i = 0; i < p->count; i++) {
         largest = fmax(largest, vec_largest(p->x[i]));
-        for (int axis = 0; snapshot->run.scaled && axis < box->dimension; axis++)
-            largest_fraction =
-                fmax(largest_fraction, fabs(box_face_gap(box, axis, false, p->x[i])) / box_side(box, axis));
+        if (snapshot->run.scaled)
+            largest_fraction = fmax(largest_fraction,
+                                    vec_largest(box_fractions(box, to_box_axes(&snapshot->cell, p->x[i]))));
     }
     frame->length = fmax(largest, box_longest_side(box));
     const bool is_double = exceeds_float(p->x, p->count, digits) &&
                            (!snapshot->has_velocity || exceeds_float(p->v, p->count, frame->velocity_digits));
     frame->roundoff = is_double ? 64 * ROUNDOFF_DOUBLE : ROUNDOFF_SINGLE;
     frame->roundoff_is_shown = digits.significant > FLT_DIG + 1;
+    const Vec tilt = box_tilt(box);
+    const double edges = box_longest_side(box) + fabs(tilt.e[0]) + fabs(tilt.e[1]) + fabs(tilt.e[2]) +
+                         (box->shear != 0 ? fabs(snapshot->cell.edge[1].e[0]) : 0);
+    // A slanted face, or a turned axis, has a part of the rounding of each coordinate.
+    const double mixing = box_is_tilted(box) || snapshot->cell.is_turned ? sqrt(3) : 1;
     frame->position_error =
-        frame->roundoff * frame->length +
-        (snapshot->run.scaled ? digits_error(digits, largest_fraction) * box_longest_side(box)
-                              : digits_error(digits, largest));
+        mixing *
+        (frame->roundoff * frame->length +
+         (snapshot->run.scaled ? digits_error(digits, cell_is_general(&snapshot->cell) ? 1 + largest_fraction
+                                                                                       : largest_fraction) *
+                                     edges
+                               : digits_error(digits, largest)));
 }
 
 static Status complete(FrameStream *stream, RecordedFrame *frame, Error *error)
 {
     TRY(unwrap(frame, error));
-    TRY(amend_box(stream, &frame->snapshot, error));
-    frame->space_is_known = frame->snapshot.box.bounded || stream->options->periodic;
+    TRY(set_clock(stream, frame, error));
+    TRY(amend_box(stream, frame, error));
+    Snapshot *snapshot = &frame->snapshot;
+    frame->space_is_known = snapshot->box.bounded || stream->options->space.periodic;
     set_rounding(stream, frame);
-    return set_clock(stream, frame, error);
+    snapshot_turn(snapshot, &snapshot->particles);
+    for (size_t i = 0; i < snapshot->particles.count && frame->counts_crossings; i++)
+        frame->unwrapped[i] = to_box_axes(&snapshot->cell, frame->unwrapped[i]);
+    frame->gravity = to_box_axes(&snapshot->cell, stream->options->gravity);
+    frame->faces = faces_of(snapshot);
+    return STATUS_OK;
 }
 
 Status frame_stream_next(FrameStream *stream, RecordedFrame *frame, bool *found, Error *error)

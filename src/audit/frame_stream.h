@@ -2,6 +2,7 @@
 // rounded.
 #pragma once
 
+#include "audit/faces.h"
 #include "audit/recorded_run.h"
 
 // Where in a run something was seen.
@@ -14,7 +15,9 @@ typedef struct {
 typedef enum { CLOCK_TIME, CLOCK_STEP, CLOCK_FRAME } Clock;
 
 typedef struct {
-    Snapshot snapshot; // with the user's box, and without `run.images`
+    Snapshot snapshot; // with the user's box, along that box's axes, and without `run.images`
+    Box faces;         // at which the run wraps, or has walls
+    Vec gravity;       // along the box's axes
     Moment moment;
     Clock clock;
     double clock_error;

@@ -5,21 +5,68 @@
 // Only the rounding that a run may have gathered depends on this.
 #define GUESSED_STEPS_PER_FRAME 1000
 
-// A barostat carries the particles along as it scales the box. That part of a move is left out.
-static Vec displacement(const RecordedFrame *before, size_t i, const RecordedFrame *after, size_t j,
-                        bool same_box)
+// The box with the edges that are nearest to the old ones, since LAMMPS flips a tilt that passes half a side.
+static Box without_flips(const Box *box, const Box *old)
 {
-    const bool counted = before->counts_crossings && after->counts_crossings;
+    Vec edges[3];
+    for (int later = 0; later < 3; later++) {
+        edges[later] = box_edge(box, later);
+        for (int axis = later - 1; axis >= 0; axis--)
+            if (box->periodic[axis])
+                edges[later] = vec_step(
+                    edges[later],
+                    -round((edges[later].e[axis] - box_edge(old, later).e[axis]) / box_side(box, axis)),
+                    edges[axis]);
+    }
+    Box unflipped = *box;
+    box_set_tilt(&unflipped, vec(edges[1].e[0], edges[2].e[0], edges[2].e[1]));
+    return unflipped;
+}
+
+// Under shear, our unwrapped velocities are those of the unwrapped positions. Those of LAMMPS are not.
+static Vec slip_between(const RecordedFrame *before, const RecordedFrame *after, double span)
+{
+    const Snapshot *then = &before->snapshot, *now = &after->snapshot;
+    if (!then->box.bounded || !now->box.bounded)
+        return vec(0, 0, 0);
+    const Box unflipped = without_flips(&now->box, &then->box);
+    const Vec change = vec_sub(box_tilt(&unflipped), box_tilt(&then->box));
+    Vec slip = vec(fabs(change.e[0]) + fabs(change.e[1]), fabs(change.e[2]), 0);
+    if (now->run.unwrapped && !now->is_run_output)
+        slip.e[0] += fabs(now->box.shear * box_side(&now->box, 1) * span);
+    // A cell that turns takes our axes along.
+    double turn = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const Vec unit = vec(axis == 0, axis == 1, axis == 2);
+        turn += vec_norm(vec_sub(to_box_axes(&now->cell, unit), to_box_axes(&then->cell, unit)));
+    }
+    return vec_step(slip, turn * after->length, vec(1, 1, 1));
+}
+
+// Where the images slide, a count of crossings adds their travel to a move. So there it is not used.
+static bool has_still_images(const Interval *interval)
+{
+    const Snapshot *now = &interval->after->snapshot;
+    return vec_is_zero(interval->slip) && (now->box.shear == 0 || now->is_run_output);
+}
+
+// A barostat carries the particles along as it deforms the box. That part of a move is left out. `reshaped`
+// is the later box without flips, or NULL if it has not changed.
+static Vec displacement(const Interval *interval, size_t i, size_t j, const Box *reshaped)
+{
+    const RecordedFrame *before = interval->before, *after = interval->after;
+    const bool counted = before->counts_crossings && after->counts_crossings && has_still_images(interval);
     const Box *old = &before->snapshot.box, *box = &after->snapshot.box;
-    const Vec from = counted ? before->unwrapped[i] : before->snapshot.particles.x[i];
+    Vec from = counted ? before->unwrapped[i] : before->snapshot.particles.x[i];
+    if (before->snapshot.run.unwrapped && !has_still_images(interval))
+        from = box_wrap(old, from, NULL);
     const Vec to = counted ? after->unwrapped[j] : after->snapshot.particles.x[j];
     const Vec plain = counted ? vec_sub(to, from) : box_separation(box, to, from);
-    if (same_box || !old->bounded || !box->bounded || old->dimension != box->dimension)
+    if (!reshaped)
         return plain;
-    Vec carried = from;
-    for (int axis = 0; axis < box->dimension; axis++)
-        carried.e[axis] = box->origin.e[axis] +
-                          box_face_gap(old, axis, false, from) * box_side(box, axis) / box_side(old, axis);
+    Vec carried = box_point(reshaped, box_fractions(old, from));
+    for (int axis = box->dimension; axis < 3; axis++)
+        carried.e[axis] = from.e[axis];
     const Vec rest = counted ? vec_sub(to, carried) : box_separation(box, to, carried);
     return vec_norm(rest) < vec_norm(plain) ? rest : plain;
 }
@@ -48,13 +95,20 @@ Status interval_between(Interval *interval, const RecordedFrame *before, const R
         return STATUS_OK;
     if (!array_reserve(&interval->moves, &interval->capacity, b->count, sizeof *interval->moves))
         return OUT_OF_MEMORY(error);
-    const bool same_box = box_equal(&before->snapshot.box, &after->snapshot.box);
+    const Box *old = &before->snapshot.box, *box = &after->snapshot.box;
+    const bool is_reshaped =
+        !box_equal(old, box) && old->bounded && box->bounded && old->dimension == box->dimension;
+    const Box reshaped = is_reshaped ? without_flips(box, old) : *box;
+    interval->slip = slip_between(before, after, interval->span);
+    // The user's rate of shear meets times that are rounded.
+    if (!after->snapshot.is_run_output)
+        interval->dx_error += fabs(box->shear * box_side(box, 1)) * after->clock_error;
     for (size_t i = 0, j = 0; j < b->count; j++) {
         while (i < a->count && a->id[i] < b->id[j])
             i++;
         if (i == a->count || a->id[i] != b->id[j] || is_repeated(a, i) || is_repeated(b, j))
             continue;
-        const Vec dx = displacement(before, i, after, j, same_box);
+        const Vec dx = displacement(interval, i, j, is_reshaped ? &reshaped : NULL);
         interval->moves[interval->count++] = (Move){(uint32_t)i, (uint32_t)j, dx};
         interval->farthest = fmax(interval->farthest, vec_norm(dx));
     }

@@ -15,8 +15,10 @@ typedef struct {
     size_t count, capacity;
     double farthest; // the longest move
     double dx_error; // the most that rounding can add to a component of one
-    double span;     // on the frames' clock; positive, unless the run stands still or starts anew
-    double steps;    // a guess if the file has none
+    // How far the images slid along each axis, at a speed that the recorded velocities may or may not include
+    Vec slip;
+    double span;  // on the frames' clock; positive, unless the run stands still or starts anew
+    double steps; // a guess if the file has none
 } Interval;
 
 // Keeps the memory of a used interval. Free `moves` at the end.

@@ -114,7 +114,7 @@ static Status observe(void *state, const RunFacts *run, const Interval *interval
     jumps->strides[jumps->count++] =
         (Stride){.farthest = {interval->farthest, 0, interval->after->moment, b->id[farthest->to], -1},
                  .span = interval->span,
-                 .error = 2 * interval->dx_error,
+                 .error = 2 * interval->dx_error + vec_norm(interval->slip),
                  .median_move = lower_median(lengths, sampled),
                  .top_speed = top_speed,
                  .pace = implied_time(interval, stride) / interval->span,

@@ -39,6 +39,8 @@ typedef struct {
     size_t accelerations;
     Vec acceleration; // of the center of mass, beyond the given gravity
     bool is_unsteady;
+    bool slips[3]; // crossings may change the momentum along this axis, by an amount that we do not know
+    UnitCell cell;
 } Momentum;
 
 static double limit_of(const Balance *b)
@@ -72,18 +74,43 @@ static bool may_touch_wall(const RunFacts *run, const Interval *interval, int ax
         speed = fmax(speed, fmax(vec_norm(a->v[i]), vec_norm(b->v[i])));
         for (int side = 0; side < 2; side++)
             if (is_wall(frame, axis, side))
-                gap = fmin(gap, box_face_gap(&frame->snapshot.box, axis, side, b->x[i]) -
+                gap = fmin(gap, face_gap(&frame->faces, axis, side, b->x[i]) -
                                     (isnan(b->radius[i]) ? 0 : b->radius[i]));
     }
     speed += vec_norm(run->options->gravity) * interval->span;
     return gap <= WALL_SPACINGS * run->scale.spacing + 2 * speed * interval->span;
 }
 
+// A slanted wall also pushes along the later axes.
+static bool may_be_pushed(const RunFacts *run, const Interval *interval, int axis)
+{
+    for (int wall = 0; wall <= axis; wall++)
+        if (face_normal(&interval->after->faces, wall).e[axis] != 0 && may_touch_wall(run, interval, wall))
+            return true;
+    return false;
+}
+
+// Under shear, gives the earlier velocities the jumps of the crossings since. False if the frames are too far
+// apart to count those.
+static bool add_jumps(Momentum *m, const Interval *interval)
+{
+    const Box *box = &interval->after->snapshot.box;
+    const Particles *a = &interval->before->snapshot.particles, *b = &interval->after->snapshot.particles;
+    for (size_t i = 0; i < b->count && box->shear != 0; i++) {
+        const Vec dx = interval->moves[i].dx;
+        const double flight = interval->span * fmax(fabs(a->v[i].e[1]), fabs(b->v[i].e[1]));
+        if (fmax(flight, fabs(dx.e[1])) > box_side(box, 1) / 4)
+            return false;
+        m->earlier[i] = vec_add(m->earlier[i], box_image_velocity(box, b->x[i], vec_add(a->x[i], dx)));
+    }
+    return true;
+}
+
 // Whether the moves give mean velocities: each must be the true one, and not a shorter way round the box.
 static bool moves_are_reliable(const Interval *interval)
 {
     const Box *box = &interval->after->snapshot.box;
-    if (box_has_seam(box) && !box_equal(box, &interval->before->snapshot.box))
+    if (box_has_seam(box) && (box->shear != 0 || !box_equal(box, &interval->before->snapshot.box)))
         return false;
     if (!interval->after->space_is_known)
         return false;
@@ -106,13 +133,22 @@ static double error_of_moves(const Interval *interval)
     return (interval->dx_error + stretch * interval->farthest) / interval->span;
 }
 
+// The earlier velocity was printed before any jump, and along the file's axes.
+static double earlier_velocity_error(const Interval *interval, size_t i, int axis, double value)
+{
+    const Snapshot *then = &interval->before->snapshot;
+    const double printed =
+        then->cell.is_turned ? vec_norm(then->particles.v[i]) : then->particles.v[i].e[axis];
+    return velocity_error(interval->after, i, then->box.shear != 0 || then->cell.is_turned ? printed : value);
+}
+
 // `scale` grows by the sum of the momenta's sizes.
 static Balance balance_of(const Momentum *m, const RunFacts *run, const Interval *interval, int axis,
                           double elapsed, double *scale)
 {
     const RecordedFrame *frame = interval->after;
     const Particles *p = &frame->snapshot.particles;
-    const double gravity = run->options->gravity.e[axis], u = frame->roundoff, steps = interval->steps;
+    const double gravity = frame->gravity.e[axis], u = frame->roundoff, steps = interval->steps;
     const bool masses_are_rounded = run->options->mass_count == 0 && !all_equal(p->mass, p->count);
     // A position-based step takes its velocities from differences of positions.
     const double noise_speed =
@@ -128,8 +164,9 @@ static Balance balance_of(const Momentum *m, const RunFacts *run, const Interval
         const double fall_error = mass * fabs(gravity) * frame->clock_error;
         b.change += change;
         b.exchange += change * change;
-        b.first_error += mass * (m->from_moves ? m->earlier_error : velocity_error(frame, i, before)) +
-                         mass_error * fabs(before) + fall_error;
+        b.first_error +=
+            mass * (m->from_moves ? m->earlier_error : earlier_velocity_error(interval, i, axis, before)) +
+            mass_error * fabs(before) + fall_error;
         b.last_error += mass * (m->from_moves ? move_error : velocity_error(frame, i, now)) +
                         mass_error * fabs(now) + fall_error;
         b.variance += steps * pow(u * mass * (speed + noise_speed), 2);
@@ -184,9 +221,11 @@ static void compare_samples(Momentum *m, const RunFacts *run, const Interval *in
     Vec excess = vec(0, 0, 0);
     double scale = 0;
     bool broken = false, sharp = false;
+    const bool knows_jumps = add_jumps(m, interval);
     for (int axis = 0; axis < interval->after->snapshot.box.dimension; axis++) {
         Balance *total = &m->totals[axis];
-        if (may_touch_wall(run, interval, axis)) {
+        m->slips[axis] |= interval->slip.e[axis] > 0;
+        if (m->slips[axis] || (axis == 0 && !knows_jumps) || may_be_pushed(run, interval, axis)) {
             *total = (Balance){0};
             continue;
         }
@@ -217,6 +256,7 @@ static void note_circumstances(Momentum *m, const RunFacts *run, const RecordedF
         m->has_walls |= is_wall(frame, axis, false) || is_wall(frame, axis, true);
     for (size_t i = 0; i < p->count; i++)
         m->has_fixed |= p->fixed[i];
+    m->cell = frame->snapshot.cell;
     m->space_is_unknown |= !frame->space_is_known;
     m->masses_are_unknown |= details->lacks_masses && (!details->has_types || details->several_types ||
                                                        !all_equal(p->radius, p->count));
@@ -270,7 +310,7 @@ static Finding explain_break(const Momentum *m, const RunFacts *run, Result *res
                         "give --masses");
     }
     if (m->accelerations > 1 && !m->is_unsteady && run->clock == CLOCK_TIME) {
-        const Vec g = vec_add(m->acceleration, run->options->gravity);
+        const Vec g = vec_add(to_file_axes(&m->cell, m->acceleration), run->options->gravity);
         result_add_reason(result, ". The change is steady, as with --gravity %.4g,%.4g,%.4g", g.e[0], g.e[1],
                           g.e[2]);
     }
@@ -295,6 +335,8 @@ static const char *why_unjudged(const Momentum *m, const RunFacts *run)
         return why_still(run);
     if (m->history.count > 0)
         return "the particles exchange too little momentum for the file's digits to show a loss";
+    if (m->slips[0] && !m->from_moves)
+        return "the cell's tilt or direction changes, and a crossing may then change a velocity";
     if (m->has_walls && !m->from_moves)
         return "a wall may act along every axis, in every interval";
     return m->from_moves
@@ -322,6 +364,8 @@ static Finding conclude(void *state, const RunFacts *run, Result *result)
         return explain_break(m, run, result);
     result_add_reason(result, ", along %s%s%s", axes, m->from_moves ? ", from the moves between frames" : "",
                       m->masses_are_unknown ? ", with equal masses" : "");
+    if (m->slips[0])
+        result_add_reason(result, ". Along x the images slide, and a crossing may change a velocity");
     return FINDING_HELD;
 }
 

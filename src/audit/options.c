@@ -103,7 +103,7 @@ Status audit_options_parse(const AuditWords *words, Pool *pool, AuditOptions *op
     options->digits = (int)words->digits;
     options->skin = words->skin;
     options->order = words->order;
-    options->has_origin = words->origin != NULL;
+    options->space.has_origin = words->origin != NULL;
     TRY(read_checks(words->require, pool, options->required, error));
     TRY(read_checks(words->without, pool, options->waived, error));
     options->required[AUDIT_CONVERGENCE] |= words->order > 0;
@@ -112,7 +112,7 @@ Status audit_options_parse(const AuditWords *words, Pool *pool, AuditOptions *op
             return FAIL(error, STATUS_BAD_INPUT, "%s is both asked for and named by --without",
                         AUDIT_CHECK_NAMES[check]);
     TRY(read_vector("gravity", words->gravity, pool, &options->gravity, error));
-    TRY(read_vector("origin", words->origin, pool, &options->origin, error));
+    TRY(read_vector("origin", words->origin, pool, &options->space.origin, error));
     TRY(read_time_steps(words->time_steps, pool, options, error));
     return read_masses(words->masses, pool, options, error);
 }

@@ -1,7 +1,7 @@
 // What the user says about recorded runs, where their files are silent.
 #pragma once
 
-#include "formats/input/particle_file.h"
+#include "formats/input/box_amendment.h"
 #include "util/pool.h"
 
 typedef enum {
@@ -24,11 +24,9 @@ typedef struct {
 
 typedef struct {
     bool required[AUDIT_CHECKS], waived[AUDIT_CHECKS];
-    Vec gravity, origin;
-    bool has_origin;
-    Box box;              // replaces the files' if it is bounded
-    const char *periodic; // replaces their periodic axes, unless it is NULL
-    double *time_steps;   // none, one for all runs, or one for each
+    Vec gravity; // along the files' axes
+    BoxAmendment space;
+    double *time_steps; // none, one for all runs, or one for each
     size_t time_step_count;
     TypeMass *masses;
     size_t mass_count;
@@ -36,5 +34,5 @@ typedef struct {
     double skin, order; // 0 if not given
 } AuditOptions;
 
-// Fills in all but `box` and `periodic`. The arrays belong to the pool.
+// Fills in all but `space`, of which it reads the origin. The arrays belong to the pool.
 Status audit_options_parse(const AuditWords *words, Pool *pool, AuditOptions *options, Error *error);

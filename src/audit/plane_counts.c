@@ -1,5 +1,7 @@
 #include "audit/plane_counts.h"
 
+#include "audit/faces.h"
+
 enum { RADII_PER_OCTAVE = 12 };
 
 double plane_counts_radius(const PlaneCounts *counts, size_t radius)
@@ -35,14 +37,15 @@ static void note_pair(PlaneCounts *counts, int plane, int64_t a, int64_t b, size
         counts->distinct[plane][(*closest)++]++;
 }
 
-void plane_counts_add(PlaneCounts *counts, const Box *box, const Vec *x, const int64_t *id, size_t count,
-                      const Neighbors *neighbors, double seam[RADII])
+void plane_counts_add(PlaneCounts *counts, const Box *box, const Box *faces, const Vec *x, const int64_t *id,
+                      size_t count, const Neighbors *neighbors, double seam[RADII])
 {
     const int axis = counts->axis;
-    const double side = box_width(box, axis), range = counts->range;
+    const double side = box_width(faces, axis), range = counts->range;
+    const Vec normal = face_normal(faces, axis);
     counts->frames++;
     for (size_t i = 0; i < count; i++) {
-        const double height = box_face_gap(box, axis, false, x[i]);
+        const double height = face_gap(faces, axis, false, x[i]);
         counts->particles_at_seam += fmin(height, side - height) < range;
         counts->particles_at_face[0] += height < range / 8;
         counts->particles_at_face[1] += side - height < range / 8;
@@ -55,14 +58,15 @@ void plane_counts_add(PlaneCounts *counts, const Box *box, const Vec *x, const i
             const Vec r = box_separation(box, x[j], x[i]);
             const size_t radius =
                 (size_t)fmax(0, fmin(RADII_PER_OCTAVE * log2(range / vec_norm(r)), RADII - 1));
-            const double low = height + fmin(r.e[axis], 0), high = height + fmax(r.e[axis], 0);
+            const double rise = vec_dot(r, normal), low = height + fmin(rise, 0),
+                         high = height + fmax(rise, 0);
             for (int image = 0; image < 2; image++) {
                 const double from = in_slices(counts, low - image * side),
                              to = in_slices(counts, high - image * side);
                 add_slices(counts->spanning[radius], ceil(from), floor(to));
                 add_slices(counts->touching[radius], floor(from), floor(to) + 1);
             }
-            if (box_crosses_seam(box, axis, x[i], x[j])) {
+            if (box_is_upright(box) ? box_crosses_seam(box, axis, x[i], x[j]) : low < 0 || high >= side) {
                 note_pair(counts, 0, id[i], id[j], radius);
                 for (size_t k = 0; k <= radius; k++) {
                     counts->seam[k]++;

@@ -26,9 +26,9 @@ typedef struct {
 double plane_counts_radius(const PlaneCounts *counts, size_t radius);
 double plane_counts_position(const PlaneCounts *counts, size_t slice);
 
-// Adds a frame, whose positions are wrapped. Its own counts at the seam are also added to `seam`.
-void plane_counts_add(PlaneCounts *counts, const Box *box, const Vec *x, const int64_t *id, size_t count,
-                      const Neighbors *neighbors, double seam[RADII]);
+// Adds a frame, whose positions are wrapped at `faces`. Its own counts at the seam are also added to `seam`.
+void plane_counts_add(PlaneCounts *counts, const Box *box, const Box *faces, const Vec *x, const int64_t *id,
+                      size_t count, const Neighbors *neighbors, double seam[RADII]);
 
 // Call it once, after the last frame and before reading any count.
 void plane_counts_finish(PlaneCounts *counts);

@@ -46,9 +46,8 @@ typedef struct {
     Neighbors neighbors;
 } Seam;
 
-static Box box_in_use(const RunFacts *run, const Snapshot *snapshot)
+static Box box_in_use(const RunFacts *run, Box box)
 {
-    Box box = snapshot->box;
     if (run->scale.dimension == 2) {
         box.dimension = 2;
         box.periodic[2] = false;
@@ -57,9 +56,9 @@ static Box box_in_use(const RunFacts *run, const Snapshot *snapshot)
     return box;
 }
 
-static Status start(Seam *seam, const RunFacts *run, const Snapshot *snapshot, Error *error)
+static Status start(Seam *seam, const RunFacts *run, const RecordedFrame *frame, Error *error)
 {
-    const Box box = box_in_use(run, snapshot);
+    const Box box = box_in_use(run, frame->faces);
     seam->range = fmin(RANGE_SPACINGS * run->scale.spacing, 0.9 * box_longest_range(&box));
     for (int axis = 0; axis < 3; axis++) {
         if (!box.periodic[axis])
@@ -71,7 +70,7 @@ static Status start(Seam *seam, const RunFacts *run, const Snapshot *snapshot, E
         counts->range = seam->range;
         counts->reach = fmin(box_width(&box, axis) / 2, REACH_RANGES * seam->range);
     }
-    return particles_copy(&seam->first, &snapshot->particles, error);
+    return particles_copy(&seam->first, &frame->snapshot.particles, error);
 }
 
 // Bounds the work of a search by the pairs that share a hashed cell.
@@ -93,21 +92,22 @@ static Status is_collapsed(const Seam *seam, size_t count, bool *collapsed, Erro
     return STATUS_OK;
 }
 
-static void measure_mobility(Seam *seam, const Box *box, const Particles *p, int axis)
+static void measure_mobility(Seam *seam, const Box *box, const Box *faces, const Particles *p, int axis)
 {
     size_t near = 0, arrived = 0;
     for (size_t i = 0; i < p->count; i++) {
-        if (box_nearer_face_gap(box, axis, seam->x[i]) > seam->range / 2)
+        if (nearer_face_gap(faces, axis, seam->x[i]) > seam->range / 2)
             continue;
         const size_t origin = particles_find(&seam->first, p->id[i]);
         near++;
         arrived += origin == seam->first.count ||
-                   fabs(box_separation(box, seam->x[i], seam->first.x[origin]).e[axis]) > seam->range / 5;
+                   fabs(vec_dot(box_separation(box, seam->x[i], seam->first.x[origin]),
+                                face_normal(faces, axis))) > seam->range / 5;
     }
     seam->mobility[axis] = near ? (double)arrived / (double)near : 0;
 }
 
-static void count_frame(Seam *seam, const RunFacts *run, const Box *box, const Particles *p)
+static void count_frame(Seam *seam, const RunFacts *run, const Box *box, const Box *faces, const Particles *p)
 {
     const bool starts_anew = (run->frames & (run->frames - 1)) == 0;
     if (starts_anew) {
@@ -123,8 +123,9 @@ static void count_frame(Seam *seam, const RunFacts *run, const Box *box, const P
             memcpy(late->older, late->newer, sizeof late->older);
             memset(late->newer, 0, sizeof late->newer);
         }
-        plane_counts_add(seam->counts[axis], box, seam->x, p->id, p->count, &seam->neighbors, late->newer);
-        measure_mobility(seam, box, p, axis);
+        plane_counts_add(seam->counts[axis], box, faces, seam->x, p->id, p->count, &seam->neighbors,
+                         late->newer);
+        measure_mobility(seam, box, faces, p, axis);
     }
 }
 
@@ -133,18 +134,19 @@ static Status observe(void *state, const RunFacts *run, const Interval *interval
     Seam *seam = state;
     const Snapshot *now = &interval->after->snapshot;
     const Particles *p = &now->particles;
-    const Box box = box_in_use(run, now);
+    const Box faces = box_in_use(run, interval->after->faces),
+              box = box_is_tilted(&faces) ? faces : box_in_use(run, now->box);
     seam->has_seam |= box_has_seam(&box);
     if (!box_has_seam(&box) || run->scale.spacing == 0 || p->count == 0)
         return STATUS_OK;
     if (seam->first.count == 0)
-        TRY(start(seam, run, now, error));
+        TRY(start(seam, run, interval->after, error));
     if (!(seam->range > 0) || seam->range > box_longest_range(&box))
         return STATUS_OK;
     if (!array_reserve(&seam->x, &seam->capacity, p->count, sizeof *seam->x))
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < p->count; i++) {
-        seam->x[i] = box_wrap(&box, p->x[i], NULL);
+        seam->x[i] = (box_is_tilted(&faces) ? box_wrap : box_wrap_upright)(&box, p->x[i], NULL);
         if (box.dimension == 2)
             seam->x[i].e[2] = 0;
     }
@@ -153,7 +155,7 @@ static Status observe(void *state, const RunFacts *run, const Interval *interval
     if (collapsed)
         return STATUS_OK;
     TRY(neighbors_find(&seam->neighbors, &box, seam->x, p->count, seam->range, error));
-    count_frame(seam, run, &box, p);
+    count_frame(seam, run, &box, &faces, p);
     return STATUS_OK;
 }
 

@@ -20,8 +20,7 @@ static void print_warnings(const Warnings *warnings)
 static Status read_request(const Arguments *arguments, Pool *pool, AuditRequest *request, Error *error)
 {
     TRY(audit_options_parse(&arguments->audit, pool, &request->options, error));
-    request->options.periodic = arguments->periodic;
-    TRY(apply_box_options(&(Arguments){.box = arguments->box}, &request->options.box, error));
+    TRY(read_box_options(arguments, &request->options.space, error));
     return recorded_runs_find(arguments->operands, arguments->operand_count, &request->options, pool,
                               &request->runs, error);
 }
@@ -130,7 +129,7 @@ const Command audit_command = {
     .summary = "Judges recorded runs by their laws, and three or more with different steps by their order.",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
-    .options = TAKES("out", "box", "periodic", "origin", "require", "without", "gravity", "masses",
-                     "time-step", "order", "digits", "skin", "baseline", "no-figures", FIGURE_OPTIONS),
+    .options = TAKES("out", BOX_OPTIONS, "origin", "require", "without", "gravity", "masses", "time-step",
+                     "order", "digits", "skin", "baseline", "no-figures", FIGURE_OPTIONS),
     .run = audit,
 };

@@ -25,7 +25,7 @@ typedef struct {
     Overrides overrides; // has those too
     FigureStyle style;
     AuditWords audit;
-    const char *out, *baseline, *box, *periodic, *tilt, *shear, *shard, *solver_id;
+    const char *out, *baseline, *box, *periodic, *open, *tilt, *shear, *shard, *solver_id;
     double cutoff, tolerance, velocity_tolerance; // the first and last are NaN unless given
     double seconds;
     long every, sweep, side;
@@ -48,6 +48,7 @@ typedef struct {
 #define KERNEL_OPTIONS "device", "precision", "kernels"
 #define SOLVER_OPTIONS "backend", KERNEL_OPTIONS, "solver", "timeout"
 #define OVERRIDE_OPTIONS "set", "seed"
+#define BOX_OPTIONS "box", "periodic", "open", "tilt", "shear"
 #define FIGURE_OPTIONS "latex", "width", "plots"
 
 extern const Command verify_command, hunt_command, merge_command, run_command, neighbors_command,
@@ -64,8 +65,8 @@ void print_command_help(const Command *command);
 Status load_single_study(const char *command, const Arguments *arguments, Suite *suite,
                          Destination **destination, Error *error);
 
-// Applies --box and --periodic to a box.
-Status apply_box_options(const Arguments *arguments, Box *box, Error *error);
+// Reads the BOX_OPTIONS into a zeroed amendment.
+Status read_box_options(const Arguments *arguments, BoxAmendment *amendment, Error *error);
 
 // On a CPU device, kernels run within this process, so an edited one can crash it. This forks and returns in
 // the child, while the parent waits and exits as the child does. A crash becomes exit status 3 with the

@@ -54,14 +54,18 @@ static int present(const Arguments *arguments, const FileComparison *comparison)
 static int compare(const Arguments *arguments)
 {
     Error error;
-    Box box = {.dimension = 3};
+    BoxAmendment amendment = {0};
     FileComparison comparison = {0};
-    Status status = arguments->periodic && !arguments->box
-                        ? FAIL(&error, STATUS_BAD_INPUT, "compare takes --periodic only with --box")
-                        : apply_box_options(arguments, &box, &error);
+    const char *amends = arguments->periodic ? "periodic"
+                         : arguments->open   ? "open"
+                         : arguments->tilt   ? "tilt"
+                                             : NULL;
+    Status status = amends && !arguments->box
+                        ? FAIL(&error, STATUS_BAD_INPUT, "compare takes --%s only with --box", amends)
+                        : read_box_options(arguments, &amendment, &error);
     if (status == STATUS_OK)
-        status = compare_files(arguments->operands[0], arguments->operands[1], arguments->box ? &box : NULL,
-                               &comparison, &error);
+        status =
+            compare_files(arguments->operands[0], arguments->operands[1], &amendment, &comparison, &error);
     for (size_t k = 0; k < COUNT_OF(comparison.warnings); k++)
         write_warnings(stderr, &comparison.warnings[k]);
     const int exit_status = status == STATUS_OK ? present(arguments, &comparison) : conclude(status, &error);
@@ -75,6 +79,6 @@ const Command compare_command = {
     .summary = "Compares two trajectories by id and minimum image, worst particle first.",
     .fewest_operands = 2,
     .most_operands = 2,
-    .options = TAKES("box", "periodic", "tolerance", "velocity-tolerance"),
+    .options = TAKES(BOX_OPTIONS, "tolerance", "velocity-tolerance"),
     .run = compare,
 };

@@ -22,13 +22,15 @@ static Status print_pairs(Solver *solver, const Search *search, Error *error)
     return STATUS_OK;
 }
 
-static Status search_file(const Arguments *arguments, Snapshot *file, Error *error)
+static Status search_file(const Arguments *arguments, const BoxAmendment *amendment, Snapshot *file,
+                          Error *error)
 {
-    Box amended = file->box, *box = &amended;
-    TRY(apply_box_options(arguments, box, error));
-    Status status = box->dimension == 2 ? flatten_to_2d(box, &file->particles, error) : STATUS_OK;
-    if (status == STATUS_OK && !arguments->box)
-        status = snapshot_admits_box(file, box, error);
+    Box *box = &file->box;
+    Status status = snapshot_amend_box(file, amendment, file->has_time ? file->time : (double)NAN, error);
+    box_open_slanted_walls(box);
+    snapshot_turn(file, &file->particles);
+    if (status == STATUS_OK && box->dimension == 2)
+        status = flatten_to_2d(box, &file->particles, error);
     if (status == STATUS_OK)
         status = box_admits_range(box, arguments->cutoff, "the cutoff", error);
     if (status != STATUS_OK)
@@ -50,13 +52,17 @@ static int neighbors(const Arguments *arguments)
     if (isnan(arguments->cutoff))
         return conclude(FAIL(&error, STATUS_BAD_INPUT, "neighbors needs --cutoff R"), &error);
     Snapshot file = {0};
-    Status status = particle_file_read(arguments->operands[0], &file, &error);
+    BoxAmendment amendment = {0};
+    Status status = read_box_options(arguments, &amendment, &error);
+    if (status == STATUS_OK)
+        status = particle_file_read(arguments->operands[0], &file, &error);
     if (status == STATUS_OK) {
         if (file.next_line)
             warn_at(&file.warnings, arguments->operands[0], file.next_line,
                     "only the first frame is read; the second starts here");
+        note_replaced_box(&file, &amendment, arguments->operands[0]);
         write_warnings(stderr, &file.warnings);
-        status = search_file(arguments, &file, &error);
+        status = search_file(arguments, &amendment, &file, &error);
         particles_free(&file.particles);
     }
     return conclude(status, &error);
@@ -68,6 +74,6 @@ const Command neighbors_command = {
     .summary = "Prints the pairs within a cutoff, by minimum image, as CSV.",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = TAKES("cutoff", "box", "periodic", "backend", KERNEL_OPTIONS),
+    .options = TAKES("cutoff", BOX_OPTIONS, "backend", KERNEL_OPTIONS),
     .run = neighbors,
 };

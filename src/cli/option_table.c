@@ -105,6 +105,7 @@ const Option OPTIONS[] = {
     {"box", "LX,LY[,LZ]", "the box, periodic unless --periodic says otherwise [the file's]", keep_text,
      AT(box)},
     {"periodic", "AXES", "the periodic axes, such as xy, or none", keep_text, AT(periodic)},
+    {"open", "AXES", "the axes that have neither walls nor seams", keep_text, AT(open)},
     {"tilt", "XY[,XZ,YZ]", "the tilt of the box", keep_text, AT(tilt)},
     {"shear", "RATE", "the shear rate of the box", keep_text, AT(shear)},
     {"origin", "X,Y[,Z]", "the box's lower corner [the file's, or 0]", keep_text, AT(audit.origin)},

@@ -19,9 +19,12 @@ static Status write_frame(void *context, const Frame *frame, Error *error)
     if (!frame->image)
         return FAIL(error, STATUS_CANNOT_RUN, "--unwrapped needs a solver that counts crossings");
     frame_assign(&output->unwrapped, frame);
-    for (size_t i = 0; i < frame->count; i++)
-        output->unwrapped.x[i] =
-            vec_add(frame->x[i], box_shift(output->box, frame->image[i], frame->time).dx);
+    for (size_t i = 0; i < frame->count; i++) {
+        const ImageShift shift = box_shift(output->box, frame->image[i], frame->time);
+        output->unwrapped.x[i] = vec_add(frame->x[i], shift.dx);
+        if (output->box->shear != 0)
+            output->unwrapped.v[i] = vec_add(frame->v[i], shift.dv);
+    }
     return trajectory_writer_add(output->writer, &output->unwrapped, error);
 }
 
@@ -33,8 +36,10 @@ static Status simulate(const Arguments *arguments, const Experiment *experiment,
     Backends backends = {0};
     ProgressLine line;
     const Progress progress = progress_line_start(&line);
-    Status status = trajectory_writer_open(arguments->out, &setup->box, &setup->particles,
-                                           initial_state_needs(experiment), &output.writer, error);
+    TrajectoryNeeds needs = initial_state_needs(experiment);
+    needs.unwrapped = arguments->unwrapped;
+    Status status =
+        trajectory_writer_open(arguments->out, &setup->box, &setup->particles, needs, &output.writer, error);
     if (status == STATUS_OK && setup->model == &xpbd_model) {
         status = case_whole_mesh(setup, &mesh, error);
         trajectory_writer_use_mesh(output.writer, &mesh);

@@ -48,6 +48,13 @@ Status box_check(const Box *box, Error *error)
     return STATUS_OK;
 }
 
+void box_open_slanted_walls(Box *box)
+{
+    for (int axis = 0; axis < 2; axis++)
+        for (int later = axis + 1; later < 3; later++)
+            box->open[axis] |= box_has_walls(box, axis) && box->edge[later].e[axis] != 0;
+}
+
 Box box_reduced(const Box *box)
 {
     Box reduced = *box;

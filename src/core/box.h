@@ -51,6 +51,9 @@ void box_set_tilt(Box *box, Vec tilt);
 // seams along x and y.
 Status box_check(const Box *box, Error *error);
 
+// Opens each walled axis whose walls the tilt would slant.
+void box_open_slanted_walls(Box *box);
+
 // The box as it is at this time. Use it for positions of any frame but the first.
 static inline Box box_at(const Box *box, double time)
 {

@@ -4,6 +4,7 @@
 #include "experiment/override.h"
 #include "experiment/own_settings.h"
 #include "experiment/settings.h"
+#include "experiment/start_box.h"
 #include "experiment/start_violations.h"
 #include "models/own.h"
 #include "util/files.h"
@@ -112,6 +113,7 @@ static Status read_parameters(Experiment *experiment, Error *error)
         return OUT_OF_MEMORY(error);
     const SettingsForm form = {setup->model->parameters, setup->box.dimension, "parameter", NULL};
     TRY(settings_read(&form, map ? map : &absent, setup->parameters, error));
+    TRY(start_box_turn_parameters(experiment, error));
     return settings_read_constraints(&form, map, &experiment->pool, &experiment->written_constraints, error);
 }
 

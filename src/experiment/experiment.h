@@ -3,6 +3,7 @@
 
 #include "core/case.h"
 #include "experiment/variation.h"
+#include "formats/input/cell.h"
 #include "util/digest.h"
 #include "util/warnings.h"
 
@@ -22,6 +23,8 @@ typedef struct {
     const char *input_paths[2]; // the files that they were read from, or NULL
     json_t *nudge;              // with its defaults; NULL if there is none
     double lattice_spacing; // of the scene that the particles came from, also through a file; 0 if unknown
+    UnitCell cell;          // of the particle file. If it is turned, the case is along the box's axes
+    bool turns_vectors;     // the experiment gives its vectors along the file's axes, and not those
     Digest packing;         // of the positions before the nudge, if there is one
     const Node *source;     // the file after --set, before any point's changes
     Variation variation;

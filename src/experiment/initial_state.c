@@ -3,6 +3,7 @@
 #include "experiment/body.h"
 #include "experiment/particle_list.h"
 #include "experiment/settings.h"
+#include "experiment/start_box.h"
 #include "experiment/start_file.h"
 #include "experiment/start_mesh.h"
 #include "models/boundaries.h"
@@ -155,7 +156,7 @@ static bool has_vector_of_three(const Node *parameters)
 
 Status initial_state_read(Experiment *experiment, Error *error)
 {
-    static const char *const SOURCES[] = {"file", "scene", "list", "mesh", "frame", "forces", NULL};
+    static const char *const SOURCES[] = {"file", "scene", "list", "mesh", "frame", "forces", "axes", NULL};
     Case *setup = &experiment->setup;
     const Node *root = experiment->root, *map = node_get(root, "particles");
     if (setup->model->on_grid)
@@ -167,7 +168,9 @@ Status initial_state_read(Experiment *experiment, Error *error)
     if (!map || (file != NULL) + (scene != NULL) + (list != NULL) + (mesh != NULL) != 1)
         return FAIL_NODE(error, map ? map : root,
                          "'particles' needs exactly one of 'file', 'scene', 'list' and 'mesh'");
-    const Node *file_option = node_get(map, node_get(map, "frame") ? "frame" : "forces");
+    const Node *file_option = node_get(map, node_get(map, "frame")  ? "frame"
+                                            : node_get(map, "axes") ? "axes"
+                                                                    : "forces");
     if (list && file_option)
         return FAIL_NODE(error, file_option, "'%s' goes with 'file', not with 'list'", file_option->key);
     setup->box.dimension = 2;
@@ -206,7 +209,7 @@ Status initial_state_read(Experiment *experiment, Error *error)
     if (claim && !setup->box.bounded && claim->takes_dimension[dimension])
         setup->box = world_box(&claim->world, dimension);
     TRY(node_read_box(box, &setup->box, error));
-    return start_file_open_faces(experiment, &snapshot, error);
+    return start_box_complete(experiment, &snapshot, error);
 }
 
 // Particles outside the walls are allowed, but usually mean that the box is in the wrong place. A random
@@ -267,7 +270,8 @@ Status initial_state_complete(Experiment *experiment, const Overrides *overrides
 TrajectoryNeeds initial_state_needs(const Experiment *experiment)
 {
     const Case *setup = &experiment->setup;
-    TrajectoryNeeds needs = {.box = !node_get(node_get(experiment->root, "box"), "size")};
+    TrajectoryNeeds needs = {.box = !node_get(node_get(experiment->root, "box"), "size"),
+                             .cell = experiment->cell};
     double usual = (double)NAN;
     for (const Parameter *parameter = setup->model->parameters; parameter->name; parameter++) {
         if (strcmp(parameter->name, "radius") == 0)

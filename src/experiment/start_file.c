@@ -1,15 +1,11 @@
 #include "experiment/start_file.h"
 
 #include "experiment/settings.h"
+#include "experiment/start_box.h"
 #include "util/files.h"
 #include "util/number.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-// A box has walls on every axis that is not periodic. So an open face gets a wall far away, at this many
-// times the size of the scene.
-#define OPEN_FACE_DISTANCE 16
 
 typedef struct {
     const char *path;
@@ -122,7 +118,6 @@ Status start_file_read(Experiment *experiment, const Node *map, Snapshot *snapsh
     TRY(file_exists(request.path) ? status : node_locate(node_get(map, "file"), status, error));
     Case *setup = &experiment->setup;
     setup->particles = snapshot->particles;
-    setup->box = snapshot->box;
     experiment->lattice_spacing = snapshot->lattice_spacing;
     snapshot->particles = (Particles){0};
     experiment->warnings = snapshot->warnings;
@@ -133,52 +128,18 @@ Status start_file_read(Experiment *experiment, const Node *map, Snapshot *snapsh
                        lacks_radius ? snapshot->zero_radius_line : snapshot->zero_mass_line,
                        "%s is 0, but must be positive in the model %s", lacks_radius ? "radius" : "mass",
                        setup->model->name);
+    TRY(start_box_take(experiment, map, snapshot, error));
     TRY(set_clock(experiment, &request, snapshot, error));
     choose_forces(experiment, &request, snapshot);
     note_remeasured(experiment, snapshot, "links", "link", "length");
     note_remeasured(experiment, snapshot, "constraints", "constraint", "rest");
     experiment->input_paths[0] = request.path;
     experiment->particles =
-        json_pack("{s:o, s:s*, s:o*}", "file", absolute_path_to_json(request.path), "frame",
+        json_pack("{s:o, s:s*, s:o*, s:s*}", "file", absolute_path_to_json(request.path), "frame",
                   !request.frame    ? NULL
                   : request.is_last ? "last"
                                     : "first",
-                  "forces", request.forces ? json_boolean(request.keeps_forces) : NULL);
-    return STATUS_OK;
-}
-
-Status start_file_open_faces(Experiment *experiment, const Snapshot *snapshot, Error *error)
-{
-    Box *box = &experiment->setup.box;
-    const Particles *particles = &experiment->setup.particles;
-    const Node *given = node_get(experiment->root, "box"), *map = node_get(experiment->root, "particles");
-    if (!box->bounded || node_get(given, "size"))
-        return STATUS_OK;
-    TRY(node_locate(given ? given : map, snapshot_admits_box(snapshot, box, error), error));
-    double distance = OPEN_FACE_DISTANCE * box_longest_side(box);
-    for (size_t i = 0; i < particles->count; i++)
-        distance = fmax(distance, OPEN_FACE_DISTANCE * 2 * particles->radius[i]);
-    int open_faces = 0;
-    char axes[4] = "";
-    for (int axis = 0; axis < box->dimension; axis++) {
-        // `periodic` says that the other axes have walls.
-        const bool *open = snapshot->open[axis];
-        if (!(open[0] || open[1]) || (node_get(given, "periodic") && !snapshot->lacks_length[axis]))
-            continue;
-        open_faces += open[0] + open[1];
-        axes[strlen(axes)] = AXIS_NAMES[axis];
-        box->origin.e[axis] -= open[0] * distance;
-        box_set_side(box, axis, box_side(box, axis) + (open[0] + open[1]) * distance);
-        if (!isfinite(box_upper(box, axis)))
-            return FAIL_NODE(error, map, "a double cannot hold both faces of the box along %c",
-                             AXIS_NAMES[axis]);
-    }
-    if (open_faces == 2 * box->dimension)
-        *box = (Box){.dimension = box->dimension};
-    else if (open_faces > 0)
-        warn_at(&experiment->warnings, map->file, map->line,
-                "the file's box is open along %s. There the particles are free to go %g beyond it, and "
-                "then meet a wall; give 'box' a size to choose",
-                axes, distance);
+                  "forces", request.forces ? json_boolean(request.keeps_forces) : NULL, "axes",
+                  experiment->cell.is_turned ? "cell" : NULL);
     return STATUS_OK;
 }

@@ -4,12 +4,9 @@
 #include "experiment/experiment.h"
 #include "formats/input/particle_file.h"
 
-// Reads `particles: {file, frame, forces}` into the experiment's case: its particles and box, and its clock
-// if `frame` sets that. `snapshot` keeps the rest, and no particles.
+// Reads `particles: {file, frame, forces, axes}` into the experiment's case: its particles and box, and its
+// clock if `frame` sets that. `snapshot` keeps the rest, and no particles.
 Status start_file_read(Experiment *experiment, const Node *map, Snapshot *snapshot, Error *error);
-
-// Once the experiment has amended the file's box, takes away the walls that the file does not have.
-Status start_file_open_faces(Experiment *experiment, const Snapshot *snapshot, Error *error);
 
 // A path in an experiment is relative to its file.
 Status node_read_path(Experiment *experiment, const Node *node, const char **path, Error *error);

@@ -1,6 +1,5 @@
 #include "tools/compare.h"
 
-#include "formats/input/particle_file.h"
 #include "util/number.h"
 #include "util/pool.h"
 #include "util/text.h"
@@ -26,6 +25,7 @@ typedef struct {
     ParticleReader *reader;
     Snapshot frame, next;
     bool has_frame, has_next;
+    bool tilt_changes;
     int digits, decimals; // the most that any of its times has needed so far
     size_t unmatched;
     Error first_unmatched; // its place and its time or step
@@ -67,6 +67,8 @@ static Status advance(Side *side, Error *error)
         TRY(particle_reader_next(side->reader, &side->next, &side->has_next, error));
     if (side->has_next && side->next.has_time)
         note_digits(side, side->next.time);
+    side->tilt_changes |= side->has_frame && side->has_next && side->frame.box.bounded &&
+                          !vec_is_zero(vec_sub(box_tilt(&side->frame.box), box_tilt(&side->next.box)));
     return STATUS_OK;
 }
 
@@ -120,15 +122,28 @@ static bool have_same_ids(const Side *a, const Side *b, FileComparison *comparis
     return true;
 }
 
+// Whether the one frame's images along this axis are among the other's, whichever edges the files chose.
+static bool has_images_of(const Snapshot *other, const Snapshot *one, int axis)
+{
+    const Box box = box_at(&other->box, one->box.shear != 0 ? one->box.time : other->box.time);
+    const Vec period = to_box_axes(&other->cell, to_file_axes(&one->cell, box_period(&one->box, axis)));
+    return !one->box.periodic[axis] ||
+           box_distance(&box, period, vec(0, 0, 0)) <= SAME_PERIOD * vec_norm(period);
+}
+
 // Minimum image in one file's box would hide that the other wraps at another place.
 static bool have_same_periods(const Side *a, const Side *b, FileComparison *comparison)
 {
     const Box *first = &a->frame.box, *second = &b->frame.box;
+    if (first->shear != 0 && second->shear != 0 &&
+        fabs(first->shear - second->shear) > SAME_PERIOD * fabs(first->shear)) {
+        error_set_at(&comparison->mismatch, b->path, b->frame.line, "the shear differs from that of %s",
+                     a->path);
+        return false;
+    }
     for (int axis = 0; axis < 3 && first->bounded && second->bounded; axis++) {
-        const double period = first->periodic[axis] ? box_side(first, axis) : 0,
-                     other = second->periodic[axis] ? box_side(second, axis) : 0;
         if (axis < first->dimension && axis < second->dimension &&
-            fabs(period - other) > SAME_PERIOD * period) {
+            !(has_images_of(&a->frame, &b->frame, axis) && has_images_of(&b->frame, &a->frame, axis))) {
             error_set_at(&comparison->mismatch, b->path, b->frame.line,
                          "along %c, the box's period differs from that of %s; --box names the one to use",
                          AXIS_NAMES[axis], a->path);
@@ -136,6 +151,31 @@ static bool have_same_periods(const Side *a, const Side *b, FileComparison *comp
         }
     }
     return true;
+}
+
+// A file without a box takes the other's. The first file's clock counts, if it has one.
+static Status amend_boxes(Side *a, Side *b, const BoxAmendment *amendment, Error *error)
+{
+    const double time = a->frame.has_time ? a->frame.time : b->frame.has_time ? b->frame.time : (double)NAN;
+    const bool has_box = a->frame.box.bounded || b->frame.box.bounded;
+    Side *sides[] = {a, b};
+    for (size_t k = 0; k < COUNT_OF(sides); k++) {
+        Snapshot *frame = &sides[k]->frame;
+        if ((frame->box.bounded || !has_box || amendment->sized.bounded) &&
+            snapshot_amend_box(frame, amendment, time, error) != STATUS_OK)
+            return FAIL_AT(error, sides[k]->path, frame->line, "%s", error->message);
+    }
+    return STATUS_OK;
+}
+
+// Where a tilt changes, a crossing may change the velocity by an amount that the files do not give. This
+// takes those components from the difference of a particle that only one file has wrapped.
+static bool drop_unknown_jump(const Box *box, Vec x, Vec other_x, Vec *difference)
+{
+    const int axes = box_crosses_seam(box, 2, x, other_x) ? 2 : box_crosses_seam(box, 1, x, other_x);
+    for (int axis = 0; axis < axes; axis++)
+        difference->e[axis] = 0;
+    return axes > 0;
 }
 
 // Particles may join or leave a run. This adds those that are new, and keeps all in order of id.
@@ -164,20 +204,26 @@ static Status admit_particles(const Particles *particles, FileComparison *compar
     return STATUS_OK;
 }
 
-static Status compare_frames(const Side *a, const Side *b, const Box *given, FileComparison *comparison,
-                             Error *error)
+static Status compare_frames(const Side *a, const Side *b, FileComparison *comparison, Error *error)
 {
     const Particles *first = &a->frame.particles, *second = &b->frame.particles;
-    const Box *box = given ? given : a->frame.box.bounded ? &a->frame.box : &b->frame.box;
+    const Snapshot *space =
+        !a->frame.box.bounded || (a->frame.box.shear == 0 && b->frame.box.shear != 0) ? &b->frame : &a->frame;
+    const Box *box = &space->box;
+    const UnitCell *cell = &space->cell;
     TRY(admit_particles(first, comparison, error));
     const bool has_velocity = a->frame.has_velocity && b->frame.has_velocity;
     Difference *difference = comparison->particles;
     for (size_t i = 0; i < first->count; i++) {
         while (difference->id != first->id[i])
             difference++;
-        const double distance = box_distance(box, first->x[i], second->x[i]);
-        difference->speed = worst_of(
-            difference->speed, has_velocity ? vec_norm(vec_sub(first->v[i], second->v[i])) : (double)NAN);
+        const Vec x = to_box_axes(cell, first->x[i]), other_x = to_box_axes(cell, second->x[i]);
+        const double distance = box_distance(box, x, other_x);
+        Vec dv = box_relative_velocity(box, x, other_x, to_box_axes(cell, first->v[i]),
+                                       to_box_axes(cell, second->v[i]));
+        if (has_velocity && box->shear == 0 && (a->tilt_changes || b->tilt_changes))
+            comparison->skips_velocities |= drop_unknown_jump(box, x, other_x, &dv);
+        difference->speed = worst_of(difference->speed, has_velocity ? vec_norm(dv) : (double)NAN);
         if (is_worse(distance, difference->distance)) {
             difference->distance = distance;
             difference->frame = a->frame.has_step ? a->frame.step : (long)comparison->frames;
@@ -187,12 +233,15 @@ static Status compare_frames(const Side *a, const Side *b, const Box *given, Fil
     return STATUS_OK;
 }
 
-static Status compare_sides(Side *a, Side *b, const Box *box, FileComparison *comparison, Error *error)
+static Status compare_sides(Side *a, Side *b, const BoxAmendment *amendment, FileComparison *comparison,
+                            Error *error)
 {
     for (int ahead = 0; ahead < 2; ahead++) {
         TRY(advance(a, error));
         TRY(advance(b, error));
     }
+    note_replaced_box(&a->frame, amendment, a->path);
+    note_replaced_box(&b->frame, amendment, b->path);
     comparison->warnings[0] = a->frame.warnings;
     comparison->warnings[1] = b->frame.warnings;
     while (a->has_frame && b->has_frame) {
@@ -202,10 +251,12 @@ static Status compare_sides(Side *a, Side *b, const Box *box, FileComparison *co
                       (order < 0 ? a : b)->path);
             return STATUS_OK;
         }
-        if (order == 0 && !(have_same_ids(a, b, comparison) && (box || have_same_periods(a, b, comparison))))
+        if (order == 0)
+            TRY(amend_boxes(a, b, amendment, error));
+        if (order == 0 && !(have_same_ids(a, b, comparison) && have_same_periods(a, b, comparison)))
             return STATUS_OK;
         if (order == 0)
-            TRY(compare_frames(a, b, box, comparison, error));
+            TRY(compare_frames(a, b, comparison, error));
         else
             note_unmatched(order < 0 ? a : b, order < 0 ? b : a);
         comparison->unmatched_frames += order != 0;
@@ -214,6 +265,10 @@ static Status compare_sides(Side *a, Side *b, const Box *box, FileComparison *co
         if (order >= 0)
             TRY(advance(b, error));
     }
+    if (comparison->skips_velocities)
+        warn_at(&comparison->warnings[0], (a->tilt_changes ? a : b)->path, 0,
+                "the tilt changes. So where only one file has wrapped a particle across that seam, "
+                "its velocity along the seam is not compared; give --shear if the run has that boundary");
     if (a->has_frame || b->has_frame)
         error_set(&comparison->mismatch, "%s ends before %s does", (a->has_frame ? b : a)->path,
                   (a->has_frame ? a : b)->path);
@@ -233,8 +288,8 @@ static int worst_first(const void *a, const void *b)
     return (left->id > right->id) - (left->id < right->id);
 }
 
-Status compare_files(const char *first, const char *second, const Box *box, FileComparison *comparison,
-                     Error *error)
+Status compare_files(const char *first, const char *second, const BoxAmendment *amendment,
+                     FileComparison *comparison, Error *error)
 {
     *comparison = (FileComparison){0};
     Side sides[2] = {{first, .has_next = true, .digits = FEWEST_DIGITS, .decimals = FEWEST_DECIMALS},
@@ -243,7 +298,7 @@ Status compare_files(const char *first, const char *second, const Box *box, File
     for (int k = 0; k < 2 && status == STATUS_OK; k++)
         status = particle_reader_open(sides[k].path, &sides[k].reader, error);
     if (status == STATUS_OK)
-        status = compare_sides(&sides[0], &sides[1], box, comparison, error);
+        status = compare_sides(&sides[0], &sides[1], amendment, comparison, error);
     for (int k = 0; k < 2; k++) {
         particle_reader_close(sides[k].reader);
         particles_free(&sides[k].frame.particles);

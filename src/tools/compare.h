@@ -1,8 +1,7 @@
 // Compares two trajectory files, particle by particle.
 #pragma once
 
-#include "core/box.h"
-#include "util/warnings.h"
+#include "formats/input/box_amendment.h"
 
 #include <stddef.h>
 
@@ -16,10 +15,11 @@ typedef struct {
 typedef struct {
     Difference *particles; // worst first; the caller frees it
     size_t count, capacity, frames, unmatched_frames;
+    bool skips_velocities; // some components of some, which a warning says
     Warnings warnings[2];
     Error mismatch; // empty unless the files cannot be the same run: other particles, start, end or frames
 } FileComparison;
 
-// Frames are matched by time, or else by step, or else in order. `box` is NULL to take the files' own.
-Status compare_files(const char *first, const char *second, const Box *box, FileComparison *comparison,
-                     Error *error);
+// Frames are matched by time, or else by step, or else in order.
+Status compare_files(const char *first, const char *second, const BoxAmendment *amendment,
+                     FileComparison *comparison, Error *error);

@@ -23,7 +23,8 @@ typedef enum {
     LOSES,
     FORGETS_TO_WRAP,
     DAMPS_PER_STEP,
-    BLOWS_UP
+    BLOWS_UP,
+    MISSES_JUMP
 } Fault;
 
 typedef enum { DUMP, DUMP_SCALED, DUMP_UNWRAPPED, DUMP_IMAGES, XYZ, CSV } Layout;
@@ -36,10 +37,12 @@ typedef struct {
     uint64_t seed;
     double h, end, every; // times
     double speed, jitter, gravity, noise;
-    double kick;     // for KICKS
-    bool walls;      // along y
-    bool is_euler;   // semi-implicit, in place of velocity Verlet
-    bool two_masses; // every other disc is of type 2, with mass 3
+    double kick;        // for KICKS
+    double tilt, shear; // a dump then wraps in the tilted cell, as LAMMPS does, and XYZ in the upright box
+    double turn;        // of the axes of an XYZ file
+    bool walls;         // along y
+    bool is_euler;      // semi-implicit, in place of velocity Verlet
+    bool two_masses;    // every other disc is of type 2, with mass 3
     bool in_float, lacks_times;
 } Recipe;
 
@@ -67,7 +70,7 @@ static inline void accelerate(Discs *d)
             const Vec apart = box_separation(&d->box, d->x[i], d->x[j]);
             if (vec_dot(apart, apart) >= 1)
                 continue;
-            const bool on_seam = box_crosses_seam(&d->box, 0, d->x[i], d->x[j]);
+            const bool on_seam = box_crosses_seam(&d->box, r->shear != 0, d->x[i], d->x[j]);
             const double factor = !on_seam                   ? 1
                                   : r->fault == MISSES_SEAM  ? 0
                                   : r->fault == DOUBLES_SEAM ? 8
@@ -90,11 +93,13 @@ static inline Vec rounded(const Discs *d, Vec a)
 static inline void take_step(Discs *d)
 {
     const Recipe *r = &d->recipe;
+    d->box.time += r->h;
     for (size_t i = 0; i < d->count; i++) {
         d->v[i] = rounded(d, vec_step(d->v[i], r->is_euler ? r->h : r->h / 2, d->a[i]));
         d->x[i] = vec_step(d->x[i], r->h, d->v[i]);
         if (r->fault != FORGETS_TO_WRAP || i != 7)
-            d->x[i] = box_wrap(&d->box, d->x[i], &d->image[i]);
+            box_wrap_particle(&d->box, &d->x[i], r->fault == MISSES_JUMP ? &(Vec){{0}} : &d->v[i],
+                              &d->image[i]);
         double *y = &d->x[i].e[1];
         if (r->walls && (*y < 0 || *y > SIDE) && !(r->fault == LEAKS && i % 10 == 3)) {
             *y = *y < 0 ? -*y : 2 * SIDE - *y;
@@ -117,27 +122,37 @@ static inline void print_numbers(FILE *file, const Recipe *r, const double *numb
     }
 }
 
+static inline Vec turned(const Recipe *r, Vec a)
+{
+    return vec(cos(r->turn) * a.e[0] - sin(r->turn) * a.e[1], sin(r->turn) * a.e[0] + cos(r->turn) * a.e[1],
+               0);
+}
+
 static inline void print_header(FILE *file, const Discs *d, long step)
 {
     static const char *const COLUMNS[] = {"x y vx vy", "xs ys", "xu yu vx vy", "x y vx vy ix iy"};
     const Recipe *r = &d->recipe;
     const double time = (double)step * r->h;
+    const double tilt = box_period(&d->box, 1).e[0];
+    const Vec a = turned(r, vec(SIDE, 0, 0)), b = turned(r, vec(tilt, SIDE, 0));
     if (r->layout == XYZ)
         fprintf(file,
-                "%zu\nLattice=\"10 0 0 0 10 0 0 0 10\" pbc=\"T %c T\" Time=%.15g step=%ld "
+                "%zu\nLattice=\"%.17g %.17g 0 %.17g %.17g 0 0 0 10\" pbc=\"T %c T\" Time=%.15g step=%ld "
                 "Properties=species:S:1:pos:R:3:velo:R:3\n",
-                d->count, r->walls ? 'F' : 'T', time, step);
+                d->count, a.e[0], a.e[1], b.e[0], b.e[1], r->walls ? 'F' : 'T', time, step);
     if (r->layout == CSV && step == 0)
         fputs("step,time,id,x,y,vx,vy\n", file);
     if (r->layout >= XYZ)
         return;
     if (!r->lacks_times)
         fprintf(file, "ITEM: TIME\n%.16g\n", time);
-    fprintf(
-        file,
-        "ITEM: TIMESTEP\n%ld\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS pp %s pp\n0 10\n0 10\n-0.5 0.5\n"
-        "ITEM: ATOMS id type %s\n",
-        step, d->count, r->walls ? "ff" : "pp", COLUMNS[r->layout]);
+    fprintf(file, "ITEM: TIMESTEP\n%ld\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS %spp %s pp\n", step,
+            d->count, box_is_upright(&d->box) ? "" : "xy xz yz ", r->walls ? "ff" : "pp");
+    if (box_is_upright(&d->box))
+        fputs("0 10\n0 10\n-0.5 0.5\n", file);
+    else
+        fprintf(file, "%.17g %.17g %.17g\n0 10 0\n-0.5 0.5 0\n", fmin(tilt, 0), SIDE + fmax(tilt, 0), tilt);
+    fprintf(file, "ITEM: ATOMS id type %s\n", COLUMNS[r->layout]);
 }
 
 // A dump's rows come in another order in each frame.
@@ -147,9 +162,12 @@ static inline void print_frame(FILE *file, const Discs *d, long step)
     print_header(file, d, step);
     for (size_t row = 0; row < d->count; row++) {
         const size_t i = r->layout == XYZ ? row : (row + (size_t)step) % d->count;
-        const Vec x = r->layout == DUMP_SCALED      ? vec_scale(1 / SIDE, d->x[i])
-                      : r->layout == DUMP_UNWRAPPED ? vec_add(d->x[i], box_shift(&d->box, d->image[i], 0).dx)
-                                                    : d->x[i];
+        const Box cell = r->shear != 0 && r->layout < XYZ ? box_reduced(&d->box) : d->box;
+        const Vec within = r->shear != 0 ? box_wrap(&cell, d->x[i], NULL) : d->x[i];
+        const Vec x = r->layout == DUMP_SCALED ? box_fractions(&cell, within)
+                      : r->layout == DUMP_UNWRAPPED
+                          ? vec_add(d->x[i], box_shift(&d->box, d->image[i], d->box.time).dx)
+                          : turned(r, within);
         if (r->layout == CSV)
             fprintf(file, "%ld,%.15g,%zu", step, (double)step * r->h, i + 1);
         else if (r->layout == XYZ)
@@ -157,7 +175,8 @@ static inline void print_frame(FILE *file, const Discs *d, long step)
         else
             fprintf(file, "%zu %d", i + 1, mass_of(d, i) > 1 ? 2 : 1);
         print_numbers(file, r, x.e, r->layout == XYZ ? 3 : 2);
-        print_numbers(file, r, d->v[i].e, r->layout == XYZ ? 3 : r->layout == DUMP_SCALED ? 0 : 2);
+        const Vec v = turned(r, d->v[i]);
+        print_numbers(file, r, v.e, r->layout == XYZ ? 3 : r->layout == DUMP_SCALED ? 0 : 2);
         if (r->layout == DUMP_IMAGES)
             fprintf(file, " %d %d", d->image[i].periods[0], d->image[i].periods[1]);
         fputc('\n', file);
@@ -182,10 +201,14 @@ static inline void record(const char *name, Recipe r)
     r.every = r.every > 0 ? r.every : 0.04;
     Discs d = {r, box_upright(2, vec(0, 0, 0), vec(SIDE, SIDE, 0), r.walls ? "x" : "xy"), .count = DISCS,
                .random = {r.seed, 0}};
+    box_set_tilt(&d.box, vec(r.tilt, 0, 0));
+    d.box.shear = r.shear;
     for (size_t row = 0, i = 0; row < ROW; row++)
         for (size_t column = 0; column < ROW; column++, i++) {
             d.x[i] = vec((double)column + 0.5, (double)row + 0.5, 0);
             d.x[i] = vec_step(d.x[i], r.jitter, random_in_cube(&d.random, 2));
+            if (r.tilt != 0)
+                d.x[i] = box_wrap(&d.box, d.x[i], NULL);
             d.v[i] = rounded(&d, vec_scale(r.speed > 0 ? r.speed : 2.5, random_in_cube(&d.random, 2)));
         }
     if (r.fault == FORGETS_TO_WRAP)

@@ -162,7 +162,8 @@ TEST(shrink_wrapped_faces_and_axes_without_length_are_no_walls)
         warnings_of(0, "pbd", DUMP("ss mm sm", "") "0 0 0\n4 4 4\n", "--set 'parameters.force=[0, 0, 1024]'"),
         "");
     assert_ends_at(1, 4, 4, 1028);
-    assert_contains(warnings_of(0, "pbd", DUMP("pp ss fs", "") "0 0 0\n2 4 4\n", ""), "open along yz");
+    assert_contains(warnings_of(0, "pbd", DUMP("pp ss fs", "") "0 0 0\n2 4 4\n", ""),
+                    "one open face along z");
     assert_ends_at(0, 0, 0, 0.5);
     assert_ends_at(1, 2, 4, 4);
     warnings_of(0, "pbd", DUMP("ss ss ss", "") "0 0 0\n2 4 4\n", "--set box.periodic=x");

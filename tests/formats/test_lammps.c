@@ -51,12 +51,17 @@ TEST(each_frame_has_its_own_box_and_columns)
 TEST(bad_input_names_the_line_and_the_cause)
 {
     static const Refusal REFUSALS[] = {
-        {START "ITEM: BOX BOUNDS xy xz yz pp pp pp\n0 1 0\n0 1 0.5\n0 1 0\n",
-         "input:7: the box is triclinic"},
-        {START "ITEM: BOX BOUNDS abc origin\n1 0 0 0\n1 1 0 0\n0 0 1 0\n", "input:7: the box is triclinic"},
+        {START "ITEM: BOX BOUNDS xy xz yz pp pp pp\n0 1 0\n0 1 1.5\n0 1 0\n",
+         "input:6: the box must have a positive, finite length along x, once its tilts"},
+        {START "ITEM: BOX BOUNDS xy xz yz\n0 2 1\n0 1 0\n0 1 0\nITEM: ATOMS xs y z\n",
+         "input:9: in a tilted box, xs needs ys too"},
+        {START BOX "ITEM: ATOMS x y z box_dimension\n0 0 0 4\n", "input:10: box_dimension must be 2 or 3"},
+        {START "ITEM: BOX BOUNDS abc origin\n1 0 0 0\n1 1 0 0\n0 1 0 0\n" ATOMS,
+         "input:5: the cell's vectors span no volume"},
         {START "ITEM: BOX BOUNDS pp pf pp\n", "input:5: the boundary flag 'pf'"},
         {START "ITEM: BOX BOUNDS pp pp\n", "input:5: expected three boundary flags"},
-        {START "ITEM: BOX BOUNDS\n1 0\n", "input:6: the box must have a positive, finite length along x"},
+        {START "ITEM: BOX BOUNDS\n1 0\n0 1\n0 1\n",
+         "input:6: the box must have a positive, finite length along x"},
         {START "ITEM: BOX BOUNDS\n1\n", "input:6: expected 2 values for the box bounds"},
         {START BOX, "input:8: the file ends before ITEM: ATOMS"},
         {START ATOMS, "input:5: the frame has no ITEM: BOX BOUNDS"},

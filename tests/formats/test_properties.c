@@ -162,7 +162,8 @@ static void check_round_trip(const char *name, const Box *box, const Particles *
     const char *path = scratch_path(name);
     TrajectoryWriter *writer;
     Error error;
-    assert_ok(trajectory_writer_open(path, box, p, (TrajectoryNeeds){true, true, 0.1}, &writer, &error),
+    assert_ok(trajectory_writer_open(path, box, p, (TrajectoryNeeds){true, true, .lattice_spacing = 0.1},
+                                     &writer, &error),
               &error);
     for (long step = 0; step < 2; step++)
         assert_ok(trajectory_writer_add(writer, &(Frame){step, time, p->count, .x = p->x, .v = p->v}, &error),

@@ -16,7 +16,9 @@ static void require_valid(const Snapshot *snapshot)
         REQUIRE(!box->bounded || isfinite(box_upper(box, axis)));
         REQUIRE(!box->bounded || box_upper(box, axis) > box->origin.e[axis]);
     }
+    REQUIRE(vec_is_finite(box_tilt(box)) && isfinite(box_slide(box)));
     for (size_t i = 0; i < p->count; i++) {
+        REQUIRE(vec_is_finite(to_box_axes(&snapshot->cell, p->x[i])));
         REQUIRE(p->id[i] > (i > 0 ? p->id[i - 1] : -1));
         REQUIRE(vec_is_finite(p->x[i]) && vec_is_finite(p->v[i]) && vec_is_finite(p->force[i]));
         REQUIRE(box->dimension == 3 || (p->x[i].e[2] == 0 && p->v[i].e[2] == 0 && p->force[i].e[2] == 0));
@@ -45,9 +47,14 @@ static void require_same_copy(const Snapshot *original, bool keeps_box, bool kee
     if (keeps_box) {
         REQUIRE(is_same(box_sides(&original->box), box_sides(&copy.box)) &&
                 is_same(original->box.origin, copy.box.origin));
+        REQUIRE(original->box.shear == copy.box.shear);
+        const double size = box_longest_side(&copy.box) + vec_largest(box_tilt(&original->box));
+        REQUIRE(is_same(without_rounding(vec_sub(box_tilt(&original->box), box_tilt(&copy.box)), size),
+                        vec(0, 0, 0)));
         REQUIRE(original->step == copy.step && original->time == copy.time);
         for (int axis = 0; axis < 3; axis++)
-            REQUIRE(original->box.periodic[axis] == copy.box.periodic[axis]);
+            REQUIRE(original->box.periodic[axis] == copy.box.periodic[axis] &&
+                    original->box.open[axis] == copy.box.open[axis]);
     }
     particles_free(&copy.particles);
 }
@@ -55,6 +62,8 @@ static void require_same_copy(const Snapshot *original, bool keeps_box, bool kee
 static void require_round_trips(const Snapshot *snapshot)
 {
     const Particles *p = &snapshot->particles;
+    // A turned cell would round the particles, so the box is written along its own axes.
+    const TrajectoryNeeds needs = {.radius = true, .box = true};
     Error error;
     require_ok(particle_file_write_csv("copy", p, snapshot->box.dimension, &error), &error);
     require_same_copy(snapshot, false, true);
@@ -62,13 +71,13 @@ static void require_round_trips(const Snapshot *snapshot)
     require_ok(output_open(&file, "copy", &error), &error);
     const Frame frame = {
         .step = snapshot->step, .time = snapshot->time, .count = p->count, .x = p->x, .v = p->v};
-    xyz_write_frame(file.stream, &snapshot->box, p, &frame, (TrajectoryNeeds){0});
+    xyz_write_frame(file.stream, &snapshot->box, p, &frame, needs);
     require_ok(output_close(&file, STATUS_OK, &error), &error);
     require_same_copy(snapshot, true, all_have_radii(p));
     if (p->count == 0) // a CSV frame exists only through its rows
         return;
     require_ok(output_open(&file, "copy", &error), &error);
-    const CsvColumns columns = csv_columns_needed(&snapshot->box, p, (TrajectoryNeeds){true, true, 0});
+    const CsvColumns columns = csv_columns_needed(&snapshot->box, p, needs);
     csv_write_header(file.stream, &snapshot->box, columns);
     csv_write_frame(file.stream, &snapshot->box, p, &frame, columns);
     require_ok(output_close(&file, STATUS_OK, &error), &error);

@@ -14,12 +14,6 @@ typedef struct {
 
 RowLayout row_layout_empty(void);
 
-// A cell made from angles of 90 degrees has some 1e-16 of a side off its diagonal.
-static inline bool is_negligible_tilt(double tilt, Vec size)
-{
-    return fabs(tilt) <= 1e-13 * vec_largest(size);
-}
-
 // Reads the `count` rows that `count_line` announced.
 Status read_counted_rows(ParticleReader *reader, const RowLayout *layout, size_t count, long count_line,
                          Snapshot *snapshot, Error *error);

@@ -14,7 +14,11 @@ enum {
     COLUMN_DIMENSION,
     COLUMN_SIZE,
     COLUMN_ORIGIN = COLUMN_SIZE + 3,
-    COLUMN_PERIODIC = COLUMN_ORIGIN + 3
+    COLUMN_PERIODIC = COLUMN_ORIGIN + 3,
+    COLUMN_OPEN = COLUMN_PERIODIC + 3,
+    COLUMN_TILT = COLUMN_OPEN + 3,
+    COLUMN_SHEAR = COLUMN_TILT + 3,
+    COLUMN_EDGE
 };
 
 // The names after '=' are those of ParaView and OVITO.
@@ -45,6 +49,22 @@ static const TableColumn COLUMNS[] = {
     [COLUMN_PERIODIC] = {"boxperiodicx", false, NULL},
     {"boxperiodicy", false, NULL},
     {"boxperiodicz", false, NULL},
+    [COLUMN_OPEN] = {"boxopenx", false, NULL},
+    {"boxopeny", false, NULL},
+    {"boxopenz", false, NULL},
+    [COLUMN_TILT] = {"boxtiltxy", false, NULL},
+    {"boxtiltxz", false, NULL},
+    {"boxtiltyz", false, NULL},
+    [COLUMN_SHEAR] = {"boxshear", false, NULL},
+    [COLUMN_EDGE] = {"boxedgeax", false, NULL},
+    {"boxedgeay", false, NULL},
+    {"boxedgeaz", false, NULL},
+    {"boxedgebx", false, NULL},
+    {"boxedgeby", false, NULL},
+    {"boxedgebz", false, NULL},
+    {"boxedgecx", false, NULL},
+    {"boxedgecy", false, NULL},
+    {"boxedgecz", false, NULL},
 };
 
 static Status check_header(const ParticleReader *reader, Error *error)
@@ -65,42 +85,95 @@ static Status check_header(const ParticleReader *reader, Error *error)
     return STATUS_OK;
 }
 
-static Status read_box_axis(TableReader *table, size_t axis, Box *box, Error *error)
+// A value stays if its column is absent.
+static Status read_optional_real(TableReader *table, size_t column, double *value, Error *error)
 {
-    double side;
-    TRY(table_reader_real(table, COLUMN_SIZE + axis, &side, error));
-    box_set_side(box, (int)axis, side);
-    if (side <= 0)
+    return table_reader_has(table, column) ? table_reader_real(table, column, value, error) : STATUS_OK;
+}
+
+static Status read_optional_flag(TableReader *table, size_t column, bool *value, Error *error)
+{
+    return table_reader_has(table, column)
+               ? value_read_flag(table_reader_values(table), table_reader_heading(table, column),
+                                 table_reader_cell(table, column), value, error)
+               : STATUS_OK;
+}
+
+// An edge is given by its components, or by a side and tilts.
+static Status read_box_axis(TableReader *table, size_t axis, bool by_edges, Box *box, UnitCell *cell,
+                            Error *error)
+{
+    Vec *edge = &cell->edge[axis];
+    for (size_t k = 0; by_edges && k < (size_t)box->dimension; k++)
+        TRY(table_reader_real(table, COLUMN_EDGE + 3 * axis + k, &edge->e[k], error));
+    for (size_t k = 0; !by_edges && k < axis; k++)
+        TRY(read_optional_real(table, COLUMN_TILT + axis + k - 1, &edge->e[k], error));
+    if (!by_edges)
+        TRY(table_reader_real(table, COLUMN_SIZE + axis, &edge->e[axis], error));
+    if (by_edges ? vec_is_zero(*edge) : edge->e[axis] <= 0)
         return FAIL_ON_LINE(error, table_reader_values(table)->lines,
                             "the box must have a positive length along %c", AXIS_NAMES[axis]);
-    if (table_reader_has(table, COLUMN_ORIGIN + axis))
-        TRY(table_reader_real(table, COLUMN_ORIGIN + axis, &box->origin.e[axis], error));
-    box->periodic[axis] = true;
-    if (!table_reader_has(table, COLUMN_PERIODIC + axis))
-        return STATUS_OK;
-    return value_read_flag(table_reader_values(table), "box_periodic",
-                           table_reader_cell(table, COLUMN_PERIODIC + axis), &box->periodic[axis], error);
+    TRY(read_optional_real(table, COLUMN_ORIGIN + axis, &cell->origin.e[axis], error));
+    TRY(read_optional_flag(table, COLUMN_OPEN + axis, &box->open[axis], error));
+    box->periodic[axis] = !box->open[axis];
+    return read_optional_flag(table, COLUMN_PERIODIC + axis, &box->periodic[axis], error);
+}
+
+static bool has_any(const TableReader *table, size_t first, size_t end)
+{
+    while (first < end && !table_reader_has(table, first))
+        first++;
+    return first < end;
+}
+
+static bool is_same_space(const Box *box, const UnitCell *cell, const Snapshot *first)
+{
+    bool same = box->dimension == first->box.dimension && box->shear == first->box.shear &&
+                vec_is_zero(vec_sub(cell->origin, first->cell.origin));
+    for (int axis = 0; axis < 3; axis++)
+        same &= box->periodic[axis] == first->box.periodic[axis] &&
+                box->open[axis] == first->box.open[axis] &&
+                vec_is_zero(vec_sub(cell->edge[axis], first->cell.edge[axis]));
+    return same;
 }
 
 // Every row repeats its frame's box, if the file has one.
 static Status read_box(ParticleReader *reader, Snapshot *snapshot, Error *error)
 {
     TableReader *table = reader->table;
-    Box box = {0};
-    for (size_t column = COLUMN_SIZE; column < COUNT_OF(COLUMNS); column++)
-        box.bounded |= table_reader_has(table, column);
-    int64_t dimension = table_reader_has(table, box.bounded ? COLUMN_SIZE + 2 : FIELD_Z) ? 3 : 2;
+    Box box = {.bounded = has_any(table, COLUMN_SIZE, COUNT_OF(COLUMNS))};
+    UnitCell cell = {0};
+    const bool by_edges = has_any(table, COLUMN_EDGE, COUNT_OF(COLUMNS));
+    if (by_edges && (has_any(table, COLUMN_SIZE, COLUMN_ORIGIN) || has_any(table, COLUMN_TILT, COLUMN_SHEAR)))
+        return FAIL_AT(error, reader->lines.path, reader->header_line,
+                       "give the box by box_edge columns or by box_size and box_tilt, not by both");
+    int64_t dimension = table_reader_has(table, by_edges      ? COLUMN_EDGE + 8
+                                                : box.bounded ? COLUMN_SIZE + 2
+                                                              : FIELD_Z)
+                            ? 3
+                            : 2;
     if (table_reader_has(table, COLUMN_DIMENSION))
         TRY(table_reader_whole(table, COLUMN_DIMENSION, &dimension, error));
     if (dimension != 2 && dimension != 3)
         return FAIL_ON_LINE(error, &reader->lines, "box_dimension must be 2 or 3");
     box.dimension = (int)dimension;
     for (size_t axis = 0; box.bounded && axis < (size_t)dimension; axis++)
-        TRY(read_box_axis(table, axis, &box, error));
-    const Box *first = &snapshot->box;
-    if (snapshot->particles.count == 0)
+        TRY(read_box_axis(table, axis, by_edges, &box, &cell, error));
+    for (size_t column = COLUMN_TILT + 1; column < COLUMN_SHEAR && dimension == 2; column++) {
+        double tilt = 0;
+        TRY(read_optional_real(table, column, &tilt, error));
+        if (tilt != 0)
+            return FAIL_ON_LINE(error, &reader->lines, "%s is not 0, but the box is 2D",
+                                table_reader_heading(table, column));
+    }
+    TRY(read_optional_real(table, COLUMN_SHEAR, &box.shear, error));
+    if (snapshot->particles.count == 0) {
         snapshot->box = box;
-    else if (!box_equal(&box, first))
+        snapshot->cell = cell;
+        if (box.bounded && cell_to_box(&snapshot->cell, &snapshot->box, error) != STATUS_OK)
+            return FAIL_ON_LINE(error, &reader->lines, "%s", error->message);
+    }
+    if (!is_same_space(&box, &cell, snapshot))
         return FAIL_ON_LINE(error, &reader->lines, "the box differs from that on line %ld, in the same frame",
                             snapshot->line);
     return STATUS_OK;
@@ -165,9 +238,7 @@ Status csv_read_frame(ParticleReader *reader, Snapshot *snapshot, bool *found, E
     snapshot->is_run_output = snapshot->has_step && snapshot->has_time;
     for (size_t field = FIELD_ID; field <= FIELD_VZ; field++)
         snapshot->is_run_output &= table_reader_has(table, field);
-    bool gives_space = false;
-    for (size_t column = COLUMN_DIMENSION; column < COUNT_OF(COLUMNS); column++)
-        gives_space |= table_reader_has(table, column);
+    const bool gives_space = has_any(table, COLUMN_DIMENSION, COUNT_OF(COLUMNS));
     while (reader->row_waiting) {
         bool belongs;
         TRY(place_row(reader, snapshot, &belongs, error));

@@ -4,7 +4,13 @@
 #include <string.h>
 #include <strings.h>
 
+// Our own dumps repeat these in every row, since the format has no other place for them.
+enum { EXTRA_DIMENSION, EXTRA_SHEAR, EXTRA_SPACING, EXTRA_COUNT };
+static const char *const EXTRAS[] = {"box_dimension", "box_shear", "lattice_spacing"};
+
 typedef struct {
+    long box_line;
+    int extras[EXTRA_COUNT]; // their places, or -1
     size_t count;
     long count_line; // 0 until the count is read
     RowLayout layout;
@@ -64,29 +70,51 @@ static Status read_boundary_flags(const ParticleReader *reader, size_t first, Sn
 
 typedef enum { BOUNDS_PLAIN, BOUNDS_WITH_TILTS, BOUNDS_AS_VECTORS } BoundsForm;
 
-// The line is "lower upper", "lower upper tilt", or an edge vector and the origin's component.
-static Status read_axis(ParticleReader *reader, BoundsForm form, int axis, Box *box, double *tilt,
-                        Error *error)
+// The lines are "lower upper", "lower upper tilt", or an edge and a component of the origin. With tilts, the
+// bounds are those of the upright box around the tilted one.
+static Status read_cell(ParticleReader *reader, BoundsForm form, UnitCell *cell, Error *error)
 {
-    const bool as_vector = form == BOUNDS_AS_VECTORS;
-    const size_t count = as_vector ? 4 : form == BOUNDS_WITH_TILTS ? 3 : 2;
-    double numbers[4] = {0};
-    TRY(next_values(reader, "the box bounds", count, error));
-    for (size_t k = 0; k < count; k++)
-        TRY(value_read_real(&reader->values, "a box bound", reader->words.items[k], &numbers[k], error));
-    *tilt = as_vector ? fmax(fabs(numbers[(axis + 1) % 3]), fabs(numbers[(axis + 2) % 3])) : numbers[2];
-    const double size = as_vector ? numbers[axis] : numbers[1] - numbers[0];
-    if (!isfinite(size) || size < 0 || (size == 0 && axis < 2))
-        return FAIL_ON_LINE(error, &reader->lines, "the box must have a positive, finite length along %c",
-                            AXIS_NAMES[axis]);
-    box->origin.e[axis] = numbers[as_vector ? 3 : 0];
-    box_set_side(box, axis, size);
+    const size_t count = form == BOUNDS_AS_VECTORS ? 4 : form == BOUNDS_WITH_TILTS ? 3 : 2;
+    double numbers[3][4] = {{0}};
+    long lines[3];
+    for (int axis = 0; axis < 3; axis++) {
+        TRY(next_values(reader, "the box bounds", count, error));
+        lines[axis] = reader->lines.number;
+        for (size_t k = 0; k < count; k++)
+            TRY(value_read_real(&reader->values, "a box bound", reader->words.items[k], &numbers[axis][k],
+                                error));
+    }
+    double longest = 0;
+    for (int axis = 0; axis < 3; axis++)
+        longest = fmax(longest, form == BOUNDS_AS_VECTORS ? fabs(numbers[axis][axis])
+                                                          : numbers[axis][1] - numbers[axis][0]);
+    const Vec tilt = without_rounding(vec(numbers[0][2], numbers[1][2], numbers[2][2]), longest);
+    const Vec edges[3] = {vec(0, 0, 0), vec(tilt.e[0], 0, 0), vec(tilt.e[1], tilt.e[2], 0)};
+    for (int axis = 0; axis < 3; axis++) {
+        const double *line = numbers[axis], b = edges[1].e[axis], c = edges[2].e[axis];
+        if (form == BOUNDS_AS_VECTORS) {
+            cell->edge[axis] = without_rounding(vec(line[0], line[1], line[2]), longest);
+            cell->edge[axis].e[axis] = line[axis];
+            cell->origin.e[axis] = line[3];
+        } else {
+            cell->origin.e[axis] = line[0] - fmin(b, 0) - fmin(c, 0);
+            cell->edge[axis] = edges[axis];
+            cell->edge[axis].e[axis] = line[1] - fmax(b, 0) - fmax(c, 0) - cell->origin.e[axis];
+        }
+        const double size =
+            form == BOUNDS_AS_VECTORS ? vec_largest(cell->edge[axis]) : cell->edge[axis].e[axis];
+        if (size == 0 && axis == 2)
+            cell->edge[2] = vec(0, 0, 0);
+        if (!isfinite(size) || size < 0 || (size == 0 && axis < 2))
+            return FAIL_AT(error, reader->lines.path, lines[axis],
+                           "the box must have a positive, finite length along %c%s", AXIS_NAMES[axis],
+                           b != 0 || c != 0 ? ", once its tilts are taken from these bounds" : "");
+    }
     return STATUS_OK;
 }
 
 static Status read_bounds(ParticleReader *reader, Snapshot *snapshot, Error *error)
 {
-    Box *box = &snapshot->box;
     BoundsForm form = BOUNDS_PLAIN;
     size_t first_flag = 3;
     if (IS_ITEM(&reader->words, "BOX", "BOUNDS", "xy", "xz", "yz")) {
@@ -97,18 +125,7 @@ static Status read_bounds(ParticleReader *reader, Snapshot *snapshot, Error *err
         first_flag = 5;
     }
     TRY(read_boundary_flags(reader, first_flag, snapshot, error));
-    double tilts[3];
-    long lines[3];
-    for (int axis = 0; axis < 3; axis++) {
-        TRY(read_axis(reader, form, axis, box, &tilts[axis], error));
-        lines[axis] = reader->lines.number;
-    }
-    for (int axis = 0; axis < 3; axis++)
-        if (!is_negligible_tilt(tilts[axis], box_sides(box)))
-            return FAIL_AT(error, reader->lines.path, lines[axis],
-                           "the box is triclinic; its edges must lie along x, y and z");
-    box->bounded = true;
-    return STATUS_OK;
+    return read_cell(reader, form, &snapshot->cell, error);
 }
 
 static int find_column(const Words *words, const char *name)
@@ -170,11 +187,19 @@ static Status read_columns(const ParticleReader *reader, const Box *box, DumpHea
     if (places[FIELD_X] < 0 || places[FIELD_Y] < 0)
         return FAIL_ON_LINE(error, &reader->lines,
                             "ITEM: ATOMS has no coordinates: x y, xu yu, xs ys or xsu ysu");
+    for (int extra = 0; extra < EXTRA_COUNT; extra++)
+        header->extras[extra] = find_column(&reader->words, EXTRAS[extra]);
+    const bool is_ours = header->extras[EXTRA_DIMENSION] >= 0;
+    if (is_ours)
+        places[FIELD_FIXED] = find_column(&reader->words, "fixed");
     if (reader->rows.of_run)
         find_run_columns(&reader->words, box, header);
     for (size_t place = 0; place < header->layout.width; place++) {
         const char *name = reader->words.items[place + 2];
-        bool is_read = starts_with(name, "other_") || header->layout.type == (int)place;
+        bool is_read = starts_with(name, "other_") || header->layout.type == (int)place ||
+                       (is_ours && strcmp(name, "type") == 0);
+        for (int extra = 0; extra < EXTRA_COUNT; extra++)
+            is_read |= header->extras[extra] == (int)place;
         for (int axis = 0; axis < 3; axis++)
             is_read |= header->layout.images[axis] == (int)place;
         for (int field = 0; field < FIELD_COUNT; field++)
@@ -206,8 +231,10 @@ static Status read_item(ParticleReader *reader, DumpHeader *header, Snapshot *sn
         header->count_line = reader->lines.number;
         return read_particle_count(&reader->values, words->items[0], &header->count, error);
     }
-    if (IS_ITEM(words, "BOX", "BOUNDS") && !snapshot->box.bounded)
+    if (IS_ITEM(words, "BOX", "BOUNDS") && !header->box_line) {
+        header->box_line = reader->lines.number;
         return read_bounds(reader, snapshot, error);
+    }
     if (IS_ITEM(words, "UNITS"))
         return next_values(reader, "the units", 1, error);
     return FAIL_ON_LINE(
@@ -226,21 +253,76 @@ static Status read_header(ParticleReader *reader, DumpHeader *header, Snapshot *
             break;
         TRY(read_item(reader, header, snapshot, error));
     }
-    if (!header->count_line || !snapshot->box.bounded)
+    if (!header->count_line || !header->box_line)
         return FAIL_ON_LINE(error, &reader->lines, "the frame has no ITEM: %s",
                             header->count_line ? "BOX BOUNDS" : "NUMBER OF ATOMS");
     return read_columns(reader, &snapshot->box, header, error);
+}
+
+// Looks ahead at the first row. One that is too short is refused when it is read.
+static Status read_extras(ParticleReader *reader, const DumpHeader *header, double values[EXTRA_COUNT],
+                          Error *error)
+{
+    bool found = false;
+    if (header->count > 0)
+        TRY(line_reader_next_content(&reader->lines, &found, error));
+    if (!found)
+        return STATUS_OK;
+    line_reader_repeat(&reader->lines);
+    for (int extra = 0; extra < EXTRA_COUNT; extra++) {
+        const char *word = skip_blanks(reader->lines.line.data);
+        for (int place = 0; place < header->extras[extra]; place++)
+            word = skip_blanks(word + strcspn(word, " \t"));
+        char text[64];
+        FORMAT(text, "%.*s", (int)strcspn(word, " \t"), word);
+        if (header->extras[extra] >= 0 && *text)
+            TRY(value_read_real(&reader->values, EXTRAS[extra], text, &values[extra], error));
+    }
+    if (values[EXTRA_DIMENSION] != 2 && values[EXTRA_DIMENSION] != 3)
+        return FAIL_ON_LINE(error, &reader->lines, "box_dimension must be 2 or 3");
+    return STATUS_OK;
+}
+
+static Status make_box(ParticleReader *reader, const DumpHeader *header, Snapshot *snapshot, Error *error)
+{
+    const long columns_line = reader->lines.number;
+    double extras[EXTRA_COUNT] = {[EXTRA_DIMENSION] = 3};
+    TRY(read_extras(reader, header, extras, error));
+    Box *box = &snapshot->box;
+    const UnitCell *cell = &snapshot->cell;
+    const bool is_flat = header->layout.places[FIELD_Z] < 0 || vec_is_zero(cell->edge[2]);
+    box->dimension = is_flat ? 2 : (int)extras[EXTRA_DIMENSION];
+    box->periodic[2] &= box->dimension == 3;
+    box->shear = extras[EXTRA_SHEAR];
+    snapshot->lattice_spacing = extras[EXTRA_SPACING];
+    if (cell_to_box(&snapshot->cell, box, error) != STATUS_OK)
+        return FAIL_AT(error, reader->lines.path, header->box_line, "%s", error->message);
+    for (int axis = 0; axis < box->dimension; axis++)
+        for (int edge = 0; edge < box->dimension; edge++)
+            if (header->scaled[axis] && !header->scaled[edge] && cell->edge[edge].e[axis] != 0)
+                return FAIL_AT(error, reader->lines.path, columns_line, "in a tilted box, %cs needs %cs too",
+                               AXIS_NAMES[axis], AXIS_NAMES[edge]);
+    return STATUS_OK;
+}
+
+static Vec unscaled(const DumpHeader *header, const UnitCell *cell, Vec given)
+{
+    Vec x = given;
+    for (int axis = 0; axis < 3; axis++) {
+        if (header->scaled[axis])
+            x.e[axis] = cell->origin.e[axis];
+        for (int edge = 0; edge < 3 && header->scaled[axis]; edge++)
+            x.e[axis] += header->scaled[edge] ? given.e[edge] * cell->edge[edge].e[axis] : 0;
+    }
+    return x;
 }
 
 static Status convert_units(const ParticleReader *reader, const DumpHeader *header, Snapshot *snapshot,
                             Error *error)
 {
     Particles *particles = &snapshot->particles;
-    const Box *box = &snapshot->box;
     for (size_t i = 0; i < particles->count; i++) {
-        for (int axis = 0; axis < 3; axis++)
-            if (header->scaled[axis])
-                particles->x[i].e[axis] = box->origin.e[axis] + particles->x[i].e[axis] * box_side(box, axis);
+        particles->x[i] = unscaled(header, &snapshot->cell, particles->x[i]);
         if (!vec_is_finite(particles->x[i]))
             return FAIL_AT(error, reader->lines.path, reader->rows.lines[i],
                            "the scaled position times the box is not a finite number");
@@ -263,14 +345,11 @@ Status lammps_read_frame(ParticleReader *reader, Snapshot *snapshot, bool *found
     if (reader->frames_read == 0 && *header.unread.text)
         warn_at(&snapshot->warnings, reader->lines.path, reader->lines.number,
                 "these columns are not read: %s", header.unread.text);
-    snapshot->forces_are_results = true;
+    snapshot->is_run_output = header.extras[EXTRA_DIMENSION] >= 0;
+    snapshot->forces_are_results = !snapshot->is_run_output;
+    TRY(make_box(reader, &header, snapshot, error));
     const int *places = header.layout.places;
-    Box *box = &snapshot->box;
-    box->dimension = places[FIELD_Z] < 0 || box_side(box, 2) == 0 ? 2 : 3;
-    if (box->dimension == 2) {
-        box_flatten(box);
-        box->periodic[2] = false;
-    }
+    const Box *box = &snapshot->box;
     snapshot->run.is_dump = snapshot->run.unwrapped = true;
     for (int axis = 0; axis < box->dimension; axis++) {
         snapshot->run.scaled |= header.scaled[axis];

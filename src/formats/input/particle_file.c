@@ -2,6 +2,7 @@
 #include "formats/input/particle_rows.h"
 #include "formats/table/other_formats.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,14 +50,49 @@ void particle_reader_follow_run(ParticleReader *reader, const TypeMass *masses, 
     reader->rows.mass_count = mass_count;
 }
 
-static Status check_faces(const Snapshot *snapshot, const char *path, Error *error)
+// A file with shear may show how far the images have slid, as a tilt.
+static Status take_shear(Snapshot *snapshot, Error *error)
 {
-    const Box *box = &snapshot->box;
-    for (int axis = 0; box->bounded && axis < box->dimension; axis++)
-        if (!isfinite(box_upper(box, axis)) || box_upper(box, axis) == box->origin.e[axis])
-            return FAIL_AT(error, path, snapshot->line,
-                           "a double cannot hold both faces of this frame's box along %c", AXIS_NAMES[axis]);
+    Box *box = &snapshot->box;
+    const Vec tilt = box_tilt(box);
+    const double side = box_side(box, 0), slide = box_slide(box);
+    if (cell_is_general(&snapshot->cell) || tilt.e[1] != 0 || tilt.e[2] != 0)
+        return FAIL(error, STATUS_BAD_INPUT, "shear needs a cell along +x, +y and +z, with no tilt but xy");
+    if (!isfinite(slide))
+        return FAIL(error, STATUS_BAD_INPUT, "the shear times the time is beyond the range of a double");
+    if (tilt.e[0] != 0 && !(fabs(remainder(tilt.e[0] - slide, side)) <= 1e-5 * side))
+        return FAIL(error, STATUS_BAD_INPUT, "the tilt xy is %g, but the shear makes it %g at time %g",
+                    tilt.e[0], slide, box->time);
+    box_set_tilt(box, vec(0, 0, 0));
     return STATUS_OK;
+}
+
+Status snapshot_settle_box(Snapshot *snapshot, Error *error)
+{
+    if (snapshot->box.shear != 0)
+        TRY(take_shear(snapshot, error));
+    Box without_slanted_walls = snapshot->box;
+    box_open_slanted_walls(&without_slanted_walls);
+    return box_check(&without_slanted_walls, error);
+}
+
+static Status complete_box(Snapshot *snapshot, Error *error)
+{
+    Box *box = &snapshot->box;
+    box->time = snapshot->time;
+    for (int axis = 0; box->bounded && axis < box->dimension; axis++) {
+        if (!vec_is_finite(box_upper_corner(box)) || box_upper(box, axis) == box->origin.e[axis])
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "a double cannot hold both faces of this frame's box along %c", AXIS_NAMES[axis]);
+        box->open[axis] |= snapshot->open[axis][0] && snapshot->open[axis][1];
+    }
+    for (size_t i = 0; i < snapshot->particles.count && snapshot->cell.is_turned; i++) {
+        const Particles *p = &snapshot->particles;
+        if (fmax(vec_largest(p->x[i]), fmax(vec_largest(p->v[i]), vec_largest(p->force[i]))) > DBL_MAX / 4)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "a particle is beyond the range of a double along the cell's axes");
+    }
+    return snapshot_settle_box(snapshot, error);
 }
 
 Status particle_reader_next(ParticleReader *reader, Snapshot *snapshot, bool *found, Error *error)
@@ -71,7 +107,8 @@ Status particle_reader_next(ParticleReader *reader, Snapshot *snapshot, bool *fo
         return FAIL_AT(error, lines->path, 1, "%s", other_format_by_name(lines->path));
     TRY(status);
     snapshot->next_line = reader->row_waiting || lines->repeat ? lines->first : 0;
-    TRY(check_faces(snapshot, reader->lines.path, error));
+    if (complete_box(snapshot, error) != STATUS_OK)
+        return FAIL_AT(error, lines->path, snapshot->line, "%s", error->message);
     reader->frames_read += *found;
     snapshot->run.position = reader->rows.position;
     snapshot->run.velocity = reader->rows.velocity;
@@ -136,6 +173,15 @@ Status particle_file_read_at(const char *path, double time, Snapshot *snapshot, 
 Status particle_file_read(const char *path, Snapshot *snapshot, Error *error)
 {
     return particle_file_read_at(path, (double)NAN, snapshot, error);
+}
+
+void snapshot_turn(const Snapshot *snapshot, Particles *particles)
+{
+    for (size_t i = 0; i < particles->count && snapshot->cell.is_turned; i++) {
+        particles->x[i] = to_box_axes(&snapshot->cell, particles->x[i]);
+        particles->v[i] = to_box_axes(&snapshot->cell, particles->v[i]);
+        particles->force[i] = to_box_axes(&snapshot->cell, particles->force[i]);
+    }
 }
 
 Status snapshot_admits_box(const Snapshot *snapshot, const Box *box, Error *error)

@@ -3,6 +3,7 @@
 
 #include "core/box.h"
 #include "core/particles.h"
+#include "formats/input/cell.h"
 #include "formats/input/printed_digits.h"
 #include "util/warnings.h"
 
@@ -23,8 +24,9 @@ typedef struct {
 // One frame of a file.
 typedef struct {
     Particles particles;  // sorted by id; positions as the file has them, not wrapped
-    Box box;              // bounded only if the file gives one
-    bool open[3][2];      // the lower and upper faces that are no walls, and only enclose the particles
+    Box box;              // bounded only if the file gives one; at the frame's time. Its walls may be slanted
+    UnitCell cell;        // if it is turned, call snapshot_turn before the box meets the particles
+    bool open[3][2];      // the lower and upper faces that are no walls. With both, the box's axis is open
     bool lacks_length[3]; // the file gives this axis none, so `box` has one that fits the particles
     bool flat_by_values;  // it is 2D only because every z is 0
     bool has_velocity, has_step, has_time;
@@ -68,6 +70,12 @@ Status particle_file_read(const char *path, Snapshot *snapshot, Error *error);
 // The same for the frame at `time`, or the last if that is infinite. It is the first if none is at that time.
 Status particle_file_read_at(const char *path, double time, Snapshot *snapshot, Error *error);
 bool snapshot_is_at(const Snapshot *snapshot, double time);
+
+// Checks the box. Under shear, a tilt must be how far the images have slid, and is then taken away.
+Status snapshot_settle_box(Snapshot *snapshot, Error *error);
+
+// Takes the positions, velocities and forces to the box's axes.
+void snapshot_turn(const Snapshot *snapshot, Particles *particles);
 
 // Refuses a box, amended from the snapshot's, that is periodic where the file gave no length.
 Status snapshot_admits_box(const Snapshot *snapshot, const Box *box, Error *error);

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LATTICE, ORIGIN, PROPERTIES, PBC, DIMENSION, STEP, TIME, SPACING, KEY_COUNT };
+enum { LATTICE, ORIGIN, PROPERTIES, PBC, OPEN, SHEAR, DIMENSION, STEP, TIME, SPACING, KEY_COUNT };
 
-static const char *const KEYS[] = {"Lattice",   "Origin", "Properties", "pbc",
-                                   "dimension", "step",   "time",       "lattice_spacing"};
+static const char *const KEYS[] = {"Lattice",   "Origin",    "Properties", "pbc",  "box_open",
+                                   "box_shear", "dimension", "step",       "time", "lattice_spacing"};
 
 // For each of our keys, the pair that fits it best so far.
 typedef struct {
@@ -39,7 +39,7 @@ static int fit_of(int which, const char *key, const char *value)
         suits = spelled_so || strchr(value, ':');
     else if (which == DIMENSION)
         suits = strcmp(value, "2") == 0 || strcmp(value, "3") == 0;
-    return suits || which == PBC ? 1 + spelled_so : 0;
+    return suits || which == PBC || which == OPEN || which == SHEAR ? 1 + spelled_so : 0;
 }
 
 static void note_misspelling(XyzComment *comment, const char *key)
@@ -122,8 +122,9 @@ XyzComment xyz_comment_parse(char *line)
     }
     if (comment.meant && best[find_key(comment.meant)].value)
         comment.misspelt = NULL;
-    char **values[] = {&comment.lattice,   &comment.origin, &comment.properties, &comment.pbc,
-                       &comment.dimension, &comment.step,   &comment.time,       &comment.spacing};
+    char **values[] = {&comment.lattice, &comment.origin, &comment.properties, &comment.pbc,
+                       &comment.open,    &comment.shear,  &comment.dimension,  &comment.step,
+                       &comment.time,    &comment.spacing};
     for (int k = 0; k < KEY_COUNT; k++)
         *values[k] = best[k].value;
     return comment;

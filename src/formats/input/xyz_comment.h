@@ -5,7 +5,7 @@
 
 // NULL where the key is absent.
 typedef struct {
-    char *lattice, *origin, *pbc, *properties, *dimension, *step, *time, *spacing;
+    char *lattice, *origin, *pbc, *open, *shear, *properties, *dimension, *step, *time, *spacing;
     const char *unclosed;         // a key whose quote or bracket never closes
     const char *repeated;         // a key of the box or the columns that has two values
     const char *misspelt, *meant; // a likely slip for a key that the line lacks, and that key

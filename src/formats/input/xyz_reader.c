@@ -138,26 +138,14 @@ static Status read_reals(ParticleReader *reader, const char *key, char *text, si
     return STATUS_OK;
 }
 
-static Status read_lattice(ParticleReader *reader, char *text, Vec *size, Error *error)
-{
-    double cell[9] = {0};
-    TRY(read_reals(reader, "Lattice", text, 9, cell, error));
-    *size = vec(cell[0], cell[4], cell[8]);
-    for (int k = 0; k < 9; k++)
-        if (k % 4 != 0 && !is_negligible_tilt(cell[k], *size))
-            return FAIL_ON_LINE(error, &reader->lines,
-                                "the Lattice is triclinic or rotated; its vectors must lie along x, y and z");
-    return STATUS_OK;
-}
-
-// Without the key, every axis is periodic.
+// Without the key, every axis that is not open is periodic.
 static Status read_periodicity(ParticleReader *reader, char *text, Box *box, Error *error)
 {
     const bool one_for_all = text && !strpbrk(text, " \t,");
     if (text)
         TRY(split_list(reader, "pbc", text, one_for_all ? 1 : 3, error));
     for (int axis = 0; axis < 3; axis++) {
-        box->periodic[axis] = true;
+        box->periodic[axis] = !box->open[axis];
         if (text)
             TRY(value_read_flag(&reader->values, "pbc", reader->words.items[one_for_all ? 0 : axis],
                                 &box->periodic[axis], error));
@@ -177,39 +165,56 @@ static void drop_z_axis(Snapshot *snapshot)
 static Status read_box(ParticleReader *reader, const XyzComment *comment, Snapshot *snapshot, Error *error)
 {
     Box *box = &snapshot->box;
-    Vec sides = vec(0, 0, 0);
+    UnitCell *cell = &snapshot->cell;
+    double numbers[9] = {0};
     if (comment->lattice)
-        TRY(read_lattice(reader, comment->lattice, &sides, error));
-    box_set_sides(box, sides);
-    if (vec_is_zero(box_sides(box)))
+        TRY(read_reals(reader, "Lattice", comment->lattice, 9, numbers, error));
+    bool has_length = false;
+    for (size_t axis = 0; axis < 3; axis++) {
+        cell->edge[axis] = vec(numbers[3 * axis], numbers[3 * axis + 1], numbers[3 * axis + 2]);
+        has_length |= !vec_is_zero(cell->edge[axis]);
+    }
+    if (!has_length)
         return STATUS_OK;
-    box->bounded = true;
     if (comment->origin)
-        TRY(read_reals(reader, "Origin", comment->origin, 3, box->origin.e, error));
+        TRY(read_reals(reader, "Origin", comment->origin, 3, cell->origin.e, error));
+    if (comment->open && box_set_open(box, comment->open, error) != STATUS_OK)
+        return FAIL_ON_LINE(error, &reader->lines, "%s", error->message);
     TRY(read_periodicity(reader, comment->pbc, box, error));
-    if (box->dimension == 2 || (box_side(box, 2) == 0 && box->periodic[2]))
+    if (comment->shear)
+        TRY(value_read_real(&reader->values, "box_shear", comment->shear, &box->shear, error));
+    if (box->dimension == 2 || (vec_is_zero(cell->edge[2]) && box->periodic[2]))
         drop_z_axis(snapshot);
     for (int axis = 0; axis < box->dimension; axis++) {
-        snapshot->lacks_length[axis] = box_side(box, axis) == 0 && !box->periodic[axis];
-        if (box_side(box, axis) <= 0 && !snapshot->lacks_length[axis])
+        snapshot->lacks_length[axis] = vec_is_zero(cell->edge[axis]);
+        if (snapshot->lacks_length[axis] && box->periodic[axis])
             return FAIL_ON_LINE(error, &reader->lines, "the Lattice must have a positive length along %c",
                                 AXIS_NAMES[axis]);
     }
-    return STATUS_OK;
+    return cell_to_box(cell, box, error) == STATUS_OK
+               ? STATUS_OK
+               : FAIL_ON_LINE(error, &reader->lines, "%s", error->message);
 }
 
 // An axis without a length is open. If it is z and nothing leaves the plane, the frame is 2D.
 static void fit_open_axes(Snapshot *snapshot, bool says_3d)
 {
     Box *box = &snapshot->box;
-    if (snapshot->lacks_length[2] && !says_3d && particles_are_flat(&snapshot->particles))
+    const UnitCell *cell = &snapshot->cell;
+    const Particles *particles = &snapshot->particles;
+    if (snapshot->lacks_length[2] && !says_3d && particles_are_flat(particles) &&
+        (!cell->is_turned || cell->axes[2].e[2] == 1))
         drop_z_axis(snapshot);
     const double margin = box_longest_side(box);
     for (int axis = 0; axis < box->dimension; axis++) {
         if (!snapshot->lacks_length[axis])
             continue;
-        double least, greatest;
-        particles_span(&snapshot->particles, axis, &least, &greatest);
+        double least = 0, greatest = 0;
+        for (size_t i = 0; i < particles->count; i++) {
+            const double along = to_box_axes(cell, particles->x[i]).e[axis];
+            least = i == 0 ? along : fmin(least, along);
+            greatest = i == 0 ? along : fmax(greatest, along);
+        }
         box->origin.e[axis] = least - margin / 2;
         box_set_side(box, axis, greatest - least + margin);
         snapshot->open[axis][0] = snapshot->open[axis][1] = true;
@@ -257,8 +262,9 @@ static void note_what_is_unread(const LineReader *lines, const XyzComment *comme
     if ((comment->step && !snapshot->has_step) || (comment->time && !snapshot->has_time))
         warn_at(warnings, lines->path, lines->number, "the %s is not read, since it is not a plain number",
                 comment->time && !snapshot->has_time ? "time" : "step");
-    if (!snapshot->box.bounded && comment->origin)
-        warn_at(warnings, lines->path, lines->number, "Origin is not read, since no Lattice gives a box");
+    if (!snapshot->box.bounded && (comment->origin || comment->shear))
+        warn_at(warnings, lines->path, lines->number, "%s is not read, since no Lattice gives a box",
+                comment->origin ? "Origin" : "box_shear");
 }
 
 static void note_unread_in_rows(const ParticleReader *reader, Warnings *warnings)

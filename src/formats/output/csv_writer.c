@@ -7,7 +7,8 @@
 CsvColumns csv_columns_needed(const Box *box, const Particles *particles, TrajectoryNeeds needs)
 {
     CsvColumns columns = {.radius = needs.radius && count_radii(particles) > 0,
-                          .box = needs.box && box->bounded,
+                          .box = (needs.box && box->bounded) || box_is_general(box, &needs.cell),
+                          .cell = cell_of_box(&needs.cell, box),
                           .lattice_spacing = needs.lattice_spacing};
     for (size_t i = 0; i < particles->count; i++) {
         columns.mass |= particles->mass[i] != 1;
@@ -19,16 +20,36 @@ CsvColumns csv_columns_needed(const Box *box, const Particles *particles, Trajec
     return columns;
 }
 
+static void write_names(FILE *stream, const char *stem, int dimension)
+{
+    for (int axis = 0; axis < dimension; axis++)
+        fprintf(stream, ",box_%s_%c", stem, AXIS_NAMES[axis]);
+}
+
+static void write_box_names(FILE *stream, const Box *box, const UnitCell *cell)
+{
+    static const char *const EDGES[] = {"edge_a", "edge_b", "edge_c"};
+    for (int axis = 0; axis < 3 && axis < box->dimension && cell_is_general(cell); axis++)
+        write_names(stream, EDGES[axis], box->dimension);
+    if (!cell_is_general(cell))
+        write_names(stream, "size", box->dimension);
+    write_names(stream, "origin", box->dimension);
+    write_names(stream, "periodic", box->dimension);
+    if (box_has_open_axis(box))
+        write_names(stream, "open", box->dimension);
+    if (box_is_tilted(box) && !cell_is_general(cell))
+        fputs(box->dimension == 2 ? ",box_tilt_xy" : ",box_tilt_xy,box_tilt_xz,box_tilt_yz", stream);
+    fputs(box->shear != 0 ? ",box_shear" : "", stream);
+}
+
 void csv_write_header(FILE *stream, const Box *box, CsvColumns columns)
 {
-    static const char *const BOX_COLUMNS[] = {"size", "origin", "periodic"};
     fprintf(stream, "step,time,id,x,y,z,vx,vy,vz%s%s%s%s%s", columns.radius ? ",radius" : "",
             columns.mass ? ",mass" : "", columns.fixed ? ",fixed" : "", columns.force ? ",fx,fy,fz" : "",
             columns.dimension ? ",box_dimension" : "");
     fputs(columns.lattice_spacing > 0 ? ",lattice_spacing" : "", stream);
-    for (size_t k = 0; columns.box && k < COUNT_OF(BOX_COLUMNS); k++)
-        for (int axis = 0; axis < box->dimension; axis++)
-            fprintf(stream, ",box_%s_%c", BOX_COLUMNS[k], AXIS_NAMES[axis]);
+    if (columns.box)
+        write_box_names(stream, box, &columns.cell);
     fputc('\n', stream);
 }
 
@@ -40,12 +61,21 @@ static void write_radius(FILE *stream, double radius)
         write_real(stream, ",", radius);
 }
 
-static void write_box(FILE *stream, const Box *box)
+static void write_box(FILE *stream, const Box *box, const UnitCell *cell)
 {
-    write_vector(stream, ",", box_sides(box), box->dimension);
-    write_vector(stream, ",", box->origin, box->dimension);
+    for (int axis = 0; axis < box->dimension && cell_is_general(cell); axis++)
+        write_vector(stream, ",", cell->edge[axis], box->dimension);
+    if (!cell_is_general(cell))
+        write_vector(stream, ",", box_sides(box), box->dimension);
+    write_vector(stream, ",", cell->origin, box->dimension);
     for (int axis = 0; axis < box->dimension; axis++)
         write_whole(stream, ",", box->periodic[axis]);
+    for (int axis = 0; axis < box->dimension && box_has_open_axis(box); axis++)
+        write_whole(stream, ",", box->open[axis]);
+    if (box_is_tilted(box) && !cell_is_general(cell))
+        write_vector(stream, ",", box_tilt(box), box->dimension == 2 ? 1 : 3);
+    if (box->shear != 0)
+        write_real(stream, ",", box->shear);
 }
 
 void csv_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame,
@@ -55,8 +85,8 @@ void csv_write_frame(FILE *stream, const Box *box, const Particles *particles, c
     FORMAT(step_and_time, "%ld,%s,", frame->step, number_exact(frame->time).text);
     for (size_t i = 0; i < frame->count; i++) {
         write_whole(stream, step_and_time, particles->id[i]);
-        write_vector(stream, ",", frame->x[i], 3);
-        write_vector(stream, ",", frame->v[i], 3);
+        write_vector(stream, ",", to_file_axes(&columns.cell, frame->x[i]), 3);
+        write_vector(stream, ",", to_file_axes(&columns.cell, frame->v[i]), 3);
         if (columns.radius)
             write_radius(stream, particles->radius[i]);
         if (columns.mass)
@@ -64,13 +94,13 @@ void csv_write_frame(FILE *stream, const Box *box, const Particles *particles, c
         if (columns.fixed)
             write_whole(stream, ",", particles->fixed[i]);
         if (columns.force)
-            write_vector(stream, ",", particles->force[i], 3);
+            write_vector(stream, ",", to_file_axes(&columns.cell, particles->force[i]), 3);
         if (columns.dimension)
             write_whole(stream, ",", box->dimension);
         if (columns.lattice_spacing > 0)
             write_real(stream, ",", columns.lattice_spacing);
         if (columns.box)
-            write_box(stream, box);
+            write_box(stream, box, &columns.cell);
         fputc('\n', stream);
     }
 }

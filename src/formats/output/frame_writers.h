@@ -4,6 +4,7 @@
 #include "core/frame.h"
 #include "core/mesh.h"
 #include "core/particles.h"
+#include "formats/input/cell.h"
 
 #include <stdio.h>
 
@@ -11,20 +12,27 @@
 typedef struct {
     bool radius, box;       // XYZ has these in any case
     double lattice_spacing; // 0 if it is not needed
+    UnitCell cell;          // of the file that the run started from. Vectors are written along its axes
+    bool unwrapped;         // the positions are, which a dump says
 } TrajectoryNeeds;
 
-// `particles` gives what a frame lacks: ids, radii, masses, fixed flags and forces.
+// `box` is at the start of the run. `particles` gives what a frame lacks: ids, radii, masses, fixed flags and
+// forces.
 void xyz_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame,
                      TrajectoryNeeds needs);
 
+void lammps_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame,
+                        TrajectoryNeeds needs);
+
 // In XML or in the legacy format. `mesh` may be NULL.
-Status vtk_write_frame(FILE *stream, bool legacy, const Box *box, const Particles *particles,
-                       const Mesh *mesh, const Frame *frame, Error *error);
+Status vtk_write_frame(FILE *stream, bool legacy, const Box *box, const UnitCell *cell,
+                       const Particles *particles, const Mesh *mesh, const Frame *frame, Error *error);
 
 // The columns that a CSV trajectory has after step,time,id,x,y,z,vx,vy,vz.
 typedef struct {
     bool radius, mass, fixed, force, box, dimension;
     double lattice_spacing; // the column's value, or 0 if there is none
+    UnitCell cell;
 } CsvColumns;
 
 // The columns that a later run needs to go on from the file.
@@ -32,6 +40,18 @@ CsvColumns csv_columns_needed(const Box *box, const Particles *particles, Trajec
 void csv_write_header(FILE *stream, const Box *box, CsvColumns columns);
 void csv_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame,
                      CsvColumns columns);
+
+// Whether the box is more than sides with seams or walls. Every format then carries it.
+static inline bool box_is_general(const Box *box, const UnitCell *cell)
+{
+    return box->bounded && (!box_is_upright(box) || box_has_open_axis(box) || cell_is_general(cell));
+}
+
+static inline UnitCell cell_of_frame(const UnitCell *given, const Box *box, const Frame *frame)
+{
+    const Box now = box_at(box, frame->time);
+    return cell_of_box(given, &now);
+}
 
 static inline size_t count_radii(const Particles *particles)
 {

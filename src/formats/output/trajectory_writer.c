@@ -9,11 +9,12 @@
 
 typedef struct {
     const char *extension;
-    enum { AS_CSV, AS_XYZ, AS_VTK_SERIES } kind;
+    enum { AS_CSV, AS_XYZ, AS_DUMP, AS_VTK_SERIES } kind;
 } Format;
 
 static const Format FORMATS[] = {{".csv", AS_CSV},        {".xyz", AS_XYZ},        {".extxyz", AS_XYZ},
-                                 {".vtu", AS_VTK_SERIES}, {".pvd", AS_VTK_SERIES}, {".vtk", AS_VTK_SERIES}};
+                                 {".dump", AS_DUMP},      {".lammpstrj", AS_DUMP}, {".vtu", AS_VTK_SERIES},
+                                 {".pvd", AS_VTK_SERIES}, {".vtk", AS_VTK_SERIES}};
 
 struct TrajectoryWriter {
     const Format *format;
@@ -41,7 +42,8 @@ Status trajectory_writer_open(const char *path, const Box *box, const Particles 
     *writer = NULL;
     const Format *format = format_of(path);
     if (!format)
-        return FAIL_AT(error, path, 0, "the name must end in .csv, .xyz, .extxyz, .vtu, .pvd or .vtk");
+        return FAIL_AT(error, path, 0,
+                       "the name must end in .csv, .xyz, .extxyz, .dump, .lammpstrj, .vtu, .pvd or .vtk");
     TrajectoryWriter *self = malloc(sizeof *self);
     if (!self)
         return OUT_OF_MEMORY(error);
@@ -70,11 +72,13 @@ Status trajectory_writer_add(TrajectoryWriter *writer, const Frame *frame, Error
         return FAIL(error, STATUS_CANNOT_RUN, "%s: step %ld has %zu particles, but the run started with %zu",
                     writer->file.path, frame->step, frame->count, writer->particles->count);
     if (writer->format->kind == AS_VTK_SERIES)
-        return vtk_series_add(&writer->series, writer->box, writer->particles, writer->mesh, frame, error);
+        return vtk_series_add(&writer->series, writer->box, &writer->needs.cell, writer->particles,
+                              writer->mesh, frame, error);
     if (writer->format->kind == AS_CSV)
         csv_write_frame(writer->file.stream, writer->box, writer->particles, frame, writer->columns);
     else
-        xyz_write_frame(writer->file.stream, writer->box, writer->particles, frame, writer->needs);
+        (writer->format->kind == AS_XYZ ? xyz_write_frame : lammps_write_frame)(
+            writer->file.stream, writer->box, writer->particles, frame, writer->needs);
     return flush_output(writer->file.stream, writer->file.path, error);
 }
 

@@ -56,12 +56,13 @@ Status vtk_series_end_frame(VtkSeries *series, OutputFile *file, double time, Er
     return STATUS_OK;
 }
 
-Status vtk_series_add(VtkSeries *series, const Box *box, const Particles *particles, const Mesh *mesh,
-                      const Frame *frame, Error *error)
+Status vtk_series_add(VtkSeries *series, const Box *box, const UnitCell *cell, const Particles *particles,
+                      const Mesh *mesh, const Frame *frame, Error *error)
 {
     OutputFile file;
     TRY(vtk_series_begin_frame(series, &file, error));
-    const Status status = vtk_write_frame(file.stream, series->legacy, box, particles, mesh, frame, error);
+    const Status status =
+        vtk_write_frame(file.stream, series->legacy, box, cell, particles, mesh, frame, error);
     return status == STATUS_OK ? vtk_series_end_frame(series, &file, frame->time, error)
                                : output_close(&file, status, error);
 }
@@ -99,8 +100,8 @@ static void write_index(const VtkSeries *series, FILE *stream)
 static Status copy_last_frame(const VtkSeries *series, OutputFile *named, Error *error)
 {
     if (series->count == 0) {
-        TRY(vtk_write_frame(named->stream, series->legacy, &(Box){0}, &(Particles){0}, NULL, &(Frame){0},
-                            error));
+        TRY(vtk_write_frame(named->stream, series->legacy, &(Box){0}, &(UnitCell){0}, &(Particles){0}, NULL,
+                            &(Frame){0}, error));
         return STATUS_OK;
     }
     FILE *source = fopen(frame_path(series, series->waiting_folder, series->count - 1).text, "rbe");

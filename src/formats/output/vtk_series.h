@@ -16,8 +16,8 @@ typedef struct {
 
 // `path` ends in .vtu, .pvd or .vtk. Close the series even if this fails.
 Status vtk_series_open(VtkSeries *series, const char *path, Error *error);
-Status vtk_series_add(VtkSeries *series, const Box *box, const Particles *particles, const Mesh *mesh,
-                      const Frame *frame, Error *error);
+Status vtk_series_add(VtkSeries *series, const Box *box, const UnitCell *cell, const Particles *particles,
+                      const Mesh *mesh, const Frame *frame, Error *error);
 
 // The two halves of that, for a caller that writes the frame's file itself.
 Status vtk_series_begin_frame(VtkSeries *series, OutputFile *file, Error *error);

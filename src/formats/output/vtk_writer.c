@@ -9,7 +9,7 @@ enum { MAX_POINT_ARRAYS = 7 };
 
 // A further point, at which a cell that spans a seam has one of its particles.
 typedef struct {
-    Vec x;
+    Vec x, v;
     size_t particle;
 } ImagePoint;
 
@@ -17,17 +17,20 @@ typedef struct {
 typedef struct {
     const Particles *particles;
     const Frame *frame;
-    Mesh cells; // the elements, and then a cell of one vertex for each particle that is in none
+    Box box;       // at the frame's time
+    UnitCell cell; // likewise
+    Mesh cells;    // the elements, and then a cell of one vertex for each particle that is in none
     ImagePoint *images;
     size_t image_count, image_capacity;
     bool may_have_images;
 } Grid;
 
-static Status add_element(Grid *grid, const Box *box, Element cell, Error *error)
+static Status add_element(Grid *grid, const Box *start, Element cell, Error *error)
 {
+    const Box *box = &grid->box;
     const Vec *x = grid->frame->x;
     // VTK wants a tetrahedron to have a positive volume. One that turns inside out later then shows.
-    if (cell.size == TETRAHEDRON && element_measure(&cell, box, grid->particles->x) < 0)
+    if (cell.size == TETRAHEDRON && element_measure(&cell, start, grid->particles->x) < 0)
         cell = (Element){TETRAHEDRON, {cell.vertex[1], cell.vertex[0], cell.vertex[2], cell.vertex[3]}};
     for (int m = 1; m < cell.size; m++) {
         const Vec first = x[cell.vertex[0]], own = x[cell.vertex[m]];
@@ -35,8 +38,9 @@ static Status add_element(Grid *grid, const Box *box, Element cell, Error *error
             continue;
         if (!array_reserve(&grid->images, &grid->image_capacity, grid->image_count + 1, sizeof *grid->images))
             return OUT_OF_MEMORY(error);
-        grid->images[grid->image_count] =
-            (ImagePoint){vec_add(first, box_separation(box, own, first)), cell.vertex[m]};
+        grid->images[grid->image_count] = (ImagePoint){
+            vec_add(first, box_separation(box, own, first)),
+            vec_add(grid->frame->v[cell.vertex[m]], box_image_velocity(box, first, own)), cell.vertex[m]};
         cell.vertex[m] = (uint32_t)(grid->frame->count + grid->image_count++);
     }
     return mesh_add(&grid->cells, cell, error);
@@ -93,7 +97,11 @@ static void write_items(FILE *stream, const Grid *grid, Array array)
         const ImagePoint *image = k < count ? NULL : &grid->images[k - count];
         const size_t i = image ? image->particle : k;
         if (array.vectors)
-            write_vector(stream, " ", image && array.vectors == grid->frame->x ? image->x : array.vectors[i],
+            write_vector(stream, " ",
+                         to_file_axes(&grid->cell, image && array.vectors == grid->frame->x ? image->x
+                                                   : image && array.vectors == grid->frame->v
+                                                       ? image->v
+                                                       : array.vectors[i]),
                          3);
         else if (array.reals)
             write_real(stream, "", array.reals[i]);
@@ -164,6 +172,37 @@ static void write_xml_cells(FILE *stream, const Mesh *cells)
     fputs("</DataArray>\n", stream);
 }
 
+// Arrays of the whole data set. Only a box that is more than its sides gets them.
+static void write_box(FILE *stream, const Grid *grid, bool legacy)
+{
+    const Box *box = &grid->box;
+    const UnitCell *cell = &grid->cell;
+    if (!box_is_general(box, cell))
+        return;
+    const struct {
+        const char *name;
+        int width;
+        Vec values;
+    } arrays[] = {{"box_origin", 3, cell->origin},
+                  {"box_edge_a", 3, cell->edge[0]},
+                  {"box_edge_b", 3, cell->edge[1]},
+                  {"box_edge_c", 3, cell->edge[2]},
+                  {"box_periodic", 3, vec(box->periodic[0], box->periodic[1], box->periodic[2])},
+                  {"box_open", 3, vec(box->open[0], box->open[1], box->open[2])},
+                  {"box_shear", 1, vec(box->shear, 0, 0)}};
+    if (legacy)
+        fprintf(stream, "FIELD box %zu\n", COUNT_OF(arrays));
+    for (size_t k = 0; k < COUNT_OF(arrays); k++) {
+        if (legacy)
+            fprintf(stream, "%s 1 %d double\n", arrays[k].name, arrays[k].width);
+        else
+            begin_xml_array(stream, (Array){arrays[k].name, .reals = arrays[k].values.e},
+                            (size_t)arrays[k].width);
+        write_vector(stream, " ", arrays[k].values, arrays[k].width);
+        fputs(legacy ? "\n" : "\n</DataArray>\n", stream);
+    }
+}
+
 static void write_xml(FILE *stream, const Grid *grid)
 {
     const Frame *frame = grid->frame;
@@ -175,8 +214,9 @@ static void write_xml(FILE *stream, const Grid *grid)
     fputs("\n</DataArray>\n", stream);
     begin_xml_array(stream, (Array){.name = "step"}, 1);
     write_whole(stream, "", frame->step);
-    fprintf(stream,
-            "\n</DataArray>\n</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<Points>\n",
+    fputs("\n</DataArray>\n", stream);
+    write_box(stream, grid, false);
+    fprintf(stream, "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<Points>\n",
             point_count(grid), grid->cells.count);
     write_xml_array(stream, grid, (Array){"position", .vectors = frame->x});
     fputs("</Points>\n<Cells>\n", stream);
@@ -195,7 +235,9 @@ static void write_legacy(FILE *stream, const Grid *grid)
     const Mesh *cells = &grid->cells;
     write_whole(stream, "# vtk DataFile Version 3.0\npbdcheck step ", grid->frame->step);
     write_real(stream, " time ", grid->frame->time);
-    fprintf(stream, "\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS %zu double\n", count);
+    fputs("\nASCII\nDATASET UNSTRUCTURED_GRID\n", stream);
+    write_box(stream, grid, true);
+    fprintf(stream, "POINTS %zu double\n", count);
     write_items(stream, grid, (Array){.vectors = grid->frame->x});
     fprintf(stream, "CELLS %zu %zu\n", cells->count, cells->count + vertex_total(cells));
     write_vertices(stream, cells, true);
@@ -212,10 +254,13 @@ static void write_legacy(FILE *stream, const Grid *grid)
     }
 }
 
-Status vtk_write_frame(FILE *stream, bool legacy, const Box *box, const Particles *particles,
-                       const Mesh *mesh, const Frame *frame, Error *error)
+Status vtk_write_frame(FILE *stream, bool legacy, const Box *box, const UnitCell *cell,
+                       const Particles *particles, const Mesh *mesh, const Frame *frame, Error *error)
 {
-    Grid grid = {.particles = particles, .frame = frame};
+    Grid grid = {.particles = particles,
+                 .frame = frame,
+                 .box = box_at(box, frame->time),
+                 .cell = cell_of_frame(cell, box, frame)};
     bool *is_in_element = calloc(frame->count + 1, sizeof *is_in_element);
     const Status status =
         is_in_element ? add_cells(&grid, box, mesh, is_in_element, error) : OUT_OF_MEMORY(error);
