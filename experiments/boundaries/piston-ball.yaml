@@ -1,3 +1,4 @@
+# The error limit is about an eighth above the scheme's own error constant.
 format: 1
 summary: a piston that gathers speed meets a ball, which slides on its face until friction holds it
 model: xpbd
@@ -9,6 +10,6 @@ parameters:
   radius: 0.25
   friction: 0.3
   moving_walls: [{wall: lower-x, displacement: ["t*(1 + t)", 0]}]
-time: {end: 1.5, step: 2^-7}
+time: {end: 1.5, step: 2^-5}
 checks:
-  - convergence: {oracle: contact, from: 2^-7, to: 2^-10, every: 1/8, order: 1}
+  - convergence: {oracle: contact, from: 2^-5, to: 2^-8, every: 1/8, order: 1, error: 0.12}

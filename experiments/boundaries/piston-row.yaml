@@ -1,3 +1,4 @@
+# The error limit is about an eighth above the scheme's own error constant.
 format: 1
 summary: a piston gathers speed, and pushes four discs into a row
 quick: true
@@ -9,5 +10,5 @@ parameters:
   moving_walls: [{wall: lower-x, displacement: ["1 - cos(t)", 0]}]
 time: {end: 2, step: 2^-6}
 checks:
-  - convergence: {oracle: chain, from: 2^-6, to: 2^-10, order: 1}
+  - convergence: {oracle: chain, from: 2^-6, to: 2^-10, order: 1, error: 8.6}
   - overlap: {from: 2^-6, to: 2^-9}

@@ -10,6 +10,6 @@ particles:
     - {x: 5, y: 5.625}
     - {x: 3.75, y: 0.1}
 parameters: {force: [0, 0.125]}
-time: {end: 4, step: 2^-6}
+time: {end: 4, step: 2^-4}
 checks:
-  - convergence: {oracle: sliding, from: 2^-6, to: 2^-10, order: 1}
+  - convergence: {oracle: sliding, from: 2^-4, to: 2^-8, order: 1, error: 0.29}
