@@ -46,6 +46,13 @@ double limit_equations_work(const Case *setup)
            rigid * (5 + rigid / 8 + rigid * rigid / 300);
 }
 
+// The images repeat when they have slid a side. Leaving out those laps keeps the digits of a late clock.
+void limit_set_time(LimitEquations *e, double t)
+{
+    const Box *box = &e->setup->box;
+    e->box.time = box->shear == 0 ? t : t + box_slide(box) / (box->shear * box_side(box, 1));
+}
+
 static void add_push(const Case *setup, const Constraint *c, const ConstraintState *C, double force, Vec *a)
 {
     for (int m = 0; m < c->size; m++) {

@@ -13,7 +13,7 @@ typedef struct {
     ConstraintState *states; // of those, with the gradients scaled so that S = 1
     double *scale, *matrix, *load;
     size_t *pivots;
-    Box box; // set its time to the state's
+    Box box; // at the state's time
 } LimitEquations;
 
 // The pool may fail.
@@ -21,6 +21,9 @@ LimitEquations limit_equations_create(const Case *setup, Pool *pool);
 
 // What one call of limit_accelerations costs, in evaluations of a constraint.
 double limit_equations_work(const Case *setup);
+
+// Call this before the others, with the time since the start.
+void limit_set_time(LimitEquations *equations, double t);
 
 // Finds the rank, and takes from v what the rigid constraints forbid, as an inelastic impact would.
 void limit_equations_start(LimitEquations *equations, Vec *v);

@@ -39,7 +39,7 @@ typedef struct {
 static int rates(double t, const double *values, double *derivatives, void *context)
 {
     Integration *s = context;
-    s->equations.box.time = s->equations.setup->start + t;
+    limit_set_time(&s->equations, t);
     const Vec *state = (const Vec *)values;
     Vec *v = (Vec *)derivatives, *a = v + s->count;
     for (size_t i = 0; i < s->count; i++)
@@ -102,7 +102,7 @@ static Status accept(Integration *s, double t, double dt, Answer *answer, Error 
     Boundaries before, all;
     TRY(boundaries_at(setup, obstacles, setup->start + t - dt, &before, error));
     TRY(boundaries_at(setup, obstacles, setup->start + t, &all, error));
-    s->equations.box = all.box;
+    limit_set_time(&s->equations, t);
     for (size_t i = 0; i < s->count; i++) {
         s->x[i] = vec_add(setup->particles.x[i], s->state[i]);
         s->v[i] = vec_scale(1 / s->pace, s->state[s->count + i]);
@@ -125,7 +125,7 @@ static Status follow(Integration *s, gsl_odeiv2_driver *driver, Answer *answer, 
     const Case *setup = s->equations.setup;
     for (size_t i = 0; i < s->count; i++)
         s->v[i] = start_velocity(setup, i);
-    s->equations.box = setup->box;
+    limit_set_time(&s->equations, 0);
     limit_equations_start(&s->equations, s->v);
     for (size_t i = 0; i < s->count; i++) {
         s->state[i] = vec(0, 0, 0);

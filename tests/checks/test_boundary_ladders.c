@@ -3,9 +3,9 @@
 #include "support/solvers.h"
 
 // Both ends cross the sliding seam, at a large strain.
-#define TUMBLING(constraint)                                                                       \
-    "model: xpbd\nbox: {size: [8, 6], shear: 0.5}\ntime: {start: 800, end: 802, step: 2^-6}\n"     \
-    "particles: {list: [{x: 4, y: 5.5, vx: 1.5, vy: 0.75}, {x: 4, y: 0.5, vx: -0.5, vy: 0.75}]}\n" \
+#define TUMBLING(constraint)                                                                                 \
+    "model: xpbd\nbox: {size: [8, 6], shear: 0.5}\ntime: {start: 1073741824, end: 1073741826, step: 2^-6}\n" \
+    "particles: {list: [{x: 4, y: 5.5, vx: 1.5, vy: 0.75}, {x: 4, y: 0.5, vx: -0.5, vy: 0.75}]}\n"           \
     "parameters: {integrator: bdf2, constraints: [{kind: distance, ids: [0, 1], " constraint "}]}\n"
 #define SPRING TUMBLING("rest: 0.8, compliance: 1/8, damping: 0.5")
 

@@ -64,6 +64,15 @@ TEST(the_evidence_is_what_the_fault_really_gives)
     assert_near(result_metric(&no_speed, "ratio") / result_metric(&right, "pair_evidence"), 1, 0.1);
 }
 
+TEST(the_bend_of_an_uneven_flock_is_no_fault)
+{
+    const Result result = verdict_on(
+        FLOCK SHEARED(BOX, "flow: couette, drift: [0, 1], fill: [6, 3], ball: [2, 8], ball_radius: 2"),
+        "couette: {tolerance: 1e-3}", the_reference());
+    assert_judged(result, VERDICT_PASS, "linear profile");
+    assert_true(result_metric(&result, "value") > 0.03);
+}
+
 TEST(a_run_that_could_hide_a_fault_is_skipped)
 {
     static const char *const SKIPS[][2] = {
@@ -84,6 +93,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_right_solver_passes_and_each_fault_leaves_a_kink),
         cmocka_unit_test(the_evidence_is_what_the_fault_really_gives),
+        cmocka_unit_test(the_bend_of_an_uneven_flock_is_no_fault),
         cmocka_unit_test(a_run_that_could_hide_a_fault_is_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

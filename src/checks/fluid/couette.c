@@ -20,17 +20,18 @@ typedef struct {
 // A pass needs a run in which each fault of the seam would have come to this many times the limit.
 #define LEAST_EVIDENCE 2
 
-// The faults: the speed of the images is left out when a particle crosses, or when a pair lies across.
-enum { OF_CROSSINGS, OF_PAIRS, FAULTS };
+// What can bend the profile. In the two faults, the speed of the images is left out when a particle crosses,
+// or when a pair lies across. The third is no fault: uneven neighbors drag a particle more to one side.
+enum { OF_CROSSINGS, OF_PAIRS, FAULTS, OF_NEIGHBORS = FAULTS, CAUSES };
 
 typedef struct {
     const Trial *trial;
     Result *result;
-    Vec *x;                 // wrapped
-    double *values;         // scratch, by particle
-    double *errors[FAULTS]; // what each fault would have added to vx by now, over the speed of the images
+    Vec *x;                // wrapped
+    double *values;        // scratch, by particle
+    double *bends[CAUSES]; // what each would have added to vx by now, over the speed of the images
     double evidence[FAULTS];
-    LayerProfile profile;
+    LayerProfile profile, uneven; // the second is of the neighbors' bend
     Neighbors neighbors;
     LimitTest test;
     double worst_height;
@@ -52,8 +53,8 @@ static double blend(const Case *setup, double r)
     return setup->step * flock->coupling * pow(1 - pow(r / flock->range, 2), 2);
 }
 
-// Carries each fault's error along the solver's own paths, where the viscosity spreads it.
-static Status follow_faults(Couette *c, const Box *box, const Frame *before, Error *error)
+// Carries each bend along the solver's own paths, where the viscosity spreads it.
+static Status follow_bends(Couette *c, const Box *box, const Frame *before, Error *error)
 {
     const Case *setup = c->trial->setup;
     const double U = image_speed(box);
@@ -61,37 +62,38 @@ static Status follow_faults(Couette *c, const Box *box, const Frame *before, Err
     const Box earlier = box_at(box, before->time);
     for (size_t i = 0; i < before->count; i++) {
         const Vec flown = vec_step(box_wrap(&earlier, before->x[i], NULL), setup->step, before->v[i]);
-        c->errors[OF_CROSSINGS][i] += box_image_velocity(box, flown, c->x[i]).e[0] / U;
+        c->bends[OF_CROSSINGS][i] += box_image_velocity(box, flown, c->x[i]).e[0] / U;
     }
-    for (int fault = 0; fault < FAULTS; fault++) {
-        double *errors = c->errors[fault];
-        memcpy(c->values, errors, before->count * sizeof *errors);
+    for (int cause = 0; cause < CAUSES; cause++) {
+        memcpy(c->values, c->bends[cause], before->count * sizeof *c->values);
         for (size_t i = 0; i < before->count; i++) {
             FOR_EACH_NEIGHBOR (j, c->neighbors.of[i]) {
-                const double lost =
-                    fault == OF_PAIRS ? box_image_velocity(box, c->x[i], c->x[j]).e[0] / U : 0;
-                errors[i] +=
-                    blend(setup, box_distance(box, c->x[i], c->x[j])) * (c->values[j] - c->values[i] - lost);
+                const Vec r = box_separation(box, c->x[j], c->x[i]);
+                const double drag = cause == OF_PAIRS ? box_image_velocity(box, c->x[j], c->x[i]).e[0] / U
+                                    : cause == OF_NEIGHBORS ? r.e[1] / box_side(box, 1)
+                                                            : 0;
+                c->bends[cause][i] += blend(setup, vec_norm(r)) * (c->values[j] - c->values[i] + drag);
             }
         }
     }
+    layer_profile_fill(&c->uneven, box, c->x, c->bends[OF_NEIGHBORS], before->count);
     return STATUS_OK;
 }
 
-static double limit_of(const Couette *c, const Layer *layer, double scatter)
+static double limit_of(const Couette *c, size_t layer, double scatter)
 {
-    return ((const Options *)c->trial->options)->tolerance + STANDARD_ERRORS * scatter / sqrt(layer->count);
+    return ((const Options *)c->trial->options)->tolerance + fabs(c->uneven.layers[layer].mean) +
+           STANDARD_ERRORS * scatter / sqrt(c->profile.layers[layer].count);
 }
 
 // The layer that is nearest to its limit. The reading's `particle` is the layer.
 static Reading worst_layer(const Couette *c, double scatter)
 {
     Reading worst = {0};
-    for (size_t k = 0; k < c->profile.count; k++) {
-        const Layer *layer = &c->profile.layers[k];
-        if (layer->count > 0)
-            worst = worse_reading(worst, (Reading){fabs(layer->mean), limit_of(c, layer, scatter), 0, k});
-    }
+    for (size_t k = 0; k < c->profile.count; k++)
+        if (c->profile.layers[k].count > 0)
+            worst = worse_reading(worst,
+                                  (Reading){fabs(c->profile.layers[k].mean), limit_of(c, k, scatter), 0, k});
     return worst;
 }
 
@@ -101,11 +103,12 @@ static void tabulate(const Couette *c, const Box *box, double scatter)
     Table *table = &c->result->series;
     table_free(table);
     table_start(table, "couette", COLUMNS);
-    for (const Layer *layer = c->profile.layers; layer < c->profile.layers + c->profile.count; layer++) {
+    for (size_t k = 0; k < c->profile.count; k++) {
+        const Layer *layer = &c->profile.layers[k];
         const double height = layer->height / box_side(box, 1);
         if (layer->count > 0)
-            table_add_row(table, (double[]){height, height - 0.5 + layer->mean, layer->mean,
-                                            limit_of(c, layer, scatter)});
+            table_add_row(
+                table, (double[]){height, height - 0.5 + layer->mean, layer->mean, limit_of(c, k, scatter)});
     }
 }
 
@@ -113,10 +116,12 @@ static Status visit_step(void *context, const Frame *before, const Frame *frame,
 {
     Couette *c = context;
     const Box box = box_at(&c->trial->setup->box, frame->time);
-    for (size_t i = 0; i < frame->count; i++) {
+    for (size_t i = 0; i < frame->count; i++)
         c->x[i] = box_wrap(&box, frame->x[i], NULL);
+    if (before)
+        TRY(follow_bends(c, &box, before, error));
+    for (size_t i = 0; i < frame->count; i++)
         c->values[i] = (frame->v[i].e[0] - box_flow(&box, frame->x[i]).e[0]) / image_speed(&box);
-    }
     layer_profile_fill(&c->profile, &box, c->x, c->values, frame->count);
     const double scatter = c->profile.scatter;
     Reading reading = worst_layer(c, scatter);
@@ -133,9 +138,8 @@ static Status visit_step(void *context, const Frame *before, const Frame *frame,
     reading.step = frame->step;
     reading.particle = NO_PARTICLE;
     limit_observe(&c->test, reading);
-    TRY(follow_faults(c, &box, before, error));
     for (int fault = 0; fault < FAULTS; fault++) {
-        layer_profile_fill(&c->profile, &box, c->x, c->errors[fault], frame->count);
+        layer_profile_fill(&c->profile, &box, c->x, c->bends[fault], frame->count);
         c->evidence[fault] =
             fmax(c->evidence[fault], reading_ratio(worst_layer(c, hypot(scatter, c->profile.scatter))));
     }
@@ -173,13 +177,15 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     const Case *setup = trial->setup;
     const size_t count = setup->particles.count;
     Pool pool = {0};
+    const double spacing = block_spacing(setup, box_sides(&setup->box));
     Couette c = {trial,
                  result,
                  POOL_NEW(&pool, Vec, count),
                  POOL_NEW(&pool, double, count),
-                 {POOL_NEW(&pool, double, count), POOL_NEW(&pool, double, count)},
-                 .profile =
-                     layer_profile_create(&setup->box, block_spacing(setup, box_sides(&setup->box)), &pool)};
+                 .profile = layer_profile_create(&setup->box, spacing, &pool),
+                 .uneven = layer_profile_create(&setup->box, spacing, &pool)};
+    for (int cause = 0; cause < CAUSES; cause++)
+        c.bends[cause] = POOL_NEW(&pool, double, count);
     const Status status =
         pool.failed ? OUT_OF_MEMORY(error)
                     : limit_failure_outranks(&c.test, trial, trial_visit_steps(trial, visit_step, &c, error));
