@@ -67,7 +67,7 @@ TEST(the_evidence_is_what_the_fault_really_gives)
 TEST(the_bend_of_an_uneven_flock_is_no_fault)
 {
     const Result result = verdict_on(
-        FLOCK SHEARED(BOX, "flow: couette, drift: [0, 1], fill: [6, 3], ball: [2, 8], ball_radius: 2"),
+        FLOCK SHEARED(BOX, "flow: couette, drift: [0, -1], fill: [6, 3], ball: [2, 8], ball_radius: 2"),
         "couette: {tolerance: 1e-3}", the_reference());
     assert_judged(result, VERDICT_PASS, "linear profile");
     assert_true(result_metric(&result, "value") > 0.03);
