@@ -3,11 +3,11 @@
 #include "support/solvers.h"
 
 // Both ends cross the sliding seam, at a large strain.
-#define TUMBLING(constraint)                                                                                 \
-    "model: xpbd\nbox: {size: [8, 6], shear: 0.5}\ntime: {start: 1073741824, end: 1073741826, step: 2^-6}\n" \
-    "particles: {list: [{x: 4, y: 5.5, vx: 1.5, vy: 0.75}, {x: 4, y: 0.5, vx: -0.5, vy: 0.75}]}\n"           \
+#define TUMBLING(constraint)                                                                             \
+    "model: xpbd\nbox: {size: [8, 6], shear: 0.5}\ntime: {start: 16777216, end: 16777218, step: 2^-6}\n" \
+    "particles: {list: [{x: 4, y: 5.5, vx: 1.5, vy: 0.75}, {x: 4.75, y: 0.5, vx: -0.5, vy: 0}]}\n"       \
     "parameters: {integrator: bdf2, constraints: [{kind: distance, ids: [0, 1], " constraint "}]}\n"
-#define SPRING TUMBLING("rest: 0.8, compliance: 1/8, damping: 0.5")
+#define SPRING TUMBLING("rest: 1, compliance: 1/8, damping: 0.5")
 
 // Its damper takes the images to be at rest. `amount` is the damping.
 static void damp_without_the_images(const FakeStep *step)
@@ -70,6 +70,27 @@ TEST(an_overlap_with_an_image_that_slides_past_is_seen)
                   "stalled");
 }
 
+static void creep(const FakeStep *step)
+{
+    step->after->x[0].e[0] += step->amount * step->setup->step;
+}
+
+// In pure shear the scheme is exact, so only the slide's rounding of some 1e-7 is left.
+TEST(the_rounding_of_a_large_strain_is_no_fault_and_hides_none)
+{
+    static const char SETUP[] = "model: pbd\nbox: {size: [8, 6], shear: 0.3}\n"
+                                "particles: {list: [{x: 5.45, y: 5.7}, {x: 3.75, y: 0.1}]}\n"
+                                "time: {start: 1000000000.25, end: 1000000004.25, step: 2^-4}\n",
+                      CHECK[] = "convergence: {oracle: sliding, to: 2^-7}";
+    assert_judged(verdict_on(SETUP, CHECK, the_reference()), VERDICT_PASS, "exact");
+    Fake right = fake_solver(ROUNDOFF_SINGLE);
+    assert_judged(verdict_on(SETUP, CHECK, &right.solver), VERDICT_PASS, "exact");
+    Fake in_double = fake_spoiling(ROUNDOFF_DOUBLE, creep, 1e-5),
+         in_float = fake_spoiling(ROUNDOFF_SINGLE, creep, 1e-3);
+    assert_judged(verdict_on(SETUP, CHECK, &in_double.solver), VERDICT_FAIL, "stalled");
+    assert_judged(verdict_on(SETUP, CHECK, &in_float.solver), VERDICT_FAIL, "stalled");
+}
+
 TEST(the_vortex_and_the_surge_decline_what_spoils_them)
 {
 #define SURGE "surge: {points: [{T: 0.1, Z: 1}]}"
@@ -101,6 +122,7 @@ int main(void)
         cmocka_unit_test(a_damper_that_ignores_the_speed_of_the_images_is_caught),
         cmocka_unit_test(a_piston_that_hits_a_spring_is_no_unexplained_force),
         cmocka_unit_test(an_overlap_with_an_image_that_slides_past_is_seen),
+        cmocka_unit_test(the_rounding_of_a_large_strain_is_no_fault_and_hides_none),
         cmocka_unit_test(the_vortex_and_the_surge_decline_what_spoils_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

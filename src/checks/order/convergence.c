@@ -228,13 +228,14 @@ static void bound_rounding(const Trial *trial, const Ladder *ladder, bool of_vel
     const double rate = of_velocity ? 1 / ladder->h[0] : 1;
     // Distances between runs have no constant part to look for: a fault in each step makes them grow.
     d->uncertainty = has_oracle || trial->reference ? memo->answer.uncertainty : (double)INFINITY;
+    d->slide_rounding = rate * ladder_slide_rounding(trial);
     d->scale = rate * scale_of_motion(trial);
     // A tilted or curved boundary sets positions anew, which drops their remainders.
     const Obstacles *obstacles = trial->traits.obstacles;
     const bool carried = trial->solver->compensated && !trial->traits.follows_impacts &&
                          (!obstacles || obstacles->plane_count + obstacles->sphere_count == 0);
     if (!trial->reference)
-        d->least_rounding = 2 * rounding_unit(trial->solver) * memo->length * rate;
+        d->least_rounding = 2 * rounding_unit(trial->solver) * memo->length * rate + d->slide_rounding;
     // Each step can round a position twice the same way. Self-convergence also has the finer run's steps.
     for (size_t k = 0; k < d->count; k++) {
         const double steps = (double)ladder->steps[k];
@@ -243,7 +244,8 @@ static void bound_rounding(const Trial *trial, const Ladder *ladder, bool of_vel
             differenced ? steps * steps / 2 * trial->solver->roundoff / rounding_unit(trial->solver) : 0;
         const double roundings = 2 * steps * (has_oracle ? 1 : 3) + kept * (has_oracle ? 1 : 5) + 8;
         d->rounding[k] = (carried ? fmin(roundings, CARRIED_ROUNDINGS) : roundings) *
-                         rounding_unit(trial->solver) * memo->length * rate;
+                             rounding_unit(trial->solver) * memo->length * rate +
+                         d->slide_rounding;
     }
 }
 

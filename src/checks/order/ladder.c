@@ -117,3 +117,9 @@ Load ladder_load(const Case *setup, const void *options)
     ladder_fill_steps(setup, &ladder);
     return (Load){once.size, once.work * 2 * setup->step / ladder.to};
 }
+
+// The slide is worked out anew in each step, so its roundings do not pile up.
+double ladder_slide_rounding(const Trial *trial)
+{
+    return 4 * clock_extent(trial->setup, trial->solver) * rounding_unit(trial->solver);
+}

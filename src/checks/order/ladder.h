@@ -30,6 +30,10 @@ void ladder_fill_steps(const Case *setup, LadderOptions *options);
 Status ladder_complete(const Case *setup, LadderOptions *options, size_t fewest_rungs, bool each_step,
                        Error *error);
 
+// What the rounding of the clock and of the images' slide can add to an error. It is
+// that of a double in every solver, and 0 without shear.
+double ladder_slide_rounding(const Trial *trial);
+
 Load ladder_load(const Case *setup, const void *options);
 
 typedef struct {

@@ -350,8 +350,13 @@ static Status search(LadderSearch *s, Result *result, Error *error)
     return STATUS_OK;
 }
 
-Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
+Status ladder_search(const LadderCheck *check, const Trial *given, Result *result, Error *error)
 {
+    // The memo's length serves every precision, so the clock stays out of it. See ladder_slide_rounding.
+    Trial without_clock = *given;
+    if (given->setup->box.shear != 0)
+        without_clock.traits.extent = given->setup->model->traits(given->setup).extent;
+    const Trial *trial = &without_clock;
     LadderSearch s = {check,
                       trial,
                       *(const LadderOptions *)trial->options,

@@ -11,10 +11,17 @@
 // How far under the lowest order a part of the ladder, or the end of a fit's interval, may be.
 #define SCATTER_OF_ORDER 0.3
 
-// How many rungs come before those whose errors are all within their rounding.
-static size_t rungs_above(const double *error, const double *rounding, double factor, size_t count)
+// A rung's bound in a precision whose roundings are `factor` times as large.
+static double rounding_times(const LadderErrors *d, size_t k, double factor)
 {
-    while (count > 0 && error[count - 1] <= factor * rounding[count - 1])
+    return d->slide_rounding + factor * (d->rounding[k] - d->slide_rounding);
+}
+
+// How many rungs come before those whose errors are all within their rounding.
+static size_t rungs_above(const LadderErrors *d, const double *error, double factor)
+{
+    size_t count = d->count;
+    while (count > 0 && error[count - 1] <= rounding_times(d, count - 1, factor))
         count--;
     return count;
 }
@@ -23,7 +30,7 @@ static size_t rungs_above(const double *error, const double *rounding, double fa
 // *exact if what follows the fitted rungs is rounding about an error of 0.
 static size_t rungs_to_fit(const LadderErrors *d, const Trial *trial, const Solver *solver, bool *exact)
 {
-    const size_t own = rungs_above(d->error, d->rounding, 1, d->count);
+    const size_t own = rungs_above(d, d->error, 1);
     *exact = own < d->count;
     if (solver->roundoff < ROUNDOFF_SINGLE || !trial->reference)
         return own;
@@ -37,8 +44,7 @@ static size_t rungs_to_fit(const LadderErrors *d, const Trial *trial, const Solv
         if (departure > TOUCHED * d->in_double[k - 1])
             untouched = k - 1;
     }
-    const size_t in_double =
-        rungs_above(d->in_double, d->rounding, DOUBLE_ROUNDING_UNIT / ROUNDOFF_SINGLE, d->count);
+    const size_t in_double = rungs_above(d, d->in_double, DOUBLE_ROUNDING_UNIT / ROUNDOFF_SINGLE);
     *exact = in_double < FEWEST_FITTED && in_double < d->count;
     return untouched < in_double ? untouched : in_double;
 }
@@ -100,7 +106,7 @@ static Rungs inexact_rungs(const LadderErrors *d, const Solver *solver, size_t f
     const double to_double = DOUBLE_ROUNDING_UNIT / rounding_unit(solver);
     Rungs rungs = {0};
     for (size_t k = 0; k < fitted; k++) {
-        const double least = to_double * d->rounding[k];
+        const double least = rounding_times(d, k, to_double);
         if (d->error[k] <= d->rounding[k] && d->in_double[k] <= least)
             continue;
         rungs.index[rungs.count] = k;
@@ -242,7 +248,8 @@ static OrderVerdict judge_reference(const LadderErrors *d, const Demand *demand,
     LadderErrors own = *d;
     for (size_t k = 0; k < d->count; k++) {
         own.error[k] = d->in_double[k];
-        own.rounding[k] *= rounding_unit(trial->reference) / rounding_unit(trial->solver);
+        own.rounding[k] =
+            rounding_times(d, k, rounding_unit(trial->reference) / rounding_unit(trial->solver));
     }
     return judge_errors(&own, demand, trial, trial->reference);
 }
@@ -352,7 +359,7 @@ static OrderVerdict judge_without_reference(const LadderErrors *errors, const De
     LadderErrors d = *errors;
     const size_t usable = d.least_rounding > 0 ? rungs_before_rounding(&d) : 0;
     tighten_rounding(&d, usable);
-    const size_t clear = rungs_above(d.error, d.rounding, 1, d.count);
+    const size_t clear = rungs_above(&d, d.error, 1);
     OrderVerdict finding = clear >= FEWEST_FITTED ? judge_first_rungs(d, demand, trial, clear)
                                                   : judge_errors(&d, demand, trial, trial->solver);
     const bool has_constant = !isnan(finding.asymptote.limit);

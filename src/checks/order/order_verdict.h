@@ -12,6 +12,7 @@ typedef struct {
     size_t count;
     double h[MAX_RUNGS], error[MAX_RUNGS];
     double rounding[MAX_RUNGS]; // the most that rounding can add to each error
+    double slide_rounding;      // its part that is the same in every precision
     Reading worst[MAX_RUNGS];   // where on each rung the error is largest
     // The reference's errors, which show where a float's rounding starts to matter. Without a reference, the
     // solver's own.

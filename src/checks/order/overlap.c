@@ -44,7 +44,8 @@ static Status measure(const Trial *trial, Solver *solver, Measurement *m, Error 
     const double length = frame_length_scale(&setup->box, &trial->traits, &start);
     LadderOptions options = ((const Options *)trial->options)->ladder;
     bool violated;
-    TRY(starts_violated(trial, ROUNDINGS * DOUBLE_ROUNDING_UNIT * length, &violated, error));
+    TRY(starts_violated(trial, ROUNDINGS * DOUBLE_ROUNDING_UNIT * length + ladder_slide_rounding(trial),
+                        &violated, error));
     *m = (Measurement){.grace = violated ? options.every : 0};
     options.every = (double)NAN;
     Violations rungs[MAX_RUNGS];
@@ -142,9 +143,11 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     int shown = VIOLATION_OVERLAP;
     for (int kind = 0; kind < VIOLATION_KINDS; kind++) {
         LadderErrors *d = &m.measured[kind];
+        d->slide_rounding = ladder_slide_rounding(trial);
         d->scale = own_length(trial->setup, &trial->traits);
         for (size_t k = 0; k < d->count; k++)
-            d->rounding[k] = ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length;
+            d->rounding[k] =
+                ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length + d->slide_rounding;
         const double limit =
             kind == VIOLATION_OVERLAP ? ((const Options *)trial->options)->limit : (double)NAN;
         demands[kind] = demand_of_promise(promised_order(trial, kind), limit);

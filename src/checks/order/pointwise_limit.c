@@ -42,7 +42,8 @@ static PointwiseLimit limit_of_particle(const Trial *trial, const Solver *solver
     const Trajectory *runs = ladder->runs + ladder->count - RUNGS;
     // A limit has the rounding of three runs, each of which can round a position twice a step.
     const double rounding =
-        3 * (2 * (double)ladder->steps[ladder->count - 1] + 8) * rounding_unit(solver) * trial->memo->length;
+        3 * (2 * (double)ladder->steps[ladder->count - 1] + 8) * rounding_unit(solver) * trial->memo->length +
+        3 * ladder_slide_rounding(trial);
     PointwiseLimit largest = {.particle = i};
     size_t frames = 0;
     for (size_t k = 1; k < runs->count; k++) {
