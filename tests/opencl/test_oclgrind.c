@@ -74,6 +74,10 @@ static const char *const TINY_CASES[] = {
     FLAT "model: xpbd\nparameters: {sweep: jacobi, iterations: 2, " FLAT_TIES "}",
     "box: {size: [2.3, 2.2, 2.4], periodic: all}\nmodel: xpbd\nparameters: {sweep: colored, integrator: "
     "bdf2, " SOLID_TIES "}",
+    "box: {size: [3.3, 3.2], shear: 2}\nmodel: pbd\nparameters: {sweep: jacobi, sweeps: 2, spheres: "
+    "[{center: [0, 0], radius: 0.5}]}",
+    "box: {size: [3.3, 3.2, 2.9], tilt: [0, 1.4, 0], periodic: xz}\nmodel: xpbd\nparameters: {radius: 0.5, "
+    "friction: 0.3, moving_walls: [{wall: lower-y, displacement: [t, t, 0]}]}",
 };
 
 static const char *tiny_case(size_t k)
