@@ -1,7 +1,7 @@
 // Loops over a system's walls, planes and spheres: the gaps to them, and the nearest free point.
 #pragma once
 
-#include "../engine/obstacles.cl"
+#include "obstacles.cl"
 #include "physics.cl"
 #include "rules.h"
 

@@ -2,8 +2,8 @@
 // in a frame.
 #pragma once
 
+#include "../bounce/obstacles.cl"
 #include "../engine/neighbors.cl"
-#include "../engine/obstacles.cl"
 #include "physics.cl"
 #include "rules.h"
 

@@ -1,7 +1,7 @@
 // pbf's program. Within the iterations, sorted_x holds the positions and sorted_v.w the multiplier;
 // x holds a copy of the positions with the multiplier's change in w, so that one load serves a neighbor.
+#include "../bounce/obstacles.cl"
 #include "../engine/neighbors.cl"
-#include "../engine/obstacles.cl"
 #include "pairs.cl"
 
 // Moves a particle and pushes it out of the boundaries. Returns the whole move, which is also added to the

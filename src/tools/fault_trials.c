@@ -70,10 +70,9 @@ Status fault_trials_open(FaultTrials *trials, Suite *suite, TrialChoice wanted, 
         return OUT_OF_MEMORY(error);
     TRY(backends_open(&trials->backends, choice, true, error));
     for (Study *study = suite->studies; study < suite->studies + suite->count; study++)
-        for (size_t k = 0; k < member_count(study) && !study->generation.family &&
-                           is_wanted(wanted, &study->experiment.setup);
-             k++)
-            TRY(add_trials(trials, member_at(study, k), error));
+        for (size_t k = 0; k < member_count(study) && !study->generation.family; k++)
+            if (is_wanted(wanted, &member_at(study, k)->experiment.setup))
+                TRY(add_trials(trials, member_at(study, k), error));
     return STATUS_OK;
 }
 

@@ -1,8 +1,8 @@
-// A system's planes and spheres. They are those of the model bounce.
+// A system's planes and spheres. pbd and pbf meet them too.
 #pragma once
 
-#include "../bounce/physics.cl"
-#include "seams_and_walls.cl"
+#include "../engine/seams_and_walls.cl"
+#include "physics.cl"
 
 DEVICE real4 gap_to(const System *s, uint boundary, real3 x)
 {
