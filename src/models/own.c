@@ -1,5 +1,7 @@
 #include "models/own.h"
 
+#include "models/obstacles.h"
+
 static Status complete(Case *setup, Completion *completion, Error *error)
 {
     const World *world = &own_claim(setup)->world;
@@ -9,6 +11,9 @@ static Status complete(Case *setup, Completion *completion, Error *error)
     if (world->count > 0 && setup->particles.count != (size_t)world->count)
         return REJECT(completion, "particles", error, "the solver takes %ld particles, and these are %zu",
                       world->count, setup->particles.count);
+    if (own_obstacles(setup) &&
+        obstacles_check(own_obstacles(setup), &setup->box, 0, completion, error) != STATUS_OK)
+        return REJECT(completion, "", error, "the box does not suit the solver's world: %s", error->message);
     return STATUS_OK;
 }
 
@@ -19,6 +24,11 @@ static Laws laws(const Case *setup)
     Laws laws = laws_declare(ALL_LAWS);
     if (claim->world.count > 0 || !claim->world.resizable)
         laws_revoke(&laws, LAW(TILING), "it needs a world that is resizable, and takes any count");
+    const Obstacles *obstacles = own_obstacles(setup);
+    if (obstacles && obstacles->sphere_count > 0)
+        laws_revoke(&laws, LAW(TILING), "a larger box would need copies of the spheres");
+    if (obstacles && obstacles->moving_wall_count > 0)
+        laws_revoke(&laws, LAW(ENERGY), "a moving wall does work");
     if (claim->stochastic)
         laws_revoke(&laws, ALL_LAWS & ~STOCHASTIC_LAWS, "random forces break this law");
     laws_respect_fixed(setup, &laws);
@@ -28,8 +38,10 @@ static Laws laws(const Case *setup)
 // A solver that does not wrap keeps coordinates as large as its particles go far.
 static double unwrapped_extent(const Case *setup)
 {
+    if (!own_leaves_unwrapped(setup))
+        return 0;
     double speed = 0;
-    for (size_t i = 0; i < setup->particles.count && own_leaves_unwrapped(setup); i++)
+    for (size_t i = 0; i < setup->particles.count; i++)
         for (int axis = 0; axis < 3; axis++)
             speed = fmax(speed, setup->box.periodic[axis] * fabs(setup->particles.v[i].e[axis]));
     return speed * case_duration(setup);
@@ -41,7 +53,9 @@ static Traits traits(const Case *setup)
     const Claim *claim = own_claim(setup);
     return (Traits){.range = claim->world.range,
                     .spacing = claim->world.spacing,
-                    .extent = unwrapped_extent(setup),
+                    .extent = fmax(unwrapped_extent(setup),
+                                   own_obstacles(setup) ? obstacles_extent(own_obstacles(setup)) : 0),
+                    .obstacles = own_obstacles(setup),
                     .wall_range = claim->world.range,
                     .velocity_from_positions = true,
                     .keeps_setting = true,

@@ -22,6 +22,12 @@ static inline size_t own_column_count(const Case *setup)
     return own_claim(setup) ? own_claim(setup)->world.column_count : 0;
 }
 
+// Those of its solver's world, or NULL.
+static inline const struct Obstacles *own_obstacles(const Case *setup)
+{
+    return own_claim(setup) ? own_claim(setup)->world.obstacles[setup->box.dimension] : NULL;
+}
+
 // Whether its solver may leave positions beyond the periodic faces.
 static inline bool own_leaves_unwrapped(const Case *setup)
 {

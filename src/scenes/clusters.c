@@ -8,12 +8,26 @@
 enum { PLACE_CENTER, PLACE_SEAMS, PLACE_WALLS, PLACE_APART };
 static const char *const PLACES[] = {"center", "seams", "walls", "apart", NULL};
 
+enum { MOST_GROUPS = 72 };
+
+typedef struct {
+    Vec center, heading;
+} GivenGroup;
+
 typedef struct {
     long count, seed;
     int place;
     double spacing, jitter, speed, lead, gap;
     Vec drift, gravity;
+    GivenGroup groups[MOST_GROUPS];
+    size_t group_count;
 } Options;
+
+static const Parameter GROUP_FIELDS[] = {
+    {PARAMETER(GivenGroup, center, POINT), NULL, "its middle", .required = true},
+    {PARAMETER(GivenGroup, heading, VECTOR), "0", "the direction of its throw, of length 1"},
+    {0},
+};
 
 #define ROW(member, kind) PARAMETER(Options, member, kind)
 static const Parameter OPTIONS[] = {
@@ -31,15 +45,17 @@ static const Parameter OPTIONS[] = {
     {ROW(gravity, VECTOR), "0", "a throw is made fast enough to reach its wall against this"},
     {ROW(lead, NUMBER), NULL, "a particle on a seam crosses it within this time", POSITIVE},
     {ROW(gap, NUMBER), "0", "between two groups that are thrown at each other", NOT_NEGATIVE},
+    {ROW(groups, LIST), NULL, "groups that take the place of those of `place`",
+     .items = &(const ParameterItems){GROUP_FIELDS, sizeof(GivenGroup), MOST_GROUPS,
+                                      offsetof(Options, group_count)}},
     {0},
 };
-
-enum { MOST_GROUPS = 8 };
 
 // On a periodic axis, site 0 is on the seam. On a walled one, the outer sites are a pitch from the walls.
 typedef struct {
     Vec first, pitch;
     long along[3];
+    double margin; // that a site keeps from an obstacle
 } Lattice;
 
 typedef struct {
@@ -56,7 +72,7 @@ typedef struct {
 static Lattice lattice_of(const Box *box, double spacing, double count)
 {
     for (;; spacing *= 0.98) {
-        Lattice lattice = {.along = {1, 1, 1}};
+        Lattice lattice = {.along = {1, 1, 1}, .margin = 0.9 * spacing};
         double sites = 1;
         for (int axis = 0; axis < box->dimension; axis++) {
             const bool walled = box_has_walls(box, axis);
@@ -72,6 +88,27 @@ static Lattice lattice_of(const Box *box, double spacing, double count)
         if (sites >= count)
             return lattice;
     }
+}
+
+static Vec site_position(const Box *box, const Lattice *lattice, const long index[3])
+{
+    Vec x = lattice->first;
+    for (int axis = 0; axis < box->dimension; axis++)
+        x.e[axis] += (double)index[axis] * lattice->pitch.e[axis];
+    return scene_lean(box, lattice->pitch, x);
+}
+
+// A later axis shifts the earlier ones in a tilted box, so it is settled first.
+static Group group_at(const Box *box, const Lattice *lattice, const GivenGroup *given)
+{
+    Group group = {.heading = given->heading};
+    const Vec center = box_wrap_upright(box, given->center, NULL);
+    for (int axis = box->dimension - 1; axis >= 0; axis--) {
+        const double index = round((center.e[axis] - site_position(box, lattice, group.center).e[axis]) /
+                                   lattice->pitch.e[axis]);
+        group.center[axis] = (long)fmax(0, fmin(index, (double)(lattice->along[axis] - 1)));
+    }
+    return group;
 }
 
 // They meet on the seams, along the first axis that gravity leaves alone.
@@ -95,6 +132,10 @@ static size_t list_colliding_groups(const Options *o, const Box *box, const Latt
 
 static size_t list_groups(const Options *o, const Box *box, const Lattice *lattice, Group groups[MOST_GROUPS])
 {
+    for (size_t k = 0; k < o->group_count; k++)
+        groups[k] = group_at(box, lattice, &o->groups[k]);
+    if (o->group_count > 0)
+        return o->group_count;
     Group middle = {0}, corners[2];
     for (int axis = 0; axis < box->dimension; axis++)
         middle.center[axis] = (o->place == PLACE_SEAMS || o->place == PLACE_APART) && box->periodic[axis]
@@ -151,10 +192,11 @@ typedef struct {
     size_t count, capacity;
 } Sites;
 
-// The sites of this group that are at most `reach` sites from its center along each axis.
-static bool add_sites(Sites *sites, const Box *box, const Lattice *lattice, const Group *groups, size_t count,
-                      size_t group, long reach)
+// The free sites of this group that are at most `reach` sites from its center along each axis.
+static bool add_sites(Sites *sites, const SceneRequest *request, const Lattice *lattice, const Group *groups,
+                      size_t count, size_t group, long reach)
 {
+    const Box *box = request->box;
     long low[3], width[3];
     for (int axis = 0; axis < 3; axis++) {
         const long along = lattice->along[axis], center = groups[group].center[axis];
@@ -168,7 +210,8 @@ static bool add_sites(Sites *sites, const Box *box, const Lattice *lattice, cons
         Site site = {.index = {low[0] + k % width[0], low[1] + k / width[0] % width[1],
                                low[2] + k / width[0] / width[1]}};
         assign_group(&site, box, lattice, groups, count);
-        if (site.group != group)
+        if (site.group != group ||
+            !request->is_clear(request->boundaries, site_position(box, lattice, site.index), lattice->margin))
             continue;
         if (!array_reserve(&sites->items, &sites->capacity, sites->count + 1, sizeof site))
             return false;
@@ -183,10 +226,8 @@ static void place_particle(const Options *o, SceneRequest *request, const Lattic
     const Box *box = request->box;
     const Vec noise = random_in_cube(random, box->dimension);
     const double speed = o->speed * random_between(random, 0.5, 1) * (vec_is_zero(heading) ? 1 : 0.25);
-    Vec v = vec_step(o->drift, speed, random_direction(random, box->dimension)), x = lattice->first;
-    for (int axis = 0; axis < box->dimension; axis++)
-        x.e[axis] += (double)site->index[axis] * lattice->pitch.e[axis];
-    x = scene_lean(box, lattice->pitch, x);
+    Vec v = vec_step(o->drift, speed, random_direction(random, box->dimension));
+    Vec x = site_position(box, lattice, site->index);
     for (int axis = 0; axis < box->dimension; axis++) {
         const double pitch = lattice->pitch.e[axis], climb = fmax(0, -heading.e[axis] * o->gravity.e[axis]);
         v.e[axis] += heading.e[axis] * sqrt(o->speed * o->speed + 6 * climb * pitch);
@@ -199,38 +240,53 @@ static void place_particle(const Options *o, SceneRequest *request, const Lattic
     request->particles->v[i] = v;
 }
 
+// Twice the count leaves enough to choose a round group from. There are fewer if the free space ends first.
+static bool find_sites(Sites *sites, const SceneRequest *request, const Lattice *lattice, const Group *groups,
+                       size_t group_count, size_t count)
+{
+    const double most_tried = 0x1p20 + 64 * (double)count;
+    sites->count = 0;
+    for (long reach = 1; sites->count < 2 * count && reach <= 2 * (long)count + 64; reach += 1 + reach / 4) {
+        const size_t before = sites->count;
+        sites->count = 0;
+        for (size_t g = 0; g < group_count; g++)
+            if (!add_sites(sites, request, lattice, groups, group_count, g, reach))
+                return false;
+        if (sites->count == before &&
+            (before > 0 || pow(2 * (double)reach, request->box->dimension) > most_tried))
+            break;
+    }
+    return true;
+}
+
 static Status build(const void *options, SceneRequest *request, Error *error)
 {
     const Options *o = options;
     const Box *box = request->box;
+    const size_t count = (size_t)o->count;
     TRY(scene_resize(request, (double)o->count, error));
-    const Lattice lattice = lattice_of(box, o->spacing, (double)o->count);
+    Lattice lattice = {0};
     Group groups[MOST_GROUPS];
-    const size_t group_count = list_groups(o, box, &lattice, groups);
     Sites sites = {0};
-    bool has_memory = true;
-    // Twice the count leaves enough to choose a round group from.
-    for (long reach = 1; has_memory && sites.count < 2 * (size_t)o->count && reach <= 2 * o->count;
-         reach += 1 + reach / 4) {
-        sites.count = 0;
-        for (size_t g = 0; g < group_count && has_memory; g++)
-            has_memory = add_sites(&sites, box, &lattice, groups, group_count, g, reach);
-        if ((double)sites.count ==
-            (double)lattice.along[0] * (double)lattice.along[1] * (double)lattice.along[2])
-            break;
+    Status status = STATUS_OK;
+    for (int tries = 0; sites.count < count && status == STATUS_OK; tries++) {
+        lattice = lattice_of(box, o->spacing * pow(0.95, tries), (double)o->count);
+        if (!find_sites(&sites, request, &lattice, groups, list_groups(o, box, &lattice, groups), count))
+            status = OUT_OF_MEMORY(error);
+        else if (sites.count == 0 || (tries == 40 && sites.count < count))
+            status = FAIL(error, STATUS_BAD_INPUT, "the obstacles leave no room for %zu particles", count);
     }
-    has_memory = has_memory && sites.items && sites.count >= (size_t)o->count;
-    if (has_memory)
+    if (status == STATUS_OK && sites.items)
         qsort(sites.items, sites.count, sizeof *sites.items, nearer_first);
     Random random = {.seed = (uint64_t)o->seed};
-    for (size_t i = 0; i < (size_t)o->count && has_memory; i++)
+    for (size_t i = 0; i < count && status == STATUS_OK; i++)
         place_particle(o, request, &lattice, &sites.items[i], groups[sites.items[i].group].heading, i,
                        &random);
     free(sites.items);
     request->spacing =
         pow(lattice.pitch.e[0] * lattice.pitch.e[1] * (box->dimension == 3 ? lattice.pitch.e[2] : 1),
             1.0 / box->dimension);
-    return has_memory ? STATUS_OK : OUT_OF_MEMORY(error);
+    return status;
 }
 
 const Scene clusters_scene = {"clusters",

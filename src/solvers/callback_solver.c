@@ -4,6 +4,7 @@
 #include "solvers/callback_case.h"
 #include "solvers/external_case.h"
 #include "solvers/supports.h"
+#include "solvers/world_obstacles.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -112,6 +113,7 @@ Status callback_solver_create(CallbackSolver *solver, Error *error)
 
 void callback_solver_free(CallbackSolver *solver)
 {
+    world_free_obstacles(&solver->solver.claim.world);
     json_decref(solver->given);
     json_decref(solver->description);
     free(solver->callbacks);

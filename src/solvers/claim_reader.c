@@ -1,5 +1,7 @@
 #include "solvers/claim_reader.h"
 
+#include "solvers/world_obstacles.h"
+
 #include <string.h>
 
 #define NEEDS(error, format, ...) FAIL(error, STATUS_CANNOT_RUN, "its description needs " format, __VA_ARGS__)
@@ -49,7 +51,20 @@ static Status read_vector(const json_t *object, const char *path, int dimension,
         vector->e[axis] = json_number_value(json_array_get(list, (size_t)axis));
         valid &= json_is_number(json_array_get(list, (size_t)axis)) && fabs(vector->e[axis]) <= LARGEST;
     }
-    return valid ? STATUS_OK : NEEDS(error, "'%s' to be a list of %d numbers", path, dimension);
+    return valid
+               ? STATUS_OK
+               : NEEDS(error, "'%s' to be a list of %d number%s", path, dimension, dimension > 1 ? "s" : "");
+}
+
+static Status read_axes(const json_t *object, const char *path, int dimension, bool *chosen, Error *error)
+{
+    const json_t *list = member(object, path);
+    for (int axis = 0; axis < dimension && list; axis++) {
+        if (!json_is_boolean(json_array_get(list, (size_t)axis)))
+            return NEEDS(error, "'%s' to be true or false for each of %d axes", path, dimension);
+        chosen[axis] = json_is_true(json_array_get(list, (size_t)axis));
+    }
+    return STATUS_OK;
 }
 
 static Status read_box(const json_t *world, int dimension, Box *box, Error *error)
@@ -57,23 +72,29 @@ static Status read_box(const json_t *world, int dimension, Box *box, Error *erro
     *box = (Box){.dimension = dimension};
     if (json_is_null(json_object_get(world, "box")))
         return STATUS_OK;
-    const json_t *given = member(world, "box"), *periodic = member(given, "periodic");
+    const json_t *given = member(world, "box"), *shear = member(given, "shear");
     if (!member(given, "size"))
         return NEEDS(error, "'%s' with a 'size', or null for free space", "world.box");
-    Vec sides = vec(0, 0, 0);
+    Vec sides = vec(0, 0, 0), tilt = sides;
     TRY(read_vector(given, "world.box.size", dimension, &sides, error));
     TRY(read_vector(given, "world.box.origin", dimension, &box->origin, error));
+    TRY(read_vector(given, "world.box.tilt", dimension == 2 ? 1 : 3, &tilt, error));
+    TRY(read_axes(given, "world.box.open", dimension, box->open, error));
     box->bounded = true;
     box_set_sides(box, sides);
+    box_set_tilt(box, tilt);
     for (int axis = 0; axis < dimension; axis++) {
-        const json_t *flag = json_array_get(periodic, (size_t)axis);
-        if (periodic && !json_is_boolean(flag))
-            return NEEDS(error, "'world.box.periodic' to be true or false for each of %d axes", dimension);
         if (!(sides.e[axis] >= SMALLEST && box_upper(box, axis) > box->origin.e[axis]))
             return NEEDS(error, "'world.box.size' to be positive along %c", AXIS_NAMES[axis]);
-        box->periodic[axis] = !periodic || json_is_true(flag);
+        box->periodic[axis] = !box->open[axis];
     }
-    return STATUS_OK;
+    TRY(read_axes(given, "world.box.periodic", dimension, box->periodic, error));
+    box->shear = json_number_value(shear);
+    if (shear && (!json_is_number(shear) || fabs(box->shear) > LARGEST ||
+                  (box->shear != 0 && fabs(box->shear) < SMALLEST)))
+        return NEEDS(error, "'%s' to be a number", "world.box.shear");
+    return box_check(box, error) == STATUS_OK ? STATUS_OK
+                                              : NEEDS(error, "another 'world.box': %s", error->message);
 }
 
 static bool is_free_column_name(const char *name)
@@ -125,7 +146,7 @@ static Status read_world(const json_t *given, int dimension, World *world, Error
         TRY(read_vector(given, "world.gravity", dimension, &world->gravity, error));
     TRY(read_count(given, "world.count", &world->count, error));
     for (int axis = 0; axis < dimension && world->box.bounded; axis++)
-        if (box_side(&world->box, axis) < world->spacing)
+        if (box_width(&world->box, axis) < world->spacing)
             return NEEDS(error, "a box that is wider than 'world.spacing' along %c", AXIS_NAMES[axis]);
     return read_columns(member(given, "columns"), world, error);
 }
@@ -197,7 +218,9 @@ Status claim_read(const json_t *description, Claim *claim, Error *error)
         return STATUS_OK;
     if (!claim->takes_dimension[2] && !claim->takes_dimension[3])
         return NEEDS(error, "2 or 3 among its '%s'", "dimensions");
-    return read_world(member(description, "world"), claim->takes_dimension[3] ? 3 : 2, &claim->world, error);
+    const json_t *world = member(description, "world");
+    TRY(read_world(world, claim->takes_dimension[3] ? 3 : 2, &claim->world, error));
+    return world_read_obstacles(world, claim->takes_dimension[2], &claim->world, error);
 }
 
 static void list_others(json_t *object, const char *prefix, const char *const *read, Text *keys)
@@ -226,10 +249,10 @@ void claim_list_unread(json_t *description, const Claim *claim, Text *keys)
     json_t *world = json_object_get(description, "world");
     list_others(world, "world.",
                 (const char *[]){"box", "resizable", "range", "spacing", "speed", "step", "gravity", "count",
-                                 "columns", NULL},
+                                 "columns", WORLD_OBSTACLE_KEYS, NULL},
                 keys);
     list_others(json_object_get(world, "box"), "world.box.",
-                (const char *[]){"size", "origin", "periodic", NULL}, keys);
+                (const char *[]){"size", "origin", "periodic", "open", "tilt", "shear", NULL}, keys);
     list_others(json_object_get(description, "limits"), "limits.",
                 (const char *[]){SOLVER_LIMITS(LIMIT_NAME) "coincident", "equal_columns", NULL}, keys);
 }

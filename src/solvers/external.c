@@ -4,6 +4,7 @@
 #include "solvers/external_case.h"
 #include "solvers/external_output.h"
 #include "solvers/server.h"
+#include "solvers/world_obstacles.h"
 #include "util/files.h"
 
 #include <stdlib.h>
@@ -193,6 +194,7 @@ static void destroy(Solver *self)
 {
     External *external = (External *)self;
     server_stop(&external->server);
+    world_free_obstacles(&self->claim.world);
     json_decref(external->description);
     pool_free(&external->pool);
     free(external);

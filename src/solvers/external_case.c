@@ -6,6 +6,7 @@
 #include "solvers/claim_reader.h"
 #include "solvers/parameters_text.h"
 #include "solvers/supports.h"
+#include "solvers/world_obstacles.h"
 #include "util/files.h"
 #include "util/number.h"
 
@@ -81,6 +82,7 @@ static Status read_search(const json_t *search, Claim *claim, Error *error)
 Status description_read(const char *text, json_t **description, Solver *solver, Error *error)
 {
     json_t *root;
+    world_free_obstacles(&solver->claim.world);
     TRY(find_description(text, &root, error));
     const char *precision = json_string_value(json_object_get(root, "precision"));
     const json_t *supports = json_object_get(root, "supports");
@@ -103,6 +105,7 @@ Status description_read(const char *text, json_t **description, Solver *solver, 
     if (status == STATUS_OK)
         status = read_search(json_object_get(root, "search"), &solver->claim, error);
     if (status != STATUS_OK) {
+        world_free_obstacles(&solver->claim.world);
         json_decref(root);
         return status;
     }

@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 // Reads the output of `describe`, and sets the solver's roundoff, abilities and claim. On success the caller
-// owns *description.
+// owns *description, and the obstacles of the claim's world.
 Status description_read(const char *text, json_t **description, Solver *solver, Error *error);
 unsigned description_abilities(const json_t *description); // CAN_STEP and CAN_SEARCH, from its models
 

@@ -88,31 +88,53 @@ Status supports_read_boundaries(const json_t *supports, Claim *claim, Error *err
     return STATUS_OK;
 }
 
+static Status refuse_key(const char *key, Error *error)
+{
+    return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list '%s' under 'supports'", key);
+}
+
 Status supports_box(const Claim *claim, const Box *box, Error *error)
 {
     for (size_t k = 0; k < COUNT_OF(BOUNDARIES); k++)
         if (!claim_takes(claim, box_extensions(box) & BOUNDARIES[k].extension))
-            return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list '%s' under 'supports'",
-                        BOUNDARIES[k].key);
+            return refuse_key(BOUNDARIES[k].key, error);
     return STATUS_OK;
+}
+
+// Parameters that a solver sees only if it takes their boundary.
+static const struct {
+    const Model *model;
+    const char *key;
+    BoundaryExtension needs;
+} ON_REQUEST[] = {{&pbd_model, "planes", TAKES_PLANES},
+                  {&pbd_model, "spheres", TAKES_SPHERES},
+                  {&pbd_model, "moving_walls", TAKES_MOVING_WALLS},
+                  {&pbf_model, "planes", TAKES_PLANES},
+                  {&pbf_model, "spheres", TAKES_SPHERES},
+                  {&xpbd_model, "moving_walls", TAKES_MOVING_WALLS},
+                  {&xpbd_model, "constants", TAKES_MOVING_WALLS}};
+
+static bool is_hidden(const Claim *claim, const Model *model, const char *key)
+{
+    for (size_t k = 0; k < COUNT_OF(ON_REQUEST); k++)
+        if (ON_REQUEST[k].model == model && strcmp(ON_REQUEST[k].key, key) == 0)
+            return !claim_takes(claim, ON_REQUEST[k].needs);
+    return false;
 }
 
 void supports_trim_parameters(const Claim *claim, const Model *model, json_t *parameters)
 {
-    static const struct {
-        const Model *model;
-        const char *key;
-        BoundaryExtension needs;
-    } ON_REQUEST[] = {{&pbd_model, "planes", TAKES_PLANES},
-                      {&pbd_model, "spheres", TAKES_SPHERES},
-                      {&pbd_model, "moving_walls", TAKES_MOVING_WALLS},
-                      {&pbf_model, "planes", TAKES_PLANES},
-                      {&pbf_model, "spheres", TAKES_SPHERES},
-                      {&xpbd_model, "moving_walls", TAKES_MOVING_WALLS},
-                      {&xpbd_model, "constants", TAKES_MOVING_WALLS}};
-    for (size_t k = 0; k < COUNT_OF(ON_REQUEST); k++)
-        if (ON_REQUEST[k].model == model && !claim_takes(claim, ON_REQUEST[k].needs))
-            json_object_del(parameters, ON_REQUEST[k].key);
+    for (const Parameter *row = model->parameters; row->name; row++)
+        if (is_hidden(claim, model, row->name))
+            json_object_del(parameters, row->name);
+}
+
+Status supports_boundaries(const Claim *claim, const Case *setup, Error *error)
+{
+    for (const Parameter *row = setup->model->parameters; row->name; row++)
+        if (row->items && is_hidden(claim, setup->model, row->name) && !case_parameter_is_default(setup, row))
+            return refuse_key(row->name, error);
+    return supports_box(claim, &setup->box, error);
 }
 
 // The keys of pbd's links are left out, since one of them is also a parameter of xpbd.
@@ -189,7 +211,7 @@ Status supports_case(const json_t *supports, const Case *setup, Error *error)
 {
     if (case_has_fixed(setup) && !setup->model->traits(setup).hard_spheres &&
         !json_is_true(json_object_get(supports, "fixed")))
-        return FAIL(error, STATUS_NOT_OFFERED, "the solver does not list 'fixed' under 'supports'");
+        return refuse_key("fixed", error);
     for (const Parameter *row = setup->model->parameters; row->name; row++) {
         const json_t *entry = json_object_get(supports, row->name);
         if (!admits_value(entry, row, setup->parameters, case_parameter_is_default(setup, row),

@@ -20,6 +20,9 @@ Status supports_read_boundaries(const json_t *supports, Claim *claim, Error *err
 // STATUS_NOT_OFFERED, with the key that the solver lacks for this box.
 Status supports_box(const Claim *claim, const Box *box, Error *error);
 
+// The same for a case's box, its moving walls, and its obstacles in a model that has them only on request.
+Status supports_boundaries(const Claim *claim, const Case *setup, Error *error);
+
 // Removes the parameters of the boundaries that the solver does not take, since a strict reader may refuse
 // them.
 void supports_trim_parameters(const Claim *claim, const Model *model, json_t *parameters);

@@ -1,6 +1,7 @@
 #include "study/judging.h"
 
 #include "models/own.h"
+#include "solvers/supports.h"
 #include "study/cache/cached_results.h"
 #include "study/cache/cached_runs.h"
 #include "study/cache/fingerprint.h"
@@ -77,10 +78,18 @@ static void take_scene(const Judging *judging, ExperimentRecord *record)
     keep_scene(judging->cache, judging->fingerprint, record);
 }
 
+// A built-in case with a boundary that the user's solver lacks is one skip, and not a row for each check.
+static bool is_passed_over(const Backends *backends, const Study *study, Error *why)
+{
+    return study->built_in && backends->other &&
+           supports_boundaries(&backends->other->claim, &study->experiment.setup, why) != STATUS_OK;
+}
+
 static bool judges_reference(const Backends *backends, const Study *study, const Check *check)
 {
+    Error why;
     return backends->judges_reference && !own_claim(&study->experiment.setup) &&
-           !check->compares_with_reference;
+           !check->compares_with_reference && !is_passed_over(backends, study, &why);
 }
 
 Status judge_reference(Judging *judging, Schedule *schedule, size_t task, Error *error)
@@ -99,7 +108,9 @@ Status judge_reference(Judging *judging, Schedule *schedule, size_t task, Error 
     TRY(status);
     ExperimentRecord record = {.definition = study_definition(study)};
     FORMAT(record.name, "%s", study->name);
-    if (judging->takes_scene && !own_claim(&study->experiment.setup) && schedule_goes_on(schedule, task))
+    Error why;
+    if (judging->takes_scene && !own_claim(&study->experiment.setup) &&
+        !is_passed_over(&v->backends, study, &why) && schedule_goes_on(schedule, task))
         take_scene(judging, &record);
     return report_add_experiment(judging->report, &record, error);
 }
@@ -119,6 +130,11 @@ static Status add_other_result(const Judging *judging, PlannedCheck *planned, Re
                                Error *error)
 {
     const Backends *backends = &judging->verification->backends;
+    Error why;
+    if (is_passed_over(backends, judging->study, &why))
+        return planned == judging->study->checks
+                   ? add_skip(judging, planned->check, backends->other->name, why.message, error)
+                   : STATUS_OK;
     if (backends->other)
         return judge_solver(judging, planned, backends->other, recording, judging->report, error);
     if (backends->other_is_missing)

@@ -6,8 +6,8 @@ parsers := $(wildcard src/formats/input/*.c src/formats/mesh/*.c src/formats/tab
     $(wildcard src/audit/*.c src/core/formula*.c src/report/latex/latex_*.c) src/opencl/formula_source.c \
     src/core/box.c src/core/mesh.c src/study/surface.c src/core/parameter.c $(addprefix src/util/,files.c output_file.c number.c text.c) \
     $(addprefix src/checks/order/,asymptote.c error_floor.c order_fit.c richardson.c table_verdict.c) \
-    $(addprefix src/study/,cache/archive.c claims/own_experiments.c members.c study.c) src/tools/fault_files.c \
-    $(addprefix src/solvers/,answer_line.c binary_table.c claim_reader.c command_words.c external_case.c external_output.c) \
+    $(addprefix src/study/,cache/archive.c claims/own_experiments.c claims/own_places.c members.c study.c) src/tools/fault_files.c \
+    $(addprefix src/solvers/,answer_line.c binary_table.c claim_reader.c command_words.c external_case.c external_output.c world_obstacles.c) \
     $(addprefix src/report/,page/html.c page/index_page.c plots/latex_figure.c plots/plot_script.c plots/svg.c report_json.c result_json.c) \
     src/report/latex/summary_tables.c src/report/error_table.c
 objects := $(patsubst %.c,$(out)/%.o,$(parsers) $(wildcard tests/fuzz/*.c))

@@ -4,6 +4,7 @@
 #include "solvers/answer_line.h"
 #include "solvers/binary_table.h"
 #include "solvers/external_case.h"
+#include "solvers/world_obstacles.h"
 #include "study/claims/own_experiments.h"
 
 #include <string.h>
@@ -30,6 +31,7 @@ static void read_description(Input input)
     text_free(&unread);
     if (solver.claim.own_physics)
         require_ok(own_experiments_list(&solver.claim, require_finite_numbers, NULL, &error), &error);
+    world_free_obstacles(&solver.claim.world);
     json_decref(description);
 }
 
