@@ -41,15 +41,16 @@ def _number(c: int, name: str) -> float:
 
 def _read_case(c: int, further_columns: Sequence[str]) -> Case:
     dimension, model = int(_number(c, "dimension")), library().pbdcheck_text(c, b"model").decode()
-    size, origin, periodic = (
-        np.array(library().pbdcheck_vector(c, name)[:dimension])
-        for name in (b"box.size", b"box.origin", b"box.periodic")
+    size, origin, periodic, is_open, tilt = (
+        np.array(library().pbdcheck_vector(c, f"box.{name}".encode())[:dimension])
+        for name in ("size", "origin", "periodic", "open", "tilt")
     )
+    shear = _number(c, "box.shear")
     case = Case(
         model=model,
         parameters={} if model == "neighbors" else json.loads(library().pbdcheck_text(c, b"parameters")),
         dimension=dimension,
-        box=Box(size, origin, periodic != 0) if size.any() else None,
+        box=Box(size, origin, periodic != 0, is_open != 0, tilt, shear) if size.any() else None,
         position=_column(c, "position", 3)[:, :dimension].copy(),
         velocity=_column(c, "velocity", 3)[:, :dimension].copy(),
         force=_column(c, "force", 3)[:, :dimension].copy(),
@@ -60,7 +61,7 @@ def _read_case(c: int, further_columns: Sequence[str]) -> Case:
         columns={name: _column(c, name).copy() for name in further_columns if model == "own"},
     )
     if model == "neighbors":
-        case.cutoff = _number(c, "cutoff")
+        case.cutoff, case.start = _number(c, "cutoff"), _number(c, "time.now") if shear else 0.0
     else:
         case.start, case.step = _number(c, "time.now"), _number(c, "time.step")
         case.steps, case.every = int(_number(c, "time.steps")), int(_number(c, "time.every"))

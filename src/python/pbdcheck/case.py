@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,11 +23,28 @@ class Unsupported(Exception):
 
 @dataclass(slots=True, eq=False)
 class Box:
-    """Each array has an entry per axis. An axis that is not periodic has walls."""
+    """Each array but `tilt` has an entry per axis. An axis that is neither periodic nor open has walls."""
 
     size: Floats
     origin: Floats
     periodic: NDArray[np.bool_]
+    open: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(3, bool))
+    tilt: Floats = field(default_factory=lambda: np.zeros(3))  # [xy] in 2D, and [xy, xz, yz] in 3D
+    shear: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.open, self.tilt = self.open[: len(self.size)], self.tilt[: 1 if len(self.size) == 2 else 3]
+
+    @property
+    def walls(self) -> NDArray[np.bool_]:
+        return ~(self.periodic | self.open)
+
+    def edges(self, time: float) -> Floats:
+        """The rows a, b and c. Under shear, b is the shortest shift to the image above at this time."""
+        edges = np.diag(self.size).astype(np.float64)
+        edges[np.tril_indices(len(self.size), -1)] = self.tilt
+        edges[1, 0] += math.remainder(self.shear * self.size[1] * time, self.size[0])
+        return edges
 
 
 @dataclass(slots=True, eq=False)
@@ -46,7 +64,7 @@ class Case:
     fixed: NDArray[np.bool_]
     columns: dict[str, Floats] = field(default_factory=dict)  # those of `world.columns`; add "energy" if you have it
     cutoff: float = 0.0  # of a search
-    start: float = 0.0
+    start: float = 0.0  # the clock at step 0, or of a search in a sheared box
     step: float = 0.0  # the time step
     steps: int = 0
     every: int = 1  # the number of steps between frames

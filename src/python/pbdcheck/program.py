@@ -46,6 +46,17 @@ def write_rows(out: BinaryIO, binary: bool, whole: Sequence[Integers], real: Seq
         out.writelines(",".join(map(repr, row)).encode() + b"\n" for row in rows)
 
 
+def read_box(box: Mapping[str, Any]) -> Box:
+    return Box(
+        np.array(box["size"], float),
+        np.array(box["origin"], float),
+        np.array(box["periodic"]),
+        np.array(box.get("open", [False] * 3)),
+        np.array(box.get("tilt", [0] * 3), float),
+        box.get("shear", 0.0),
+    )
+
+
 def read_case(path: str) -> tuple[Case, bool]:
     """Also tells whether its tables are binary."""
     with open(path, encoding="utf-8") as file:
@@ -60,7 +71,7 @@ def read_case(path: str) -> tuple[Case, bool]:
         model=given["model"],
         parameters=given["parameters"],
         dimension=dimension,
-        box=box and Box(np.array(box["size"], float), np.array(box["origin"], float), np.array(box["periodic"])),
+        box=box and read_box(box),
         position=vectors(""),
         velocity=vectors("v"),
         force=vectors("f"),
