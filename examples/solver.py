@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -21,6 +22,7 @@ DESCRIPTION = {
     "serve": True,
     "supports": {"sweep": ["lexicographic", "jacobi"], "response": ["push-out"]},
 }
+DESCRIPTION["supports"] |= dict.fromkeys(["tilt", "shear", "open", "planes", "spheres", "moving_walls"], True)
 
 Vec = list[float]
 ZERO: Vec = [0.0, 0.0, 0.0]
@@ -60,6 +62,14 @@ def limit_speed(v: Vec, lowest: float, highest: float) -> Vec:
     return v if lowest <= speed <= highest else scale(unit(v), min(max(speed, lowest), highest))
 
 
+def evaluate(formula: str, names: dict) -> float:
+    """With ** for ^, a formula is Python. The prefix keeps a name such as `lambda` from being a keyword."""
+    known = vars(math) | {"abs": abs, "min": min, "max": max, "mod": lambda a, b: a % b}
+    known |= {"sign": lambda a: (a > 0) - (a < 0), "step": lambda a: a >= 0} | names
+    code = re.sub(r"(?<![\w.])(?=[A-Za-z_])", "_", formula.strip().replace("^", "**"))
+    return eval(code, {"_" + name: value for name, value in known.items()})
+
+
 class System:
     """The particles and their space, as CASE.json gives them."""
 
@@ -71,11 +81,31 @@ class System:
         self.x, self.v, self.force = (
             [list(row) for row in zip(*(columns[prefix + axis] for axis in "xyz"))] for prefix in ("", "v", "f")
         )
-        self.seams: list[tuple[int, float, float]] = []  # axis, origin, side
-        self.walls: list[tuple[int, float, float]] = []
-        for axis in range(self.dimension if box else 0):
-            kind = self.seams if box["periodic"][axis] else self.walls
-            kind.append((axis, box["origin"][axis], box["size"][axis]))
+        self.box, self.shear = box, box["shear"] if box else 0.0
+        self.seams: list[tuple[int, float, float]] = []  # axis, origin, side; from z to x
+        for axis in reversed(range(self.dimension if box else 0)):
+            if box["periodic"][axis]:
+                self.seams.append((axis, box["origin"][axis], box["size"][axis]))
+        self.set_time(case["start"])
+
+    def set_time(self, time: float) -> None:
+        """Puts the images and the walls where they are at this time."""
+        box, p = self.box, self.parameters
+        self.walls: list[tuple[int, float, float]] = []  # axis, lower and upper coordinate
+        if not box:
+            return
+        xy, xz, yz = (box["tilt"] + [0.0, 0.0])[:3]
+        self.jump = self.shear * box["size"][1]
+        self.tilts = [ZERO, [xy, 0.0, 0.0], [xz, yz, 0.0]]  # of each edge, across its axis
+        self.offsets = [ZERO, [xy + math.fmod(self.jump * time, box["size"][0]), 0.0, 0.0], self.tilts[2]]
+        self.is_upright = not any(map(any, self.offsets))
+        moving = {wall["wall"]: wall["displacement"] for wall in p.get("moving_walls", [])}
+        names = (p.get("constants") or {}) | {"t": time}
+        for axis, (origin, side) in enumerate(zip(box["origin"], box["size"])):
+            if not box["periodic"][axis] and not box["open"][axis]:
+                faces = (f"{end}-{'xyz'[axis]}" for end in ("lower", "upper"))
+                low, high = (evaluate(moving[face][axis], names) if face in moving else 0.0 for face in faces)
+                self.walls.append((axis, origin + low, origin + side + high))
 
     def vector(self, name: str) -> Vec:
         return (self.parameters[name] + [0.0])[:3]
@@ -83,13 +113,27 @@ class System:
     def pairs(self) -> Iterator[tuple[int, int]]:
         return combinations(range(len(self.x)), 2)
 
-    def separation(self, i: int, j: int) -> Vec:
-        """x_i - x_j by minimum image."""
-        a, b = self.x[i], self.x[j]
+    def difference(self, a: Vec, b: Vec) -> Vec:
+        """a - b by minimum image."""
         r = [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
         for axis, _, side in self.seams:
-            r[axis] = math.remainder(r[axis], side)
+            before, r[axis] = r[axis], math.remainder(r[axis], side)
+            if not self.is_upright and before != r[axis]:
+                r = add(r, self.offsets[axis], -round((before - r[axis]) / side, 0))
         return r
+
+    def separation(self, i: int, j: int) -> Vec:
+        return self.difference(self.x[i], self.x[j])
+
+    def relative_velocity(self, v: list[Vec], i: int, j: int) -> Vec:
+        """v_i - v_j, through the same image."""
+        relative = add(v[i], v[j], -1)
+        if self.shear:
+            relative[0] -= self.jump * round((self.x[i][1] - self.x[j][1]) / self.box["size"][1], 0)
+        return relative
+
+    def flow(self, x: Vec) -> Vec:
+        return [self.shear * (x[1] - self.box["origin"][1] - self.box["size"][1] / 2), 0.0, 0.0] if self.shear else ZERO
 
     def neighbors(self, cutoff: float) -> list[list[int]]:
         near: list[list[int]] = [[] for _ in self.x]
@@ -99,29 +143,52 @@ class System:
                 near[j].append(i)
         return near
 
+    def lower_face(self, x: Vec, axis: int) -> float:
+        """The coordinate along this axis at which its lower face passes x."""
+        face = self.box["origin"][axis]
+        for later in range(axis + 1, self.dimension):
+            if self.tilts[later][axis]:
+                face += self.tilts[later][axis] * (x[later] - self.lower_face(x, later)) / self.box["size"][later]
+        return face
+
     def wrap(self) -> None:
-        for x in self.x:
-            for axis, origin, side in self.seams:
+        for x, v in zip(self.x, self.v):
+            for axis, _, side in self.seams:
+                before, origin = x[axis], self.lower_face(x, axis)
                 if not origin <= x[axis] < origin + side:
                     x[axis] = origin + (x[axis] - origin) % side
                 if x[axis] >= origin + side:  # rounding can land on the upper face
                     x[axis] = origin
+                if x[axis] != before:
+                    crossings = round((before - x[axis]) / side, 0)
+                    x[:] = add(x, self.offsets[axis], -crossings)
+                    v[0] -= crossings * self.jump * (axis == 1)
 
     def clamp(self, i: int, margin: float = 0.0) -> Vec:
-        """Puts a particle back between the walls, and returns how far it moved."""
+        """Pushes a particle out of the walls and obstacles, and returns how far it moved."""
         before = list(self.x[i])
-        for axis, origin, side in self.walls:
-            self.x[i][axis] = min(max(self.x[i][axis], origin + margin), origin + side - margin)
+        for axis, lower, upper in self.walls:
+            self.x[i][axis] = min(max(self.x[i][axis], lower + margin), upper - margin)
+        for plane in self.parameters.get("planes", []):
+            normal, r = unit((plane["normal"] + [0.0])[:3]), add(self.x[i], plane["point"] + [0.0], -1)
+            distance = sum(a * b for a, b in zip(r, normal))
+            self.x[i] = add(self.x[i], normal, max(margin - distance, 0.0))
+        for sphere in self.parameters.get("spheres", []):
+            r, sign = self.difference(self.x[i], sphere["center"] + [0.0]), -1 if sphere["hollow"] else 1
+            distance = sign * (norm(r) - sphere["radius"])
+            self.x[i] = add(self.x[i], unit(r) if any(r) else [1.0, 0.0, 0.0], sign * max(margin - distance, 0.0))
         return add(self.x[i], before, -1)
 
 
-def step_pbd(s: System) -> None:
+def step_pbd(s: System, end: float) -> None:
     p, x, w = s.parameters, s.x, s.weight
     movable = [i for i in range(len(x)) if w[i] > 0]
     start = [list(point) for point in x]
     force, center = s.vector("force"), s.vector("center")
     for i in movable:
-        x[i] = add(x[i], add(add(s.force[i], force), add(x[i], center, -1), -p["attraction"]), s.h)
+        outer = add(add(s.force[i], force), add(x[i], center, -1), -p["attraction"])
+        x[i] = add(x[i], add(outer, s.flow(x[i])), s.h)
+    s.set_time(end)
     for _ in range(p["sweeps"]):
         # A Jacobi sweep writes to a copy, so that no pair sees the corrections of another.
         moved, factor = (list(x), p["relaxation"]) if p["sweep"] == "jacobi" else (x, 1.0)
@@ -161,7 +228,7 @@ def kernel_terms(s: System, near: list[list[int]]) -> list[list[tuple[int, float
     return terms
 
 
-def step_pbf(s: System) -> None:
+def step_pbf(s: System, end: float) -> None:
     p, x, v, h = s.parameters, s.x, s.v, s.h
     compliant, volume, everyone = p["form"] == "compliant", p["volume"], range(len(x))
     own_weight, tensile_weight = kernel(s, 0)[0], kernel(s, 0.2 * p["support"])[0]
@@ -171,6 +238,7 @@ def step_pbf(s: System) -> None:
         x[i] = add(x[i], correction)
         v[i] = add(v[i], add(correction, s.clamp(i)), 1 / h)
 
+    s.set_time(end)
     for i in everyone:
         v[i] = add(v[i], add(s.vector("gravity"), s.force[i]), h)
         x[i] = add(x[i], v[i], h)
@@ -190,11 +258,11 @@ def step_pbf(s: System) -> None:
         for i in everyone:
             move(i, total((g, change[i] + change[j] - k * (w / tensile_weight) ** 4) for j, w, g in terms[i]))
     terms = kernel_terms(s, near)
-    curl = [total((cross(g, add(v[j], v[i], -1)), 1) for j, _, g in terms[i]) for i in everyone]
+    curl = [total((cross(g, s.relative_velocity(v, j, i)), 1) for j, _, g in terms[i]) for i in everyone]
     viscosity = p["viscosity"] * (h if compliant else 1)
     s.v = []
     for i in everyone:
-        drag = total((add(v[j], v[i], -1), volume * w) for j, w, _ in terms[i])
+        drag = total((s.relative_velocity(v, j, i), volume * w) for j, w, _ in terms[i])
         toward_curl = unit(total((g, norm(curl[j]) - norm(curl[i])) for j, _, g in terms[i]))
         velocity = add(add(v[i], drag, viscosity), cross(toward_curl, curl[i]), h * p["vorticity"])
         s.v.append(limit_speed(velocity, 0.0, p["max_speed"] or math.inf))
@@ -204,7 +272,8 @@ def steered_velocity(s: System, i: int, others: list[int]) -> Vec:
     p, v = s.parameters, s.v
     apart = [s.separation(i, j) for j in others]
     if p["rules"] == "cucker-smale":
-        pull = total((add(v[j], v[i], -1), (1 - (norm(r) / p["range"]) ** 2) ** 2) for j, r in zip(others, apart))
+        weights = [(1 - (norm(r) / p["range"]) ** 2) ** 2 for r in apart]
+        pull = total((s.relative_velocity(v, j, i), weight) for j, weight in zip(others, weights))
         return add(v[i], pull, s.h * p["coupling"])
     rules = {
         "alignment": total((unit(v[j]), 1) for j in others),
@@ -215,12 +284,13 @@ def steered_velocity(s: System, i: int, others: list[int]) -> Vec:
     return limit_speed(add(v[i], steering, s.h * p["speed"]), p["min_speed"], p["speed"])
 
 
-def step_boids(s: System) -> None:
+def step_boids(s: System, end: float) -> None:
     s.v = [list(steered_velocity(s, i, others)) for i, others in enumerate(s.neighbors(s.parameters["range"]))]
+    s.set_time(end)
     for i, v in enumerate(s.v):
         s.x[i] = x = add(s.x[i], v, s.h)
-        for axis, origin, side in s.walls:
-            if (x[axis] < origin and v[axis] < 0) or (x[axis] > origin + side and v[axis] > 0):
+        for axis, lower, upper in s.walls:
+            if (x[axis] < lower and v[axis] < 0) or (x[axis] > upper and v[axis] > 0):
                 v[axis] *= -s.parameters["restitution"]
         s.clamp(i)
 
@@ -231,7 +301,7 @@ def trajectory(case: dict) -> Iterator[tuple[object, ...]]:
     yield "step", "time", "id", "x", "y", "z", "vx", "vy", "vz"
     for step in range(case["steps"] + 1):
         if step > 0:
-            advance(s)
+            advance(s, case["start"] + step * s.h)
             s.wrap()
         if step % case["every"] == 0 or step == case["steps"]:
             yield from ((step, step * s.h, name, *x, *v) for name, x, v in zip(s.ids, s.x, s.v))

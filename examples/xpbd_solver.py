@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The xpbd model in plain Python, as docs/reference/models/xpbd.md defines it.
+"""The xpbd model in plain Python, as xpbd.md and boundaries.md in docs/reference/models define it.
 
 pbdcheck verify --solver 'python3 examples/xpbd_solver.py'
 """
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ DESCRIPTION = {
     "models": ["xpbd"],
     "dimensions": [2, 3],
     "precision": "double",
-    "supports": {"planes": True, "spheres": True},
+    "supports": dict.fromkeys(["tilt", "shear", "open", "planes", "spheres", "moving_walls"], True),
 }
 
 Json = dict[str, Any]
@@ -86,11 +87,68 @@ def by_color(constraints: list[Json]) -> list[Json]:
     return [constraints[k] for k in sorted(range(len(colors)), key=colors.__getitem__)]
 
 
+def evaluate(formula: str, names: Json) -> float:
+    """With ** for ^, a formula is Python. The prefix keeps a name such as `lambda` from being a keyword."""
+    known = vars(math) | {"abs": abs, "min": min, "max": max, "mod": lambda a, b: a % b}
+    known |= {"sign": lambda a: (a > 0) - (a < 0), "step": lambda a: a >= 0} | names
+    code = re.sub(r"(?<![\w.])(?=[A-Za-z_])", "_", formula.strip().replace("^", "**"))
+    return float(eval(code, {"_" + name: value for name, value in known.items()}))
+
+
+class Space:
+    """The box as it is at one time."""
+
+    def __init__(self, box: Json | None, parameters: Json, time: float) -> None:
+        box = box or {"size": [], "origin": [], "periodic": [], "open": [], "tilt": [], "shear": 0}
+        self.size, self.origin = box["size"], box["origin"]
+        xy, xz, yz = [*box["tilt"], 0, 0, 0][:3]
+        self.tilts = [ZERO, Vector(xy), Vector(xz, yz)]  # of each edge, across its axis
+        self.jump = Vector(box["shear"] * self.size[1]) if box["shear"] else ZERO
+        slide = math.fmod(self.jump.x * time, self.size[0]) if box["shear"] else 0
+        self.offsets = [ZERO, Vector(xy + slide), self.tilts[2]]
+        self.seams = [k for k in reversed(range(len(self.size))) if box["periodic"][k]]
+        moving = {wall["wall"]: wall["displacement"] for wall in parameters["moving_walls"]}
+        names = (parameters["constants"] or {}) | {"t": time}
+        self.walls: list[tuple[Vector, float, Vector]] = []  # the normal, its product with the wall, the displacement
+        for k in (k for k in range(len(self.size)) if not box["periodic"][k] and not box["open"][k]):
+            for end, side, face in ("lower", 1, self.origin[k]), ("upper", -1, self.origin[k] + self.size[k]):
+                moved = Vector(*(evaluate(formula, names) for formula in moving.get(f"{end}-{'xyz'[k]}", [])))
+                self.walls.append((side * AXES[k], side * (face + moved @ AXES[k]), moved))
+
+    def lower_face(self, x: Vector, k: int) -> float:
+        """The coordinate along axis k at which its lower face passes x."""
+        face: float = self.origin[k]
+        for later in range(k + 1, len(self.size)):
+            if tilt := self.tilts[later] @ AXES[k]:
+                face += tilt * (x @ AXES[later] - self.lower_face(x, later)) / self.size[later]
+        return face
+
+    def wrap(self, x: Vector) -> tuple[Vector, Vector]:
+        """Also gives what the velocity loses."""
+        before = x
+        for k in self.seams:
+            along, origin, size = x @ AXES[k], self.lower_face(x, k), self.size[k]
+            if not origin <= along < origin + size:
+                inside = origin + (along - origin) % size
+                inside = inside if inside < origin + size else origin
+                x = x - along * AXES[k] + inside * AXES[k] - round((along - inside) / size, 0) * self.offsets[k]
+        return x, self.image_velocity(before - x)
+
+    def image(self, r: Vector) -> Vector:
+        for k in self.seams:
+            if n := round(r @ AXES[k] / self.size[k], 0):
+                r = r - n * (self.size[k] * AXES[k] + self.offsets[k])
+        return r
+
+    def image_velocity(self, r: Vector) -> Vector:
+        return round(r.y / self.size[1], 0) * self.jump if self.jump.x else ZERO
+
+
 class Simulation:
     def __init__(self, case: Json) -> None:
         self.p, self.h, columns = case["parameters"], case["step"], case["particles"]
-        self.walls = list(self.faces(case["box"], periodic=False))
-        self.seams = list(self.faces(case["box"], periodic=True))
+        self.box = case["box"]
+        self.space = self.space_before = Space(self.box, self.p, case["start"])
         self.x, self.v, self.f = (
             [Vector(*row) for row in zip(*(columns[prefix + axis] for axis in "xyz"), strict=True)]
             for prefix in ("", "v", "f")
@@ -101,29 +159,15 @@ class Simulation:
         self.constraints = self.p["constraints"]
         if self.p["sweep"] == "colored":
             self.constraints = by_color(self.constraints)
-        self.x = [self.wrap(x) for x in self.x]
         self.b, self.d = self.x, [ZERO] * len(self.x)
         self.history: list[tuple[Vector, Vector]] = []  # x - x_prev and v - v_prev
 
-    @staticmethod
-    def faces(box: Json | None, periodic: bool) -> Iterator[tuple[Vector, float, float]]:
-        for k, size in enumerate(box["size"] if box else []):
-            if box and box["periodic"][k] == periodic:
-                yield AXES[k], box["origin"][k], size
-
-    def wrap(self, x: Vector) -> Vector:
-        for axis, origin, size in self.seams:
-            inside = origin + (x @ axis - origin) % size
-            x = x - (x @ axis) * axis + (inside if inside < origin + size else origin) * axis
-        return x
-
-    def image(self, r: Vector) -> Vector:
-        for axis, _, size in self.seams:
-            r = r - size * round(r @ axis / size) * axis
-        return r
-
     def between(self, i: int, j: int, d: list[Vector]) -> Vector:
-        return self.image(self.b[i] - self.b[j] + (d[i] - d[j]))
+        return self.space.image(self.b[i] - self.b[j] + (d[i] - d[j]))
+
+    def moved(self, i: int, j: int, d: list[Vector], tau: float) -> Vector:
+        """d_i - d_j, through the same image."""
+        return d[i] - d[j] - tau * self.space.image_velocity(self.b[i] - self.b[j] + (d[i] - d[j]))
 
     def project(self, multipliers: list[float], tau: float) -> None:
         jacobi = self.p["sweep"] == "jacobi"
@@ -132,7 +176,8 @@ class Simulation:
         for k, c in enumerate(self.constraints):
             ranks = [self.rank[number] for number in c["ids"]]
             is_joint = c["kind"] == "bend" and len(ranks) == 3
-            edges = [self.between(i, ranks[m if is_joint else 0], seen) for m, i in enumerate(ranks[1:])]
+            ends = [(i, ranks[m if is_joint else 0]) for m, i in enumerate(ranks[1:])]
+            edges = [self.between(i, j, seen) for i, j in ends]
             try:
                 value, others = measure(c["kind"], edges)
             except ZeroDivisionError:
@@ -148,7 +193,10 @@ class Simulation:
                 delta = -self.p["stiffness"] * error * omega / s
             else:
                 a, gamma = c["compliance"] / tau**2, c["compliance"] * c["damping"] / tau
-                rate = sum(g @ seen[i] for i, g in gradients)
+                moves = [self.moved(i, j, seen, tau) for i, j in ends] if gamma else [ZERO] * len(ends)
+                if is_joint:
+                    moves[1] += moves[0]
+                rate = sum(g @ move for g, move in zip(others, moves, strict=True))
                 delta = -(error + a * multipliers[k] + gamma * rate) / ((1 + gamma) * s / omega + a)
             multipliers[k] += delta
             for i, g in gradients:
@@ -167,7 +215,7 @@ class Simulation:
                 overlap = self.radius[i] + self.radius[j] - abs(r)
                 if overlap > 0 and w[i] + w[j] > 0:
                     n = 1 / abs(r) * r if abs(r) else -1 * X
-                    contacts.append((i, j, overlap, n, self.d[i] - self.d[j]))
+                    contacts.append((i, j, overlap, n, self.moved(i, j, self.d, self.h)))
                     total[i] += overlap
                     total[j] += overlap
         for i, j, overlap, n, moved in contacts:
@@ -176,21 +224,22 @@ class Simulation:
             self.d[i] += w[i] * change
             self.d[j] -= w[j] * change
 
-    def boundaries(self, i: int) -> Iterator[tuple[float, Vector]]:
-        """Each boundary's distance and normal, from where the one before left the particle."""
-        for axis, origin, size in self.walls:
-            yield (self.b[i] + self.d[i]) @ axis - origin, axis
-            yield origin + size - (self.b[i] + self.d[i]) @ axis, -1 * axis
+    def boundaries(self, i: int) -> Iterator[tuple[float, Vector, Vector]]:
+        """Each boundary's distance, normal and travel in this step, from where the one before left the particle."""
+        for (n, level, moved), (_, _, moved_before) in zip(self.space.walls, self.space_before.walls, strict=True):
+            yield (self.b[i] + self.d[i]) @ n - level, n, moved - moved_before
         for plane in self.p["planes"]:
             n = Vector(*plane["normal"])
             n = 1 / abs(n) * n
-            yield (self.b[i] - Vector(*plane["point"]) + self.d[i]) @ n, n
+            yield (self.b[i] - Vector(*plane["point"]) + self.d[i]) @ n, n, ZERO
         for sphere in self.p["spheres"]:
-            r = self.image(self.b[i] - Vector(*sphere["center"]) + self.d[i])
+            apart = self.b[i] - Vector(*sphere["center"]) + self.d[i]
+            r, travel = self.space.image(apart), self.h * self.space.image_velocity(apart)
             side = -1 if sphere["hollow"] else 1
-            yield side * (abs(r) - sphere["radius"]), side * (1 / abs(r) * r if abs(r) else X)
+            yield side * (abs(r) - sphere["radius"]), side * (1 / abs(r) * r if abs(r) else X), travel
 
-    def step(self) -> None:
+    def step(self, end: float) -> None:
+        self.space_before, self.space = self.space, Space(self.box, self.p, end)
         x, v, free = self.x, self.v, [i for i, w in enumerate(self.w) if w]
         self.b, u, tau = x, v, self.h
         if self.history:
@@ -205,13 +254,16 @@ class Simulation:
             if any(self.radius):
                 self.collide_pairs()
             for i in free:
-                for distance, n in self.boundaries(i):
+                for distance, n, travel in self.boundaries(i):
                     if distance < self.radius[i]:
-                        self.d[i] += self.response(self.radius[i] - distance, n, self.d[i], 1)
-        self.v = [1 / tau * d for d in self.d]
-        self.x = [self.wrap(b + d) for b, d in zip(self.b, self.d, strict=True)]
-        if self.p["integrator"] == "bdf2":
-            self.history = [(self.b[i] - x[i] + d, self.v[i] - v[i]) for i, d in enumerate(self.d)]
+                        self.d[i] += self.response(self.radius[i] - distance, n, self.d[i] - travel, 1)
+        self.x, self.v, self.history = [], [], []
+        for i, d in enumerate(self.d):
+            wrapped, jump = self.space.wrap(self.b[i] + d)
+            self.x.append(wrapped)
+            self.v.append(1 / tau * d - jump)
+            if self.p["integrator"] == "bdf2":
+                self.history.append((self.b[i] - x[i] + d - self.h * jump, 1 / tau * d - v[i]))
 
 
 def run(case_path: str, out_path: str) -> None:
@@ -222,7 +274,7 @@ def run(case_path: str, out_path: str) -> None:
         print("step,id,x,y,z,vx,vy,vz", file=out)
         for step in range(case["steps"] + 1):
             if step > 0:
-                simulation.step()
+                simulation.step(case["start"] + step * case["step"])
             if step % case["every"] == 0 or step == case["steps"]:
                 for number, i in simulation.rank.items():
                     print(step, number, *simulation.x[i], *simulation.v[i], sep=",", file=out)
