@@ -18,23 +18,53 @@ STYLE, COEFFICIENTS, RANGE, SPACING, ORDER, MORE_LAWS = {
 md = lammps.lammps(cmdargs=["-log", "none", "-screen", "none"])
 
 
-def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
-    if (box := case.box) is None or list(box.periodic) != [True, False, True]:
-        raise pbdcheck.Unsupported("the walls must be those of the y axis")
+def create_box(box: pbdcheck.Box, time: float) -> None:
+    faces = " ".join(
+        "p" if periodic else "f" if walls else "m" for periodic, walls in zip(box.periodic, box.walls, strict=True)
+    )
     block = " ".join(f"{low} {low + size}" for low, size in zip(box.origin, box.size, strict=True))
-    md.commands_string(f"clear\natom_style sphere\nboundary p f p\nregion all block {block}\ncreate_box 1 all")
-    md.create_atoms(case.count, None, [1] * case.count, case.position.ravel().tolist(), case.velocity.ravel().tolist())
+    tilts = (box.edges(time) * box.periodic[:, None])[np.tril_indices(3, -1)]  # only periodic edges make images
+    region = f"prism {block} {' '.join(map(str, tilts))}" if tilts.any() or box.shear else f"block {block}"
+    md.commands_string(
+        f"clear\natom_style sphere\natom_modify map yes\nboundary {faces}\nbox tilt large\nregion all {region}\ncreate_box 1 all"
+    )
+
+
+def start_shear(box: pbdcheck.Box, step: float, steps: int) -> None:
+    """`fix deform` moves the box after a step's forces, so the box must be a step ahead, but for the first forces."""
+    prepare = f"run 0 start 0 stop {steps}"
+    md.commands_list([f"fix shear all deform 1 xy erate {box.shear} remap ${{remap}} flip no", prepare])
+    forces = {name: md.gather_atoms(name, 1, 3) for name in ("f", "torque")}
+    md.commands_list([f"change_box all xy delta $({box.shear * box.size[1] * step}*v_lead)", prepare])
+    for name, values in forces.items():
+        md.scatter_atoms(name, 1, 3, values)
+
+
+def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
+    if (box := case.box) is None:
+        raise pbdcheck.Unsupported("it needs a box")
+    create_box(box, case.start)
+    md.create_atoms(
+        case.count, None, [1] * case.count, case.position.ravel().tolist(), case.velocity.ravel().tolist(), None, True
+    )
     md.numpy.extract_atom("rmass")[: case.count] = case.mass
     md.commands_string(f"pair_style {STYLE}\npair_coeff * * {COEFFICIENTS}\ncomm_modify vel yes\ntimestep {case.step}")
     md.command("neigh_modify delay 0")  # older versions wait 10 steps, in which a fast pair can meet unseen
-    md.commands_list(["fix move all nve/sphere", "fix walls all wall/reflect ylo EDGE yhi EDGE", *COMMANDS, "run 0"])
+    walls = [f"fix {axis} all wall/reflect {axis}lo EDGE {axis}hi EDGE" for axis in np.array(list("xyz"))[box.walls]]
+    md.commands_list(["variable remap string v", "variable lead equal 1"])
+    md.commands_list(["fix move all nve/sphere", *walls, *COMMANDS])
+    if box.shear:
+        start_shear(box, case.step, case.steps)
+    else:
+        md.command("run 0")
     for steps in case.intervals:
-        md.command(f"run {steps} pre no post no")
+        md.command(f"run {steps} start 0 stop {case.steps} pre no post no")
         x, v = (np.frombuffer(md.gather_atoms(name, 1, 3)).reshape(-1, 3) for name in "xv")
         yield x, v, {"energy": case.mass * (v * v).sum(axis=1) / 2 + md.get_thermo("pe")}  # which is per atom
 
 
 BOX = {"size": [16, 14, 16], "periodic": [True, False, True]}
 WORLD = {"box": BOX, "resizable": True, "range": RANGE, "spacing": SPACING, "speed": 1, "step": 0.005}
-CLAIM = {"world": WORLD, "order": ORDER, "laws": f"{LAWS} {MORE_LAWS}".split()}
+CLAIM = {"world": WORLD, "order": ORDER, "laws": f"{LAWS} lattice {MORE_LAWS}".split()}
+CLAIM["supports"] = {"tilt": True, "shear": True, "open": True}
 pbdcheck.serve({"models": ["own"], "dimensions": [3], "precision": "double"} | CLAIM, run=run, arguments=sys.argv[2:])

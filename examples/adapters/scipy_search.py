@@ -18,4 +18,4 @@ def neighbors(case: pbdcheck.Case) -> tuple[ArrayLike, ArrayLike]:
 
 
 DESCRIPTION = {"models": ["neighbors"], "dimensions": [2, 3], "precision": "double", "search": {"inclusive": True}}
-pbdcheck.serve(DESCRIPTION, neighbors=neighbors)
+pbdcheck.serve(DESCRIPTION | {"supports": {"open": True}}, neighbors=neighbors)
