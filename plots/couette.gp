@@ -42,7 +42,7 @@ do for [format in formats] {
     set ytics round_step(most / 2.2)
     set ylabel 'departure'
     plot for [k = 1:results] for [side in '1 -1'] data using (place(0)):(of(k, side * cell('limit'))) \
-             smooth unique with lines linetype style_of(k) linewidth 0.8 dashtype solid \
+             smooth unique with lines linetype style_of(k) linewidth 0.8 \
              title (k == 1 && side == 1 ? 'limit' : '') at screen key_x(1.5), key_y(2), \
          for [k = 1:results] data using (place(0)):(of(k, cell('departure'))) with points \
              linetype style_of(k) linewidth 0.8 notitle

@@ -23,7 +23,8 @@ static Status accelerate(RungeKuttaStage *s, Error *error)
 {
     const PbfParameters *p = s->setup->parameters;
     const int dimension = s->setup->box.dimension;
-    TRY(neighbors_find(&s->neighbors, &s->box, s->x, s->count, p->support, error));
+    const Box box = s->box;
+    TRY(neighbors_find(&s->neighbors, &box, s->x, s->count, p->support, error));
     for (size_t i = 0; i < s->count; i++) {
         double C = p->volume * pbf_weight(p, dimension, 0) - 1;
         FOR_EACH_PARTNER (other, s, i)

@@ -350,19 +350,18 @@ static Status search(LadderSearch *s, Result *result, Error *error)
     return STATUS_OK;
 }
 
-Status ladder_search(const LadderCheck *check, const Trial *given, Result *result, Error *error)
+Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
 {
     // The memo's length serves every precision, so the clock stays out of it. See ladder_slide_rounding.
-    Trial without_clock = *given;
-    if (given->setup->box.shear != 0)
-        without_clock.traits.extent = given->setup->model->traits(given->setup).extent;
-    const Trial *trial = &without_clock;
+    Trial without_clock = *trial;
+    if (trial->setup->box.shear != 0)
+        without_clock.traits.extent = trial->setup->model->traits(trial->setup).extent;
     LadderSearch s = {check,
-                      trial,
+                      &without_clock,
                       *(const LadderOptions *)trial->options,
                       .setup = *trial->setup,
                       .options = malloc(check->options_size),
-                      .trial = *trial};
+                      .trial = without_clock};
     if (!s.options)
         return OUT_OF_MEMORY(error);
     memcpy(&s.setup, trial->setup, sizeof s.setup); // with its padding, which the cache compares
