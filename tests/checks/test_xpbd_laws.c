@@ -224,20 +224,23 @@ TEST(a_bdf2_run_whose_frames_hide_its_periods_is_not_judged)
     "parameters: {radius: 0.25, gravity: [0, -10], " parameters "}\n"
 #define FLOOR "{point: [0, 0], normal: [0, 1]}"
 
-// Each case that is denied the law really breaks it, and its neighbor keeps it.
-TEST(containment_is_denied_only_where_a_correct_step_can_break_it)
+// Each case with an excused touch really leaves the grain within a boundary, and its neighbor has none.
+TEST(containment_is_excused_only_where_a_correct_step_can_break_it)
 {
-    static const char *const CASES[][3] = {
+    static const char *const CASES[][2] = {
         {GRAIN("planes: [" FLOOR ", {point: [2, 0], normal: [-1, -1]}]"),
-         GRAIN("planes: [" FLOOR ", {point: [2, 0], normal: [-1, 1]}]"), "into another"},
+         GRAIN("planes: [" FLOOR ", {point: [2, 0], normal: [-1, 1]}]")},
         {GRAIN("friction: 1, spheres: [{center: [0, 1], radius: 1, hollow: true}]"),
-         GRAIN("spheres: [{center: [0, 1], radius: 1, hollow: true}]"), "hollow"},
+         GRAIN("spheres: [{center: [0, 1], radius: 1, hollow: true}]")},
         {GRAIN("planes: [" FLOOR "], spheres: [{center: [2, 1], radius: 1}]"),
-         GRAIN("planes: [" FLOOR "], spheres: [{center: [2, 2], radius: 1}]"), "into another"},
+         GRAIN("planes: [" FLOOR "], spheres: [{center: [2, 2], radius: 1}]")},
     };
     for (size_t k = 0; k < COUNT_OF(CASES); k++) {
-        assert_judged(verdict_on(CASES[k][0], "containment", the_reference()), VERDICT_SKIP, CASES[k][2]);
-        assert_judged(verdict_on(CASES[k][1], "containment", the_reference()), VERDICT_PASS, "");
+        const Result excused = verdict_on(CASES[k][0], "containment", the_reference()),
+                     whole = verdict_on(CASES[k][1], "containment", the_reference());
+        assert_judged(excused, VERDICT_PASS, "are not judged");
+        assert_judged(whole, VERDICT_PASS, "");
+        assert_null(strstr(whole.reason, "are not judged"));
         Study study = study_of("%s", CASES[k][0]);
         const Case *setup = &study.experiment.setup;
         Trajectory run = run_of(the_reference(), setup, 1);
@@ -263,7 +266,7 @@ int main(void)
         cmocka_unit_test(steps_that_hang_on_a_rounding_raise_no_alarm),
         cmocka_unit_test(a_body_that_flies_as_one_is_no_evidence),
         cmocka_unit_test(a_bdf2_run_whose_frames_hide_its_periods_is_not_judged),
-        cmocka_unit_test(containment_is_denied_only_where_a_correct_step_can_break_it),
+        cmocka_unit_test(containment_is_excused_only_where_a_correct_step_can_break_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

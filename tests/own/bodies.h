@@ -245,7 +245,7 @@ static inline bool body_scheme_takes(const BodyScheme *scheme, const Case *setup
     const XpbdParameters *p = setup->parameters;
     Boundaries all;
     boundaries_list(&all, &setup->box, &p->obstacles);
-    bool takes = p->form == XPBD_COMPLIANT && all.count == 0 &&
+    bool takes = p->form == XPBD_COMPLIANT && all.count == 0 && setup->box.shear == 0 &&
                  (!xpbd_has_contacts(setup) || (scheme->method == PROJECTION && setup->particles.count == 2));
     for (size_t k = 0; k < setup->constraints.count; k++)
         takes &= setup->constraints.items[k].compliance > 0 || scheme->method != IMPLICIT_EULER;

@@ -47,6 +47,7 @@ typedef struct {
     Frame state;
     Vec *x, *v, *first, *second; // room for a step's intermediate values
     double *excess;
+    Box box; // at the time that the positions belong to
 } SchemeRun;
 
 static inline double off_by(const SchemeRun *r)
@@ -56,7 +57,7 @@ static inline double off_by(const SchemeRun *r)
 
 static inline Vec separation(const SchemeRun *r, Vec a, Vec b)
 {
-    return r->scheme->flaw == NO_NEAREST_IMAGE ? vec_sub(a, b) : box_separation(&r->setup->box, a, b);
+    return r->scheme->flaw == NO_NEAREST_IMAGE ? vec_sub(a, b) : box_separation(&r->box, a, b);
 }
 
 static inline double mobility(const SchemeRun *r, size_t i)
@@ -80,7 +81,6 @@ static inline void project_pair(SchemeRun *r, size_t i, size_t j, const Vec *see
 static inline void sweep(SchemeRun *r)
 {
     const Method method = r->scheme->method;
-    const Box *box = &r->setup->box;
     const size_t count = r->state.count, colors = method == COLORED ? 3 : 1;
     memcpy(r->first, r->state.x, count * sizeof(Vec));
     for (size_t color = 0; color < colors; color++)
@@ -89,12 +89,14 @@ static inline void sweep(SchemeRun *r)
                 if ((i + j) % colors == color)
                     project_pair(r, i, j, method == JACOBI ? r->first : r->state.x,
                                  method == JACOBI ? 0.4 : 1);
+    Boundaries all;
+    boundaries_list(&all, &r->box, &((const PbdParameters *)r->setup->parameters)->obstacles);
     for (size_t i = 0; i < count; i++) {
-        const double radius = r->setup->particles.radius[i];
-        for (int axis = 0; axis < box->dimension && mobility(r, i) > 0; axis++)
-            if (box_has_walls(box, axis))
-                r->state.x[i].e[axis] = fmin(fmax(r->state.x[i].e[axis], box->origin.e[axis] + radius),
-                                             box_upper(box, axis) - radius);
+        for (size_t k = all.count; k-- > 0 && mobility(r, i) > 0;) {
+            const Gap gap = boundary_gap(&all, k, r->state.x[i]);
+            r->state.x[i] =
+                vec_step(r->state.x[i], fmax(0, r->setup->particles.radius[i] - gap.distance), gap.normal);
+        }
     }
 }
 
@@ -105,11 +107,14 @@ static inline void step_pbd(SchemeRun *r)
     for (size_t i = 0; i < r->state.count; i++) {
         const Vec x = r->x[i] = r->state.x[i];
         Vec force = pbd_outer_force(r->setup, i, x, t);
-        if (midpoint)
-            force = pbd_outer_force(r->setup, i, box_wrap(&r->setup->box, vec_step(x, h / 2, force), NULL),
-                                    t + h / 2);
+        if (midpoint) {
+            const Vec halfway = vec_step(x, h / 2, force), wrapped = box_wrap(&r->box, halfway, NULL);
+            force = vec_add(pbd_outer_force(r->setup, i, wrapped, t + h / 2),
+                            box_image_velocity(&r->box, halfway, wrapped));
+        }
         r->state.x[i] = vec_step(x, mobility(r, i) > 0 ? h : 0, force);
     }
+    r->box.time = t + h;
     for (int k = 0; k < (midpoint ? 6 : 1); k++)
         sweep(r);
     for (size_t i = 0; i < r->state.count; i++)
@@ -225,15 +230,14 @@ static inline bool scheme_takes(const Scheme *scheme, const Case *setup)
         takes &= !setup->particles.fixed[i] || setup->model == &pbd_model;
     const PbdParameters *pbd = setup->parameters;
     const PbfParameters *pbf = setup->parameters;
-    const BounceParameters *bounce = setup->parameters;
     if (!takes || setup->model == &pbd_model)
         return takes && pbd->adhesion == 0;
+    if (setup->box.shear != 0 || obstacles_count(setup->model->traits(setup).obstacles) > 0)
+        return false;
     if (setup->model == &pbf_model)
         return pbf->form != FORM_TEXTBOOK && pbf->kernel == KERNEL_WENDLAND && pbf->walls != WALLS_MIRROR &&
                pbf->vorticity == 0 && isnan(pbf->max_speed);
-    if (setup->model == &bounce_model)
-        return bounce->obstacles.plane_count + bounce->obstacles.sphere_count == 0;
-    return !boids_have_target(setup->parameters);
+    return setup->model == &bounce_model || !boids_have_target(setup->parameters);
 }
 
 static inline Vec as_stored(const Solver *solver, Vec a)
@@ -258,18 +262,20 @@ static inline Status run_scheme(Solver *self, const Run *run, Error *error)
                    .v = POOL_NEW(&pool, Vec, first.count),
                    .first = POOL_NEW(&pool, Vec, first.count),
                    .second = POOL_NEW(&pool, Vec, first.count),
-                   .excess = POOL_NEW(&pool, double, first.count)};
+                   .excess = POOL_NEW(&pool, double, first.count),
+                   .box = setup->box};
     assert_ok(frame_copy(&r.state, &first, error), error);
     Status status = run->sink.receive(run->sink.context, &r.state, error);
     while (status == STATUS_OK && r.state.step < setup->steps) {
         for (const long next = next_frame_step(r.state.step, run->every, setup->steps);
              r.state.step < next;) {
             (setup->model == &pbd_model ? step_pbd : step_with_inertia)(&r);
+            r.box.time = r.state.time = case_time(setup, ++r.state.step);
             for (size_t i = 0; i < first.count; i++) {
-                r.state.x[i] = as_stored(self, box_wrap(&setup->box, r.state.x[i], NULL));
+                box_wrap_particle(&r.box, &r.state.x[i], &r.state.v[i], NULL);
+                r.state.x[i] = as_stored(self, r.state.x[i]);
                 r.state.v[i] = as_stored(self, r.state.v[i]);
             }
-            r.state.time = case_time(setup, ++r.state.step);
         }
         status = run->sink.receive(run->sink.context, &r.state, error);
     }

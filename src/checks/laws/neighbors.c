@@ -191,11 +191,16 @@ static Status search_states(NeighborsRun *searches, Trajectory *run, double cuto
         TRY(search_state(searches, last, cutoff * (fifths / 5.0), ", with particles moved onto the faces",
                          error));
     TRY(search_beyond_open_faces(searches, &box, last, cutoff, error));
-    const Box reduced = box_reduced(&box);
-    if (box_is_tilted(&box))
-        TRY(search_across_cells(searches, &box, last, cutoff, error));
-    return box_equal(&reduced, &box) ? STATUS_OK
-                                     : search_across_cells(searches, &reduced, last, cutoff, error);
+    // A solver may make its cells in the box as it is given or as it is least tilted, and under shear with
+    // the slide to either side.
+    Box shape = box_reduced(&box);
+    if (box_is_tilted(&shape))
+        TRY(search_across_cells(searches, &shape, last, cutoff, error));
+    if (box.shear != 0)
+        box_set_tilt(&shape, vec(box_slide(&box) - copysign(box_side(&box, 0), box_slide(&box)), 0, 0));
+    else if (box_equal(&shape, &box))
+        return STATUS_OK;
+    return search_across_cells(searches, box.shear != 0 ? &shape : &box, last, cutoff, error);
 }
 
 static void report(const NeighborsRun *searches, Result *result)

@@ -63,7 +63,32 @@ static bool keeps_images(const Box *box, const Transform *twin)
     return true;
 }
 
-static size_t list_mirrors(const Trial *trial, Transform *twins)
+// Whether neither a wall nor its own image acts on the group, however it is turned about its middle.
+static bool is_isolated(const Trial *trial, const Trajectory *run, Vec *pivot)
+{
+    const Box *box = &trial->setup->box;
+    const Vec *start = run->frames[0].x;
+    if (box->bounded && trial->undeclared & LAW(LOCALITY) && trial->solver->claim.lists_laws)
+        return false;
+    *pivot = start[0];
+    for (size_t i = 0; i < run->frames[0].count; i++)
+        *pivot = vec_step(*pivot, 1 / (double)run->frames[0].count, box_separation(box, start[i], start[0]));
+    double radius = 0;
+    for (const Frame *frame = run->frames; frame < run->frames + run->count; frame++) {
+        const Box now = box_at(box, frame->time);
+        for (size_t i = 0; i < frame->count; i++)
+            radius = fmax(radius, box_distance(&now, frame->x[i], *pivot) +
+                                      trial->setup->step * vec_norm(frame->v[i]));
+    }
+    for (int axis = 0; axis < box->dimension && box->bounded; axis++)
+        if (!box->open[axis] && APART * trial->traits.range >
+                                    (box->periodic[axis] ? box_width(box, axis) - 2 * radius
+                                                         : box_nearer_face_gap(box, axis, *pivot) - radius))
+            return false;
+    return true;
+}
+
+static size_t list_mirrors(const Trial *trial, const Trajectory *run, Transform *twins)
 {
     static const char *const NAMES[] = {"x-mirrored", "y-mirrored", "z-mirrored"};
     size_t count = 0;
@@ -72,7 +97,8 @@ static size_t list_mirrors(const Trial *trial, Transform *twins)
             continue;
         twins[count] = unturned(trial, NAMES[axis]);
         twins[count].turn[axis].e[axis] = -1;
-        count += keeps_images(&trial->setup->box, &twins[count]);
+        count +=
+            keeps_images(&trial->setup->box, &twins[count]) || is_isolated(trial, run, &twins[count].pivot);
     }
     // Negating all three axes keeps the images of any box.
     if (count == 0 && trial->setup->box.dimension == 3 && vec_is_zero(gravity_in(trial->setup))) {
@@ -84,33 +110,15 @@ static size_t list_mirrors(const Trial *trial, Transform *twins)
     return count;
 }
 
-// A group that neither a wall nor its own image acts on can be turned by any angle about gravity.
+// An isolated group can be turned by any angle about gravity.
 static size_t turn_freely(const Trial *trial, const Trajectory *run, Transform *twin)
 {
-    const Box *box = &trial->setup->box;
-    const Vec gravity = gravity_in(trial->setup), *start = run->frames[0].x;
-    if ((box->dimension == 2 && !vec_is_zero(gravity)) ||
-        (box->bounded && trial->undeclared & LAW(LOCALITY) && trial->solver->claim.lists_laws))
-        return 0;
+    const int dimension = trial->setup->box.dimension;
+    const Vec gravity = gravity_in(trial->setup);
     *twin = unturned(trial, "turned");
-    twin->pivot = start[0];
-    for (size_t i = 0; i < run->frames[0].count; i++)
-        twin->pivot =
-            vec_step(twin->pivot, 1 / (double)run->frames[0].count, box_separation(box, start[i], start[0]));
-    double radius = 0;
-    for (const Frame *frame = run->frames; frame < run->frames + run->count; frame++) {
-        const Box now = box_at(box, frame->time);
-        for (size_t i = 0; i < frame->count; i++)
-            radius = fmax(radius, box_distance(&now, frame->x[i], twin->pivot) +
-                                      trial->setup->step * vec_norm(frame->v[i]));
-    }
-    for (int axis = 0; axis < box->dimension && box->bounded; axis++)
-        if (!box->open[axis] &&
-            APART * trial->traits.range > (box->periodic[axis]
-                                               ? box_width(box, axis) - 2 * radius
-                                               : box_nearer_face_gap(box, axis, twin->pivot) - radius))
-            return 0;
-    transform_turn_about(twin, box->dimension, vec_is_zero(gravity) ? vec(1, 2, 3) : gravity);
+    if ((dimension == 2 && !vec_is_zero(gravity)) || !is_isolated(trial, run, &twin->pivot))
+        return 0;
+    transform_turn_about(twin, dimension, vec_is_zero(gravity) ? vec(1, 2, 3) : gravity);
     return 1;
 }
 
@@ -145,7 +153,7 @@ size_t twins_in_setting(const Trial *trial, const Transform *wanted, const Traje
     case LAW_DRIFT:
         return drift_within_walls(trial, run, twins);
     case LAW_MIRROR:
-        return list_mirrors(trial, twins);
+        return list_mirrors(trial, run, twins);
     case LAW_ROTATION:
         return list_turns(trial, run, twins);
     default:
