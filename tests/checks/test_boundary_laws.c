@@ -63,7 +63,7 @@ static Case soft_case(Setting setting, int dimension, bool is_own, uint64_t seed
 {
     const Vec sides = dimension == 2 ? vec(5.3, 4.7, 0) : vec(4.3, 3.7, 3.1);
     Case setup = {&SOFT_MODELS[is_own], box_upright(dimension, vec(-1.3, 0.7, 0), sides, "all"),
-                  .step = 0x1p-5, .steps = 16};
+                  .step = 0x1p-5, .steps = 24};
     setup.parameters = calloc(1, sizeof(Surroundings));
     assert_non_null(setup.parameters);
     surround(&setup, setting);

@@ -36,12 +36,26 @@ static bool is_put_on_seam(const Continuity *c, int axis)
            !(axis == 1 && trial_pins_sliding_seam(c->trial));
 }
 
+// A solver's own physics may blow up within its obstacles.
+static bool leads_into_own_obstacle(const Continuity *c, const Frame *state, Vec shift)
+{
+    size_t nearest;
+    for (size_t i = 0; i < state->count && c->trial->traits.keeps_setting; i++)
+        if (boundaries_clearance(&c->boundaries, vec_add(state->x[i], shift), &nearest) <
+            fmin(c->trial->traits.wall_range, boundaries_clearance(&c->boundaries, state->x[i], &nearest)) -
+                SHAKE * c->trial->traits.range)
+            return true;
+    return false;
+}
+
 // The chosen particle stays on its seams, so the fixed ones must move too, or a tie with them would stay.
 static void shake(Continuity *c, const Frame *state, size_t chosen, Random *random)
 {
     const Box *box = &c->shaken.box;
     Particles *particles = &c->shaken.particles;
-    const bool on_seam[] = {is_put_on_seam(c, 0), is_put_on_seam(c, 1), is_put_on_seam(c, 2)};
+    bool on_seam[] = {is_put_on_seam(c, 0), is_put_on_seam(c, 1), is_put_on_seam(c, 2)};
+    if (leads_into_own_obstacle(c, state, seam_shift(box, on_seam, state->x[chosen])))
+        on_seam[0] = on_seam[1] = on_seam[2] = false;
     const Vec shift = seam_shift(box, on_seam, state->x[chosen]);
     const double size = SHAKE * comparison_length(c->trial);
     for (size_t i = 0; i < state->count; i++) {

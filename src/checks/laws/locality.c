@@ -48,9 +48,23 @@ static void keep_clear_sites(const Locality *l, double margin, Sites *sites)
     }
 }
 
+// The box, or in free space the cube around a hollow sphere.
+static Box region_of(const Locality *l)
+{
+    const Obstacles *obstacles = l->trial->traits.obstacles;
+    const int dimension = l->start.box.dimension;
+    for (size_t k = 0; obstacles && k < obstacles->sphere_count && !l->start.box.bounded; k++) {
+        const Sphere *sphere = &obstacles->spheres[k];
+        const Vec half = vec_scale(sphere->radius, vec(1, 1, dimension == 3));
+        if (sphere->hollow)
+            return box_upright(dimension, vec_sub(sphere->center, half), vec_scale(2, half), "none");
+    }
+    return l->start.box;
+}
+
 static Status find_sites(Locality *l, double least_pitch, size_t most_along, Sites *sites, Error *error)
 {
-    const Box *box = &l->start.box;
+    const Box region = region_of(l), *box = &region;
     const double margin = wall_reach(l->trial, l->pair[0]) + least_pitch / 2 + l->travel;
     Vec first = vec(0, 0, 0), pitch = first;
     size_t counts[3] = {1, 1, 1};
@@ -119,10 +133,13 @@ static Status try_places(Locality *l, Case *setup, size_t moved, Error *error)
     Vec free_sites[SITES_ALONG * SITES_ALONG * SITES_ALONG];
     size_t count = 0;
     const Frame start = case_first_frame(setup);
+    if (!region_of(l).bounded) {
+        for (size_t k = 0; k < sites.count; k++)
+            sites.x[k] = vec_step(start.x[l->pair[0]], 4, sites.x[k]);
+        keep_clear_sites(l, wall_reach(l->trial, moved), &sites);
+    }
     for (size_t k = 0; k < sites.count; k++) {
         start.x[moved] = sites.x[k];
-        if (!setup->box.bounded)
-            start.x[moved] = vec_step(start.x[l->pair[0]], 4, start.x[moved]);
         // Off the faces, where a correct search may put it in either cell.
         for (int axis = 0; axis < setup->box.dimension; axis++)
             start.x[moved].e[axis] += l->trial->traits.range / 8;

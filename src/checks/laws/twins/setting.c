@@ -46,10 +46,28 @@ static size_t drift_within_walls(const Trial *trial, const Trajectory *run, Tran
     return !vec_is_zero(twin->drift);
 }
 
+// A smaller shift or drift may keep the run clear of obstacles.
+static size_t add_smaller(const Trial *trial, Transform *twins, size_t count)
+{
+    for (; count > 0 && count < 4 && obstacles_count(trial->traits.obstacles) > 0; count++) {
+        twins[count] = twins[count - 1];
+        twins[count].shift = vec_scale(0.25, twins[count].shift);
+        twins[count].drift = vec_scale(0.25, twins[count].drift);
+    }
+    return count;
+}
+
+// The pivot is the middle of the box. Where no walls need that, it is the center of a sphere.
 static Transform unturned(const Trial *trial, const char *name)
 {
+    const Box *box = &trial->setup->box;
+    const Obstacles *obstacles = trial->traits.obstacles;
+    Vec pivot = box_center(box);
+    for (int axis = 0; axis < 3 && obstacles && obstacles->sphere_count > 0; axis++)
+        if (!box_has_walls(box, axis))
+            pivot.e[axis] = obstacles->spheres[0].center.e[axis];
     return (Transform){name, .turned = true, .turn = {vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1)},
-                       .pivot = box_center(&trial->setup->box)};
+                       .pivot = pivot};
 }
 
 // For a twin that only negates axes: whether a tilt or the shear would change its sign.
@@ -149,9 +167,9 @@ size_t twins_in_setting(const Trial *trial, const Transform *wanted, const Traje
     *twins = *wanted;
     switch (wanted->law) {
     case LAW_TRANSLATION:
-        return shift_within_walls(trial, run, twins);
+        return add_smaller(trial, twins, shift_within_walls(trial, run, twins));
     case LAW_DRIFT:
-        return drift_within_walls(trial, run, twins);
+        return add_smaller(trial, twins, drift_within_walls(trial, run, twins));
     case LAW_MIRROR:
         return list_mirrors(trial, run, twins);
     case LAW_ROTATION:
@@ -222,7 +240,7 @@ Status twins_clear_of_obstacles(const Trial *trial, const Trajectory *run, Trans
         twin_free(&twin);
         TRY(status);
         kept = clear > longest ? 0 : kept;
-        if (clear >= longest)
+        if (clear >= longest && (kept == 0 || twins[kept - 1].name != twins[k].name))
             twins[kept++] = twins[k];
         longest = clear > longest ? clear : longest;
     }

@@ -7,6 +7,6 @@
 size_t twins_in_setting(const Trial *trial, const Transform *wanted, const Trajectory *run, Transform *twins);
 
 // The obstacles stay too. So a twin holds until either run comes near one that it does not map onto itself.
-// This keeps the twins that hold longest, and lowers `steps` to that.
+// This keeps the twins that hold longest, one of each name, and lowers `steps` to that.
 Status twins_clear_of_obstacles(const Trial *trial, const Trajectory *run, Transform *twins, size_t *count,
                                 long *steps, Error *error);

@@ -15,8 +15,8 @@
 // In uL: two solvers' worth of one step's rounding.
 #define TWO_STEPS_ROUNDING 16
 
-// Four turns, up to three mirrors and two others.
-enum { MOST_TWINS = 9 };
+// Four turns, three mirrors, four drifts and a relabeling.
+enum { MOST_TWINS = 12 };
 
 typedef struct {
     const Trial *trial;
