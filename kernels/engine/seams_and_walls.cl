@@ -13,7 +13,7 @@ DEVICE void count_crossings(const System *s, uint i, int axis, int periods)
 DEVICE real3 follow_tilt(const System *s, uint i, int axis, int periods, real3 x)
 {
     const DeviceBox *box = &s->space.box;
-    const real3 image = (real3)(0, axis == 1 ? periods : 0, axis == 2 ? periods : 0);
+    const real3 image = (real)periods * (axis == 1 ? (real3)(0, 1, 0) : (real3)(0, 0, 1));
     const real3 change = -box_slant(box, image);
     if (COMPENSATED)
         position_remainder(s, i)->xyz += rounding_of_sum(x, change) - box_slant_rounding(box, image);

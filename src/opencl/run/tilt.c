@@ -58,7 +58,7 @@ static Vec periods_beyond(const Box *box, Vec x)
     Vec periods = vec(0, 0, 0), rest = vec_sub(x, box->origin);
     double scale = vec_largest(x) + vec_largest(box->origin);
     bool is_slanted[2] = {false, false};
-    for (int axis = box->dimension - 1; axis >= 0; axis--) {
+    for (int axis = box->dimension == 3 ? 2 : 1; axis >= 0; axis--) {
         const Vec edge = box_edge(box, axis);
         const double fraction = rest.e[axis] / edge.e[axis];
         if (axis < 2 && is_slanted[axis] && box->periodic[axis] && isfinite(fraction))
