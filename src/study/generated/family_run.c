@@ -206,6 +206,12 @@ static Status judge_case(FamilyRun *run, GeneratedCase *generated, bool *taken, 
         study_free(&study);
         status = generated_case_load(generated, overrides, &study, error);
     }
+    if (status == STATUS_OK) { // obstacles may have left room for fewer particles
+        const Case *setup = &study.experiment.setup;
+        const size_t count = setup->particles.count, needed = setup->model->traits(setup).only_count;
+        generated->layout.count = (long)count;
+        runs *= count > 0 && count >= needed;
+    }
     *taken = true;
     for (; runs > 0 && status == STATUS_OK && *taken && !run->failed_case; runs--)
         *taken = judge_once(run, generated, &study, runs == 1);

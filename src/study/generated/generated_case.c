@@ -1,13 +1,16 @@
 #include "study/generated/generated_case.h"
 
 #include "experiment/definition.h"
+#include "experiment/particle_list.h"
 #include "experiment/settings.h"
 #include "models/own.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
+#include "study/generated/bowl.h"
+#include "study/generated/box_shape.h"
+#include "study/generated/obstacles.h"
 #include "study/generated/parameters.h"
 #include "study/generated/xpbd_constraints.h"
-#include "study/generated/xpbd_obstacles.h"
 #include "study/generated/xpbd_variants.h"
 #include "util/text.h"
 
@@ -77,8 +80,10 @@ static json_t *checks_of_family(const Recipe *recipe)
     // and in a crowd one particle's rounding reaches all the others.
     const double *pushed = recipe->pushed;
     const bool is_random = pushed[PUSH_TIES] + pushed[PUSH_CLOCK] + pushed[PUSH_TRAVEL] +
-                               pushed[PUSH_NEIGHBORS] + pushed[PUSH_PER_CELL] + pushed[PUSH_CONSTRAINTS] ==
-                           0;
+                                   pushed[PUSH_NEIGHBORS] + pushed[PUSH_PER_CELL] +
+                                   pushed[PUSH_CONSTRAINTS] ==
+                               0 &&
+                           pushed[PUSH_STRAIN] < 8;
     if (!family_is_judged_by_laws(recipe->family, recipe->claim))
         return json_pack("[{s:{s:b}}, s, {s:{s:b}}, {s:{s:i}}]", "agreement", "bias", is_random,
                          "containment", "momentum", "seam", false, "repeat", "steps", 5);
@@ -100,25 +105,47 @@ static void vary_columns(const GeneratedCase *generated, Case *setup)
             setup->particles.columns[i].e[k] *= random_between(&random, 1, 1.1);
 }
 
-static json_t *definition_for(const GeneratedCase *generated, void *parameters, Units *units)
+static Status define(const GeneratedCase *generated, void *parameters, Units *units, json_t **definition,
+                     Error *error)
 {
     const Recipe *recipe = &generated->recipe;
     const Layout *l = &generated->layout;
     Random random = generated->random;
     Case setup = {recipe->family->model, l->is_free ? (Box){.dimension = recipe->dimension} : l->box,
                   .parameters = parameters, .step = l->step, .steps = l->steps};
-    case_set_start(&setup, recipe->pushed[PUSH_CLOCK] * l->step);
+    case_set_start(&setup, l->start);
     parameters_set_defaults(setup.model->parameters, parameters, recipe->dimension);
     if (setup.model == &own_model)
         *(OwnParameters *)parameters = (OwnParameters){*recipe->claim, "{}"};
     parameters_draw(recipe, l, &random, parameters);
     *units = units_of(recipe, &random);
     case_rescale(&setup, *units);
-    json_t *particles = recipe_obstacles(recipe) > 0 ? generated_obstacles_place(generated, *units, &setup)
+    TRY(generated_obstacles_add(generated, *units, &setup, error));
+    json_t *particles = recipe_obstacles(recipe) > 0 ? generated_bowl_place(generated, *units, &setup)
                                                      : scene_of(recipe, l, *units);
-    json_t *definition = definition_of(&setup, particles, checks_of_family(recipe));
-    json_object_set_new(definition, "skip_unsuited", json_true());
-    return definition;
+    *definition = definition_of(&setup, particles, checks_of_family(recipe));
+    json_object_set_new(*definition, "skip_unsuited", json_true());
+    return STATUS_OK;
+}
+
+// What no scene does to the particles.
+static Status finish(const GeneratedCase *generated, Units units, Experiment *experiment, Error *error)
+{
+    Case *setup = &experiment->setup;
+    bool changed;
+    TRY(generated_particles_fit(generated, units, setup, &changed, error));
+    if (changed) {
+        json_decref(experiment->particles);
+        experiment->particles =
+            json_pack("{s:o}", "list", particle_list_to_json(&setup->particles, setup->box.dimension));
+    }
+    if (generated->recipe.pushed[PUSH_COLUMNS] > 0)
+        vary_columns(generated, setup);
+    if (changed || xpbd_variant(&generated->recipe))
+        experiment->warnings = (Warnings){0}; // the overlaps at the start are meant
+    return xpbd_variant(&generated->recipe) && setup->particles.count > 0
+               ? generated_constraints_add(generated, units.length, setup, error)
+               : STATUS_OK;
 }
 
 Status generated_case_load(const GeneratedCase *generated, const Overrides *overrides, Study *study,
@@ -128,22 +155,19 @@ Status generated_case_load(const GeneratedCase *generated, const Overrides *over
     *study = (Study){0};
     void *parameters = calloc(1, family->model->parameters_size);
     Units units = {0};
-    json_t *definition = parameters ? definition_for(generated, parameters, &units) : NULL;
+    json_t *definition = NULL;
+    Status status =
+        parameters ? define(generated, parameters, &units, &definition, error) : OUT_OF_MEMORY(error);
     char *text = json_dumps(definition, JSON_REAL_PRECISION(17));
     json_decref(definition);
     free(parameters);
     Overrides unseeded = *overrides;
     unseeded.has_seed = false;
-    const Status status =
-        text ? study_load(study, family->name, text, &unseeded, error) : OUT_OF_MEMORY(error);
+    if (status == STATUS_OK)
+        status = text ? study_load(study, family->name, text, &unseeded, error) : OUT_OF_MEMORY(error);
     free(text);
     study_mark_built_in(study);
-    if (status == STATUS_OK && generated->recipe.pushed[PUSH_COLUMNS] > 0)
-        vary_columns(generated, &study->experiment.setup);
-    if (status != STATUS_OK || !xpbd_variant(&generated->recipe))
-        return status;
-    study->experiment.warnings = (Warnings){0}; // the overlaps at the start are meant
-    return generated_constraints_add(generated, units.length, &study->experiment.setup, error);
+    return status == STATUS_OK ? finish(generated, units, &study->experiment, error) : status;
 }
 
 double generated_case_reach(const GeneratedCase *generated, Property property)
@@ -161,6 +185,14 @@ double generated_case_reach(const GeneratedCase *generated, Property property)
         return fmin(pushed, (double)l->steps);
     case PUSH_ALL_CELLS:
         return fmin(pushed, floor(box_volume(&l->box) / pow(l->range, l->box.dimension)));
+    case PUSH_TILT:
+        return fmin(pushed, tilt_in_sides(&l->box));
+    case PUSH_STRAIN: // to within a step
+        return fmin(pushed, fabs(l->box.shear) * (l->start + (double)(l->steps + 1) * l->step));
+    case PUSH_OPEN:
+        return l->beyond;
+    case PUSH_MOVING_WALLS:
+        return __builtin_popcount(l->moving_walls);
     default:
         return pushed;
     }

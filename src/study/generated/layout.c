@@ -6,6 +6,7 @@
 #include "models/own.h"
 #include "models/pbd.h"
 #include "models/pbf.h"
+#include "study/generated/box_shape.h"
 #include "study/generated/xpbd_constraints.h"
 #include "study/generated/xpbd_variants.h"
 
@@ -122,7 +123,7 @@ static void set_particles(const Recipe *recipe, Layout *l)
 
 static double margin_of(const Layout *l, int axis)
 {
-    return !l->is_free && !l->box.periodic[axis] ? l->margin : 0;
+    return !l->is_free && box_has_walls(&l->box, axis) ? l->margin : 0;
 }
 
 static double sites_along(const Layout *l, int axis)
@@ -166,6 +167,7 @@ static void set_faces(const Recipe *recipe, Random *random, Layout *l)
         l->is_free = !l->box.bounded;
         l->box.bounded = true;
     }
+    shape_faces(recipe, random, l);
 }
 
 static double grain_of(const Recipe *recipe, const Layout *l)
@@ -173,11 +175,14 @@ static double grain_of(const Recipe *recipe, const Layout *l)
     return exp2(floor(log2(l->range))) * (recipe->pushed[PUSH_TIES] > 0 ? 0.5 : FACE_GRAIN);
 }
 
+static double narrowest_of(const Recipe *recipe, const Layout *l)
+{
+    return l->range * (recipe->level == PARAMETERS_EXTENDED || l->by_laws ? NARROWEST_EXTENDED : NARROWEST);
+}
+
 static void set_sides(const Recipe *recipe, Random *random, Layout *l)
 {
     const double *pushed = recipe->pushed, grain = grain_of(recipe, l);
-    const double narrowest =
-        l->range * (recipe->level == PARAMETERS_EXTENDED || l->by_laws ? NARROWEST_EXTENDED : NARROWEST);
     const double most =
         l->range * (recipe->claim->limits.cells > 0 ? recipe->claim->limits.cells : (double)INFINITY);
     double sites_left = (double)l->count;
@@ -195,12 +200,26 @@ static void set_sides(const Recipe *recipe, Random *random, Layout *l)
                                           random_between(random, 1, 1.05));
         if (pushed[PUSH_CELLS] > 0 && axis == recipe->axis)
             side = fmin(most - grain, l->range * (pushed[PUSH_CELLS] + random_between(random, 0, 1)));
-        side = grain * ceil(fmax(side, narrowest) / grain);
+        side = grain * ceil(fmax(side, narrowest_of(recipe, l)) / grain);
         // Only in such a box is a float solver held to a tie at its cutoff.
         const bool is_exact =
             pushed[PUSH_TIES] > 0 && recipe->family->model == &boids_model && recipe->variant % 2 == 0;
         box_set_side(&l->box, axis, is_exact ? exp2(ceil(log2(side))) : side);
     }
+}
+
+// A tilt changes the volume, and the count follows that unless it is set by other things.
+static void set_edges(const Recipe *recipe, Random *random, Layout *l)
+{
+    const Box before = l->box;
+    set_sides(recipe, random, l);
+    const double capacity = capacity_of(l), most = recipe->claim->limits.particles;
+    shape_tilt(recipe, &before, narrowest_of(recipe, l), grain_of(recipe, l), random, l);
+    if (recipe->pushed[PUSH_TILT] > 0 && l->group == 0 &&
+        recipe->pushed[PUSH_PARTICLES] + recipe->pushed[PUSH_STEPS] == 0 &&
+        !(recipe->family->model == &own_model && recipe->claim->world.count > 0))
+        l->count = (long)fmin(ceil((double)l->count * capacity_of(l) / capacity),
+                              most > 0 ? most : (double)INFINITY);
 }
 
 static void set_origin(const Recipe *recipe, Random *random, Layout *l)
@@ -244,14 +263,34 @@ static void set_motion(const Recipe *recipe, Random *random, Layout *l)
     // Gravity along an axis without walls would soon take a particle further than a range in each step.
     for (int axis = 0; axis < recipe->dimension && is_own; axis++) {
         const double fall = fabs(recipe->claim->world.gravity.e[axis]) * l->step * l->step;
-        if ((l->is_free || l->box.periodic[axis]) && fall > 0)
+        if ((l->is_free || !box_has_walls(&l->box, axis)) && fall > 0)
             l->steps = (long)fmax(2, fmin((double)l->steps, l->range / 16 / fall));
     }
 }
 
+static double farthest_corner(const Box *box)
+{
+    double farthest = 0;
+    for (int k = 0; k < 8; k++)
+        farthest = fmax(farthest, vec_largest(box_point(box, vec(k & 1, k >> 1 & 1, k >> 2))));
+    return farthest;
+}
+
+// Particles leave along an edge, which may lean.
+static double room_beyond(const SolverLimits *limits, const Layout *l)
+{
+    const double side = box_longest_side(&l->box) / l->range;
+    double room = (double)INFINITY;
+    if (limits->distance > 0)
+        room = limits->distance - farthest_corner(&l->box) / l->range - side;
+    if (limits->cells > 0)
+        room = fmin(room, limits->cells - 2 * side);
+    return fmax(0, floor(room / (box_is_tilted(&l->box) ? 3 : 1)));
+}
+
 static bool is_within_limits(const SolverLimits *limits, const Layout *l)
 {
-    const double reach = fmax(vec_largest(l->box.origin), vec_largest(box_upper_corner(&l->box)));
+    const double reach = farthest_corner(&l->box);
     return !(limits->cells > 0 && box_longest_side(&l->box) > limits->cells * l->range) &&
            !(limits->distance > 0 && reach > limits->distance * l->range) &&
            !(limits->ids > 0 && (double)l->count > limits->ids);
@@ -271,17 +310,31 @@ bool layout_of(const Recipe *recipe, Random *random, Layout *l)
     const World *world = recipe->family->model == &own_model ? &recipe->claim->world : NULL;
     // Momentum is judged only clear of the walls, and containment only at them.
     if (l->by_laws)
-        l->margin =
-            recipe->variant % 2 == 0 && (!world || world->resizable) ? 1.5 * l->range : l->spacing / 2;
-    if (!world || l->is_free || world->resizable) {
-        set_sides(recipe, random, l);
+        l->margin = recipe->variant % 2 == 0 && (!world || (world->resizable && world_is_roomy(world)))
+                        ? 1.5 * l->range
+                        : l->spacing / 2;
+    // Obstacles take the places of many, and may leave none in a corner.
+    if (world && world_has_obstacles(world) && recipe->pushed[PUSH_PARTICLES] + (double)world->count == 0)
+        l->count = (long)fmin(8 * (double)l->count, recipe->claim->limits.particles > 0
+                                                        ? recipe->claim->limits.particles
+                                                        : (double)INFINITY);
+    if (!world || l->is_free || world_is_roomy(world)) {
+        set_edges(recipe, random, l);
         set_origin(recipe, random, l);
-    } else if (l->group == 0 && capacity_of(l) > 2 * (double)l->count) {
+    } else if (l->group == 0 && !world_has_obstacles(world) && capacity_of(l) > 2 * (double)l->count) {
         l->group = (long)ceil(pow((double)l->count, 1.0 / recipe->dimension));
     }
     if (!world || world->count == 0)
         l->count = (long)fmin((double)l->count, capacity_of(l));
     set_motion(recipe, random, l);
+    shape_shear(recipe, random, l);
+    l->start = fmax(l->start, recipe->pushed[PUSH_CLOCK] * l->step);
+    l->beyond = fmin(recipe->pushed[PUSH_OPEN], room_beyond(&recipe->claim->limits, l));
+    // The axes of a solver's own world may not allow the boundaries.
+    Error ignored;
+    if (box_check(&l->box, &ignored) != STATUS_OK ||
+        (recipe->pushed[PUSH_OPEN] > 0 && !box_has_open_axis(&l->box)))
+        return false;
     return (double)l->count <= capacity_of(l) && is_within_limits(&recipe->claim->limits, l);
 }
 

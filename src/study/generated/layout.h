@@ -16,6 +16,9 @@ typedef struct {
     double range, spacing, jitter, speed, step;
     double neighbors; // about how many a particle has
     Vec drift;
+    double start;          // of the clock
+    double beyond;         // how far some particles are beyond an open face, in ranges
+    unsigned moving_walls; // bit k stands for the wall k
     double large, radius_ratio, mass_ratio;
 } Layout;
 

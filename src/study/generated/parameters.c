@@ -52,7 +52,7 @@ static Vec gravity_of(const Draw *d)
         d->recipe->pushed[PUSH_TIES] > 0 ? 0 : about(d, (l->by_laws ? 0.001 : 0.01) / (l->step * l->step));
     Vec gravity = vec_scale(size, random_direction(d->random, l->box.dimension));
     for (int axis = 0; axis < 3 && d->is_long; axis++)
-        gravity.e[axis] *= !l->box.periodic[axis];
+        gravity.e[axis] *= box_has_walls(&l->box, axis);
     return by_chance(d) ? gravity : vec(0, 0, 0);
 }
 
@@ -159,8 +159,10 @@ static void draw_obstacles(const Draw *d, Obstacles *obstacles)
     for (int axis = 0; axis < box->dimension; axis++)
         normal.e[axis] = box->periodic[axis] && !d->layout->is_free ? 0 : about(d, 2);
     obstacles->planes[0] = (Plane){vec_step(box->origin, 0.75, vec_unit(normal)), normal};
-    obstacles->plane_count = !vec_is_zero(normal) && by_chance(d);
-    obstacles->spheres[0] = (Sphere){box_point(box, vec(0.45, 0.5, 0.55)), about(d, 0.75), false};
+    obstacles->plane_count =
+        !vec_is_zero(normal) && by_chance(d) && !(box_is_tilted(box) && box_has_open_axis(box));
+    const double largest = box_is_upright(box) ? 0.75 : fmin(0.75, box_longest_range(box) - 0.5);
+    obstacles->spheres[0] = (Sphere){box_point(box, vec(0.45, 0.5, 0.55)), about(d, largest), false};
     obstacles->sphere_count = obstacles->plane_count == 0 || by_chance(d);
 }
 
@@ -180,7 +182,9 @@ static void draw_xpbd(const Draw *d, XpbdParameters *p)
         p->stiffness = about(d, 1);
     if (variant->held == HELD_BY_SPRINGS || variant->is_bdf2)
         return;
-    p->friction = random_bits(d->random) % 3 ? about(d, 0.8) : 0;
+    // Only friction feels the speed of an image or of a wall.
+    const bool needs_friction = d->layout->box.shear != 0 || d->layout->moving_walls != 0;
+    p->friction = random_bits(d->random) % 3 || needs_friction ? about(d, 0.8) : 0;
     if (d->is_extended && !d->layout->by_laws)
         draw_obstacles(d, &p->obstacles);
 }

@@ -8,6 +8,11 @@
 #include "models/pbf.h"
 #include "study/generated/xpbd_variants.h"
 
+#include <string.h>
+
+// Particles that have been moved after their scene are written out one by one.
+#define MOST_PARTICLES_LISTED 4096
+
 const PropertyName PROPERTY_NAMES[PROPERTY_COUNT] = {
     [PUSH_PARTICLES] = {"particles", .phrase = "particles"},
     [PUSH_NEIGHBORS] = {"neighbors", .phrase = "neighbors of one particle"},
@@ -29,6 +34,11 @@ const PropertyName PROPERTY_NAMES[PROPERTY_COUNT] = {
     [PUSH_IDS] = {"ids", .phrase = "largest id"},
     [PUSH_CLOCK] = {"clock", .phrase = "steps before the start"},
     [PUSH_RUNS] = {"runs", .phrase = "runs of one case"},
+    [PUSH_TILT] = {"tilt", .phrase = "tilt, in sides"},
+    [PUSH_STRAIN] = {"strain", .phrase = "strain"},
+    [PUSH_OPEN] = {"open", .phrase = "ranges beyond an open face"},
+    [PUSH_MOVING_WALLS] = {"moving_walls", .phrase = "moving walls"},
+    [PUSH_SEAM_SPHERE] = {"seam_sphere", .phrase = "a sphere across a seam", .is_flag = true},
     [PUSH_TIES] = {"ties", .phrase = "exact ties", .is_flag = true},
     [PUSH_FIXED] = {"fixed", .phrase = "fixed particles", .is_flag = true},
     [PUSH_COLUMNS] = {"columns", .phrase = "unequal further columns", .is_flag = true},
@@ -47,11 +57,13 @@ const Family FAMILIES[] = {
 
 // The fixed set has `draws` cases at each level. Four draws cover both dimensions with both main choices.
 // Counts are primes, so that no block size divides them. The cheap levels come first.
-static const struct {
+typedef struct {
     Property property;
     double value;
     int draws;
-} LEVELS[] = {
+} Level;
+
+static const Level LEVELS[] = {
     {PUSH_LENGTH, 0x1p-20, 8},
     {PUSH_LENGTH, 0x1p20, 8},
     {PUSH_TIME, 0x1p-20, 8},
@@ -95,6 +107,20 @@ static const struct {
     {PUSH_SPHERES, MAX_OBSTACLES, 4},
 };
 
+// These have random numbers of their own, so that the other cases do not depend on what the solver takes.
+static const Level BOUNDARY_LEVELS[] = {
+    {PUSH_TILT, 0.5, 4},
+    {PUSH_TILT, 2.625, 6},
+    {PUSH_STRAIN, 0.75, 2},
+    {PUSH_STRAIN, 1e6, 5},
+    {PUSH_OPEN, 3, 2},
+    {PUSH_OPEN, 3000, 2},
+    {PUSH_MOVING_WALLS, MAX_WALLS, 4},
+    {PUSH_SEAM_SPHERE, 1, 4},
+    {PUSH_PLANES, MAX_OBSTACLES, 2},
+    {PUSH_SPHERES, MAX_OBSTACLES, 2},
+};
+
 static bool is_obstacle(Property property)
 {
     return property == PUSH_PLANES || property == PUSH_SPHERES;
@@ -113,7 +139,6 @@ bool family_is_judged_by_laws(const Family *family, const Claim *claim)
 // A solver's own world fixes its units, and may fix its box and its count.
 static bool suits_world(const World *world, Property property)
 {
-    const bool is_roomy = world->resizable || !world->box.bounded;
     switch (property) {
     case PUSH_STEPS:
     case PUSH_TRAVEL:
@@ -123,12 +148,13 @@ static bool suits_world(const World *world, Property property)
     case PUSH_COLUMNS:
         return true;
     case PUSH_PARTICLES:
-    case PUSH_NEIGHBORS:
         return world->count == 0;
+    case PUSH_NEIGHBORS:
+        return world->count == 0 && !world_has_obstacles(world);
     case PUSH_DISTANCE:
     case PUSH_CELLS:
     case PUSH_ALL_CELLS:
-        return is_roomy && world->count == 0;
+        return world_is_roomy(world) && world->count == 0;
     default:
         return false;
     }
@@ -169,6 +195,45 @@ static bool applies(const Family *family, const Claim *claim, Property property)
     }
 }
 
+// A solver's own world keeps its periodic axes, and its obstacles are its own.
+static bool world_may_have(const World *world, Property property)
+{
+    const Box *box = &world->box;
+    const bool may_change = box->bounded && world_is_roomy(world);
+    switch (property) {
+    case PUSH_TILT:
+        return may_change && box->periodic[0] && box->shear == 0;
+    case PUSH_STRAIN:
+        return box->shear != 0 || (may_change && box->periodic[0] && box->periodic[1] && !box_is_tilted(box));
+    case PUSH_OPEN:
+        return (may_change || box_has_open_axis(box)) && !world_has_obstacles(world);
+    default:
+        return false;
+    }
+}
+
+static bool takes_boundary(const Family *family, const Claim *claim, Property property)
+{
+    const Model *model = family->model;
+    if (model == &own_model && !world_may_have(&claim->world, property))
+        return false;
+    switch (property) {
+    case PUSH_TILT:
+        return claim_takes(claim, TAKES_TILT);
+    case PUSH_STRAIN:
+        return claim_takes(claim, TAKES_SHEAR) && model != &bounce_model;
+    case PUSH_OPEN:
+        return claim_takes(claim, TAKES_OPEN);
+    case PUSH_MOVING_WALLS:
+        return claim_takes(claim, TAKES_MOVING_WALLS) && (model == &pbd_model || model == &xpbd_model);
+    case PUSH_SEAM_SPHERE:
+        return claim_takes(claim, TAKES_SPHERES) && model != &boids_model;
+    default: // xpbd has its many obstacles among the other levels
+        return claim_takes(claim, property == PUSH_PLANES ? TAKES_PLANES : TAKES_SPHERES) &&
+               (model == &pbd_model || model == &pbf_model);
+    }
+}
+
 // Unless it asks for more, a solver's own physics gets a dozen times its usual speed, while that moves a
 // particle a small part of a range in a step. Its forces may be too stiff for more.
 static double most_travel(const Family *family, const Claim *claim)
@@ -206,6 +271,8 @@ static double within_limits(const Family *family, const Claim *claim, Property p
                                         [PUSH_MASS_RATIO] = limits->ratio,
                                         [PUSH_IDS] = limits->ids,
                                         [PUSH_ITERATIONS] = floor(limits->iterations),
+                                        [PUSH_TILT] = limits->tilt,
+                                        [PUSH_STRAIN] = limits->strain,
                                         [PUSH_CLOCK] = floor(limits->steps)};
     if (all[property] == 0)
         return value;
@@ -213,18 +280,27 @@ static double within_limits(const Family *family, const Claim *claim, Property p
     return PROPERTY_NAMES[property].is_unit ? fmax(1 / unit, fmin(value, unit)) : fmin(value, all[property]);
 }
 
+// Reynolds' boids, which refuse shear.
+static bool has_rest_frame(const Recipe *recipe)
+{
+    return recipe->family->model == &boids_model && recipe->variant % 2 == 0;
+}
+
 bool recipe_suits_its_variant(const Recipe *recipe)
 {
     const XpbdVariant *variant = xpbd_variant(recipe);
+    if (has_rest_frame(recipe) && recipe->pushed[PUSH_STRAIN] > 0)
+        return false;
     for (Property property = 0; property < PROPERTY_COUNT && variant; property++)
         if (recipe->pushed[property] > 0 && !xpbd_variant_has(variant, property))
             return false;
     return true;
 }
 
-// Keeps the main choice.
+// Keeps the main choice if it can.
 static void find_suitable_variant(Recipe *recipe)
 {
+    recipe->variant += has_rest_frame(recipe) && recipe->pushed[PUSH_STRAIN] > 0;
     for (int k = 0; k < recipe->family->variants && !recipe_suits_its_variant(recipe); k += 2)
         recipe->variant = (recipe->variant + 2) % recipe->family->variants;
 }
@@ -243,39 +319,56 @@ static Recipe drawn(const Family *family, const Claim *claim, uint64_t draw, Ran
         recipe.dimension = 2 + (int)(draw % 2);
     recipe.variant = (int)((draw + 1) / 2 % 2 + 2 * (random_bits(random) % (uint64_t)(family->variants / 2)));
     recipe.axis = (int)((recipe.dimension == 3 ? draw : draw / 4) % (uint64_t)recipe.dimension);
+    recipe.form = (int)(draw / 2);
     recipe.level = random_bits(random) % 4 == 0 ? PARAMETERS_EXTENDED : PARAMETERS_RICH;
     return recipe;
 }
 
+typedef struct {
+    const Level *levels;
+    size_t count;
+    bool are_boundaries;
+    Random random;
+} LevelSet;
+
+// One draw of each level that has so many. Returns their number.
+static size_t draw_levels(const Family *family, const Claim *claim, LevelSet *set, int draw, Recipe *recipes)
+{
+    double before[PROPERTY_COUNT] = {0};
+    size_t count = 0;
+    for (const Level *level = set->levels; level < set->levels + set->count; level++) {
+        const Property property = level->property;
+        if (!set->are_boundaries && is_of_another_family(family, property))
+            continue;
+        Recipe recipe = drawn(family, claim, (uint64_t)draw, &set->random);
+        recipe.pushed[property] = within_limits(family, claim, property, level->value);
+        const int draws =
+            xpbd_variant(&recipe) && level->draws < XPBD_SWEEP_COUNT ? XPBD_SWEEP_COUNT : level->draws;
+        if (draw >= draws || !(set->are_boundaries ? takes_boundary : applies)(family, claim, property) ||
+            recipe.pushed[property] == before[property])
+            continue;
+        before[property] = recipe.pushed[property];
+        // Of the parameters, only some extensions read the clock.
+        if (property == PUSH_CLOCK && draw < 2)
+            recipe.level = PARAMETERS_EXTENDED;
+        if (xpbd_variant(&recipe))
+            recipe.variant = xpbd_variant_of_draw(&recipe, property, draw);
+        find_suitable_variant(&recipe);
+        recipes[count++] = recipe;
+    }
+    return count;
+}
+
 size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, int most_draws, Recipe *recipes)
 {
-    Random random = {.seed = seed};
+    // The boundaries come first, since their cases are all small.
+    LevelSet sets[] = {{BOUNDARY_LEVELS, COUNT_OF(BOUNDARY_LEVELS), true, {.seed = ~(uint64_t)seed}},
+                       {LEVELS, COUNT_OF(LEVELS), false, {.seed = seed}}};
     size_t count = 0;
-    for (int turn = 0; turn < most_draws; turn++) {
-        // Draw 1 goes first. It has the parallel sweep, which a sequential one would leave no time for.
-        const int draw = turn < 2 ? 1 - turn : turn;
-        double before[PROPERTY_COUNT] = {0};
-        for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
-            const Property property = LEVELS[k].property;
-            if (is_of_another_family(family, property))
-                continue;
-            Recipe recipe = drawn(family, claim, (uint64_t)draw, &random);
-            recipe.pushed[property] = within_limits(family, claim, property, LEVELS[k].value);
-            const int draws = xpbd_variant(&recipe) && LEVELS[k].draws < XPBD_SWEEP_COUNT ? XPBD_SWEEP_COUNT
-                                                                                          : LEVELS[k].draws;
-            if (draw >= draws || !applies(family, claim, property) ||
-                recipe.pushed[property] == before[property])
-                continue;
-            before[property] = recipe.pushed[property];
-            // Of the parameters, only some extensions read the clock.
-            if (property == PUSH_CLOCK && draw < 2)
-                recipe.level = PARAMETERS_EXTENDED;
-            if (xpbd_variant(&recipe))
-                recipe.variant = xpbd_variant_of_draw(&recipe, property, draw);
-            find_suitable_variant(&recipe);
-            recipes[count++] = recipe;
-        }
-    }
+    // Draw 1 goes first. It has the parallel sweep, which a sequential one would leave no time for.
+    for (int turn = 0; turn < most_draws; turn++)
+        for (size_t k = 0; k < COUNT_OF(sets); k++)
+            count += draw_levels(family, claim, &sets[k], turn < 2 ? 1 - turn : turn, recipes + count);
     return count;
 }
 
@@ -315,6 +408,45 @@ static bool clashes(const double *pushed, Property property, double value)
            (other_unit > 0 && (other_unit < 1) != (value < 1));
 }
 
+// Two boundaries that need the same axis to be of different kinds, or a list of more particles than a file
+// holds.
+static bool boundary_clashes(const Recipe *recipe, Property property)
+{
+    double all[PROPERTY_COUNT];
+    memcpy(all, recipe->pushed, sizeof all);
+    all[property] = 1;
+    const double ends = all[PUSH_OPEN] + all[PUSH_MOVING_WALLS];
+    return (all[PUSH_STRAIN] > 0 && (all[PUSH_TILT] > 0 || (ends > 0 && recipe->dimension == 2))) ||
+           (all[PUSH_OPEN] > 0 && all[PUSH_MOVING_WALLS] > 0) ||
+           (all[PUSH_OPEN] + all[PUSH_SEAM_SPHERE] > 0 && all[PUSH_PARTICLES] > MOST_PARTICLES_LISTED) ||
+           (all[PUSH_SEAM_SPHERE] > 0 &&
+            all[PUSH_NEIGHBORS] + all[PUSH_PER_CELL] + all[PUSH_CONSTRAINTS] > 0);
+}
+
+static void add_random_boundaries(Recipe *recipe)
+{
+    Random random = {.seed = ~(uint64_t)recipe->seed};
+    const Level *taken[COUNT_OF(BOUNDARY_LEVELS)];
+    size_t count = 0;
+    for (const Level *level = BOUNDARY_LEVELS; level < BOUNDARY_LEVELS + COUNT_OF(BOUNDARY_LEVELS); level++)
+        if (takes_boundary(recipe->family, recipe->claim, level->property))
+            taken[count++] = level;
+    for (int left = (int)(random_bits(&random) % 6) - 2; left > 0 && count > 0; left--) {
+        const Level *level = taken[random_bits(&random) % count];
+        const Property property = level->property;
+        const double value = property == PUSH_TILT || property == PUSH_STRAIN
+                                 ? level->value * random_between(&random, 0.25, 1.5)
+                                 : random_value(property, level->value, &random);
+        if (clashes(recipe->pushed, property, value) || boundary_clashes(recipe, property))
+            continue;
+        Recipe with = *recipe;
+        with.pushed[property] = within_limits(recipe->family, recipe->claim, property, value);
+        find_suitable_variant(&with);
+        if (recipe_suits_its_variant(&with))
+            *recipe = with;
+    }
+}
+
 Recipe recipe_random(const Family *family, const Claim *claim, Random *random)
 {
     Recipe recipe = drawn(family, claim, random_bits(random) % 24, random);
@@ -326,5 +458,6 @@ Recipe recipe_random(const Family *family, const Claim *claim, Random *random)
             recipe.pushed[property] = within_limits(family, claim, property, value);
     }
     find_suitable_variant(&recipe);
+    add_random_boundaries(&recipe);
     return recipe;
 }

@@ -27,9 +27,14 @@ typedef enum {
     PUSH_IDS,   // the largest
     PUSH_CLOCK, // the steps before the start
     PUSH_RUNS,  // of the same case, since a race may show in few of them
-    PUSH_TIES,  // this and the rest are 0 or 1
+    PUSH_TILT,  // in sides
+    PUSH_STRAIN,
+    PUSH_OPEN, // beyond an open face
+    PUSH_MOVING_WALLS,
+    PUSH_TIES, // this and the rest are 0 or 1
     PUSH_FIXED,
     PUSH_COLUMNS, // of a solver's own world, which then differ among particles
+    PUSH_SEAM_SPHERE,
     PROPERTY_COUNT
 } Property;
 
@@ -62,6 +67,7 @@ typedef struct {
     double pushed[PROPERTY_COUNT]; // 0 where the property is as usual
     int dimension, variant;
     int axis; // along which the box is long or far
+    int form; // of its boundaries, such as a solid or a hollow sphere
     ParameterLevel level;
     uint32_t seed; // picks all else
 } Recipe;
@@ -77,13 +83,25 @@ static inline double recipe_obstacles(const Recipe *recipe)
     return recipe->pushed[PUSH_PLANES] + recipe->pushed[PUSH_SPHERES];
 }
 
+static inline bool world_has_obstacles(const World *world)
+{
+    return world->obstacles[2] || world->obstacles[3];
+}
+
+// Obstacles would not follow another box.
+static inline bool world_is_roomy(const World *world)
+{
+    return (world->resizable || !world->box.bounded) && !world_has_obstacles(world);
+}
+
 Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed);
 
 // The fixed set, in which each case pushes one property. Every level of every property comes once before any
 // comes again, so a slow solver gets the widest ranges first. Returns their number.
-enum { MOST_FIXED_RECIPES = 256, MOST_DRAWS = 24 };
+enum { MOST_FIXED_RECIPES = 320, MOST_DRAWS = 24 };
 size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, int most_draws,
                      Recipe *recipes);
 
-// Pushes up to four properties at once, each by a random amount.
+// Pushes up to four properties at once, each by a random amount. Half of the cases also get some of the
+// boundaries that the solver takes.
 Recipe recipe_random(const Family *family, const Claim *claim, Random *random);

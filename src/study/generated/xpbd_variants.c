@@ -49,6 +49,14 @@ bool xpbd_variant_has(const XpbdVariant *variant, Property property)
     case PUSH_PLANES:
     case PUSH_SPHERES:
         return variant->space == SPACE_ANY || variant->space == SPACE_FREE;
+    case PUSH_TILT:
+    case PUSH_STRAIN:
+        return variant->space == SPACE_ANY || variant->space == SPACE_SEAMS;
+    case PUSH_SEAM_SPHERE:
+        return variant->space == SPACE_ANY || (variant->space == SPACE_SEAMS && !variant->is_bdf2);
+    case PUSH_OPEN:
+    case PUSH_MOVING_WALLS:
+        return variant->space == SPACE_ANY || variant->space == SPACE_WALLS;
     default:
         return true;
     }

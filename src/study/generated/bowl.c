@@ -1,8 +1,10 @@
 // The obstacles line a round bowl. Its normals are less than 90 degrees apart and its solid spheres leave
 // room between them, so that `containment` can be judged.
-#include "study/generated/xpbd_obstacles.h"
+#include "study/generated/bowl.h"
 
+#include "models/models.h"
 #include "models/xpbd.h"
+#include "study/generated/obstacles.h"
 #include "study/generated/xpbd_variants.h"
 
 #define HALF_ANGLE 0.75
@@ -24,21 +26,23 @@ static bool is_hollow(const GeneratedCase *generated, long k)
     return generated->recipe.pushed[PUSH_SPHERES] > 0 && (generated->layout.by_laws ? k == 0 : k % 4 == 0);
 }
 
-json_t *generated_obstacles_place(const GeneratedCase *generated, Units units, Case *setup)
+json_t *generated_bowl_place(const GeneratedCase *generated, Units units, Case *setup)
 {
     const Layout *l = &generated->layout;
     const int dimension = generated->recipe.dimension;
     const double count = (double)l->count, speed = l->speed * units.length / units.time,
                  bowl = PITCH * (dimension == 2 ? count / 2 : sqrt(count) / 1.5) / HALF_ANGLE;
-    XpbdParameters *p = setup->parameters;
-    Obstacles *all = &p->obstacles;
+    const XpbdVariant *variant = xpbd_variant(&generated->recipe);
+    const bool is_pbd = setup->model == &pbd_model, has_radii = variant ? variant->has_radii : is_pbd;
+    Obstacles *all = obstacles_of(setup);
     Random random = generated->random;
     json_t *list = json_array();
-    *all = (Obstacles){0};
-    p->friction *= !l->by_laws;
+    all->plane_count = all->sphere_count = 0;
+    if (variant && l->by_laws)
+        ((XpbdParameters *)setup->parameters)->friction = 0;
     for (long k = 0; k < l->count; k++) {
         const Vec out = direction_of(k, l->count, dimension);
-        const double radius = xpbd_variant(&generated->recipe)->has_radii * random_between(&random, 0.3, 0.5),
+        const double radius = has_radii * random_between(&random, 0.3, 0.5),
                      surface = bowl + is_hollow(generated, k) * PITCH,
                      place = surface - radius - 0.25 * l->speed * l->step,
                      size = is_hollow(generated, k) ? surface * random_between(&random, 1.5, 2)
@@ -52,9 +56,11 @@ json_t *generated_obstacles_place(const GeneratedCase *generated, Units units, C
                          size * units.length, is_hollow(generated, k)};
         const Vec x = vec_scale(place * units.length, out),
                   v = vec_scale(speed, vec_step(out, 0.5, random_direction(&random, dimension)));
-        json_t *particle = json_pack("{s:f, s:f}", "radius", radius * units.length, "mass", units.mass);
+        json_t *particle = setup->model->uses.radius
+                               ? json_pack("{s:f, s:f}", "radius", radius * units.length, "mass", units.mass)
+                               : json_object();
         for (int axis = 0; axis < dimension; axis++) {
-            const char name[] = {'v', AXIS_NAMES[axis], 0};
+            const char name[] = {is_pbd ? 'f' : 'v', AXIS_NAMES[axis], 0};
             json_object_set_new(particle, name + 1, json_real(x.e[axis]));
             json_object_set_new(particle, name, json_real(v.e[axis]));
         }
