@@ -18,7 +18,7 @@ static void choose_moving_walls(const Recipe *recipe, int axis, Random *random, 
     const bool moves_all = recipe->form % 2;
     for (int other = 0; other < l->box.dimension; other++)
         if (box_has_walls(&l->box, other) && (moves_all || other == axis))
-            l->moving_walls |= (moves_all ? 3U : 1U + random_bits(random) % 2) << 2 * other;
+            l->moving_walls |= (moves_all ? 3U : 1U + (unsigned)(random_bits(random) % 2)) << 2 * other;
 }
 
 void shape_faces(const Recipe *recipe, Random *random, Layout *l)

@@ -43,7 +43,8 @@ static Status add_moving_wall(const Layout *l, Units units, int wall, Random *ra
     moving->displacement.dimension = setup->box.dimension;
     const double fastest = fmin(l->speed, 0.125 / l->step) * units.length / units.time;
     for (int axis = 0; axis < setup->box.dimension; axis++) {
-        const bool is_normal = axis == wall / 2, is_backward = is_normal ? wall % 2 : random_bits(random) % 2;
+        const bool is_normal = axis == wall / 2,
+                   is_backward = is_normal ? wall % 2 == 1 : random_bits(random) % 2 == 1;
         const double amplitude = AMPLITUDE * units.length, sign = is_backward ? -1 : 1,
                      speed = fastest * random_between(random, 0.5, 1),
                      steady =

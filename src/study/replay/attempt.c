@@ -49,7 +49,8 @@ static bool is_valid(const Candidate *candidate, const Check *check)
         return false;
     Completion completion = {.lattice_spacing = (double)NAN, .bad_parameter = ""};
     const bool valid =
-        plain.particles.count > 0 && has_room_for_constraints(&plain) &&
+        plain.particles.count > 0 && box_check(&plain.box, &error) == STATUS_OK &&
+        has_room_for_constraints(&plain) &&
         (!plain.model->complete || plain.model->complete(&plain, &completion, &error) == STATUS_OK) &&
         (!check->focus || candidate->reach <= box_longest_range(&plain.box));
     case_free(&plain);
@@ -88,7 +89,7 @@ static Effect try_candidate(Shrinker *shrinker, Candidate *candidate, bool adopt
 {
     Case *setup = &candidate->setup;
     for (size_t i = 0; i < setup->particles.count; i++)
-        setup->particles.x[i] = box_wrap(&setup->box, setup->particles.x[i], NULL);
+        box_wrap_particle(&setup->box, &setup->particles.x[i], &setup->particles.v[i], NULL);
     if (!shrinker_has_time(shrinker) || !is_valid(candidate, shrinker->reduction->check.check)) {
         case_free(setup);
         return FAILURE_UNSURE;

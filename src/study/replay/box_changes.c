@@ -14,14 +14,34 @@ typedef struct {
     double low, high;
 } Span;
 
+// What the later edges add to a vector along this axis. Less that, a tilted box has the faces of an upright
+// one.
+static double lean_of(const Box *box, int axis, Vec r)
+{
+    const Vec fractions = box_fractions(box, vec_add(box->origin, r));
+    double lean = 0;
+    for (int later = axis + 1; later < box->dimension && box_is_tilted(box); later++)
+        lean += fractions.e[later] * box_edge(box, later).e[axis];
+    return lean;
+}
+
+// The length along an axis that takes a particle this far from a face.
+static double across_face(const Box *box, int axis, double distance)
+{
+    return box_is_tilted(box) ? distance * box_side(box, axis) / box_width(box, axis) : distance;
+}
+
 static Span span_of(const Case *setup, int axis)
 {
     const Traits traits = setup->model->traits(setup);
+    const Box *box = &setup->box;
     const Particles *p = &setup->particles;
     Span span = {(double)INFINITY, -(double)INFINITY};
     for (size_t i = 0; i < p->count; i++) {
-        const double start = p->x[0].e[axis] + box_separation(&setup->box, p->x[i], p->x[0]).e[axis];
-        const double end = start + case_duration(setup) * flight_of(setup, &traits, i).e[axis];
+        const Vec x = vec_add(p->x[0], box_separation(box, p->x[i], p->x[0]));
+        const Vec flight = vec_sub(flight_of(setup, &traits, i), box_image_velocity(box, p->x[i], p->x[0]));
+        const double start = x.e[axis] - lean_of(box, axis, vec_sub(x, box->origin));
+        const double end = start + case_duration(setup) * (flight.e[axis] - lean_of(box, axis, flight));
         span = (Span){fmin(span.low, fmin(start, end)), fmax(span.high, fmax(start, end))};
     }
     return span;
@@ -30,7 +50,7 @@ static Span span_of(const Case *setup, int axis)
 static double room_needed(const Candidate *c, int axis)
 {
     const Span span = span_of(&c->setup, axis);
-    return span.high - span.low + (2 * CLEARANCE + 1) * c->reach;
+    return span.high - span.low + across_face(&c->setup.box, axis, (2 * CLEARANCE + 1) * c->reach);
 }
 
 static Vec shifted_point(const void *shift, Vec value, bool is_point)
@@ -38,17 +58,17 @@ static Vec shifted_point(const void *shift, Vec value, bool is_point)
     return is_point ? vec_add(value, *(const Vec *)shift) : value;
 }
 
-// Obstacles, targets and centers move with the particles.
-static void shift_content(Case *setup, Vec shift)
+void shift_content(Case *setup, Vec shift)
 {
     for (size_t i = 0; i < setup->particles.count; i++)
         setup->particles.x[i] = vec_add(setup->particles.x[i], shift);
     parameters_map_vectors(setup->model->parameters, setup->parameters, shifted_point, &shift);
 }
 
-static Vec along(int axis, double length)
+// Along the edge of that axis, so that a particle keeps its place against the other faces.
+static Vec along(const Box *box, int axis, double length)
 {
-    Vec a = vec(0, 0, 0);
+    Vec a = box_is_tilted(box) ? vec_scale(length / box_side(box, axis), box_edge(box, axis)) : vec(0, 0, 0);
     a.e[axis] = length;
     return a;
 }
@@ -121,6 +141,12 @@ static bool is_in_one_piece(const Case *setup)
     return true;
 }
 
+// Another side would also move the images of a tilted or sheared box.
+static bool is_resizable(const Case *setup)
+{
+    return setup->box.bounded && box_is_upright(&setup->box) && is_in_one_piece(setup);
+}
+
 // The particles keep their places against the nearer face, if they are near one.
 static void resize(Candidate *c, int axis, double side, double slide)
 {
@@ -134,7 +160,7 @@ static void resize(Candidate *c, int axis, double side, double slide)
     Particles *p = &c->setup.particles;
     for (size_t i = p->count; i-- > 0;)
         p->x[i].e[axis] = p->x[0].e[axis] + box_separation(box, p->x[i], p->x[0]).e[axis];
-    shift_content(&c->setup, along(axis, is_upper ? side - before - inward : inward));
+    shift_content(&c->setup, along(box, axis, is_upper ? side - before - inward : inward));
     box_set_side(box, axis, side);
 }
 
@@ -143,8 +169,7 @@ bool widen_box(Candidate *c, Choice choice)
 {
     const double side = box_side(&c->setup.box, choice.axis),
                  needed = fmax(room_needed(c, choice.axis), 4 * c->reach);
-    if (!c->setup.box.bounded || side >= needed || !is_in_one_piece(&c->setup) ||
-        choice.variant >= PLACE_VARIANTS)
+    if (side >= needed || !is_resizable(&c->setup) || choice.variant >= PLACE_VARIANTS)
         return false;
     const double fraction = variant_fraction(choice.variant);
     resize(c, choice.axis,
@@ -158,8 +183,7 @@ bool shorten_box(Candidate *c, Choice choice)
 {
     const double side = box_side(&c->setup.box, choice.axis),
                  needed = room_needed(c, choice.axis) + 2 * c->reach;
-    if (!c->setup.box.bounded || side < needed + USUAL_ROOM * c->reach || !is_in_one_piece(&c->setup) ||
-        choice.variant >= PLACE_VARIANTS)
+    if (side < needed + USUAL_ROOM * c->reach || !is_resizable(&c->setup) || choice.variant >= PLACE_VARIANTS)
         return false;
     const double fraction = variant_fraction(choice.variant);
     const double shorter =
@@ -176,7 +200,8 @@ static bool twin_meets_seam(const Candidate *c, int axis, double shift, double r
     if (!c->has_shifted_twin || !box->periodic[axis])
         return false;
     const Span span = span_of(&c->setup, axis);
-    const double offset = shift + translation_shift(box).e[axis] - box->origin.e[axis],
+    const Vec twin = translation_shift(box);
+    const double offset = shift + twin.e[axis] - lean_of(box, axis, twin) - box->origin.e[axis],
                  side = box_side(box, axis);
     return floor((span.low + offset - reach) / side) != floor((span.high + offset + reach) / side);
 }
@@ -187,9 +212,10 @@ static bool touches_face(const Candidate *c, int axis)
     const Traits traits = c->setup.model->traits(&c->setup);
     const Span span = span_of(&c->setup, axis);
     // A neighbor can push a particle the rest of the way.
-    const double reach =
-        (box->periodic[axis] ? 0 : fmax(traits.wall_range, traits.diameter / 2)) +
-        c->reach * (c->setup.particles.count > 1 && traits.velocity_from_positions ? 0.25 : 0x1p-4);
+    const double reach = across_face(
+        box, axis,
+        (box_has_walls(box, axis) ? fmax(traits.wall_range, traits.diameter / 2) : 0) +
+            c->reach * (c->setup.particles.count > 1 && traits.velocity_from_positions ? 0.25 : 0x1p-4));
     return span.low - reach <= box->origin.e[axis] || span.high + reach >= box_upper(box, axis) ||
            twin_meets_seam(c, axis, 0, reach);
 }
@@ -199,12 +225,15 @@ bool move_off_faces(Candidate *c, Choice choice)
 {
     const Box *box = &c->setup.box;
     const int axis = choice.axis;
-    if (!box->bounded || !touches_face(c, axis) || room_needed(c, axis) > box_side(box, axis) ||
+    // Walls that move are not on the faces.
+    if (!box->bounded || (box_has_walls(box, axis) && has_moving_walls(&c->setup)) ||
+        !touches_face(c, axis) || room_needed(c, axis) > box_side(box, axis) ||
         choice.variant >= PLACE_VARIANTS)
         return false;
     const Span span = span_of(&c->setup, axis);
-    const double least = box->origin.e[axis] + CLEARANCE * c->reach - span.low,
-                 most = box_upper(box, axis) - CLEARANCE * c->reach - span.high;
+    const double clearance = across_face(box, axis, CLEARANCE * c->reach);
+    const double least = box->origin.e[axis] + clearance - span.low,
+                 most = box_upper(box, axis) - clearance - span.high;
     const double cell = box_side(box, axis) / floor(box_side(box, axis) / c->reach);
     for (int draw = choice.variant; draw < 16 * PLACE_VARIANTS; draw += PLACE_VARIANTS) {
         const double anywhere = least + variant_fraction(draw) * (most - least),
@@ -212,7 +241,7 @@ bool move_off_faces(Candidate *c, Choice choice)
         const double shift =
             draw % 4 == 0 && whole >= least && whole <= most ? whole : round_length(c, anywhere);
         if (!twin_meets_seam(c, axis, shift, c->reach / 4)) {
-            shift_content(&c->setup, along(axis, shift));
+            shift_content(&c->setup, along(box, axis, shift));
             return true;
         }
     }
@@ -223,7 +252,7 @@ bool slide_along_axis(Candidate *c, Choice choice)
 {
     const Span span = span_of(&c->setup, choice.axis);
     const double slide = fmin(c->reach, span.high - span.low) / 14;
-    shift_content(&c->setup, along(choice.axis, choice.variant == 0 ? slide : -slide));
+    shift_content(&c->setup, along(&c->setup.box, choice.axis, choice.variant == 0 ? slide : -slide));
     return choice.variant < 2;
 }
 
@@ -243,11 +272,11 @@ static Vec mapped(const void *context, Vec a, bool is_point)
     return b;
 }
 
-// A solver's own gravity, and a formula, cannot follow.
+// A solver's own gravity, a formula, a tilt and shear cannot follow.
 static bool map_case(Case *setup, const AxisMap *map)
 {
     const Laws laws = setup->model->laws(setup);
-    if (!laws.holds[LAW_MIRROR] || setup->model->traits(setup).keeps_setting)
+    if (!laws.holds[LAW_MIRROR] || setup->model->traits(setup).keeps_setting || !box_is_upright(&setup->box))
         return false;
     Particles *p = &setup->particles;
     for (size_t i = 0; i < p->count; i++) {
@@ -269,8 +298,10 @@ bool turn_axes(Candidate *c, Choice choice)
         return false;
     c->setup.box.origin = mapped(&map, before.origin, true);
     box_set_sides(&c->setup.box, mapped(&map, box_sides(&before), false));
-    for (int axis = 0; axis < map.dimension; axis++)
+    for (int axis = 0; axis < map.dimension; axis++) {
         c->setup.box.periodic[(axis + map.turns) % map.dimension] = before.periodic[axis];
+        c->setup.box.open[(axis + map.turns) % map.dimension] = before.open[axis];
+    }
     return true;
 }
 

@@ -1,6 +1,7 @@
 // Changes that each take one feature out of a case.
 #pragma once
 
+#include "models/boundaries.h"
 #include "study/replay/attempt.h"
 
 // A change that moves particles also moves them against the solver's cells, and a failure may go for that
@@ -23,6 +24,25 @@ Change usual_length, usual_step, usual_mass, start_at_zero;
 // Of the box.
 Change move_near_origin, move_to_origin, widen_box, shorten_box, move_off_faces, slide_along_axis, turn_axes,
     mirror_axis;
+
+// Of the boundaries.
+Change drop_tilt, reduce_tilt, drop_shear, lessen_strain, close_axes, stop_walls, drop_planes, drop_spheres;
+
+// Moves the particles, and with them the obstacles, targets and centers.
+void shift_content(Case *setup, Vec shift);
+
+// Those among the parameters, or NULL. A solver's own physics has obstacles that no case can change.
+static inline Obstacles *case_obstacles(const Case *setup)
+{
+    const Traits traits = setup->model->traits(setup);
+    return traits.keeps_setting ? NULL : (Obstacles *)traits.obstacles;
+}
+
+static inline bool has_moving_walls(const Case *setup)
+{
+    const Obstacles *obstacles = setup->model->traits(setup).obstacles;
+    return obstacles && obstacles->moving_wall_count > 0;
+}
 
 // The lengths that a case's features are described by.
 double longest_travel_in_a_step(const Case *setup);

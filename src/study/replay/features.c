@@ -68,7 +68,7 @@ void test_scales(Shrinker *shrinker, Needs *needs)
     if (is_needed_in_part(shrinker, usual_mass, 0))
         needs_add(needs, NEED_SCALE, "%s masses (%.2g in the replay)", p->mass[0] < 1 ? "small" : "large",
                   p->mass[0]);
-    if (is_needed(shrinker, start_at_zero, 0))
+    if (!(needs->kinds & NEED_STRAIN) && is_needed(shrinker, start_at_zero, 0))
         needs_add(needs, NEED_OTHER, "a clock that does not start at 0");
     if (is_needed_in_part(shrinker, number_by_rank, 0))
         needs_add(needs, NEED_OTHER, "ids other than 0, 1, 2, ... (up to %lld in the replay)",
@@ -87,7 +87,7 @@ static bool is_on_face(const Case *setup, bool upper)
         const Vec x = vec_step(setup->particles.x[k / 2], (double)(k % 2) * setup->step,
                                flight_of(setup, &traits, k / 2));
         for (int axis = 0; axis < box->dimension; axis++)
-            if (fabs(box_face_gap(box, axis, upper, x)) <=
+            if (fabs(box_fractions(box, x).e[axis] - upper) * box_side(box, axis) <=
                 0x1p-22 * fmax(box_side(box, axis), fabs(x.e[axis])))
                 return true;
     }
@@ -134,6 +134,37 @@ static bool is_needed_by_both(Shrinker *shrinker, const Case *whole, Change *cha
     }
     cut_to_least(shrinker, change, 0);
     return true;
+}
+
+static void test_shear(Shrinker *shrinker, const Case *whole, Needs *needs)
+{
+    const Case *setup = &shrinker->reduction->setup;
+    if (!is_needed_by_both(shrinker, whole, drop_shear))
+        return;
+    if (is_needed_in_part(shrinker, lessen_strain, 0))
+        needs_add(needs, NEED_SHEAR | NEED_STRAIN | NEED_SCALE,
+                  "shear, and a large strain (%.3g in the replay)", fabs(setup->box.shear) * setup->start);
+    else
+        needs_add(needs, NEED_SHEAR, "shear");
+}
+
+void test_boundaries(Shrinker *shrinker, const Case *whole, Needs *needs)
+{
+    const Case *setup = &shrinker->reduction->setup;
+    if (is_needed_by_both(shrinker, whole, drop_planes))
+        needs_add(needs, NEED_OTHER, "a plane");
+    if (is_needed_by_both(shrinker, whole, drop_spheres))
+        needs_add(needs, NEED_OTHER, "a sphere");
+    if (is_needed_by_both(shrinker, whole, stop_walls))
+        needs_add(needs, NEED_MOVING_WALL, "a moving wall");
+    if (is_needed_by_both(shrinker, whole, close_axes))
+        needs_add(needs, NEED_OTHER, "an open axis");
+    if (is_needed_by_both(shrinker, whole, drop_tilt))
+        needs_add(needs, NEED_TILT,
+                  is_needed_by_both(shrinker, whole, reduce_tilt) ? "a tilt of more than half a side"
+                                                                  : "a tilted box");
+    if (setup->box.shear != 0)
+        test_shear(shrinker, whole, needs);
 }
 
 static void test_particles(Shrinker *shrinker, const Case *whole, Needs *needs)
@@ -191,6 +222,10 @@ static void test_faces(Shrinker *shrinker, Needs *needs)
         if (setup->particles.count > 1 &&
             try_variants(shrinker, probe, slide_along_axis, axis) != FAILURE_STAYS)
             return;
+        if (setup->box.open[axis]) {
+            needs_add(needs, NEED_OTHER, "a particle at or beyond an open face");
+            continue;
+        }
         count++;
         last = axis;
         kinds |= setup->box.periodic[axis] ? NEED_SEAM : NEED_WALL;
@@ -200,7 +235,9 @@ static void test_faces(Shrinker *shrinker, Needs *needs)
                   kinds == NEED_SEAM   ? "seams"
                   : kinds == NEED_WALL ? "walls"
                                        : "a seam and a wall");
-    if (count != 1)
+    if (count == 1 && last == 1 && setup->box.shear != 0)
+        needs_add(needs, kinds, "the sliding seam");
+    if (count != 1 || (last == 1 && setup->box.shear != 0))
         return;
     // The shift of a twin differs from axis to axis, so a turned case may miss the seam.
     const bool only_axis = shrinker->reduction->check.check != &translation_check &&

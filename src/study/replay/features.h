@@ -4,6 +4,9 @@
 #include "study/replay/attempt.h"
 #include "study/replay/needs.h"
 
+// Its tilt, shear, open axes, obstacles and moving walls. `whole` is as below.
+void test_boundaries(Shrinker *shrinker, const Case *whole, Needs *needs);
+
 // Its units, its ids and its place against the origin, all of which leave the motion as it is.
 void test_scales(Shrinker *shrinker, Needs *needs);
 

@@ -13,12 +13,18 @@ static const struct {
     unsigned needs, excludes;
     const char *text;
 } CAUSES[] = {
+    {SYMPTOM_NO_VELOCITY_JUMP, NEED_SHEAR, 0, "the velocity does not jump on crossing the sliding seam"},
+    {SYMPTOM_STEP_LATE, NEED_SHEAR, NEED_STRAIN, "the images' offset is that of a step earlier"},
+    {SYMPTOM_STEP_LATE, NEED_MOVING_WALL, 0, "a wall is met where it was at the step's start"},
+    {SYMPTOM_MISSED_PAIR, NEED_TILT, NEED_TIE | NEED_SCALE | NEED_CROWD,
+     "the search takes the box for upright, as when each axis is rounded by itself, or cells are sized by "
+     "edge length"},
     {SYMPTOM_MISSED_PAIR, NEED_FIRST, 0,
      "particle 0 is never a neighbor, as when index 0 marks an empty place"},
     {SYMPTOM_MISSED_PAIR, NEED_UPPER_FACE, 0, "a particle on the upper face is in no cell"},
     {SYMPTOM_MISSED_PAIR, NEED_CROWD, 0, "a cap on the particles per cell or per list"},
     {SYMPTOM_MISSED_PAIR, NEED_APART, NEED_SEAM | NEED_SCALE, "too short a search"},
-    {SYMPTOM_MISSED_PAIR, NEED_SEAM, NEED_TIE | NEED_SCALE | NEED_HISTORY,
+    {SYMPTOM_MISSED_PAIR, NEED_SEAM, NEED_TIE | NEED_SCALE | NEED_HISTORY | NEED_SHEAR,
      "pairs at the seam are missed, as with cells not wrapped, distances not shifted, or binning before "
      "wrapping"},
     {SYMPTOM_REPEATED_PAIR, 0, NEED_COUNT | NEED_CROWD, "a cell is visited twice"},

@@ -15,6 +15,10 @@ typedef enum {
     NEED_APART = 1 << 8,      // a pair that is not near
     NEED_SCALE = 1 << 9,      // units, distances, speeds or ratios that are unusual
     NEED_OTHER = 1 << 10,
+    NEED_TILT = 1 << 11,
+    NEED_SHEAR = 1 << 12,
+    NEED_STRAIN = 1 << 13, // of many laps of the images
+    NEED_MOVING_WALL = 1 << 14,
 } Need;
 
 enum { MOST_NEEDS = 8 };

@@ -36,9 +36,6 @@ static bool switch_off(Case *setup, const Parameter *row, int variant)
         return row->range == POSITIVE && *(long *)value > 1 && (*(long *)value = 1);
     case PARAMETER_VECTOR:
         return !vec_is_zero(*(Vec *)value) && vec_is_zero(*(Vec *)value = vec(0, 0, 0));
-    case PARAMETER_LIST:
-        *parameter_item_count(row, setup->parameters) = 0;
-        return true;
     case PARAMETER_CONSTRAINTS:
         setup->constraints.count = 0;
         return true;

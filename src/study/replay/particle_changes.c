@@ -221,10 +221,3 @@ bool usual_mass(Candidate *c, Choice choice)
     const double middle = largest_of(p->mass, p->count) / sqrt(spread_of(p->mass, p->count));
     return change_units(c, choice, (Units){1, 1, factor_toward(middle, 1, 3, choice.share)});
 }
-
-bool start_at_zero(Candidate *c, Choice choice)
-{
-    const bool is_late = c->setup.start > 0;
-    case_set_start(&c->setup, 0);
-    return is_late && choice.variant == 0;
-}

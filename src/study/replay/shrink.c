@@ -91,7 +91,7 @@ static void measure_reach(Shrinker *shrinker, double cutoff)
     const Traits traits = setup->model->traits(setup);
     double side = (double)INFINITY;
     for (int axis = 0; axis < setup->box.dimension && setup->box.bounded; axis++)
-        side = fmin(side, box_side(&setup->box, axis));
+        side = fmin(side, box_width(&setup->box, axis));
     shrinker->reach = cutoff > 0                     ? cutoff
                       : reach_of_a_step(&traits) > 0 ? reach_of_a_step(&traits)
                       : setup->box.bounded           ? side / 4
@@ -141,6 +141,7 @@ static void simplify(Shrinker *shrinker, const Case *original, Needs *needs)
         cut_time(shrinker, &shrinker->counterexample.state) == FAILURE_GOES && judges_each_step)
         needs_add(needs, NEED_HISTORY, "the steps before it (it first shows at step %ld)",
                   shrinker->result.failed_step);
+    test_boundaries(shrinker, whole, needs);
     test_scales(shrinker, needs);
     if (setup->particles.count <= MOST_PARTICLES_CHANGED && !(needs->kinds & NEED_HISTORY))
         test_features(shrinker, whole, needs);
