@@ -143,7 +143,9 @@ TEST(random_cases_keep_to_what_a_solver_takes_and_to_its_limits)
         measure(setup, &r);
         assert_true(claim_takes(&claim, box_extensions(&setup->box) |
                                             (r.moving_walls > 0 ? TAKES_MOVING_WALLS : 0U)));
-        assert_true(r.tilt <= 0.5 && r.strain <= 2 + 1e-9 && setup->particles.count <= 100);
+        assert_near(r.tilt, 0, 0.5);
+        assert_near(r.strain, 0, 2 + 1e-9);
+        assert_in_range(setup->particles.count, 0, 100);
         assert_true(r.beyond <= 80 * 1.375 * fmax(1, recipe.pushed[PUSH_LENGTH]));
         study_free(&study);
         loaded++;
@@ -256,7 +258,7 @@ TEST(a_boundary_that_a_failure_does_not_need_is_not_named)
     assert_hints(POINTS("shear: 0.5", "1e6", "1000001", SPHERE), everywhere, "");
     assert_hints(POINTS("periodic: x", "1", "2", PISTON), everywhere, "");
     assert_hints(POINTS("tilt: [3]", "0", "1", ""),
-                 fake_spoiling(ROUNDOFF_SINGLE, slow_down_on_the_x_seam, 0), "needs the x seam");
+                 fake_spoiling(ROUNDOFF_SINGLE, slow_down_on_the_x_seam, 0), "needs a seam");
 }
 
 int main(void)

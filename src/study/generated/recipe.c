@@ -408,15 +408,15 @@ static bool clashes(const double *pushed, Property property, double value)
            (other_unit > 0 && (other_unit < 1) != (value < 1));
 }
 
-// Two boundaries that need the same axis to be of different kinds, or a list of more particles than a file
-// holds.
+// Two properties that both set an axis or the clock, or a sphere that would take the place of a crowd.
 static bool boundary_clashes(const Recipe *recipe, Property property)
 {
     double all[PROPERTY_COUNT];
     memcpy(all, recipe->pushed, sizeof all);
     all[property] = 1;
     const double ends = all[PUSH_OPEN] + all[PUSH_MOVING_WALLS];
-    return (all[PUSH_STRAIN] > 0 && (all[PUSH_TILT] > 0 || (ends > 0 && recipe->dimension == 2))) ||
+    return (all[PUSH_STRAIN] > 0 &&
+            (all[PUSH_TILT] + all[PUSH_CLOCK] > 0 || (ends > 0 && recipe->dimension == 2))) ||
            (all[PUSH_OPEN] > 0 && all[PUSH_MOVING_WALLS] > 0) ||
            (all[PUSH_OPEN] + all[PUSH_SEAM_SPHERE] > 0 && all[PUSH_PARTICLES] > MOST_PARTICLES_LISTED) ||
            (all[PUSH_SEAM_SPHERE] > 0 &&
