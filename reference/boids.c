@@ -34,7 +34,8 @@ static void find_heading(Simulation *s, Work *work, size_t i)
 {
     if (is_fixed(s, i))
         s->v[i] = vec(0, 0, 0);
-    work->heading[i] = vec_unit(s->v[i]);
+    if (((const BoidsParameters *)s->setup->parameters)->rules == RULES_REYNOLDS)
+        work->heading[i] = vec_unit(s->v[i]);
 }
 
 // sum |unit(v_j)|
@@ -80,11 +81,14 @@ static Vec reynolds(const Simulation *s, const Work *work, size_t i)
 static Vec cucker_smale(const Simulation *s, size_t i)
 {
     const BoidsParameters *p = s->setup->parameters;
+    const bool is_sheared = s->box.shear != 0;
     Vec sum = vec(0, 0, 0);
     FOR_EACH_NEIGHBOR (j, s->neighbors.of[i]) {
         const double q = box_distance(&s->box, s->x[i], s->x[j]) / p->range;
-        sum = vec_step(sum, (1 - q * q) * (1 - q * q),
-                       box_relative_velocity(&s->box, s->x[j], s->x[i], s->v[j], s->v[i]));
+        Vec relative = vec_sub(s->v[j], s->v[i]);
+        if (is_sheared)
+            relative.e[0] -= box_image_velocity(&s->box, s->x[j], s->x[i]).e[0];
+        sum = vec_step(sum, (1 - q * q) * (1 - q * q), relative);
     }
     return vec_scale(p->coupling, sum);
 }
@@ -119,8 +123,10 @@ static Vec target_position(const Simulation *s)
 static Vec target_pull(const Simulation *s, size_t i, Vec P)
 {
     const BoidsParameters *p = s->setup->parameters;
+    if (!boids_have_target(p))
+        return vec(0, 0, 0);
     const Vec d = box_separation(&s->box, P, s->x[i]);
-    if (!boids_have_target(p) || vec_norm(d) >= p->target_radius)
+    if (vec_norm(d) >= p->target_radius)
         return vec(0, 0, 0);
     return vec_scale(p->speed * p->target_weight, vec_unit(d));
 }

@@ -67,7 +67,8 @@ static inline PartnerWalk partner_walk(const Case *setup, const Box *box, const 
 }
 
 // First the neighbors; then, for each set of near walls, the images of the neighbors and of i itself.
-static inline bool partner_next(PartnerWalk *walk, Partner *partner)
+// Once it is inlined, a sum computes only what it reads.
+__attribute__((always_inline)) static inline bool partner_next(PartnerWalk *walk, Partner *partner)
 {
     if (walk->at == walk->neighbors.count + (walk->mirrored != 0)) {
         walk->mirrored = (walk->mirrored - walk->near_walls) & walk->near_walls;

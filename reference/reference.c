@@ -64,6 +64,13 @@ static Status run_one(const Run *run, const InjectedRounding *rounding, const It
                     .h = run->setup.step,
                     .rounding = *rounding,
                     .observer = observer};
+    for (int axis = 0; axis < 3; axis++) {
+        const bool has_seam = s.box.periodic[axis];
+        s.lower.e[axis] = has_seam ? s.box.origin.e[axis] : -(double)INFINITY;
+        s.upper.e[axis] = !has_seam               ? (double)INFINITY
+                          : box_is_tilted(&s.box) ? s.lower.e[axis]
+                                                  : box_upper(&s.box, axis);
+    }
     s.x = pool_copy(&s.pool, particles->x, s.count, sizeof(Vec));
     s.v = pool_copy(&s.pool, particles->v, s.count, sizeof(Vec));
     s.image = POOL_NEW(&s.pool, Image, s.count);

@@ -12,9 +12,10 @@
 typedef struct {
     const Case *setup;
     size_t count;
-    Box box;     // at the time that the positions belong to
-    double h, t; // the step's length, and the time at its start
-    double end;  // the time at its end
+    Box box;          // at the time that the positions belong to
+    Vec lower, upper; // a point from the one up to the other needs no wrapping
+    double h, t;      // the step's length, and the time at its start
+    double end;       // the time at its end
     Vec *x, *v;
     Image *image;
     Neighbors neighbors;
@@ -51,10 +52,13 @@ static inline void advance_clock(Simulation *s)
     s->box.time = s->end;
 }
 
-// The walls and obstacles at the time of the positions.
+// Brings the walls and obstacles to the time of the positions. `all` is zero before the first call.
 static inline Status find_boundaries(const Simulation *s, const Obstacles *obstacles, Boundaries *all,
                                      Error *error)
 {
+    all->box.time = s->box.time;
+    if (all->box.dimension > 0 && obstacles->moving_wall_count == 0)
+        return STATUS_OK;
     boundaries_list(all, &s->box, obstacles);
     for (size_t k = 0; k < all->wall_count; k++)
         if (!vec_is_finite(all->items[k].displacement))
@@ -66,7 +70,10 @@ static inline Status find_boundaries(const Simulation *s, const Obstacles *obsta
 
 static inline void wrap(Simulation *s, size_t i)
 {
-    box_wrap_particle(&s->box, &s->x[i], &s->v[i], &s->image[i]);
+    const double *x = s->x[i].e, *lower = s->lower.e, *upper = s->upper.e;
+    if (x[0] < lower[0] || x[0] >= upper[0] || x[1] < lower[1] || x[1] >= upper[1] || x[2] < lower[2] ||
+        x[2] >= upper[2])
+        box_wrap_particle(&s->box, &s->x[i], &s->v[i], &s->image[i]);
 }
 
 static inline Status find_neighbors(Simulation *s, double range, Error *error)

@@ -68,6 +68,8 @@ static void finish(Simulation *s, Work *work, double tau, size_t i)
     work->last_move[i] = vec_add(work->last_move[i], work->d[i]);
     const Vec unwrapped = s->x[i];
     wrap(s, i);
+    if (s->box.shear == 0)
+        return;
     const Vec jump = box_image_velocity(&s->box, unwrapped, s->x[i]);
     work->last_v[i] = vec_sub(work->last_v[i], jump);
     work->last_move[i] = vec_step(work->last_move[i], -s->h, jump);

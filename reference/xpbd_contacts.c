@@ -14,9 +14,12 @@ void contacts_create(Contacts *contacts, const Case *setup, Pool *pool)
 Status contacts_begin(Contacts *contacts, const Simulation *s, Error *error)
 {
     const Obstacles *obstacles = &((const XpbdParameters *)s->setup->parameters)->obstacles;
-    const Box start = box_at(&s->box, s->t);
-    boundaries_list(&contacts->earlier, &start, obstacles);
-    round_walls(&s->rounding, s->setup, obstacles, &contacts->earlier);
+    contacts->boundaries_move = s->box.shear != 0 || obstacles->moving_wall_count > 0;
+    if (contacts->boundaries_move) {
+        const Box start = box_at(&s->box, s->t);
+        boundaries_list(&contacts->earlier, &start, obstacles);
+        round_walls(&s->rounding, s->setup, obstacles, &contacts->earlier);
+    }
     return find_boundaries(s, obstacles, &contacts->boundaries, error);
 }
 
@@ -47,7 +50,9 @@ static void place(Contacts *contacts, const Simulation *s, const Vec *b, const V
 {
     const Vec x = vec_add(b[i], d[i]);
     contacts->x[i] = box_wrap(&s->box, x, NULL);
-    contacts->before[i] = vec_step(d[i], -s->h, box_image_velocity(&s->box, x, contacts->x[i]));
+    contacts->before[i] = d[i];
+    if (s->box.shear != 0)
+        contacts->before[i] = vec_step(d[i], -s->h, box_image_velocity(&s->box, x, contacts->x[i]));
 }
 
 static void sum_overlaps(Contacts *contacts, const Simulation *s, size_t i)
@@ -68,8 +73,9 @@ static void meet_particles(const Contacts *contacts, const Simulation *s, size_t
         const double w_j = particles_mobility(&s->setup->particles, j);
         const double share =
             -gap.distance * (w_i + w_j) / (w_i * contacts->overlap[i] + w_j * contacts->overlap[j]);
-        const Vec moved = vec_step(vec_sub(contacts->before[i], contacts->before[j]), -s->h,
-                                   box_image_velocity(&s->box, contacts->x[i], contacts->x[j]));
+        Vec moved = vec_sub(contacts->before[i], contacts->before[j]);
+        if (s->box.shear != 0)
+            moved = vec_step(moved, -s->h, box_image_velocity(&s->box, contacts->x[i], contacts->x[j]));
         const Vec change = response(s->setup, gap, share, moved);
         add_to_move(&s->rounding, s->setup, i, b, d, vec_scale(w_i / (w_i + w_j), change));
     }
@@ -83,7 +89,9 @@ static void meet_boundaries(const Contacts *contacts, const Simulation *s, size_
         gap.distance -= s->setup->particles.radius[i];
         if (!(gap.distance < 0))
             continue;
-        const Vec travel = boundary_travel(&contacts->earlier, &contacts->boundaries, k, vec_add(b, *d));
+        const Vec travel = contacts->boundaries_move
+                               ? boundary_travel(&contacts->earlier, &contacts->boundaries, k, vec_add(b, *d))
+                               : vec(0, 0, 0);
         add_to_move(&s->rounding, s->setup, i, b, d, response(s->setup, gap, 1, vec_sub(*d, travel)));
     }
 }

@@ -7,6 +7,7 @@
 typedef struct {
     double range;                   // 0 if the particles are points
     Boundaries boundaries, earlier; // at the end of the step, and at its start
+    bool boundaries_move;           // if not, `earlier` is left unset
     Vec *x, *before;                // the wrapped positions and the displacements, as the pairs find them
     double *overlap;                // G_i, the sum of a particle's overlaps
 } Contacts;

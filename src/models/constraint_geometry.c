@@ -52,9 +52,22 @@ static ConstraintState volume(const Vec *e)
     return state;
 }
 
+// How fast the sliding of the images changes the measure. `e` holds the edges by minimum image.
+static double image_rate(const Constraint *constraint, const Box *box, const Vec *x, const Vec *moved,
+                         const Vec *e, const Vec *gradient)
+{
+    double rate = 0;
+    for (int m = 1; m < constraint->size; m++) {
+        const size_t i = constraint->particle[m], j = constraint->particle[0];
+        const Vec plain = vec_add(vec_sub(x[i], x[j]), moved ? vec_sub(moved[i], moved[j]) : vec(0, 0, 0));
+        rate += vec_dot(gradient[m], box_image_velocity(box, plain, e[m]));
+    }
+    return rate;
+}
+
 ConstraintState constraint_state(const Constraint *constraint, const Box *box, const Vec *x, const Vec *moved)
 {
-    Vec e[MAX_CONSTRAINT_PARTICLES] = {0}, slide[MAX_CONSTRAINT_PARTICLES] = {0};
+    Vec e[MAX_CONSTRAINT_PARTICLES] = {0};
     const bool is_flat = constraint->size == 3, is_bend = constraint->kind == CONSTRAINT_BEND;
     for (int m = 1; m < constraint->size; m++) {
         const int from = constraint_anchor(constraint, m);
@@ -63,11 +76,6 @@ ConstraintState constraint_state(const Constraint *constraint, const Box *box, c
         if (moved)
             r = box_separation(box, r, vec_sub(moved[j], moved[i]));
         e[m] = vec_add(e[from], r);
-        if (box->shear != 0) {
-            const Vec plain =
-                vec_add(vec_sub(x[i], x[j]), moved ? vec_sub(moved[i], moved[j]) : vec(0, 0, 0));
-            slide[m] = vec_add(slide[from], box_image_velocity(box, plain, r));
-        }
     }
     ConstraintState state = constraint->size == 2 ? distance(e)
                             : is_bend             ? (is_flat ? joint(e) : hinge(e))
@@ -75,8 +83,8 @@ ConstraintState constraint_state(const Constraint *constraint, const Box *box, c
                                                   : volume(e);
     for (int m = 1; m < constraint->size; m++)
         state.gradient[0] = vec_sub(state.gradient[0], state.gradient[m]);
-    for (int m = 1; m < constraint->size && box->shear != 0; m++)
-        state.image_rate += vec_dot(state.gradient[m], slide[m]);
+    if (box->shear != 0)
+        state.image_rate = image_rate(constraint, box, x, moved, e, state.gradient);
     state.value -= constraint->rest;
     if (is_bend)
         state.value = remainder(state.value, 2 * M_PI);
