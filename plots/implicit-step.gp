@@ -28,6 +28,7 @@ set ylabel 'gap to backward Euler'
 set margins at screen from_left(left), at screen 1 - from_left(right), \
             at screen bottom / height, at screen from_top(key_depth(greater(rungs, results)))
 eval heading
+# gnuplot reads a title even if its loop is empty.
 do for [format in formats] {
     eval open(format)
     plot for [rung = 1:rungs] data using (iterations_of(1, rung)):(gap_of(1, rung)) with lines linetype rung linewidth 1 \
@@ -36,6 +37,6 @@ do for [format in formats] {
              with points linetype rung pointtype 2 * k + 2 notitle, \
          keyentry with lines linecolor rgb ink dashtype solid title result_name(1) at screen key_x(1), key_y(1), \
          for [k = 2:results] keyentry with points linecolor rgb ink pointtype 2 * k + 2 \
-             title result_name(k) at screen key_x(1), key_y(k)
+             title result_name(k > results ? 1 : k) at screen key_x(1), key_y(k)
 }
 unset output

@@ -76,6 +76,7 @@ static void fill_table(Table *table, const Kind *kind, size_t rows, double value
 }
 
 // One figure of each kind.
+// A table of one row also has only one backend.
 static void add_every_kind(Report *report, const char *name, const char *definition, size_t rows,
                            double value)
 {
@@ -89,7 +90,7 @@ static void add_every_kind(Report *report, const char *name, const char *definit
             continue;
         }
         const bool is_map = strcmp(kind->kind, "error-map") == 0;
-        for (int backend = is_map; backend < 2; backend++) {
+        for (int backend = is_map || rows == 1; backend < 2; backend++) {
             Result result = sample_result(name, kind->kind, backend ? "opencl" : "reference", VERDICT_PASS);
             fill_table(is_map ? &result.error_map : &result.series, kind, rows, value);
             result_set_metric(&result, "order", value > 0 ? 1 : NAN);
@@ -160,8 +161,9 @@ TEST(every_kind_draws_ordinary_and_degenerate_data)
                    2);
     save_and_free(&report, "typeset");
     add_every_kind(&report, "zero", "{\"dimension\": 3," OBSTACLES "}", 6, 0);
-    add_every_kind(&report, "nan", "{\"dimension\": 3, \"box\": {\"size\": [8, 6, 7]}}", 6, NAN);
-    add_every_kind(&report, "infinite", "{}", 3, INFINITY);
+    add_every_kind(&report, "nan", "{\"dimension\": 3, \"box\": {\"size\": [8, 6, 7], \"tilt\": [9, 1, 2]}}",
+                   6, NAN);
+    add_every_kind(&report, "infinite", "{\"box\": {\"size\": [8, 6], \"shear\": 2}}", 3, INFINITY);
     add_every_kind(&report, "one-row", "{}", 1, 1e-300);
     const size_t figures = report.experiment_count * kind_count;
     save_and_free(&report, "kinds");
