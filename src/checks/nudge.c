@@ -97,7 +97,6 @@ Case nudge_setting(const StepStandard *standard, long step, int probe, void *par
                    setting.start + SETTING_NUDGE * standard->unit * time * random_between(&random, -1, 1));
     // The offset of a sheared box is a product of doubles in any solver, so the rate makes up for the clock.
     if (setup->box.shear != 0 && time > 0)
-        setting.box.shear *= time / case_time(&setting, step) *
-                             (1 + SETTING_NUDGE * DOUBLE_ROUNDING_UNIT * random_between(&random, -1, 1));
+        setting.box.shear *= time / case_time(&setting, step);
     return setting;
 }

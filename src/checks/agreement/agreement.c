@@ -239,18 +239,17 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     const Case *setup = trial->setup;
     const Frame first = case_first_frame(setup);
     const double unit = rounding_unit(trial->solver);
+    if (own_length(setup, &trial->traits) > 0 &&
+        1000 * unit * clock_extent(setup, trial->solver) > own_length(setup, &trial->traits))
+        return FAIL(error, STATUS_UNSUPPORTED,
+                    "the strain is so large that even in double the rounding of the offset nears the "
+                    "particles' own size; start earlier");
     if (setup->box.bounded && own_length(setup, &trial->traits) > 0 &&
         1000 * unit * frame_length_scale(&setup->box, &trial->traits, &first) >
             own_length(setup, &trial->traits))
         return FAIL(error, STATUS_UNSUPPORTED,
                     "the box is so large that the rounding bound nears the particles' own size; "
                     "use a smaller one, near the origin");
-    const double slid = fabs(setup->box.shear) * box_side(&setup->box, 1) * case_time(setup, setup->steps);
-    if (own_length(setup, &trial->traits) > 0 &&
-        1000 * DOUBLE_ROUNDING_UNIT * slid > own_length(setup, &trial->traits))
-        return FAIL(error, STATUS_UNSUPPORTED,
-                    "the strain is so large that even in double the rounding of the offset nears the "
-                    "particles' own size; start earlier");
     const double states = fmin(4096, fmax(4, STATES_KEPT / (double)setup->particles.count));
     AgreementRun agreement = {trial,
                               result,

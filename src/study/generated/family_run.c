@@ -125,13 +125,16 @@ static bool is_due(const FamilyRun *run, const Case *setup, const Check *check)
            !(check->compares_with_reference && solver_can(run->solver, DEFINES_THE_STEP));
 }
 
-// The fixed set leaves out a check where it costs much and adds little.
+// The fixed set leaves out a check where it costs much and adds little. Tilted cases stand for the tilted
+// twins of upright ones.
 static bool is_worth_running(const FamilyRun *run, const GeneratedCase *generated, size_t index)
 {
     const Check *check = run->judging->study->checks[index].check;
     const double *pushed = generated->recipe.pushed;
     const bool is_large =
         layout_cost(&generated->recipe, &generated->layout).of[COST_OF_NEIGHBORS] > MOST_WORK_OF_ALL_CHECKS;
+    if (check == &lattice_check && box_is_upright(&generated->layout.box))
+        return false;
     if (run->generation->hunt_seconds > 0 || (!is_large && run->coverage[index].cases == 0))
         return true;
     if (check == &repeat_check)

@@ -93,6 +93,8 @@ static json_t *checks_of_family(const Recipe *recipe)
     // A constraint that is lost keeps all the laws.
     if (xpbd_variant(recipe))
         json_array_insert_new(laws, 0, json_string("impulse"));
+    if (claim_takes(recipe->claim, TAKES_TILT) || claim_takes(recipe->claim, TAKES_SHEAR))
+        json_array_append_new(laws, json_pack("{s:{s:b, s:i}}", "lattice", "seam", false, "steps", 32));
     return laws;
 }
 

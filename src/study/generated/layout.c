@@ -208,7 +208,7 @@ static void set_sides(const Recipe *recipe, Random *random, Layout *l)
     }
 }
 
-// A tilt changes the volume, and the count follows that unless it is set by other things.
+// A tilt changes the volume, and up to a point the count follows that, unless it is set by other things.
 static void set_edges(const Recipe *recipe, Random *random, Layout *l)
 {
     const Box before = l->box;
@@ -218,7 +218,7 @@ static void set_edges(const Recipe *recipe, Random *random, Layout *l)
     if (recipe->pushed[PUSH_TILT] > 0 && l->group == 0 &&
         recipe->pushed[PUSH_PARTICLES] + recipe->pushed[PUSH_STEPS] == 0 &&
         !(recipe->family->model == &own_model && recipe->claim->world.count > 0))
-        l->count = (long)fmin(ceil((double)l->count * capacity_of(l) / capacity),
+        l->count = (long)fmin(ceil((double)l->count * fmin(2, capacity_of(l) / capacity)),
                               most > 0 ? most : (double)INFINITY);
 }
 
