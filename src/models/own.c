@@ -27,8 +27,6 @@ static Laws laws(const Case *setup)
     const Obstacles *obstacles = own_obstacles(setup);
     if (obstacles && obstacles->sphere_count > 0)
         laws_revoke(&laws, LAW(TILING), "a larger box would need copies of the spheres");
-    if (obstacles && obstacles->moving_wall_count > 0)
-        laws_revoke(&laws, LAW(ENERGY), "a moving wall does work");
     if (claim->stochastic)
         laws_revoke(&laws, ALL_LAWS & ~STOCHASTIC_LAWS, "random forces break this law");
     laws_respect_fixed(setup, &laws);
