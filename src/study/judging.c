@@ -1,7 +1,6 @@
 #include "study/judging.h"
 
 #include "models/own.h"
-#include "solvers/supports.h"
 #include "study/cache/cached_results.h"
 #include "study/cache/cached_runs.h"
 #include "study/cache/fingerprint.h"
@@ -78,18 +77,10 @@ static void take_scene(const Judging *judging, ExperimentRecord *record)
     keep_scene(judging->cache, judging->fingerprint, record);
 }
 
-// A built-in case with a boundary that the user's solver lacks is one skip, and not a row for each check.
-static bool is_passed_over(const Backends *backends, const Study *study, Error *why)
-{
-    return study->built_in && backends->other &&
-           supports_boundaries(&backends->other->claim, &study->experiment.setup, why) != STATUS_OK;
-}
-
 static bool judges_reference(const Backends *backends, const Study *study, const Check *check)
 {
-    Error why;
-    return backends->judges_reference && !own_claim(&study->experiment.setup) &&
-           !check->compares_with_reference && !is_passed_over(backends, study, &why);
+    return backends->judges_reference && !own_claim(&study->experiment.setup) && !study->why_passed_over &&
+           !check->compares_with_reference;
 }
 
 Status judge_reference(Judging *judging, Schedule *schedule, size_t task, Error *error)
@@ -108,9 +99,8 @@ Status judge_reference(Judging *judging, Schedule *schedule, size_t task, Error 
     TRY(status);
     ExperimentRecord record = {.definition = study_definition(study)};
     FORMAT(record.name, "%s", study->name);
-    Error why;
-    if (judging->takes_scene && !own_claim(&study->experiment.setup) &&
-        !is_passed_over(&v->backends, study, &why) && schedule_goes_on(schedule, task))
+    if (judging->takes_scene && !own_claim(&study->experiment.setup) && !study->why_passed_over &&
+        schedule_goes_on(schedule, task))
         take_scene(judging, &record);
     return report_add_experiment(judging->report, &record, error);
 }
@@ -130,10 +120,10 @@ static Status add_other_result(const Judging *judging, PlannedCheck *planned, Re
                                Error *error)
 {
     const Backends *backends = &judging->verification->backends;
-    Error why;
-    if (is_passed_over(backends, judging->study, &why))
-        return planned == judging->study->checks
-                   ? add_skip(judging, planned->check, backends->other->name, why.message, error)
+    const Study *study = judging->study;
+    if (study->why_passed_over)
+        return planned == study->checks
+                   ? add_skip(judging, planned->check, backends->other->name, study->why_passed_over, error)
                    : STATUS_OK;
     if (backends->other)
         return judge_solver(judging, planned, backends->other, recording, judging->report, error);

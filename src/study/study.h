@@ -30,6 +30,9 @@ typedef struct Study {
     Experiment experiment;
     char name[MAX_NAME]; // unique within a suite
     bool built_in;       // one of ours, by its name or as an unedited file
+    // Set for a built-in one with a boundary that the user's solver lacks. It is one skip, and nothing is
+    // run.
+    const char *why_passed_over;
     PlannedCheck *checks;
     size_t check_count;
     struct Study *members; // of a sweep or an ensemble, once members_load has made them; else NULL

@@ -2,6 +2,7 @@
 
 #include "models/own.h"
 #include "report/escape.h"
+#include "solvers/supports.h"
 #include "study/claims/own_experiments.h"
 #include "study/claims/own_scheme.h"
 #include "study/generated/generated_case.h"
@@ -34,6 +35,25 @@ static void name_apart(const Suite *suite, Study *study)
         FORMAT(study->name, "%.100s-%d", study->experiment.name, copy);
 }
 
+// A sweep of which the solver takes no member becomes a plain study, so that it is one skip too.
+static void pass_over_lacking_boundaries(Study *study, const Claim *claim)
+{
+    size_t passed_over = 0;
+    for (size_t k = 0; k < member_count(study); k++) {
+        Study *member = member_at(study, k);
+        Error why;
+        if (supports_boundaries(claim, &member->experiment.setup, &why) != STATUS_OK)
+            member->why_passed_over = pool_printf(&study->experiment.pool, "%s", why.message);
+        passed_over += member->why_passed_over != NULL;
+    }
+    if (passed_over != study->member_count || !study->members)
+        return;
+    study->why_passed_over = study->members[0].why_passed_over;
+    for (; study->member_count > 0; study->member_count--)
+        study_free(&study->members[study->member_count - 1]);
+    study->members = NULL;
+}
+
 static Status add_study(Suite *suite, const char *path, const char *text, const Overrides *overrides,
                         Error *error)
 {
@@ -45,6 +65,8 @@ static Status add_study(Suite *suite, const char *path, const char *text, const 
     const Claim *claim = NULL;
     if (study->built_in)
         TRY(claim_ask(&overrides->solver, &claim, error));
+    if (claim)
+        pass_over_lacking_boundaries(study, claim);
     if (claim && claim->own_scheme)
         own_scheme_adapt(study);
     name_apart(suite, study);

@@ -102,7 +102,8 @@ TEST(a_built_in_case_with_a_boundary_that_the_solver_lacks_is_one_skip)
 {
     write_keeper("");
     assert_contains(
-        assert_exit(3, "pbdcheck verify dish piston-row rolling-pair --no-figures --solver 'sh keeper.sh'")
+        assert_exit(3,
+                    "pbdcheck verify curved-2d piston-row rolling-pair --no-figures --solver 'sh keeper.sh'")
             .out,
         "0 passed, 0 failed, 3 skipped\n");
 }
