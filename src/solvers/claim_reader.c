@@ -1,5 +1,6 @@
 #include "solvers/claim_reader.h"
 
+#include "solvers/supports.h"
 #include "solvers/world_obstacles.h"
 
 #include <string.h>
@@ -207,6 +208,7 @@ Status claim_read(const json_t *description, Claim *claim, Error *error)
         return NEEDS(error, "'%s' to be \"own\", or left out", "scheme");
     claim->model_count = json_array_size(member(description, "models"));
     TRY(read_limits(member(description, "limits"), &claim->limits, error));
+    TRY(supports_read_boundaries(member(description, "supports"), claim, error));
     if (!claim->own_physics && !claim->own_scheme)
         return STATUS_OK;
     if (member(description, "order"))
@@ -220,6 +222,7 @@ Status claim_read(const json_t *description, Claim *claim, Error *error)
         return NEEDS(error, "2 or 3 among its '%s'", "dimensions");
     const json_t *world = member(description, "world");
     TRY(read_world(world, claim->takes_dimension[3] ? 3 : 2, &claim->world, error));
+    claim->lacks &= ~box_extensions(&claim->world.box); // these need no entry under `supports`
     return world_read_obstacles(world, claim->takes_dimension[2], &claim->world, error);
 }
 

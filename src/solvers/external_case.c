@@ -101,8 +101,6 @@ Status description_read(const char *text, json_t **description, Solver *solver, 
     if (status == STATUS_OK)
         status = claim_read(root, &solver->claim, error);
     if (status == STATUS_OK)
-        status = supports_read_boundaries(supports, &solver->claim, error);
-    if (status == STATUS_OK)
         status = read_search(json_object_get(root, "search"), &solver->claim, error);
     if (status != STATUS_OK) {
         world_free_obstacles(&solver->claim.world);

@@ -84,7 +84,6 @@ Status supports_read_boundaries(const json_t *supports, Claim *claim, Error *err
                         BOUNDARIES[k].key);
         claim->lacks |= !entry || json_is_false(entry) ? BOUNDARIES[k].extension : 0;
     }
-    claim->lacks &= ~box_extensions(&claim->world.box);
     return STATUS_OK;
 }
 

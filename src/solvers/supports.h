@@ -14,7 +14,7 @@ typedef struct {
 
 SupportsKeys supports_keys(void);
 
-// Sets claim->lacks. The boundaries of the solver's own world need no entry.
+// Sets claim->lacks.
 Status supports_read_boundaries(const json_t *supports, Claim *claim, Error *error);
 
 // STATUS_NOT_OFFERED, with the key that the solver lacks for this box.
