@@ -277,7 +277,11 @@ json_t *members_outline(const Study *study)
         json_array_append_new(points, json_pack("{s:o, s:o, s:o?}", "name", json_text(name.text), "full_name",
                                                 json_text(full.text), "number", json_real(point->number)));
     }
-    json_t *definition = study->members && variation->point_count > 0 ? sweep_definition(study) : NULL;
+    json_t *definition = !study->members              ? NULL
+                         : variation->point_count > 0 ? sweep_definition(study)
+                         : variation->file_count > 0
+                             ? with_absolute_files(node_to_json(study->experiment.source), study, 0)
+                             : NULL;
     return json_pack("{s:o, s:I, s:o, s:o, s:o, s:o?, s:b, s:o, s:b}", "name", text_to_json(study->name),
                      "members", (json_int_t)member_count(study), "seeds", seeds, "measure",
                      text_to_json(variation->measure ? variation->measure : ""), "points", points,

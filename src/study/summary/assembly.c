@@ -116,6 +116,17 @@ static const json_t *define_ensemble(const Assembly *assembly, const Report *mem
     for (size_t k = 0; k < json_array_size(assembly->seeds); k++)
         json_array_append(
             files, json_object_get(json_object_get(members[k].experiments->definition, "particles"), "file"));
+    // Files with different boxes or axes have no definition in common but the one that the user wrote.
+    bool boxes_differ = false;
+    for (size_t k = 1; k < json_array_size(assembly->seeds); k++)
+        boxes_differ |=
+            json_object_get(json_object_get(members[k].experiments->definition, "particles"), "axes") ||
+            !json_equal(json_object_get(definition, "box"),
+                        json_object_get(members[k].experiments->definition, "box"));
+    if (boxes_differ && json_array_size(assembly->points) == 0) {
+        json_object_clear(definition);
+        json_object_update(definition, json_object_get(assembly->outline, "definition"));
+    }
     json_t *particles = json_copy(json_object_get(definition, "particles"));
     json_object_set_new(particles, "file", files);
     json_object_set_new(definition, "particles", particles);
