@@ -30,7 +30,7 @@ static Vec slip_between(const RecordedFrame *before, const RecordedFrame *after,
     if (!then->box.bounded || !now->box.bounded)
         return vec(0, 0, 0);
     const Box unflipped = without_flips(&now->box, &then->box);
-    const Vec change = vec_sub(box_tilt(&unflipped), box_tilt(&then->box));
+    const Vec change = without_rounding(vec_sub(box_tilt(&unflipped), box_tilt(&then->box)), after->length);
     Vec slip = vec(fabs(change.e[0]) + fabs(change.e[1]), fabs(change.e[2]), 0);
     if (now->run.unwrapped && !now->is_run_output)
         slip.e[0] += fabs(now->box.shear * box_side(&now->box, 1) * span);
@@ -38,7 +38,8 @@ static Vec slip_between(const RecordedFrame *before, const RecordedFrame *after,
     double turn = 0;
     for (int axis = 0; axis < 3; axis++) {
         const Vec unit = vec(axis == 0, axis == 1, axis == 2);
-        turn += vec_norm(vec_sub(to_box_axes(&now->cell, unit), to_box_axes(&then->cell, unit)));
+        turn += vec_norm(
+            without_rounding(vec_sub(to_box_axes(&now->cell, unit), to_box_axes(&then->cell, unit)), 1));
     }
     return vec_step(slip, turn * after->length, vec(1, 1, 1));
 }

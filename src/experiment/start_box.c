@@ -58,11 +58,10 @@ static Status move_open_faces_away(Experiment *experiment, const Snapshot *snaps
         if (!isfinite(box_upper(box, axis)))
             return FAIL_NODE(error, map, "a double cannot hold both faces of the box along %c",
                              AXIS_NAMES[axis]);
-        warn_at(
-            &experiment->warnings, map->file, map->line,
-            "the file's box has one open face along %c. There the particles are free to go %g beyond it, and "
-            "then meet a wall; give 'box' a size, or 'open: %c', to choose",
-            AXIS_NAMES[axis], distance, AXIS_NAMES[axis]);
+        warn_at(&experiment->warnings, map->file, map->line,
+                "the file's box has one open face along %c. There the particles are free to go %g beyond it, "
+                "and then meet a wall; give 'box' a size, or its 'open' axes, to choose",
+                AXIS_NAMES[axis], distance);
     }
     return STATUS_OK;
 }

@@ -82,7 +82,7 @@ static Status build_grid(const Grid *grid, SceneRequest *request, Error *error)
     for (long i = 0; i < (long)request->particles->count; i++) {
         const long at[3] = {i % count[0], i / count[0] % count[1], i / count[0] / count[1]};
         Vec x = grid->first;
-        for (int direction = 0; direction < grid->directions; direction++)
+        for (int direction = 0; direction < 3 && direction < grid->directions; direction++)
             x = vec_step(x, (double)at[direction], grid->step[direction]);
         request->particles->x[i] = x;
         if (at[0] < cells[0] && at[1] < cells[1] && at[2] < cells[2])
@@ -173,7 +173,7 @@ static const Parameter BLOCK[] = {
 static void follow_edges(Grid *grid, const Box *box)
 {
     const Box cell = box_reduced(box);
-    for (int direction = 1; direction < grid->directions; direction++) {
+    for (int direction = 1; direction < 3 && direction < grid->directions; direction++) {
         Vec *step = &grid->step[direction];
         const int axis = step->e[1] != 0 ? 1 : 2;
         const double sides = step->e[axis] * (double)grid->count[direction] / box_side(box, axis);

@@ -50,6 +50,17 @@ TEST(a_run_in_a_rotated_cell_takes_and_gives_vectors_along_the_axes_of_the_file)
     assert_exit(0, "pbdcheck compare out.csv out.dump --velocity-tolerance 0");
 }
 
+TEST(the_repeat_of_an_ensemble_keeps_the_cell_of_each_file)
+{
+    write_turned_case();
+    scratch_file("upright.xyz", "1\nLattice=\"9 0 0 0 9 0 0 0 0\" pbc=\"T F F\"\nH 1 1 0\n");
+    assert_exit(0, "pbdcheck verify turned.yaml --set 'particles.file=[upright.xyz, turned.xyz]' --set "
+                   "parameters.planes=null "
+                   "--set 'checks=[containment]' --backend reference --no-figures --out both && " RUN
+                   "turned.yaml --set parameters.planes=null -o one.xyz && " RUN
+                   "both/repeat/turned.yaml --seed 2 -o two.xyz && cmp one.xyz two.xyz");
+}
+
 TEST(what_cannot_follow_a_rotated_cell_is_refused)
 {
     write_turned_case();
@@ -75,6 +86,29 @@ TEST(walls_that_a_cell_would_slant_are_opened_with_a_warning)
     assert_string_equal(assert_exit(0, RUN "slanted.yaml --set box.open=x -o out.xyz").err, "");
     assert_contains(assert_exit(0, RUN "slanted.yaml --set 'box.size=[4, 4]' -o out.xyz").err,
                     "and with it its tilt");
+}
+
+TEST(the_start_is_judged_by_the_boundaries_as_they_are_then)
+{
+    scratch_file("start.yaml", "model: pbd\nbox:\n  size: [8, 6]\n  open: y\n  periodic: none\n"
+                               "particles: {list: [{x: 7, y: -9}]}\ntime: {start: 1, end: 2, step: 1}\n");
+    const char *const cases[][2] = {
+        {"{}", ""},
+        {"{moving_walls: [{wall: upper-x, displacement: [-2*t, 0]}]}",
+         "1 of 1 particles start outside the walls"},
+        {"{planes: [{point: [0, 0], normal: [0, 1]}]}", "1 of 1 particles start on the solid side"}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        const char *warnings =
+            assert_exit(0, RUN "start.yaml --set 'parameters=%s' -o out.csv", cases[k][0]).err;
+        assert_contains(warnings, cases[k][1]);
+        assert_true(k > 0 || !*warnings);
+    }
+    scratch_file("sheared.yaml", "model: bounce\nbox:\n  size: [8, 6]\n  shear: 1\nparticles: {scene: "
+                                 "lattice}\ntime: {end: 1, step: 1}\n");
+    assert_contains(assert_exit(2, RUN "sheared.yaml -o out.csv").err,
+                    "sheared.yaml:4: bounce takes no 'shear'");
+    assert_contains(assert_exit(2, RUN "sheared.yaml --set model=boids -o out.csv").err,
+                    "sheared.yaml:4: Reynolds");
 }
 
 TEST(a_run_goes_on_from_its_output_in_every_box_and_format)
@@ -163,8 +197,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_in_a_rotated_cell_takes_and_gives_vectors_along_the_axes_of_the_file),
+        cmocka_unit_test(the_repeat_of_an_ensemble_keeps_the_cell_of_each_file),
         cmocka_unit_test(what_cannot_follow_a_rotated_cell_is_refused),
         cmocka_unit_test(walls_that_a_cell_would_slant_are_opened_with_a_warning),
+        cmocka_unit_test(the_start_is_judged_by_the_boundaries_as_they_are_then),
         cmocka_unit_test(a_run_goes_on_from_its_output_in_every_box_and_format),
         cmocka_unit_test(an_unwrapped_particle_flies_straight_through_sliding_seams),
         cmocka_unit_test(neighbors_takes_the_box_from_the_file_or_from_options),
