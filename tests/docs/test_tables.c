@@ -162,10 +162,13 @@ TEST(every_model_has_its_parameters)
 
 TEST(the_scenes_match)
 {
-    size_t count = 0;
-    for (; SCENES[count]; count++)
-        assert_entry_documented("experiments", SCENES[count]->name, SCENES[count]->options);
-    assert_int_equal(count_lines("experiments", OPTIONS), count);
+    size_t tables = 0;
+    for (const Scene *const *scene = SCENES; *scene; scene++, tables++) {
+        assert_entry_documented("experiments", (*scene)->name, (*scene)->options);
+        for (const Parameter *option = (*scene)->options; option->name; option++)
+            tables += option->items != NULL;
+    }
+    assert_int_equal(count_lines("experiments", OPTIONS), tables);
     assert_documented("bodies", "Options", BODY_OPTIONS);
     assert_documented("bodies", "Mesh files", MESH_OPTIONS);
 }
