@@ -243,6 +243,7 @@ def step_pbf(s: System, end: float) -> None:
         v[i] = add(v[i], add(s.vector("gravity"), s.force[i]), h)
         x[i] = add(x[i], v[i], h)
         move(i, ZERO)
+    s.wrap()
     near = s.neighbors(p["support"])
     multiplier = [0.0] * len(x)
     for iteration in range(p["iterations"]):
