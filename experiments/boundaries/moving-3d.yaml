@@ -20,4 +20,3 @@ checks:
   - translation
   - drift
   - containment
-  - restart

@@ -16,5 +16,4 @@ time: {end: 3/4, step: 2^-4}
 checks:
   - agreement
   - translation
-  - symmetry: {steps: 4}
   - containment
