@@ -2,6 +2,7 @@
 
 #include "models/boids.h"
 #include "models/bounce.h"
+#include "models/boundaries.h"
 #include "models/models.h"
 #include "models/own.h"
 #include "models/pbd.h"
@@ -235,6 +236,18 @@ static void set_origin(const Recipe *recipe, Random *random, Layout *l)
     }
 }
 
+// In free space, the region goes where a world's obstacles leave room.
+static void move_clear_of(const Obstacles *obstacles, Layout *l)
+{
+    Boundaries all;
+    boundaries_list(&all, &(Box){.dimension = l->box.dimension}, obstacles);
+    const Vec center = box_center(&l->box);
+    Vec clear = boundaries_push_out(&all, center, 0, box_longest_side(&l->box));
+    for (size_t k = 0; k < obstacles->sphere_count; k++)
+        clear = obstacles->spheres[k].hollow ? obstacles->spheres[k].center : clear;
+    l->box.origin = vec_add(l->box.origin, vec_sub(clear, center));
+}
+
 static void set_motion(const Recipe *recipe, Random *random, Layout *l)
 {
     const double *pushed = recipe->pushed;
@@ -314,13 +327,16 @@ bool layout_of(const Recipe *recipe, Random *random, Layout *l)
                         ? 1.5 * l->range
                         : l->spacing / 2;
     // Obstacles take the places of many, and may leave none in a corner.
-    if (world && world_has_obstacles(world) && recipe->pushed[PUSH_PARTICLES] + (double)world->count == 0)
+    if (world && !l->is_free && world_has_obstacles(world) &&
+        recipe->pushed[PUSH_PARTICLES] + (double)world->count == 0)
         l->count = (long)fmin(8 * (double)l->count, recipe->claim->limits.particles > 0
                                                         ? recipe->claim->limits.particles
                                                         : (double)INFINITY);
     if (!world || l->is_free || world_is_roomy(world)) {
         set_edges(recipe, random, l);
         set_origin(recipe, random, l);
+        if (world && world->obstacles[recipe->dimension])
+            move_clear_of(world->obstacles[recipe->dimension], l);
     } else if (l->group == 0 && !world_has_obstacles(world) && capacity_of(l) > 2 * (double)l->count) {
         l->group = (long)ceil(pow((double)l->count, 1.0 / recipe->dimension));
     }
