@@ -14,6 +14,7 @@ static const SolverLimits SMALL = {.particles = 24, .neighbors = 23, .steps = 8,
 static Findings verify_stored(StoredXpbd *stored, const char *path)
 {
     stored->solver.claim.limits = SMALL;
+    stored->solver.claim.lacks = TAKES_TILT | TAKES_SHEAR | TAKES_OPEN | TAKES_MOVING_WALLS;
     return verify_solver(&stored->solver, path, (Overrides){0}, NULL, NULL);
 }
 

@@ -107,6 +107,17 @@ bool find_touches(const Trial *trial, const Frame *before, const Frame *frame, b
     return any;
 }
 
+// A velocity may change after the move, as by viscosity. If that is by much, it no longer tells how often a
+// particle has crossed the sliding seam, and so how far it has jumped.
+static bool hides_sliding_crossings(const Trial *trial, const Frame *before, const Frame *frame)
+{
+    const Box *box = &trial->setup->box;
+    for (size_t i = 0; i < frame->count && box->shear != 0 && !trial->traits.first_order; i++)
+        if (trial->setup->step * fabs(frame->v[i].e[1] - before->v[i].e[1]) > box_side(box, 1) / 4)
+            return true;
+    return false;
+}
+
 void evidence_close_touched(Evidence *evidence, const Frame *before, const Frame *frame)
 {
     bool touched[MAX_BOUNDARIES] = {0};
@@ -119,6 +130,8 @@ void evidence_close_touched(Evidence *evidence, const Frame *before, const Frame
              axis++)
             directions_add(&evidence->closed, vec(axis == 0, axis == 1, axis == 2));
     }
+    if (hides_sliding_crossings(evidence->trial, before, frame))
+        directions_add(&evidence->closed, vec(1, 0, 0));
 }
 
 // A rod that is never strained turns nobody, and a field counts as free flight. But a wrong one would show.

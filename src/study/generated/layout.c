@@ -289,10 +289,17 @@ static double farthest_corner(const Box *box)
     return farthest;
 }
 
+// Of the upright box around it.
+static double longest_extent(const Box *box)
+{
+    const Vec tilt = box_tilt(box);
+    return vec_largest(vec_add(box_sides(box), vec(fabs(tilt.e[0]) + fabs(tilt.e[1]), fabs(tilt.e[2]), 0)));
+}
+
 // Particles leave along an edge, which may lean.
 static double room_beyond(const SolverLimits *limits, const Layout *l)
 {
-    const double side = box_longest_side(&l->box) / l->range;
+    const double side = longest_extent(&l->box) / l->range;
     double room = (double)INFINITY;
     if (limits->distance > 0)
         room = limits->distance - farthest_corner(&l->box) / l->range - side;
@@ -304,7 +311,7 @@ static double room_beyond(const SolverLimits *limits, const Layout *l)
 static bool is_within_limits(const SolverLimits *limits, const Layout *l)
 {
     const double reach = farthest_corner(&l->box);
-    return !(limits->cells > 0 && box_longest_side(&l->box) > limits->cells * l->range) &&
+    return !(limits->cells > 0 && longest_extent(&l->box) > limits->cells * l->range) &&
            !(limits->distance > 0 && reach > limits->distance * l->range) &&
            !(limits->ids > 0 && (double)l->count > limits->ids);
 }

@@ -414,6 +414,9 @@ static bool boundary_clashes(const Recipe *recipe, Property property)
     double all[PROPERTY_COUNT];
     memcpy(all, recipe->pushed, sizeof all);
     all[property] = 1;
+    // The images' speed would come on top of the most that the solver takes.
+    if (all[PUSH_STRAIN] > 0 && all[PUSH_TRAVEL] > 0 && most_travel(recipe->family, recipe->claim) > 0)
+        return true;
     const double ends = all[PUSH_OPEN] + all[PUSH_MOVING_WALLS];
     return (all[PUSH_STRAIN] > 0 &&
             (all[PUSH_TILT] + all[PUSH_CLOCK] > 0 || (ends > 0 && recipe->dimension == 2))) ||
