@@ -99,7 +99,7 @@ static inline void move_within_walls(Simulation *s, Work *work, size_t i)
     const Vec projected = vec_add(s->x[i], work->dx[i]);
     const double radius = s->setup->particles.radius[i];
     if (!is_fixed(s, i))
-        s->x[i] = boundaries_push_out(&work->boundaries, projected, radius, radius);
+        s->x[i] = push_out(s, &work->boundaries, projected, radius, radius);
     const Vec by_walls = vec_sub(s->x[i], projected);
     work->moved[i] = vec_add(work->moved[i], vec_add(work->dx[i], by_walls));
     wrap(s, i);

@@ -32,7 +32,7 @@ static void move(Simulation *s, size_t i, Vec d)
     // On a mirror wall a particle would coincide with its image, and nothing could push it off again.
     const double margin = p->walls == WALLS_MIRROR ? p->support / 20 : 0;
     const Vec unclamped = vec_add(s->x[i], d);
-    s->x[i] = boundaries_push_out(&((const Work *)s->work)->boundaries, unclamped, margin, 0);
+    s->x[i] = push_out(s, &((const Work *)s->work)->boundaries, unclamped, margin, 0);
     const Vec by_walls = vec_sub(s->x[i], unclamped);
     s->v[i] = vec_step(s->v[i], 1 / s->h, vec_add(d, by_walls));
 }

@@ -68,6 +68,16 @@ static inline Status find_boundaries(const Simulation *s, const Obstacles *obsta
     return STATUS_OK;
 }
 
+// A push out of an obstacle shrinks any error that x has, and adds one that grows with the depth.
+static inline Vec push_out(const Simulation *s, const Boundaries *all, Vec x, double wall_margin,
+                           double margin)
+{
+    const Vec free = boundaries_push_out(all, x, wall_margin, margin);
+    if (s->rounding.relative == 0 || all->count == all->wall_count)
+        return free;
+    return rounded_sum(&s->rounding, s->setup, 0, x, free, vec_norm(vec_sub(free, x)));
+}
+
 static inline void wrap(Simulation *s, size_t i)
 {
     const double *x = s->x[i].e, *lower = s->lower.e, *upper = s->upper.e;

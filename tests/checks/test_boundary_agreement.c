@@ -136,9 +136,9 @@ TEST(a_particle_that_rounds_to_the_other_side_of_the_sliding_seam_is_right)
     study_free(&study);
 }
 
-static void misplace_first(const FakeStep *step)
+static void misplace_last(const FakeStep *step)
 {
-    step->after->x[0].e[0] += step->amount;
+    step->after->x[step->after->count - 1].e[0] += step->amount;
 }
 
 // A nudge takes it across at the step's start, when the offset is another than at the end.
@@ -149,7 +149,7 @@ TEST(a_particle_that_starts_on_the_sliding_seam_gets_no_more_room)
         "particles: {list: [{x: 1, y: 0, vx: 1, vy: 1}]}\n";
     static const double ERRORS[] = {1e-4, 0.5, -0.5};
     for (size_t k = 0; k < COUNT_OF(ERRORS); k++)
-        assert_judged(verdict_on_fake(setup, fake_spoiling(ROUNDOFF_SINGLE, misplace_first, ERRORS[k])),
+        assert_judged(verdict_on_fake(setup, fake_spoiling(ROUNDOFF_SINGLE, misplace_last, ERRORS[k])),
                       VERDICT_FAIL, "position");
 }
 
@@ -221,6 +221,26 @@ TEST(a_piston_that_is_a_step_late_fails)
                   "position");
 }
 
+// Three fall into the dish from 30 radii away, and then push each other hard.
+TEST(a_deep_push_out_of_an_obstacle_may_be_rounded)
+{
+    const char *setup =
+        "model: pbf\nbox: {size: [3.75, 2.875], periodic: y, open: x, tilt: [-2.6875]}\n"
+        "time: {end: 0.01, step: 0.01}\nparticles: {list: [{x: 0.4424223, y: 2.8198586, fixed: true}, "
+        "{x: -9, y: 1, fixed: true}, {x: -12, y: 1, fixed: true}, "
+        "{x: 37.770692, y: 1.8898944, vx: 36.181532, vy: 7.9800015}, "
+        "{x: 34.409174, y: 1.5677177, vx: 32.78862, vy: 7.8904823}, "
+        "{x: 16.673484, y: 2.6332562, vx: 28.307363, vy: -10.466596}, "
+        "{x: 41.89914, y: 0.31036973, vx: 32.754287, vy: 13.895609}]}\n"
+        "parameters: {form: textbook, kernel: wendland, support: 1, volume: 0.24293996, iterations: 3, "
+        "epsilon: 11.24285, "
+        "gravity: [55.327, -44.313942], tensile: 0.0011255663, "
+        "spheres: [{center: [1.657185, -0.094112286], radius: 1.3433778, hollow: true}]}\n";
+    assert_judged(verdict_on(setup, "agreement", the_device()), VERDICT_PASS, "");
+    assert_judged(verdict_on_fake(setup, fake_spoiling(ROUNDOFF_SINGLE, misplace_last, 1e-4)), VERDICT_FAIL,
+                  "particle 6");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +253,7 @@ int main(void)
         cmocka_unit_test(a_fast_ball_may_gather_the_rounding_of_the_tilt),
         cmocka_unit_test(a_wall_may_be_rounded_as_its_formula_is_but_its_speed_counts),
         cmocka_unit_test(a_piston_that_is_a_step_late_fails),
+        cmocka_unit_test(a_deep_push_out_of_an_obstacle_may_be_rounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
