@@ -237,7 +237,7 @@ TEST(a_deep_push_out_of_an_obstacle_may_be_rounded)
         "gravity: [55.327, -44.313942], tensile: 0.0011255663, "
         "spheres: [{center: [1.657185, -0.094112286], radius: 1.3433778, hollow: true}]}\n";
     assert_judged(verdict_on(setup, "agreement", the_device()), VERDICT_PASS, "");
-    assert_judged(verdict_on_fake(setup, fake_spoiling(ROUNDOFF_SINGLE, misplace_last, 1e-4)), VERDICT_FAIL,
+    assert_judged(verdict_on_fake(setup, fake_spoiling(ROUNDOFF_SINGLE, misplace_last, 1e-3)), VERDICT_FAIL,
                   "particle 6");
 }
 

@@ -8,13 +8,16 @@
 #include "support/solvers.h"
 #include "support/stored_xpbd.h"
 
+// The solvers of these tests do not know them.
+enum { FURTHER_BOUNDARIES = TAKES_TILT | TAKES_SHEAR | TAKES_OPEN | TAKES_MOVING_WALLS };
+
 // The limits only save time.
 static const SolverLimits SMALL = {.particles = 24, .neighbors = 23, .steps = 8, .iterations = 3};
 
 static Findings verify_stored(StoredXpbd *stored, const char *path)
 {
     stored->solver.claim.limits = SMALL;
-    stored->solver.claim.lacks = TAKES_TILT | TAKES_SHEAR | TAKES_OPEN | TAKES_MOVING_WALLS;
+    stored->solver.claim.lacks = FURTHER_BOUNDARIES;
     return verify_solver(&stored->solver, path, (Overrides){0}, NULL, NULL);
 }
 
@@ -165,7 +168,8 @@ TEST(an_own_scheme_that_loses_or_stiffens_constraints_at_some_scale_fails)
     Solver *solvers[] = {&capped.solver, &short_ones.solver, &stiff_ones.solver};
     for (size_t k = 0; k < COUNT_OF(solvers); k++) {
         solvers[k]->name = "external";
-        solvers[k]->claim = (Claim){.own_scheme = true, .order = 1, .limits = SMALL};
+        solvers[k]->claim =
+            (Claim){.own_scheme = true, .order = 1, .lacks = FURTHER_BOUNDARIES, .limits = SMALL};
         Findings f = verify_solver(solvers[k], "generated-xpbd", (Overrides){0}, NULL, NULL);
         assert_int_equal(result_of(&f, "impulse")->verdict, VERDICT_FAIL);
         report_free(&f.report);
@@ -199,6 +203,7 @@ TEST(an_own_scheme_may_order_simultaneous_contacts_by_place_but_a_lone_one_must_
 static void assert_hints(Solver *solver, const char *path, const char *expected)
 {
     solver->claim.limits = SMALL;
+    solver->claim.lacks = FURTHER_BOUNDARIES;
     Findings f = verify_solver(solver, path, (Overrides){0}, "agreement", NULL);
     assert_int_equal(f.exit_status, PBDCHECK_FAILED);
     const Result *failure = f.report.results;
