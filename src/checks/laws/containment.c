@@ -21,8 +21,8 @@ typedef struct {
     double thrown;     // by constraints
     double slip;       // along a boundary, by friction
     double wall_error; // from the rounding of the moving walls' formulas
-    double touches,
-        excused; // over the run: of particles at a boundary, and of those that nothing holds there
+    double touches;    // of a boundary by a particle, over the run
+    double excused;    // of those, where a correct step may leave too large a depth to show a fault
 } Step;
 
 // A constraint may throw a particle beyond a boundary, from where it is put back with the rounding of that
@@ -77,7 +77,7 @@ static double depth_within(const ParticleLimits *limits, Vec from, Vec x, size_t
             continue;
         const double allowed = trial->traits.meets_boundaries_in_turn ? wedge_allowance(&pass, k) : 0;
         step->touches++;
-        step->excused += allowed > own_length(trial->setup, &trial->traits) / 2;
+        step->excused += allowed > WIDEST_LIMIT * own_length(trial->setup, &trial->traits);
         deepest = fmax(deepest, depth - allowed);
     }
     return deepest;
