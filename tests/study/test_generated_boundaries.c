@@ -153,6 +153,23 @@ TEST(random_cases_keep_to_what_a_solver_takes_and_to_its_limits)
     assert_in_range(loaded, 100, 600);
 }
 
+TEST(every_parameter_loads_at_a_large_strain)
+{
+    const Claim claim = {.own_scheme = true};
+    Random random = {.seed = 3};
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        Recipe recipe = recipe_usual(family_named((const char *[]){"pbd", "pbf", "boids", "xpbd"}[seed % 4]),
+                                     &claim, seed);
+        recipe.variant = 1;
+        recipe.level = PARAMETERS_EXTENDED;
+        recipe.pushed[PUSH_STRAIN] = random_between(&random, 1e6, 1e7);
+        Study study = study_from(&recipe);
+        const Case *setup = &study.experiment.setup;
+        assert_near(fabs(setup->box.shear) * setup->start, recipe.pushed[PUSH_STRAIN], 1);
+        study_free(&study);
+    }
+}
+
 static void slow_down(const FakeStep *step, size_t i)
 {
     step->after->v[i] = vec_scale(0.9, step->after->v[i]);
@@ -267,6 +284,7 @@ int main(void)
         cmocka_unit_test(whatever_the_seed_each_family_reaches_each_boundary_that_it_can_take),
         cmocka_unit_test(the_other_cases_do_not_depend_on_the_boundaries_that_a_solver_takes),
         cmocka_unit_test(random_cases_keep_to_what_a_solver_takes_and_to_its_limits),
+        cmocka_unit_test(every_parameter_loads_at_a_large_strain),
         cmocka_unit_test(the_hint_names_the_boundary_that_a_failure_needs),
         cmocka_unit_test(a_boundary_that_a_failure_does_not_need_is_not_named),
     };

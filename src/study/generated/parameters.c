@@ -131,7 +131,7 @@ static void draw_boids(const Draw *d, BoidsParameters *p)
         p->target = box_point(&l->box, vec(0.9, 0.2, 0.55));
         p->target_weight = about(d, by_chance(d) ? 1 : -1);
         p->target_wander = about(d, 2);
-        p->target_frequency = about(d, 0x1p-4 / l->step);
+        p->target_frequency = about(d, fmin(0x1p-4 / l->step, 0x1p22 / l->start)); // its path has an end
     }
 }
 
