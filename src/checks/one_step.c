@@ -19,6 +19,7 @@ enum { MOST_PROBES = 1024 };
 #define NEAR_MISS 1.5
 #define NEAR_MISS_OF_BRANCHES 4
 #define NEAR_MISS_OF_CHAOS 32
+#define NEAREST_MISS 1.125 // beyond this, a large system gets only a quarter of those probes
 
 // In plain bounds. Probes that scatter this far have passed a near collision, whose tail is the longest.
 #define CHAOTIC_SPREAD 1000
@@ -195,9 +196,9 @@ static int probes_needed(const StepJudgement *judgement)
         const double ratio = p->is_judged ? ratio_of(p) : 0;
         if (!(ratio <= 1 || ratio < near_miss_of(p)))
             return is_hurried ? HURRIED_PROBES : PROBES;
-        needed = ratio <= 1                                 ? needed
-                 : judgement->before->count > FEW_PARTICLES ? MOST_PROBES / 4
-                                                            : MOST_PROBES;
+        const bool is_dear = judgement->before->count > FEW_PARTICLES && ratio > NEAREST_MISS;
+        if (ratio > 1 && needed < MOST_PROBES)
+            needed = is_dear ? MOST_PROBES / 4 : MOST_PROBES;
     }
     return needed;
 }
