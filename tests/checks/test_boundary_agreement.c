@@ -241,6 +241,18 @@ TEST(a_deep_push_out_of_an_obstacle_may_be_rounded)
                   "particle 6");
 }
 
+// As a float, the particle is just beyond the slanted face that it starts on.
+TEST(a_crossing_by_the_rounding_of_the_start_is_counted)
+{
+    assert_judged(
+        verdict_on("model: pbf\nbox: {size: [6, 5.5, 12], origin: [-3, -3, -6], periodic: x, open: yz, tilt: "
+                   "[1, 0, 16]}\n"
+                   "particles: {list: [{x: -2, y: 2912.1666666666665, z: 2176.25, vy: 16, vz: -8}]}\n"
+                   "parameters: {support: 1, volume: 0.2, compliance: 0.01}\ntime: {end: 2^-5, step: 2^-5}\n",
+                   "agreement", the_device()),
+        VERDICT_PASS, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +265,7 @@ int main(void)
         cmocka_unit_test(a_fast_ball_may_gather_the_rounding_of_the_tilt),
         cmocka_unit_test(a_wall_may_be_rounded_as_its_formula_is_but_its_speed_counts),
         cmocka_unit_test(a_piston_that_is_a_step_late_fails),
+        cmocka_unit_test(a_crossing_by_the_rounding_of_the_start_is_counted),
         cmocka_unit_test(a_deep_push_out_of_an_obstacle_may_be_rounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

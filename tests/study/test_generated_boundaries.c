@@ -129,8 +129,9 @@ TEST(random_cases_keep_to_what_a_solver_takes_and_to_its_limits)
     Random random = {.seed = 11};
     int loaded = 0;
     for (int k = 0; k < 600; k++) {
+        const uint64_t bits = random_bits(&random);
         const Claim claim = {
-            .lacks = (unsigned)(random_bits(&random) & random_bits(&random)),
+            .lacks = (unsigned)(bits & bits >> 8),
             .own_scheme = k % 5 == 0,
             .limits = {.particles = 100, .neighbors = 40, .distance = 80, .tilt = 0.5, .strain = 2}};
         const Recipe recipe = recipe_random(&FAMILIES[k % 6], &claim, &random);

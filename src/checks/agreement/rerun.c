@@ -43,6 +43,10 @@ static Status compare_frame(void *context, const Frame *frame, Error *error)
     (void)error;
     Rerun *rerun = context;
     const Frame *recorded = &rerun->recorded[frame->step];
+    // A particle that starts on a seam may be rounded across it.
+    for (size_t i = 0; i < frame->count && frame->step == 0; i++)
+        rerun->images[i] =
+            box_nearest_image(&rerun->setup->box, vec_sub(rerun->setup->particles.x[i], recorded->x[i]));
     for (; rerun->followed < frame->step; rerun->followed++) {
         const Frame *before = &rerun->recorded[rerun->followed];
         seam_follow_images(rerun->setup, before, before + 1, rerun->images);

@@ -1,5 +1,6 @@
 #include "study/generated/obstacles.h"
 
+#include "models/models.h"
 #include "models/own.h"
 #include "util/text.h"
 
@@ -15,7 +16,9 @@ static void add_seam_sphere(const GeneratedCase *generated, double range, Random
     const Recipe *recipe = &generated->recipe;
     const Box *box = &setup->box;
     Obstacles *all = obstacles_of(setup);
-    const bool hollow = recipe->form % 2;
+    // A ball that slides around a sphere many times in a step is beyond the `exact` response.
+    const bool hollow =
+        recipe->form % 2 && !(setup->model == &bounce_model && recipe->pushed[PUSH_TRAVEL] > 0);
     Vec fractions = vec(0, 0, 0), normal = vec(0, 0, 0);
     for (int axis = 0; axis < box->dimension; axis++) {
         fractions.e[axis] = box->periodic[axis] ? 0 : 0.5;
