@@ -150,13 +150,23 @@ DEVICE real box_periods_beyond(const DeviceBox *box, int axis, real x)
                : floor(x * (axis == 0 ? box->per_period.x : box->per_period.y));
 }
 
+// The same from a lower face that leans by a + b. A point that is on a slanted face, within rounding, belongs
+// to the lower one.
+DEVICE real periods_beyond_slanted(const DeviceBox *box, int axis, real x, real a, real b)
+{
+    const real lean = fabs(a) + fabs(b);
+    const real slack = lean == 0 ? 0 : 2 * ROUNDOFF * (fabs(x) + lean);
+    return box_periods_beyond(box, axis, x - a - b + slack);
+}
+
 // What takes a wrapped position to its image in the tilted box that the user gave.
 DEVICE real3 box_shift_into_tilted(const DeviceBox *box, real3 x)
 {
-    const real y = x.y - x.z * box->slope.z;
-    const real down = box->period.y * box_periods_beyond(box, 1, y);
-    const real left = box->period.x * box_periods_beyond(box, 0, x.x - y * box->slope.x - x.z * box->slope.y);
-    return -(real3)(left + down * box->slope.x, down, 0);
+    const real4 slope = box->slope;
+    const real down = box->period.y * periods_beyond_slanted(box, 1, x.y, 0, x.z * slope.z);
+    const real left =
+        box->period.x * periods_beyond_slanted(box, 0, x.x, (x.y - x.z * slope.z) * slope.x, x.z * slope.y);
+    return -(real3)(left + down * slope.x, down, 0);
 }
 
 // ---- Shear

@@ -180,6 +180,19 @@ TEST(a_crowded_particle_searches_the_images_as_they_were_at_the_sort)
     text_free(&list);
 }
 
+// The attraction reads the wrapped position, which would be a whole side off at the upper face.
+TEST(a_particle_on_a_slanted_face_is_attracted_from_the_lower_one)
+{
+    for (int sign = -1; sign <= 1; sign += 2)
+        assert_follows_the_reference_and_free(
+            study_of(
+                "model: pbd\nbox: {size: [8, 6], tilt: [%d]}\nparameters: {attraction: 1, center: [4, 3]}\n"
+                "particles: {list: [{x: %g, y: 1.5}, {x: %d, y: 3}, {x: %g, y: 4.5}]}\ntime: {end: 2^-4, "
+                "step: 2^-4}",
+                2 * sign, 0.5 * sign, sign, 1.5 * sign),
+            1e-5);
+}
+
 #define PISTON                                                                                          \
     "model: xpbd\nbox: {size: [8, 4], periodic: y}\nparticles: {list: [{x: 0.5, y: 1, radius: 0.5}]}\n" \
     "parameters: {friction: 0.5, gravity: [-9, 0], moving_walls: [{wall: lower-x, displacement: [%s, "  \
@@ -275,6 +288,7 @@ int main(void)
         cmocka_unit_test(the_offset_keeps_its_digits_when_a_run_reaches_a_strain_of_millions),
         cmocka_unit_test(kept_lists_go_stale_as_the_images_slide),
         cmocka_unit_test(a_crowded_particle_searches_the_images_as_they_were_at_the_sort),
+        cmocka_unit_test(a_particle_on_a_slanted_face_is_attracted_from_the_lower_one),
         cmocka_unit_test(a_wall_keeps_its_path_through_many_launches_at_several_step_sizes),
         cmocka_unit_test(a_displacement_that_is_not_finite_is_a_blow_up),
         cmocka_unit_test(the_search_finds_every_pair_once_in_random_tilted_and_sheared_boxes),
