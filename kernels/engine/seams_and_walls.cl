@@ -9,9 +9,25 @@ DEVICE void count_crossings(const System *s, uint i, int axis, int periods)
     *crossings = add_sat(*crossings, periods);
 }
 
+// Gives the periods that it takes off in `periods`.
+DEVICE real wrap_axis(const System *s, uint i, int axis, real x, int *periods)
+{
+    *periods = 0;
+    if (box_holds_coordinate(&s->space.box, axis, x))
+        return x;
+    const Wrapped wrapped = box_wrap_coordinate(&s->space.box, axis, x);
+    if (COMPENSATED)
+        ((MEMORY real *)position_remainder(s, i))[axis] += wrapped.rounding;
+    count_crossings(s, i, axis, wrapped.periods);
+    *periods = wrapped.periods;
+    return wrapped.x;
+}
+
 // A tilted edge also shifts the earlier axes. Under shear, that shift leaves out whole sides.
 DEVICE real3 follow_tilt(const System *s, uint i, int axis, int periods, real3 x)
 {
+    if (periods == 0)
+        return x;
     const DeviceBox *box = &s->space.box;
     const real3 image = (real)periods * (axis == 1 ? (real3)(0, 1, 0) : (real3)(0, 0, 1));
     const real3 change = -box_slant(box, image);
@@ -22,22 +38,22 @@ DEVICE real3 follow_tilt(const System *s, uint i, int axis, int periods, real3 x
     return x + change;
 }
 
-DEVICE real3 wrap_axis(const System *s, uint i, int axis, real3 x)
-{
-    const real coordinate = axis == 0 ? x.x : axis == 1 ? x.y : x.z;
-    if (box_holds_coordinate(&s->space.box, axis, coordinate))
-        return x;
-    const Wrapped wrapped = box_wrap_coordinate(&s->space.box, axis, coordinate);
-    if (COMPENSATED)
-        ((MEMORY real *)position_remainder(s, i))[axis] += wrapped.rounding;
-    count_crossings(s, i, axis, wrapped.periods);
-    x = (real3)(axis == 0 ? wrapped.x : x.x, axis == 1 ? wrapped.x : x.y, axis == 2 ? wrapped.x : x.z);
-    return GENERAL_BOUNDARIES && axis > 0 ? follow_tilt(s, i, axis, wrapped.periods, x) : x;
-}
-
+// A tilt needs the order z, y, x. Without one, the other order is faster on a GPU.
 DEVICE real3 wrap(const System *s, uint i, real3 x)
 {
-    return wrap_axis(s, i, 0, wrap_axis(s, i, 1, wrap_axis(s, i, 2, x)));
+    int periods;
+    if (GENERAL_BOUNDARIES) {
+        x.z = wrap_axis(s, i, 2, x.z, &periods);
+        x = follow_tilt(s, i, 2, periods, x);
+        x.y = wrap_axis(s, i, 1, x.y, &periods);
+        x = follow_tilt(s, i, 1, periods, x);
+    }
+    x.x = wrap_axis(s, i, 0, x.x, &periods);
+    if (!GENERAL_BOUNDARIES) {
+        x.y = wrap_axis(s, i, 1, x.y, &periods);
+        x.z = wrap_axis(s, i, 2, x.z, &periods);
+    }
+    return x;
 }
 
 // What wrapping x adds to the particle's velocity.

@@ -43,7 +43,7 @@ DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
         allowed -= REAL(0.5) * box_compression(box, age) * listed_range(s, rules) +
                    2 * ROUNDOFF * box_longest_period(box);
     }
-    if (allowed < 0 || square(box_minimum_image(box, x - listed)) > allowed * allowed)
+    if ((GENERAL_BOUNDARIES && allowed < 0) || square(box_minimum_image(box, x - listed)) > allowed * allowed)
         atomic_or(&s->signals->lists_are_stale, 1);
 }
 
