@@ -38,7 +38,7 @@ DEVICE real3 follow_tilt(const System *s, uint i, int axis, int periods, real3 x
     return x + change;
 }
 
-// A tilt needs the order z, y, x. Without one, the other order is faster on a GPU.
+// A tilt needs the order z, y, x.
 DEVICE real3 wrap(const System *s, uint i, real3 x)
 {
     int periods;

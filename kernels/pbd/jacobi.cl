@@ -22,7 +22,9 @@ DEVICE real listed_range(const System *s, const Rules *rules)
     return range + 4 * ROUNDOFF * (range + box_longest_period(&s->space.box));
 }
 
-// The table holds positions of that time, and must be searched with the images where they were then.
+// The table holds the positions of the last sort, and must be searched with the images where they were then.
+// The upright program must not use this copy: NVIDIA's compiler reads it byte by byte, which slows the sweep
+// by 6%.
 DEVICE System system_at_sort(const System *s)
 {
     return system_after(s, box_is_sheared(&s->space.box) ? s->signals->sorted_after : 0);
@@ -55,7 +57,7 @@ DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
     uint4 tail = (uint4)(i);
     uint length = 0;
     const System sorted = system_at_sort(s);
-    FOR_EACH_NEIGHBOR (j, walk, &sorted, i, listed_range(s, rules)) {
+    FOR_EACH_NEIGHBOR (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
         tail = (uint4)(list.s7, tail.xyz);
         list = (uint8)(j, list.s012, list.s3456);
         length++;
@@ -104,7 +106,7 @@ DEVICE void pbd_jacobi(const System *s, const Rules *rules, uint i)
     real3 sum = (real3)(0);
     if (first.x == CROWDED) {
         const System sorted = system_at_sort(s);
-        FOR_EACH_NEIGHBOR (j, walk, &sorted, i, listed_range(s, rules)) {
+        FOR_EACH_NEIGHBOR (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
             const real4 other = s->sorted_x[j];
             sum += share_of(s, rules, i, j) *
                    overlap_of(s, i, j, box_minimum_image(&s->space.box, x.xyz - other.xyz), x.w + other.w);
