@@ -90,7 +90,7 @@ DEVICE real box_longest_period(const DeviceBox *box)
 DEVICE real box_covering_range(const DeviceBox *box, real range)
 {
     const real sides = range / box->shortest_period;
-    return GENERAL_BOUNDARIES && sides > REAL(0.99) ? range + 3 * sides * box->longest_period : range;
+    return sides > REAL(0.99) && GENERAL_BOUNDARIES ? range + 3 * sides * box->longest_period : range;
 }
 
 DEVICE bool box_is_near_seam(const DeviceBox *box, real3 x, real3 margin)
