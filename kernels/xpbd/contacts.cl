@@ -86,7 +86,7 @@ DEVICE real3 boundary_move(const System *s, const Rules *rules, uint boundary, r
     WallStep wall;
     if (is_moving_wall(s, boundary, &wall))
         return (real3)(wall.travel[0], wall.travel[1], wall.travel[2]);
-    return GENERAL_BOUNDARIES && point.w != 0 ? image_move(s, rules, x - point.xyz) : (real3)(0);
+    return point.w != 0 && GENERAL_BOUNDARIES ? image_move(s, rules, x - point.xyz) : (real3)(0);
 }
 
 // Out of the other particles, and then out of each boundary in turn.
