@@ -16,6 +16,7 @@ typedef struct {
 } Partner;
 
 typedef struct {
+    const Case *setup;
     const PbfParameters *p;
     const Box *box;
     const Vec *x;
@@ -55,8 +56,13 @@ static inline PartnerWalk partner_walk(const Case *setup, const Box *box, const 
                                        const Neighbors *neighbors, const InjectedRounding *rounding, size_t i)
 {
     const PbfParameters *p = setup->parameters;
-    PartnerWalk walk = {
-        .p = p, .box = box, .x = x, .rounding = rounding, .i = i, .neighbors = neighbors->of[i]};
+    PartnerWalk walk = {.setup = setup,
+                        .p = p,
+                        .box = box,
+                        .x = x,
+                        .rounding = rounding,
+                        .i = i,
+                        .neighbors = neighbors->of[i]};
     for (int axis = 0; axis < 3 && p->walls == WALLS_MIRROR; axis++) {
         const double lower = box->origin.e[axis], upper = box_upper(box, axis);
         walk.wall.e[axis] = x[i].e[axis] - lower < upper - x[i].e[axis] ? lower : upper;
@@ -90,8 +96,9 @@ __attribute__((always_inline)) static inline bool partner_next(PartnerWalk *walk
     partner->slide = box_image_velocity(walk->box, walk->x[walk->i], x_j).e[0];
     const double r = partner->r = vec_norm(r_ij);
     partner->W = pbf_weight(walk->p, walk->box->dimension, r);
-    const bool is_apart = r > 0 && (walk->rounding->relative == 0 ||
-                                    !round_together(walk->rounding, walk->box, walk->x[walk->i], x_j, r));
+    const bool is_apart =
+        r > 0 && (walk->rounding->relative == 0 ||
+                  !rounds_to_nothing(walk->rounding, walk->setup, walk->x[walk->i], x_j, r));
     partner->G =
         vec_scale(is_apart ? walk->p->volume * pbf_slope(walk->p, walk->box->dimension, r) / r : 0, r_ij);
     return true;

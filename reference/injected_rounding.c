@@ -156,20 +156,13 @@ static bool is_within_rounding(const InjectedRounding *rounding, const Box *box,
     return r <= 6 * rounding->relative * rounding_length(box, a);
 }
 
-bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r)
-{
-    if (!is_within_rounding(rounding, box, a, r))
-        return false;
-    Random random = seeded_by(vec_add(a, b), 0);
-    return random_bits(&random) % 2;
-}
-
 bool rounds_to_nothing(const InjectedRounding *rounding, const Case *setup, Vec a, Vec b, double length)
 {
     if (rounding->relative == 0 || !is_within_rounding(rounding, &setup->box, a, length))
         return false;
     const uint64_t kind = seeded_by(setup->particles.x[0], 0).seed % 3;
-    return kind == 0 || (kind == 1 && round_together(rounding, &setup->box, a, b, length));
+    Random random = seeded_by(vec_add(a, b), 0);
+    return kind == 0 || (kind == 1 && random_bits(&random) % 2);
 }
 
 Vec rounded_push_out(const InjectedRounding *rounding, Vec from, Vec to, double extent)

@@ -54,11 +54,8 @@ static inline void add_to_move(const InjectedRounding *rounding, const Case *set
 double rounded_constraint_error(const InjectedRounding *rounding, const Constraint *constraint, const Vec *x,
                                 double error, double travel);
 
-// Whether two points at the distance r count as one. Half of those do that are apart by rounding alone.
-bool round_together(const InjectedRounding *rounding, const Box *box, Vec a, Vec b, double r);
-
-// The same for a length at the points a and b, where many may gather, as in a corner. So in some runs all
-// such lengths count as 0, and in some none does.
+// Whether a length at the points a and b counts as 0, if it is no more than rounding. Many points may gather,
+// as in a corner. So in some runs all such lengths count as 0, in some half of them do, and in some none.
 bool rounds_to_nothing(const InjectedRounding *rounding, const Case *setup, Vec a, Vec b, double length);
 
 // Takes a point that was pushed out of a boundary a little further. A grazing ball then hits it elsewhere.

@@ -253,6 +253,27 @@ TEST(a_crossing_by_the_rounding_of_the_start_is_counted)
         VERDICT_PASS, "");
 }
 
+// A jump on a sliding seam turns exact ties into such near ones. The last five are far from all.
+TEST(three_particles_may_round_to_one_place)
+{
+    assert_judged(
+        verdict_on(
+            "model: pbf\nbox: {size: [3, 3.5, 8], origin: [-1.5, -2, -1.5], periodic: xy}\n"
+            "particles: {list: [{x: -1.2702265232801437, y: 0.5, z: 0.5, vx: -8.647248268127441}, "
+            "{x: -0.7702265381813049, y: 0.75, z: 0.25, vx: -32.647247314453125, vy: -8, vz: -8}, "
+            "{x: -0.7702265381813049, y: 1, z: 0.25, vx: -32.647247314453125, vy: 8, vz: -8}, "
+            "{x: -1.0202265083789825, y: 0.25, z: -0.5, vx: -24.647249221801758, vy: 8, vz: 16}, "
+            "{x: -1.2702265232801437, y: 0.75, vx: -16.647249221801758, vy: -8}, "
+            "{x: 0, y: 0, z: 3}, {x: 0, y: 0, z: 4.5}, {x: 0, y: 0, z: 6}, {x: 0, y: -1.5, z: 3}, {x: 0, y: "
+            "-1.5, z: 6}]}\n"
+            "parameters: {form: textbook, kernel: poly6-spiky, support: 1, volume: 0.18945342, iterations: "
+            "3, "
+            "epsilon: 13.515734, one_sided: true, viscosity: 0.06, vorticity: 1.489, max_speed: 16.776}\n"
+            "time: {end: 2^-5, step: 2^-5}\n",
+            "agreement", the_device()),
+        VERDICT_PASS, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,6 +286,7 @@ int main(void)
         cmocka_unit_test(a_fast_ball_may_gather_the_rounding_of_the_tilt),
         cmocka_unit_test(a_wall_may_be_rounded_as_its_formula_is_but_its_speed_counts),
         cmocka_unit_test(a_piston_that_is_a_step_late_fails),
+        cmocka_unit_test(three_particles_may_round_to_one_place),
         cmocka_unit_test(a_crossing_by_the_rounding_of_the_start_is_counted),
         cmocka_unit_test(a_deep_push_out_of_an_obstacle_may_be_rounded),
     };
