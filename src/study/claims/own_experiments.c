@@ -184,7 +184,7 @@ static Status write_open(const Writer *writer, Plan plan, Error *error)
 {
     plan.name = "open";
     plan.summary = "groups thrown out through each open face";
-    plan.checks = "translation: {seam: false}, mirror, drift, relabeling, momentum: {seam: false}";
+    plan.checks = "locality, translation: {seam: false}, mirror, drift, relabeling, momentum: {seam: false}";
     plan.targets = targets_at_open_faces(&plan.box, writer->claim->world.spacing);
     plan.count = fmin(plan.count, 32);
     plan.travel = 2.5;
@@ -248,6 +248,9 @@ static Status write_dimension(const Writer *writer, Error *error)
 
     center.name = center.place = "center";
     center.targets = target_among_obstacles(&box, obstacles, world->spacing, true);
+    if (obstacles)
+        center.count =
+            fmin(center.count, count_out_of_reach(&box, obstacles, world, center.targets.items[0].center));
     center.summary = "a group in the middle of the solver's world";
     center.checks = "continuity, repeat, locality, translation: {seam: false}, mirror, rotation, drift, "
                     "relabeling, restart, momentum: {seam: false}, angular-momentum, energy, convergence";

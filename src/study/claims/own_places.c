@@ -92,6 +92,13 @@ Targets target_among_obstacles(const Box *box, const Obstacles *obstacles, doubl
     return (Targets){{{freest_place(&region, spacing), vec(0, 0, 0)}}, 1};
 }
 
+double count_out_of_reach(const Box *box, const Obstacles *obstacles, const World *world, Vec center)
+{
+    const Region region = region_of(box, obstacles, world->spacing);
+    const double radius = fmax(0, (clearance(&region, center) - 1.25 * world->range) / world->spacing - 1.5);
+    return fmax(4, floor((box->dimension == 2 ? M_PI : 4 * M_PI / 3) * pow(radius, box->dimension)));
+}
+
 Targets targets_apart(const Box *box, const Obstacles *obstacles, const World *world)
 {
     Targets targets = target_among_obstacles(box, obstacles, world->spacing, false);

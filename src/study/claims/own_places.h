@@ -20,6 +20,9 @@ double capacity_of(const Box *box, const Obstacles *obstacles, double spacing);
 // free.
 Targets target_among_obstacles(const Box *box, const Obstacles *obstacles, double spacing, bool anywhere);
 
+// The size of a group around this place that no boundary acts on; 4 at least.
+double count_out_of_reach(const Box *box, const Obstacles *obstacles, const World *world, Vec center);
+
 // Two groups around that place, thrown at each other.
 Targets targets_apart(const Box *box, const Obstacles *obstacles, const World *world);
 
