@@ -115,6 +115,10 @@ static Status step(Simulation *s, Error *error)
 {
     const PbdParameters *p = s->setup->parameters;
     Work *work = s->work;
+    if (p->diffusion > 0)
+        return FAIL(error, STATUS_NOT_OFFERED, "the reference has no noise");
+    if (p->pair_force.count > 0 || p->growth.count > 0)
+        return FAIL(error, STATUS_NOT_OFFERED, "the reference has no pair force and no growth");
     TRY(pbd_free_velocities(&work->forces, s->x, s->t, work->u, error));
     advance_clock(s);
     TRY(find_boundaries(s, &p->obstacles, &work->boundaries, error));

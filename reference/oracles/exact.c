@@ -7,13 +7,12 @@
 
 static Bindings bindings_of(const Case *setup, size_t i, double t)
 {
-    const Vec start = setup->particles.x[i];
-    return (Bindings){{[VARIABLE_X0] = start.e[0],
-                       [VARIABLE_Y0] = start.e[1],
-                       [VARIABLE_Z0] = start.e[2],
-                       [VARIABLE_T] = t,
-                       [VARIABLE_T0] = setup->start,
-                       [VARIABLE_ID] = (double)setup->particles.id[i]}};
+    Bindings bindings = case_bindings(setup, i, vec(0, 0, 0), vec(0, 0, 0), t);
+    for (int axis = 0; axis < 3; axis++)
+        bindings.of[VARIABLE_X0 + axis] = setup->particles.x[i].e[axis];
+    bindings.of[VARIABLE_T0] = setup->start;
+    bindings.of[VARIABLE_RADIUS] = setup->particles.radius[i];
+    return bindings;
 }
 
 // Formulas that disagree with the initial state would make a correct solver fail. The user wrote them for

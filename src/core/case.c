@@ -87,12 +87,56 @@ Status case_complete_radii(Case *setup, double usual, Completion *completion, Er
     return STATUS_OK;
 }
 
+static Bindings given_bindings(const Particles *particles, size_t i, double t)
+{
+    Bindings bindings = {{[VARIABLE_T] = t,
+                          [VARIABLE_ID] = (double)particles->id[i],
+                          [VARIABLE_RADIUS] = particles->radius[i],
+                          [VARIABLE_MASS] = particles->mass[i]}};
+    for (size_t k = 0; k < particles->column_names.count; k++)
+        bindings.of[VARIABLE_COLUMN + k] = particles->columns[i].e[k];
+    return bindings;
+}
+
+double case_radius_at(const Case *setup, size_t i, double t)
+{
+    const Formula *growth = case_growth(setup);
+    if (!growth)
+        return setup->particles.radius[i];
+    const Bindings bindings = given_bindings(&setup->particles, i, t);
+    return formula_value(growth, &bindings);
+}
+
+Bindings case_bindings(const Case *setup, size_t i, Vec x, Vec v, double t)
+{
+    Bindings bindings = given_bindings(&setup->particles, i, t);
+    bindings.of[VARIABLE_RADIUS] = case_radius_at(setup, i, t);
+    for (int axis = 0; axis < 3; axis++) {
+        bindings.of[VARIABLE_X + axis] = x.e[axis];
+        bindings.of[VARIABLE_VX + axis] = v.e[axis];
+    }
+    return bindings;
+}
+
+double case_largest_diameter_among(const Case *setup, long samples)
+{
+    double radius = 0;
+    if (!case_growth(setup)) {
+        for (size_t i = 0; i < setup->particles.count; i++)
+            radius = fmax(radius, setup->particles.radius[i]);
+        return 2 * radius;
+    }
+    samples = samples < setup->steps ? samples : setup->steps;
+    for (long k = 0; k <= samples; k++)
+        for (size_t i = 0; i < setup->particles.count; i++)
+            radius =
+                fmax(radius, case_radius_at(setup, i, case_time(setup, k ? k * setup->steps / samples : 0)));
+    return 2 * radius;
+}
+
 double case_largest_diameter(const Case *setup)
 {
-    double diameter = 0;
-    for (size_t i = 0; i < setup->particles.count; i++)
-        diameter = fmax(diameter, 2 * setup->particles.radius[i]);
-    return diameter;
+    return case_largest_diameter_among(setup, 32);
 }
 
 Status case_admits_step(const Case *setup, double step, const char *what, Error *error)

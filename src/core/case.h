@@ -1,6 +1,7 @@
 // A case is everything that determines one run. A model says what its parameters are and which laws it obeys.
 #pragma once
 
+#include "core/formula.h"
 #include "core/frame.h"
 #include "core/laws.h"
 #include "core/mesh.h"
@@ -61,6 +62,8 @@ struct Model {
     void (*change_method)(void *parameters);
     // Optional: changes the parameters to other units. False if they have a part that it cannot change.
     bool (*rescale)(Case *setup, Units units);
+    // Optional: the formula that gives a particle's radius at a time, or NULL if this case's radii stay.
+    const Formula *(*growth)(const Case *setup);
     bool on_grid; // it has fields and no particles, and runs through core/grid/grid_run.h
     ModelColumns uses;
     bool takes_points; // a particle may have the radius 0
@@ -114,7 +117,21 @@ void laws_respect_fixed(const Case *setup, Laws *laws);
 
 // Gives the usual radius to the particles that have none, and refuses one that is too wide for the box.
 Status case_complete_radii(Case *setup, double usual, Completion *completion, Error *error);
-double case_largest_diameter(const Case *setup);
+
+// `particles.radius` is the radius that a particle was given. With growth, it has another at each time.
+static inline const Formula *case_growth(const Case *setup)
+{
+    return setup->model->growth ? setup->model->growth(setup) : NULL;
+}
+
+double case_radius_at(const Case *setup, size_t i, double t);
+
+// Over the whole run. Growing radii are taken at `samples` + 1 of its steps, or at all if there are no more.
+double case_largest_diameter_among(const Case *setup, long samples);
+double case_largest_diameter(const Case *setup); // with a few dozen samples
+
+// The PARTICLE_VARIABLES of particle i at the time t, with the radius that it has then, and its x and v.
+Bindings case_bindings(const Case *setup, size_t i, Vec x, Vec v, double t);
 
 // Refuses a step that would cut the run into more than MAX_STEPS. An unset one passes.
 Status case_admits_step(const Case *setup, double step, const char *what, Error *error);

@@ -1,8 +1,7 @@
 // A user's formula, as a tree. docs/reference/formulas.md has the syntax.
 #pragma once
 
-#include "core/vec.h"
-#include "util/error.h"
+#include "core/particles.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -25,13 +24,33 @@ typedef enum {
     VARIABLE_T,
     VARIABLE_T0,
     VARIABLE_ID,
-    VARIABLE_COUNT
+    // From here on, a constant may have a variable's name, and then hides it.
+    VARIABLE_VX,
+    VARIABLE_VY,
+    VARIABLE_VZ,
+    VARIABLE_RADIUS,
+    VARIABLE_MASS,
+    VARIABLE_R,
+    VARIABLE_RI,
+    VARIABLE_RJ,
+    VARIABLE_MI,
+    VARIABLE_MJ,
+    VARIABLE_COLUMN,                                   // the first of the columns: NAME, or NAME_i in a pair
+    VARIABLE_COLUMN_J = VARIABLE_COLUMN + MAX_COLUMNS, // likewise NAME_j
+    VARIABLE_COUNT = VARIABLE_COLUMN_J + MAX_COLUMNS
 } Variable;
 
-// Sets of variables.
-#define ONLY(variable) (1U << (variable))
+typedef uint64_t VariableSet;
+#define ONLY(variable) ((VariableSet)1 << (variable))
 #define POSITION_VARIABLES (ONLY(VARIABLE_X) | ONLY(VARIABLE_Y) | ONLY(VARIABLE_Z))
 #define START_VARIABLES (ONLY(VARIABLE_X0) | ONLY(VARIABLE_Y0) | ONLY(VARIABLE_Z0) | ONLY(VARIABLE_T0))
+#define VELOCITY_VARIABLES (ONLY(VARIABLE_VX) | ONLY(VARIABLE_VY) | ONLY(VARIABLE_VZ))
+#define COLUMN_VARIABLES (ONLY(VARIABLE_COLUMN_J) - ONLY(VARIABLE_COLUMN))
+#define COLUMN_J_VARIABLES (ONLY(VARIABLE_COUNT) - ONLY(VARIABLE_COLUMN_J))
+// What every formula of one particle may read, and what one of a pair may.
+#define PARTICLE_VARIABLES \
+    (ONLY(VARIABLE_T) | ONLY(VARIABLE_ID) | ONLY(VARIABLE_RADIUS) | ONLY(VARIABLE_MASS) | COLUMN_VARIABLES)
+#define PAIR_VARIABLES (ONLY(VARIABLE_T) | (ONLY(VARIABLE_COUNT) - ONLY(VARIABLE_R)))
 
 // Each is (operation, name, operands).
 // clang-format off
@@ -65,8 +84,8 @@ typedef struct {
 
 // It holds no pointers, so a copy of its bytes is a copy.
 typedef struct {
-    size_t count; // the last node is the root
-    unsigned variables;
+    size_t count; // the last node is the root; 0 when unset
+    VariableSet variables;
     FormulaNode nodes[MAX_FORMULA_NODES];
     char text[MAX_FORMULA_LENGTH + 1];
 } Formula;
@@ -86,12 +105,28 @@ typedef struct {
     double of[VARIABLE_COUNT];
 } Bindings;
 
+// The user's own names. Either may be NULL.
+typedef struct {
+    const Constants *constants;
+    const ColumnNames *columns;
+} FormulaScope;
+
 // Rejects a name that is malformed or built in, and one too many.
 Status constants_add(Constants *constants, const char *name, double value, Error *error);
 
-// `variables` are those allowed, and `constants` may be NULL. An error reads "column N: cause".
-Status formula_parse(Formula *formula, const char *text, unsigned variables, const Constants *constants,
+// Rejects a name that a formula could not read as a column's.
+Status require_column_name(const char *name, Error *error);
+
+// `variables` are those allowed. An error reads "column N: cause".
+Status formula_parse_in(Formula *formula, const char *text, VariableSet variables, FormulaScope scope,
+                        Error *error);
+
+// The same without columns.
+Status formula_parse(Formula *formula, const char *text, VariableSet variables, const Constants *constants,
                      Error *error);
+
+// Copies the next name of a formula's text, and moves on. False at the end. The text need not be a formula.
+bool formula_next_name(const char **text, char name[MAX_CONSTANT_NAME + 2]);
 
 // The formula's value, which is NaN if any part of it is.
 double formula_value(const Formula *formula, const Bindings *bindings);
@@ -102,7 +137,7 @@ double formula_error_bound(const Formula *formula, const Bindings *bindings, con
                            double unit);
 
 Vec vector_formula_value(const VectorFormula *formula, const Bindings *bindings);
-bool vector_formula_uses(const VectorFormula *formula, unsigned variables);
+bool vector_formula_uses(const VectorFormula *formula, VariableSet variables);
 
 // Whether even single precision holds the number without rounding.
 bool fits_float(double number);

@@ -16,13 +16,16 @@
 #define FUNCTION_NODE(op, name, count) {.operation = OP_##op, .operands = (count)},
 static const char *const FUNCTION_NAMES[] = {FORMULA_FUNCTIONS(FUNCTION_NAME) NULL};
 static const FormulaNode FUNCTION_NODES[] = {FORMULA_FUNCTIONS(FUNCTION_NODE)};
-static const char *const VARIABLE_NAMES[] = {"x", "y", "z", "x0", "y0", "z0", "t", "t0", "id", NULL};
+static const char *const VARIABLE_NAMES[] = {"x",  "y",  "z",  "x0", "y0", "z0",     "t",
+                                             "t0", "id", "vx", "vy", "vz", "radius", "mass",
+                                             "r",  "ri", "rj", "mi", "mj", NULL};
 
 typedef struct {
     Formula *formula;
     const char *at; // on an error, where it is
-    unsigned variables;
+    VariableSet variables;
     const Constants *constants;
+    const ColumnNames *columns;
     int depth;
     Error *error;
 } Parser;
@@ -34,6 +37,28 @@ static size_t name_length(const char *text)
     return strspn(text, LETTERS) > 0 ? strspn(text, LETTERS DIGITS) : 0;
 }
 
+static bool is_reserved(const char *name)
+{
+    const int variable = word_index(name, VARIABLE_NAMES);
+    return word_index(name, FUNCTION_NAMES) >= 0 || (variable >= 0 && variable <= VARIABLE_ID) ||
+           strcmp(name, "pi") == 0;
+}
+
+Status require_column_name(const char *name, Error *error)
+{
+    static const char *const OF_FILES[] = {"vx",     "vy",   "vz",    "fx",   "fy", "fz",
+                                           "radius", "mass", "fixed", "time", NULL};
+    const size_t length = strlen(name);
+    if (length == 0 || length > LONGEST_COLUMN_NAME || name_length(name) != length)
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "a column's name has up to %d letters, digits and '_', and no digit first, unlike '%.60s'",
+            LONGEST_COLUMN_NAME, name);
+    if (is_reserved(name) || word_index(name, OF_FILES) >= 0)
+        return FAIL(error, STATUS_BAD_INPUT, "'%s' already has a meaning, so it cannot name a column", name);
+    return STATUS_OK;
+}
+
 Status constants_add(Constants *constants, const char *name, double value, Error *error)
 {
     const size_t length = strlen(name);
@@ -42,7 +67,7 @@ Status constants_add(Constants *constants, const char *name, double value, Error
             error, STATUS_BAD_INPUT,
             "a constant's name has up to %d letters, digits and '_', and no digit first, unlike '%.60s'",
             MAX_CONSTANT_NAME, name);
-    if (word_index(name, FUNCTION_NAMES) >= 0 || word_index(name, VARIABLE_NAMES) >= 0 || !strcmp(name, "pi"))
+    if (is_reserved(name))
         return FAIL(error, STATUS_BAD_INPUT, "'%s' already has a meaning in formulas", name);
     if (constants->count == MAX_CONSTANTS)
         return FAIL(error, STATUS_BAD_INPUT, "more than the limit of %d constants", MAX_CONSTANTS);
@@ -104,15 +129,29 @@ static Status expected_operator(Parser *p, const char *what)
 
 static Status read_sum(Parser *p);
 
+static size_t number_length(const char *text)
+{
+    const size_t length = strspn(text, DIGITS ".");
+    if (length == 0 || (text[length] != 'e' && text[length] != 'E'))
+        return length;
+    const char *digits = text + length + 1;
+    digits += *digits == '+' || *digits == '-';
+    return strspn(digits, DIGITS) > 0 ? (size_t)(digits - text) + strspn(digits, DIGITS) : length;
+}
+
+// A name that is too long is cut, and still equals no other.
+bool formula_next_name(const char **text, char name[MAX_CONSTANT_NAME + 2])
+{
+    while (**text && name_length(*text) == 0)
+        *text += number_length(*text) > 0 ? number_length(*text) : 1;
+    format_into(name, MAX_CONSTANT_NAME + 2, "%.*s", (int)name_length(*text), *text);
+    *text += name_length(*text);
+    return *name;
+}
+
 static Status read_number(Parser *p)
 {
-    size_t length = strspn(p->at, DIGITS ".");
-    if (p->at[length] == 'e' || p->at[length] == 'E') {
-        const char *digits = p->at + length + 1;
-        digits += *digits == '+' || *digits == '-';
-        if (strspn(digits, DIGITS) > 0)
-            length = (size_t)(digits - p->at) + strspn(digits, DIGITS);
-    }
+    const size_t length = number_length(p->at);
     char text[MAX_FORMULA_LENGTH + 1];
     FORMAT(text, "%.*s", (int)length, p->at);
     double number;
@@ -141,13 +180,33 @@ static Status read_call(Parser *p, const char *name, const FormulaNode *function
     return add_operation(p, function->operation, function->operands, first);
 }
 
+// The name of a variable that this formula may use, or else "".
+static const char *variable_name(const Parser *p, unsigned variable, char buffer[MAX_CONSTANT_NAME + 1])
+{
+    if (!(p->variables & ONLY(variable)))
+        return "";
+    if (variable < VARIABLE_COLUMN)
+        return VARIABLE_NAMES[variable];
+    const size_t column = (variable - VARIABLE_COLUMN) % MAX_COLUMNS;
+    if (!p->columns || column >= p->columns->count)
+        return "";
+    format_into(buffer, MAX_CONSTANT_NAME + 1, "%s%s", p->columns->of[column],
+                variable >= VARIABLE_COLUMN_J       ? "_j"
+                : p->variables & COLUMN_J_VARIABLES ? "_i"
+                                                    : "");
+    return buffer;
+}
+
 static Status unknown_name(Parser *p, const char *name, bool is_called)
 {
     const char *known[VARIABLE_COUNT + MAX_CONSTANTS + 2] = {"pi"};
+    char buffers[VARIABLE_COUNT][MAX_CONSTANT_NAME + 1];
     size_t count = 1;
-    for (unsigned k = 0; k < VARIABLE_COUNT; k++)
-        if (p->variables & ONLY(k))
-            known[count++] = VARIABLE_NAMES[k];
+    for (unsigned k = 0; k < VARIABLE_COUNT; k++) {
+        const char *variable = variable_name(p, k, buffers[k]);
+        if (*variable)
+            known[count++] = variable;
+    }
     for (size_t k = 0; p->constants && k < p->constants->count; k++)
         known[count++] = p->constants->names[k];
     describe_unknown(p->error, is_called ? "function" : "name", name, is_called ? FUNCTION_NAMES : known);
@@ -157,22 +216,23 @@ static Status unknown_name(Parser *p, const char *name, bool is_called)
 static Status read_name(Parser *p)
 {
     const char *start = p->at;
-    char name[MAX_CONSTANT_NAME + 2]; // a longer one is cut, and still equals no name
-    FORMAT(name, "%.*s", (int)name_length(start), start);
-    p->at += name_length(start);
-    const int function = word_index(name, FUNCTION_NAMES), variable = word_index(name, VARIABLE_NAMES);
+    char name[MAX_CONSTANT_NAME + 2], buffer[MAX_CONSTANT_NAME + 1];
+    formula_next_name(&p->at, name);
+    const int function = word_index(name, FUNCTION_NAMES);
     if (function >= 0)
         return read_call(p, name, &FUNCTION_NODES[function]);
-    if (variable >= 0 && p->variables & ONLY(variable)) {
-        p->formula->variables |= ONLY(variable);
-        return add_node(p, (FormulaNode){OP_VARIABLE, .index = (uint8_t)variable});
-    }
     if (strcmp(name, "pi") == 0)
         return add_node(p, (FormulaNode){OP_NUMBER, .number = M_PI});
     for (size_t k = 0; p->constants && k < p->constants->count; k++)
         if (strcmp(name, p->constants->names[k]) == 0)
             return add_node(
                 p, (FormulaNode){OP_CONSTANT, .index = (uint8_t)k, .number = p->constants->values[k]});
+    for (unsigned k = 0; k < VARIABLE_COUNT; k++) {
+        if (strcmp(name, variable_name(p, k, buffer)) == 0) {
+            p->formula->variables |= ONLY(k);
+            return add_node(p, (FormulaNode){OP_VARIABLE, .index = (uint8_t)k});
+        }
+    }
     const bool is_called = peek(p) == '(';
     p->at = start;
     return unknown_name(p, name, is_called);
@@ -248,13 +308,19 @@ static Status read_all(Parser *p)
     return peek(p) == '\0' ? STATUS_OK : expected_operator(p, "one of + - * / ^");
 }
 
-Status formula_parse(Formula *formula, const char *text, unsigned variables, const Constants *constants,
-                     Error *error)
+Status formula_parse_in(Formula *formula, const char *text, VariableSet variables, FormulaScope scope,
+                        Error *error)
 {
     memset(formula, 0, sizeof *formula);
-    Parser parser = {formula, text, variables, constants, 0, error};
+    Parser parser = {formula, text, variables, scope.constants, scope.columns, 0, error};
     const Status status = read_all(&parser);
     if (status != STATUS_OK)
         error_prefix(error, "column %td", parser.at - text + 1);
     return status;
+}
+
+Status formula_parse(Formula *formula, const char *text, VariableSet variables, const Constants *constants,
+                     Error *error)
+{
+    return formula_parse_in(formula, text, variables, (FormulaScope){constants, NULL}, error);
 }

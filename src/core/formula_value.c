@@ -105,7 +105,7 @@ Vec vector_formula_value(const VectorFormula *formula, const Bindings *bindings)
     return value;
 }
 
-bool vector_formula_uses(const VectorFormula *formula, unsigned variables)
+bool vector_formula_uses(const VectorFormula *formula, VariableSet variables)
 {
     for (int axis = 0; axis < formula->dimension; axis++)
         if (formula->axes[axis].variables & variables)

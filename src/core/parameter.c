@@ -46,6 +46,7 @@ static size_t default_value(const Parameter *parameter, int dimension, Value *va
     case PARAMETER_CONSTRAINTS:
     case PARAMETER_CONSTANTS:
     case PARAMETER_FORMULAS:
+    case PARAMETER_FORMULA:
         break;
     }
     return 0;
@@ -62,6 +63,8 @@ void parameters_set_defaults(const Parameter *table, void *values, int dimension
             ((Constants *)parameter_address(parameter, values))->count = 0;
         if (parameter->type == PARAMETER_FORMULAS)
             ((VectorFormula *)parameter_address(parameter, values))->dimension = 0;
+        if (parameter->type == PARAMETER_FORMULA)
+            ((Formula *)parameter_address(parameter, values))->count = 0;
     }
 }
 
@@ -83,6 +86,8 @@ bool parameter_is_set(const Parameter *parameter, const void *values)
         return ((const Constants *)address)->count > 0;
     case PARAMETER_FORMULAS:
         return ((const VectorFormula *)address)->dimension > 0;
+    case PARAMETER_FORMULA:
+        return ((const Formula *)address)->count > 0;
     case PARAMETER_FLAG:
     case PARAMETER_LIST:
     case PARAMETER_CONSTRAINTS:

@@ -18,6 +18,7 @@ typedef enum {
     PARAMETER_CONSTRAINTS, // a list without a limit, which is kept in the Case and not in the struct
     PARAMETER_CONSTANTS,   // Constants
     PARAMETER_FORMULAS,    // VectorFormula; it comes after the constants that it may use
+    PARAMETER_FORMULA,     // Formula; likewise
 } ParameterType;
 
 // The particles of one constraint.
@@ -41,7 +42,7 @@ typedef struct Parameter {
     bool is_id;         // an integer that names a particle
     const char *advice; // follows an error in the value
     const struct ParameterItems *items;
-    unsigned variables; // that formulas may use
+    uint64_t variables; // the VariableSet that formulas may use
     // For constraints: fills in the item that a user would write for this one.
     void (*from_constraint)(const Constraint *constraint, const Particles *particles, void *item);
 } Parameter;

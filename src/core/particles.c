@@ -1,8 +1,10 @@
 #include "core/particles.h"
 
 #include "util/pool.h"
+#include "util/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool reserve(Particles *p, size_t count)
 {
@@ -53,6 +55,26 @@ Status particles_add_columns(Particles *particles, Columns values, Error *error)
     return particles->columns ? STATUS_OK : OUT_OF_MEMORY(error);
 }
 
+Status particles_add_column(Particles *particles, const char *name, Error *error)
+{
+    ColumnNames *names = &particles->column_names;
+    if (names->count == MAX_COLUMNS)
+        return FAIL(error, STATUS_BAD_INPUT, "more than the limit of %d further columns", MAX_COLUMNS);
+    if (!particles->columns)
+        TRY(particles_add_columns(particles, (Columns){{0}}, error));
+    FORMAT(names->of[names->count], "%s", name);
+    names->count++;
+    return STATUS_OK;
+}
+
+int column_index(const ColumnNames *names, const char *name)
+{
+    for (size_t k = 0; k < names->count; k++)
+        if (strcmp(names->of[k], name) == 0)
+            return (int)k;
+    return -1;
+}
+
 void particles_assign(Particles *target, size_t to, const Particles *source, size_t from)
 {
     target->id[to] = source->id[from];
@@ -68,7 +90,7 @@ void particles_assign(Particles *target, size_t to, const Particles *source, siz
 
 Status particles_copy(Particles *copy, const Particles *source, Error *error)
 {
-    *copy = (Particles){0};
+    *copy = (Particles){.column_names = source->column_names};
     Status status = particles_resize(copy, source->count, error);
     if (status == STATUS_OK && source->columns)
         status = particles_add_columns(copy, (Columns){{0}}, error);

@@ -1,7 +1,6 @@
 #include "experiment/definition.h"
 
-#include "experiment/experiment.h"
-#include "experiment/own_settings.h"
+#include "experiment/columns.h"
 #include "experiment/settings.h"
 #include "models/own.h"
 #include "util/files.h"
@@ -38,7 +37,7 @@ json_t *definition_of(const Case *setup, json_t *particles, json_t *checks)
     return json_pack("{s:i, s:s, s:i, s:o*, s:o*, s:o*, s:o, s:{s:f, s:f, s:f}, s:o}", "format",
                      EXPERIMENT_FORMAT, "model", setup->model->name, "dimension", box->dimension, "box",
                      box->bounded ? box_to_json(box) : free_space, "particles", particles, "columns",
-                     own_columns_to_json(setup), "parameters", case_parameters_to_json(setup), "time",
+                     columns_to_json(setup, particles), "parameters", case_parameters_to_json(setup), "time",
                      "start", setup->start, "end", case_time(setup, setup->steps), "step", setup->step,
                      "checks", checks);
 }

@@ -1,5 +1,6 @@
 #include "experiment/experiment.h"
 
+#include "experiment/columns.h"
 #include "experiment/initial_state.h"
 #include "experiment/override.h"
 #include "experiment/own_settings.h"
@@ -112,7 +113,7 @@ static Status read_parameters(Experiment *experiment, Error *error)
     if (!setup->parameters)
         return OUT_OF_MEMORY(error);
     const SettingsForm form = {setup->model->parameters, setup->box.dimension, "parameter", NULL};
-    TRY(settings_read(&form, map ? map : &absent, setup->parameters, error));
+    TRY(settings_read_for(setup, &form, map ? map : &absent, setup->parameters, error));
     TRY(start_box_turn_parameters(experiment, error));
     return settings_read_constraints(&form, map, &experiment->pool, &experiment->written_constraints, error);
 }
@@ -238,6 +239,7 @@ static Status open_member(Experiment *member, const Experiment *whole, size_t in
     if (is_own)
         TRY(own_read_parameters(member, overrides, error));
     TRY(initial_state_read(member, error));
+    TRY(columns_declare(member, error));
     TRY(read_time(member->root, &member->setup, error));
     return is_own ? STATUS_OK : read_parameters(member, error);
 }
@@ -251,7 +253,7 @@ static Status complete_member(Experiment *member, const Experiment *whole, size_
     }
     double lattice_spacing = (double)NAN;
     TRY(initial_state_complete(member, &overrides, &lattice_spacing, error));
-    TRY(own_read_columns(member, error));
+    TRY(columns_fill(member, error));
     TRY(nudge_apply(member, &overrides, error));
     TRY(complete_parameters(member, lattice_spacing, error));
     initial_flow_take_seed(&member->setup, &overrides);

@@ -24,6 +24,14 @@ const Constants *constants_among(const Parameter *table, const void *values)
     return table->name ? parameter_address(table, values) : NULL;
 }
 
+static bool uses_constant(const Formula *formula, size_t constant)
+{
+    for (size_t k = 0; k < formula->count; k++)
+        if (formula->nodes[k].operation == OP_CONSTANT && formula->nodes[k].index == constant)
+            return true;
+    return false;
+}
+
 static bool is_constant_used(const Parameter *table, const void *values, size_t constant)
 {
     for (const Parameter *parameter = table; parameter->name; parameter++) {
@@ -33,10 +41,11 @@ static bool is_constant_used(const Parameter *table, const void *values, size_t 
                 return true;
         const VectorFormula *formulas = parameter_address(parameter, values);
         for (int axis = 0; parameter->type == PARAMETER_FORMULAS && axis < formulas->dimension; axis++)
-            for (size_t k = 0; k < formulas->axes[axis].count; k++)
-                if (formulas->axes[axis].nodes[k].operation == OP_CONSTANT &&
-                    formulas->axes[axis].nodes[k].index == constant)
-                    return true;
+            if (uses_constant(&formulas->axes[axis], constant))
+                return true;
+        if (parameter->type == PARAMETER_FORMULA &&
+            uses_constant(parameter_address(parameter, values), constant))
+            return true;
     }
     return false;
 }
@@ -86,21 +95,35 @@ static Status require_one_per_axis(const Node *node, int dimension, Error *error
     return FAIL_NODE(error, node, "%s must be a list of %d formulas, one per axis", node->key, dimension);
 }
 
-Status node_read_formulas(const Node *node, int dimension, unsigned variables, const Constants *constants,
+static Status read_formula(const Node *node, const char *what, int dimension, VariableSet variables,
+                           FormulaScope scope, Formula *formula, Error *error)
+{
+    if (dimension == 2)
+        variables &= ~(ONLY(VARIABLE_Z) | ONLY(VARIABLE_Z0) | ONLY(VARIABLE_VZ));
+    if (node->kind != NODE_TEXT)
+        return FAIL_NODE(error, node, "%s must be a formula, such as 0 or \"sin(t)\"", what);
+    if (formula_parse_in(formula, node->text, variables, scope, error) != STATUS_OK)
+        return FAIL_NODE(error, node, "%s, '%.60s%s', %s", what, node->text,
+                         strlen(node->text) > 60 ? "..." : "", error->message);
+    return STATUS_OK;
+}
+
+Status node_read_formula(const Node *node, int dimension, VariableSet variables, FormulaScope scope,
+                         Formula *formula, Error *error)
+{
+    return read_formula(node, node->key ? node->key : "the value", dimension, variables, scope, formula,
+                        error);
+}
+
+Status node_read_formulas(const Node *node, int dimension, VariableSet variables, FormulaScope scope,
                           VectorFormula *formulas, Error *error)
 {
     TRY(require_one_per_axis(node, dimension, error));
-    if (dimension == 2)
-        variables &= ~(ONLY(VARIABLE_Z) | ONLY(VARIABLE_Z0));
     int axis = 0;
     FOR_EACH_CHILD (item, node) {
-        if (item->kind != NODE_TEXT)
-            return FAIL_NODE(error, item, "%s along %c must be a formula, such as 0 or \"sin(t)\"", node->key,
-                             AXIS_NAMES[axis]);
-        if (formula_parse(&formulas->axes[axis], item->text, variables, constants, error) != STATUS_OK)
-            return FAIL_NODE(error, item, "%s along %c, '%.60s%s', %s", node->key, AXIS_NAMES[axis],
-                             item->text, strlen(item->text) > 60 ? "..." : "", error->message);
-        axis++;
+        char what[80];
+        FORMAT(what, "%s along %c", node->key, AXIS_NAMES[axis]);
+        TRY(read_formula(item, what, dimension, variables, scope, &formulas->axes[axis++], error));
     }
     formulas->dimension = dimension;
     return STATUS_OK;

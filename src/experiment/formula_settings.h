@@ -9,7 +9,6 @@
 
 Status node_read_constants(const Node *node, Constants *constants, Error *error);
 
-// A list with one formula per axis. In 2D, z and z0 are not among the variables.
 // The constants that a table of parameters has, or NULL.
 const Constants *constants_among(const Parameter *table, const void *values);
 
@@ -17,7 +16,10 @@ const Constants *constants_among(const Parameter *table, const void *values);
 Status require_overridden_constants_used(const Parameter *table, const Node *map, const void *values,
                                          Error *error);
 
-Status node_read_formulas(const Node *node, int dimension, unsigned variables, const Constants *constants,
+// One formula, and a list with one per axis. In 2D, z, z0 and vz are not among the variables.
+Status node_read_formula(const Node *node, int dimension, VariableSet variables, FormulaScope scope,
+                         Formula *formula, Error *error);
+Status node_read_formulas(const Node *node, int dimension, VariableSet variables, FormulaScope scope,
                           VectorFormula *formulas, Error *error);
 
 json_t *constants_to_json(const Constants *constants);

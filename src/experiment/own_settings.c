@@ -51,7 +51,7 @@ Status own_read_parameters(Experiment *experiment, const Overrides *overrides, E
     return p && p->written ? STATUS_OK : OUT_OF_MEMORY(error);
 }
 
-static Status read_column(const Node *node, size_t column, Particles *particles, Error *error)
+Status node_read_column(const Node *node, size_t column, Particles *particles, Error *error)
 {
     if (node->kind == NODE_LIST && node->count != particles->count)
         return FAIL_NODE(error, node, "'%s' has %zu values, and there are %zu particles", node->key,
@@ -66,8 +66,6 @@ Status own_read_columns(Experiment *experiment, Error *error)
 {
     Case *setup = &experiment->setup;
     const Node *map = node_get(experiment->root, "columns");
-    if (!own_claim(setup))
-        return map ? FAIL_NODE(error, map, "'columns' goes only with the model 'own'") : STATUS_OK;
     const World *world = &own_claim(setup)->world;
     TRY(particles_add_columns(&setup->particles, world->usual, error));
     const char *names[MAX_COLUMNS + 1] = {0};
@@ -79,7 +77,7 @@ Status own_read_columns(Experiment *experiment, Error *error)
         TRY(node_require_keys(map, "column", names, error));
     for (size_t k = 0; k < world->column_count; k++)
         if (node_get(map, names[k]))
-            TRY(read_column(node_get(map, names[k]), k, &setup->particles, error));
+            TRY(node_read_column(node_get(map, names[k]), k, &setup->particles, error));
     return STATUS_OK;
 }
 

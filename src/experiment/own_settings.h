@@ -11,3 +11,6 @@ Status own_read_columns(Experiment *experiment, Error *error);
 
 // The value of `columns` that gives the case's particles again. NULL if all have the usual values.
 json_t *own_columns_to_json(const Case *setup);
+
+// One number for all particles, or a list with one for each.
+Status node_read_column(const Node *node, size_t column, Particles *particles, Error *error);

@@ -126,10 +126,10 @@ static Status read_ids(const Node *node, IdList *ids, Error *error)
 }
 
 static Status require_known(const SettingsForm *form, const Node *map, Error *error);
-static Status read_keys(const SettingsForm *form, const Node *map, const Constants *constants, void *values,
+static Status read_keys(const SettingsForm *form, const Node *map, FormulaScope scope, void *values,
                         Error *error);
 
-static Status read_list(const Parameter *list, const Node *node, int dimension, const Constants *constants,
+static Status read_list(const Parameter *list, const Node *node, int dimension, FormulaScope scope,
                         void *values, Error *error)
 {
     if (node->kind != NODE_LIST || node->count > list->items->capacity)
@@ -139,7 +139,7 @@ static Status read_list(const Parameter *list, const Node *node, int dimension, 
     size_t *count = parameter_item_count(list, values);
     FOR_EACH_CHILD (item, node) {
         TRY(require_known(&form, item, error));
-        TRY(read_keys(&form, item, constants, parameter_item(list, values, (*count)++), error));
+        TRY(read_keys(&form, item, scope, parameter_item(list, values, (*count)++), error));
     }
     return STATUS_OK;
 }
@@ -167,7 +167,7 @@ Status settings_read_constraints(const SettingsForm *form, const Node *map, Pool
 }
 
 static Status read_value(const SettingsForm *form, const Parameter *parameter, const Node *node,
-                         const Constants *constants, void *values, Error *error)
+                         FormulaScope scope, void *values, Error *error)
 {
     const int dimension = form->dimension;
     void *address = parameter_address(parameter, values);
@@ -189,13 +189,15 @@ static Status read_value(const SettingsForm *form, const Parameter *parameter, c
     case PARAMETER_CONSTANTS:
         return node_read_constants(node, address, error);
     case PARAMETER_FORMULAS:
-        return node_read_formulas(node, dimension, parameter->variables, constants, address, error);
+        return node_read_formulas(node, dimension, parameter->variables, scope, address, error);
+    case PARAMETER_FORMULA:
+        return node_read_formula(node, dimension, parameter->variables, scope, address, error);
     case PARAMETER_CONSTRAINTS:
         return STATUS_OK; // see settings_read_constraints
     case PARAMETER_LIST:
         break;
     }
-    return read_list(parameter, node, dimension, constants, values, error);
+    return read_list(parameter, node, dimension, scope, values, error);
 }
 
 static Status require_known(const SettingsForm *form, const Node *map, Error *error)
@@ -214,7 +216,7 @@ Status settings_read(const SettingsForm *form, const Node *map, void *values, Er
     return settings_read_own_keys(form, map, values, error);
 }
 
-static Status read_keys(const SettingsForm *form, const Node *map, const Constants *constants, void *values,
+static Status read_keys(const SettingsForm *form, const Node *map, FormulaScope scope, void *values,
                         Error *error)
 {
     parameters_set_defaults(form->table, values, form->dimension);
@@ -223,7 +225,7 @@ static Status read_keys(const SettingsForm *form, const Node *map, const Constan
             parameter->type != PARAMETER_CONSTANTS)
             TRY(node_refuse_blank(map, parameter->name, error));
         const Node *node = node_get(map, parameter->name);
-        const Status status = node ? read_value(form, parameter, node, constants, values, error) : STATUS_OK;
+        const Status status = node ? read_value(form, parameter, node, scope, values, error) : STATUS_OK;
         if (status != STATUS_OK)
             return parameter->advice ? FAIL(error, status, "%s; %s", error->message, parameter->advice)
                                      : status;
@@ -234,10 +236,31 @@ static Status read_keys(const SettingsForm *form, const Node *map, const Constan
     return STATUS_OK;
 }
 
+static Status read_own_keys(const SettingsForm *form, FormulaScope scope, const Node *map, void *values,
+                            Error *error)
+{
+    if (constants_among(form->table, values))
+        scope.constants = constants_among(form->table, values);
+    TRY(read_keys(form, map, scope, values, error));
+    return require_overridden_constants_used(form->table, map, values, error);
+}
+
 Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *values, Error *error)
 {
-    TRY(read_keys(form, map, constants_among(form->table, values), values, error));
-    return require_overridden_constants_used(form->table, map, values, error);
+    return read_own_keys(form, (FormulaScope){0}, map, values, error);
+}
+
+FormulaScope case_scope(const Case *setup)
+{
+    return (FormulaScope){constants_among(setup->model->parameters, setup->parameters),
+                          &setup->particles.column_names};
+}
+
+Status settings_read_for(const Case *setup, const SettingsForm *form, const Node *map, void *values,
+                         Error *error)
+{
+    TRY(require_known(form, map, error));
+    return read_own_keys(form, case_scope(setup), map, values, error);
 }
 
 json_t *vector_to_json(Vec value, int dimension)
@@ -292,6 +315,8 @@ static json_t *value_to_json(const Parameter *parameter, const void *values, int
         return constants_to_json(address);
     case PARAMETER_FORMULAS:
         return formulas_to_json(address);
+    case PARAMETER_FORMULA:
+        return json_string(((const Formula *)address)->text);
     case PARAMETER_CONSTRAINTS:
         return json_array(); // case_parameters_to_json fills it
     case PARAMETER_LIST:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/case.h"
+#include "core/formula.h"
 #include "experiment/document.h"
 
 #include <jansson.h>
@@ -17,7 +18,12 @@ typedef struct {
 // null.
 Status settings_read(const SettingsForm *form, const Node *map, void *values, Error *error);
 
-// The same, but leaves other keys alone.
+// The same, and formulas may use the case's constants and columns.
+Status settings_read_for(const Case *setup, const SettingsForm *form, const Node *map, void *values,
+                         Error *error);
+FormulaScope case_scope(const Case *setup);
+
+// As settings_read, but leaves other keys alone.
 Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *values, Error *error);
 
 // Reads the table's list of constraints, if it has one. They join the case later, once it has its particles.

@@ -10,21 +10,29 @@ static const Parameter PARAMETERS[] = {
     {ROW(sweep, CHOICE), "lexicographic", "the order of the projections", .choices = SWEEPS},
     {ROW(sweeps, INTEGER), "1", "sweeps per step", POSITIVE},
     {ROW(relaxation, NUMBER), "0.5", "the factor on a Jacobi sum", POSITIVE},
-    {ROW(seed, INTEGER), NULL, "picks the shuffled order (1 if unset)", NOT_NEGATIVE, .extension = true},
+    {ROW(seed, INTEGER), NULL, "picks the shuffled order and the noise (1 if unset)", NOT_NEGATIVE,
+     .extension = true},
     {ROW(radius, NUMBER), "0.5", "for particles that have none of their own", POSITIVE},
     {ROW(force, VECTOR), "0", "added to every particle's own force",
      .advice = "a formula goes under 'field'"},
     {ROW(attraction, NUMBER), "0", "the strength of the pull toward the center"},
     {ROW(center, POINT), "0", "the center of attraction"},
     {ROW(constants, CONSTANTS), NULL, "named numbers for the formulas, such as {omega: 3}"},
-    {ROW(field, FORMULAS), NULL, "a further force: for each axis, a formula of x, y, z, t and id",
-     .extension = true, .variables = POSITION_VARIABLES | ONLY(VARIABLE_T) | ONLY(VARIABLE_ID)},
+    {ROW(field, FORMULAS), NULL, "a further force: for each axis, a formula of x, y, z, t and the particle",
+     .extension = true, .variables = POSITION_VARIABLES | PARTICLE_VARIABLES},
     {ROW(exact, FORMULAS), NULL,
-     "the solution, if known: for each axis, a formula of x0, y0, z0, t0, t and id",
-     .variables = START_VARIABLES | ONLY(VARIABLE_T) | ONLY(VARIABLE_ID)},
+     "the solution, if known: for each axis, a formula of x0, y0, z0, t0, t and the particle",
+     .variables = START_VARIABLES | PARTICLE_VARIABLES},
     {ROW(adhesion, NUMBER), "0", "the pull between particles that touch; a push if negative",
      .extension = true},
     {ROW(adhesion_range, NUMBER), "0.25", "the gap at which the adhesion has faded to 0", POSITIVE},
+    {ROW(pair_force, FORMULA), NULL, "the push between two particles, as a formula of r, ri, rj and more",
+     .extension = true, .variables = PAIR_VARIABLES},
+    {ROW(pair_range, NUMBER), NULL, "the distance between centers at which the pair force ends", POSITIVE},
+    {ROW(diffusion, NUMBER), "0", "the diffusion coefficient of a particle of mass 1", NOT_NEGATIVE,
+     .extension = true},
+    {ROW(growth, FORMULA), NULL, "the radius at the time t, as a formula of t and the particle",
+     .extension = true, .variables = PARTICLE_VARIABLES},
     {"links", PARAMETER_CONSTRAINTS, .meaning = "rods and springs between particles", .extension = true,
      .items = &PBD_LINKS, .from_constraint = pbd_link_of},
     OBSTACLE_PARAMETERS(PbdParameters),
@@ -35,12 +43,8 @@ static const Parameter PARAMETERS[] = {
 bool pbd_is_plain(const Case *setup)
 {
     const PbdParameters *p = setup->parameters;
-    return p->field.dimension == 0 && p->adhesion == 0 && setup->constraints.count == 0;
-}
-
-static Bindings bindings_of(Vec x, double t, double id)
-{
-    return (Bindings){{x.e[0], x.e[1], x.e[2], [VARIABLE_T] = t, [VARIABLE_ID] = id}};
+    return p->field.dimension == 0 && p->adhesion == 0 && setup->constraints.count == 0 &&
+           p->pair_force.count == 0 && p->diffusion == 0 && p->growth.count == 0;
 }
 
 Vec pbd_outer_force(const Case *setup, size_t i, Vec x, double t)
@@ -49,7 +53,7 @@ Vec pbd_outer_force(const Case *setup, size_t i, Vec x, double t)
     const Vec force = pbd_plain_force(setup, i, x);
     if (p->field.dimension == 0)
         return force;
-    const Bindings bindings = bindings_of(x, t, (double)setup->particles.id[i]);
+    const Bindings bindings = case_bindings(setup, i, x, vec(0, 0, 0), t);
     return vec_add(force, vector_formula_value(&p->field, &bindings));
 }
 
@@ -60,8 +64,8 @@ double pbd_field_error_bound(const Case *setup, size_t i, Vec x, double t, doubl
     // A solver may count places from the box's origin, and time in rounded steps.
     for (int axis = 0; axis < 3; axis++)
         slack.e[axis] = unit * fabs(setup->box.origin.e[axis]);
-    const Bindings bindings = bindings_of(x, t, (double)setup->particles.id[i]),
-                   error_bounds = bindings_of(slack, unit * t, 0);
+    const Bindings bindings = case_bindings(setup, i, x, vec(0, 0, 0), t),
+                   error_bounds = {{slack.e[0], slack.e[1], slack.e[2], [VARIABLE_T] = unit * t}};
     for (int axis = 0; axis < field->dimension; axis++)
         error_bound.e[axis] = formula_error_bound(&field->axes[axis], &bindings, &error_bounds, unit);
     return vec_norm(error_bound);
@@ -71,7 +75,7 @@ static Status complete(Case *setup, Completion *completion, Error *error)
 {
     PbdParameters *p = setup->parameters;
     const Box *box = &setup->box;
-    if (p->sweep == SWEEP_SHUFFLED && p->seed < 0)
+    if ((p->sweep == SWEEP_SHUFFLED || p->diffusion > 0) && p->seed < 0)
         p->seed = 1;
     TRY(case_complete_radii(setup, p->radius, completion, error));
     TRY(obstacles_check(&p->obstacles, box, case_largest_diameter(setup) / 2, completion, error));
@@ -79,6 +83,12 @@ static Status complete(Case *setup, Completion *completion, Error *error)
     if (p->adhesion != 0)
         TRY(box_admits_range(box, case_largest_diameter(setup) + p->adhesion_range,
                              "the largest diameter plus adhesion_range", error));
+    if ((p->pair_force.count > 0) == (bool)isnan(p->pair_range))
+        return REJECT(completion, isnan(p->pair_range) ? "pair_force" : "pair_range", error,
+                      "'pair_force' and 'pair_range', the distance at which it ends, go together");
+    completion->bad_parameter = "pair_range";
+    if (p->pair_force.count > 0)
+        TRY(box_admits_range(box, p->pair_range, "pair_range", error));
     completion->bad_parameter = "links";
     return pbd_add_links(setup, &completion->constraints, error);
 }
@@ -113,7 +123,8 @@ static Traits traits(const Case *setup)
     const PbdParameters *p = setup->parameters;
     const double diameter = case_largest_diameter(setup);
     return (Traits){
-        .range = diameter + (p->adhesion != 0 ? p->adhesion_range : 0),
+        .range = fmax(diameter + (p->adhesion != 0 ? p->adhesion_range : 0),
+                      p->pair_force.count > 0 ? p->pair_range : 0),
         .diameter = diameter,
         .extent = fmax(obstacles_extent(&p->obstacles), p->attraction != 0 ? vec_largest(p->center) : 0),
         .obstacles = &p->obstacles,
@@ -139,8 +150,8 @@ static void change_method(void *parameters)
 static bool rescale(Case *setup, Units units)
 {
     PbdParameters *p = setup->parameters;
-    if (p->field.dimension > 0 || p->exact.dimension > 0 || setup->constraints.count > 0 ||
-        !obstacles_rescale(&p->obstacles, units.length))
+    if (p->field.dimension > 0 || p->exact.dimension > 0 || p->pair_force.count > 0 || p->growth.count > 0 ||
+        p->diffusion > 0 || setup->constraints.count > 0 || !obstacles_rescale(&p->obstacles, units.length))
         return false;
     p->radius *= units.length;
     p->force = vec_scale(units.length / units.time, p->force);
@@ -149,6 +160,12 @@ static bool rescale(Case *setup, Units units)
     p->adhesion *= units.mass * units.length / units.time;
     p->adhesion_range *= p->adhesion != 0 ? units.length : 1; // a solver may take only its default
     return true;
+}
+
+static const Formula *growth(const Case *setup)
+{
+    const PbdParameters *p = setup->parameters;
+    return p->growth.count > 0 ? &p->growth : NULL;
 }
 
 const Model pbd_model = {.name = "pbd",
@@ -161,4 +178,5 @@ const Model pbd_model = {.name = "pbd",
                          .outer_force = outer_force,
                          .change_method = change_method,
                          .rescale = rescale,
+                         .growth = growth,
                          .uses = {.force = true, .radius = true, .mass = true, .fixed = true}};

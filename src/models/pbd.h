@@ -12,8 +12,10 @@ typedef struct {
     double radius, relaxation, attraction;
     Vec force, center;
     double adhesion, adhesion_range;
+    double pair_range, diffusion;
     Constants constants;
     VectorFormula field, exact;
+    Formula pair_force, growth;
     Obstacles obstacles;
 } PbdParameters;
 
@@ -24,7 +26,7 @@ void pbd_link_of(const Constraint *constraint, const Particles *particles, void 
 // Fills in the lengths, and rejects links that make no sense.
 Status pbd_add_links(Case *setup, const ItemList *written, Error *error);
 
-// Whether there is no field, no adhesion and no link.
+// Whether there is no field, adhesion, link, pair force, noise or growth.
 bool pbd_is_plain(const Case *setup);
 
 static inline Vec pbd_plain_force(const Case *setup, size_t i, Vec x)

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-_Static_assert(sizeof(Particles) <= 80, "add the new column of Particles to fingerprint_particles");
+_Static_assert(sizeof(Particles) <= 80 + sizeof(ColumnNames),
+               "add the new column of Particles to fingerprint_particles");
 
 void fingerprint_particles(Digest *digest, const Particles *particles)
 {

@@ -1,0 +1,155 @@
+#include "experiment/columns.h"
+
+#include "experiment/formula_settings.h"
+#include "experiment/own_settings.h"
+#include "experiment/settings.h"
+#include "models/own.h"
+#include "util/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static Status want(Experiment *experiment, WantedColumns *wanted, const char *name, Error *error)
+{
+    if (word_index(name, wanted->names) >= 0)
+        return STATUS_OK;
+    const char *copy = pool_printf(&experiment->pool, "%s", name);
+    if (!copy || !array_reserve(&wanted->names, &wanted->capacity, wanted->count + 2, sizeof copy))
+        return OUT_OF_MEMORY(error);
+    wanted->names[wanted->count++] = copy;
+    wanted->names[wanted->count] = NULL;
+    return STATUS_OK;
+}
+
+// In all the formulas at or below the node.
+static Status want_names(Experiment *experiment, const Node *node, bool of_pair, WantedColumns *wanted,
+                         Error *error)
+{
+    if (!node)
+        return STATUS_OK;
+    FOR_EACH_CHILD (child, node)
+        TRY(want_names(experiment, child, of_pair, wanted, error));
+    const Node *constants = node_get(node_get(experiment->root, "parameters"), "constants"),
+               *defined = node_get(experiment->root, "columns");
+    char name[MAX_CONSTANT_NAME + 2];
+    for (const char *rest = node->kind == NODE_TEXT ? node->text : ""; formula_next_name(&rest, name);) {
+        if (node_get(constants, name) || (of_pair && !ends_with(name, "_i") && !ends_with(name, "_j")))
+            continue;
+        name[strlen(name) - (of_pair ? 2 : 0)] = '\0';
+        Error ignored;
+        if (require_column_name(name, &ignored) == STATUS_OK && !node_get(defined, name))
+            TRY(want(experiment, wanted, name, error));
+    }
+    return STATUS_OK;
+}
+
+// The checks are read later, so their formulas are found by the key.
+static Status want_observed(Experiment *experiment, const Node *node, WantedColumns *wanted, Error *error)
+{
+    if (node->key && starts_with(node->key, "observable"))
+        return want_names(experiment, node, false, wanted, error);
+    FOR_EACH_CHILD (child, node)
+        TRY(want_observed(experiment, child, wanted, error));
+    return STATUS_OK;
+}
+
+Status columns_wanted(Experiment *experiment, WantedColumns *wanted, Error *error)
+{
+    *wanted = (WantedColumns){0};
+    if (!array_reserve(&wanted->names, &wanted->capacity, 1, sizeof *wanted->names))
+        return OUT_OF_MEMORY(error);
+    wanted->names[0] = NULL;
+    if (own_claim(&experiment->setup))
+        return STATUS_OK;
+    const Node *root = experiment->root, *columns = node_get(root, "columns");
+    if (columns && columns->kind == NODE_LIST) {
+        FOR_EACH_CHILD (item, columns) {
+            TRY(node_locate(item, require_column_name(item->kind == NODE_TEXT ? item->text : "", error),
+                            error));
+            TRY(want(experiment, wanted, item->text, error));
+        }
+    }
+    for (const Parameter *row = experiment->setup.model->parameters; row->name; row++)
+        if (row->variables & COLUMN_VARIABLES)
+            TRY(want_names(experiment, node_get(node_get(root, "parameters"), row->name),
+                           row->variables & COLUMN_J_VARIABLES, wanted, error));
+    if (columns && columns->kind == NODE_MAP)
+        TRY(want_names(experiment, columns, false, wanted, error));
+    return node_get(root, "checks") ? want_observed(experiment, node_get(root, "checks"), wanted, error)
+                                    : STATUS_OK;
+}
+
+Status columns_declare(Experiment *experiment, Error *error)
+{
+    Particles *particles = &experiment->setup.particles;
+    const Node *columns = node_get(experiment->root, "columns");
+    if (!columns || own_claim(&experiment->setup))
+        return STATUS_OK;
+    if (experiment->setup.model->on_grid)
+        return FAIL_NODE(error, columns, "this model has no particles, and so no 'columns'");
+    if (columns->kind != NODE_LIST && columns->kind != NODE_MAP)
+        return FAIL_NODE(error, columns,
+                         "columns must be names, such as [type], or values, such as {type: 1}");
+    FOR_EACH_CHILD (item, columns) {
+        if (columns->kind == NODE_MAP) {
+            TRY(node_locate(item, require_column_name(item->key, error), error));
+            TRY(node_locate(item, particles_add_column(particles, item->key, error), error));
+        } else if (item->kind != NODE_TEXT || column_index(&particles->column_names, item->text) < 0) {
+            return FAIL_NODE(error, item, "the particles have no column '%.60s'",
+                             item->kind == NODE_TEXT ? item->text : "");
+        }
+    }
+    return STATUS_OK;
+}
+
+// A formula may read the columns before its own.
+static Status fill_by_formula(Case *setup, const Node *node, size_t column, Error *error)
+{
+    Particles *particles = &setup->particles;
+    ColumnNames earlier = particles->column_names;
+    earlier.count = column;
+    Formula formula;
+    TRY(node_read_formula(node, setup->box.dimension,
+                          POSITION_VARIABLES | ONLY(VARIABLE_ID) | ONLY(VARIABLE_MASS) | COLUMN_VARIABLES,
+                          (FormulaScope){case_scope(setup).constants, &earlier}, &formula, error));
+    for (size_t i = 0; i < particles->count; i++) {
+        const Bindings bindings = case_bindings(setup, i, particles->x[i], particles->v[i], setup->start);
+        particles->columns[i].e[column] = formula_value(&formula, &bindings);
+        if (!isfinite(particles->columns[i].e[column]))
+            return FAIL_NODE(error, node, "%s is not finite for particle %" PRId64, node->key,
+                             particles->id[i]);
+    }
+    return STATUS_OK;
+}
+
+Status columns_fill(Experiment *experiment, Error *error)
+{
+    Case *setup = &experiment->setup;
+    const Node *columns = node_get(experiment->root, "columns");
+    if (own_claim(setup))
+        return own_read_columns(experiment, error);
+    if (!columns || columns->kind != NODE_MAP)
+        return STATUS_OK;
+    FOR_EACH_CHILD (item, columns) {
+        const size_t column = (size_t)column_index(&setup->particles.column_names, item->key);
+        TRY(item->kind == NODE_LIST ? node_read_column(item, column, &setup->particles, error)
+                                    : fill_by_formula(setup, item, column, error));
+    }
+    return STATUS_OK;
+}
+
+json_t *columns_to_json(const Case *setup, const json_t *source)
+{
+    (void)source;
+    const Particles *particles = &setup->particles;
+    if (particles->column_names.count == 0)
+        return own_columns_to_json(setup);
+    json_t *map = json_object();
+    for (size_t k = 0; k < particles->column_names.count; k++) {
+        json_t *values = json_array();
+        for (size_t i = 0; i < particles->count; i++)
+            json_array_append_new(values, json_real(particles->columns[i].e[k]));
+        json_object_set_new(map, particles->column_names.of[k], values);
+    }
+    return map;
+}
