@@ -1,5 +1,6 @@
 # Columns: time x y vx vy speed dye
 load 'common/style.gp'
+load 'common/layout.gp'
 
 # ---- Read the table once. Each time is a panel, with the same pixels as the others, row by row.
 stats data using (column('time')) nooutput

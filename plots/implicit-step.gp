@@ -12,7 +12,7 @@ see_row(unused) = (h_most = raised(h_most, cell('h')), most_iterations = raised(
                    see(cell('gap')))
 stats data using (see_row(0), 0) nooutput
 step_of(rung) = h_most / 4.**(rung - 1)
-is_dyadic(h) = h > 0 && abs(log2(h) - floor(log2(h) + 0.5)) < 1e-9
+
 step_name(h) = '{/:Italic h} = '.(is_dyadic(h) ? sprintf('2^{%s}', signed(int(floor(log2(h) + 0.5)))) : sprintf('%.3g', h))
 gap_of(k, rung) = result_of_row(0) == k && abs(cell('h') - step_of(rung)) <= 1e-6 * h_most ? place(cell('gap')) : NaN
 iterations_of(k, rung) = gap_of(k, rung) == gap_of(k, rung) ? cell('iterations') : NaN

@@ -1,3 +1,4 @@
+load 'common/layout.gp'
 
 # ---- The results on this figure, numbered from 1
 results = |backend|
@@ -8,11 +9,3 @@ share(k, name) = has_metric(k, name) ? metric(k, name) : 0
 marked(k, name, mark) = share(k, name) > 0 ? ' ('.mark.')'.(share(k, name) < 1 ? ' in part' : '') : ''
 result_name(k) = (backend[k] eq 'opencl' ? 'OpenCL' : backend[k]).marked(k, 'self_convergence', 'self') . \
                  (verdict[k] eq 'pass' ? '' : ' ('.verdict[k].')')
-
-# The key lies above the axes, where it can cover nothing.
-left = 0.62
-right = 0.12
-bottom = 0.4
-key_x(inches) = from_left(left + 0.29 + inches)
-key_y(row) = from_top(0.11 + row * line_height)
-key_depth(rows) = 0.25 + rows * line_height

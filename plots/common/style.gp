@@ -19,7 +19,8 @@ set linetype 7 linecolor rgb '#56B4E9' linewidth 1.3 dashtype (5, 2, 1, 2, 1, 2)
 set linetype cycle 7
 ink = '#222222'
 faint = '#777777'
-style_of(k) = backend[k] eq 'reference' ? 1 : backend[k] eq 'opencl' ? 2 : 3
+is_ours(k) = backend[k] eq 'reference' || backend[k] eq 'opencl'
+style_of(k) = backend[k] eq 'reference' ? 1 : backend[k] eq 'opencl' ? 2 : 2 + int(sum [earlier_k = 1:k] !is_ours(earlier_k))
 
 # Viridis, whose lightness rises steadily.
 array shades[6] = [0x440154, 0x414487, 0x2A788E, 0x22A884, 0x7AD151, 0xFDE725]
@@ -76,11 +77,6 @@ mark_radius(format) = format eq 'svg' ? 0.383 * type_size : 3.
 from_left(inches) = inches / width
 from_top(inches) = 1 - inches / height
 line_height = 0.14
-
-# For eval: the top line, with the experiment's name and a note if there is room for one.
-heading = "set label 101 experiment at screen from_left(0.05), from_top(0.09) noenhanced " . \
-          "font typeface.':Bold,8'; set label 102 (strlen(experiment.note) < 15 * width ? note : '') " . \
-          "at screen 1 - from_left(0.05), from_top(0.09) right noenhanced font ',7' textcolor rgb faint"
 note = ''
 
 finite(v) = v == v && abs(v) < 1e300

@@ -1,3 +1,4 @@
+load 'common/layout.gp'
 
 # ---- The view: (u, v) on the page and w toward the reader. 3D is a parallel projection with y up.
 azimuth = dimension == 3 ? 28 * pi / 180 : 0
