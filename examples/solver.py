@@ -70,6 +70,35 @@ def evaluate(formula: str, names: dict) -> float:
     return eval(code, {"_" + name: value for name, value in known.items()})
 
 
+def normals(seed: int, name: int, octave: int, node: int) -> Vec:
+    """Philox4x32-10, then Box and Muller's method."""
+    word = 2**32
+    a, b, c, d = name % word, name // word % word, node, octave + 1023
+    for k in range(10):
+        (p, q), (r, s) = divmod(0xCD9E8D57 * c, word), divmod(0xD2511F53 * a, word)
+        a, b, c, d = p ^ b ^ (seed + k * 0x9E3779B9) % word, q, r ^ d ^ (seed // word + k * 0xBB67AE85) % word, s
+    u = [(bits // 256 + 1) / 2**24 for bits in (a, b, c, d)]
+    return [math.sqrt(-2 * math.log(u[j])) * f(math.tau * u[j + 1]) for j, f in ((0, math.cos), (0, math.sin), (2, math.cos))]
+
+
+def brownian(seed: int, name: int, start: float, end: float) -> Vec:
+    """W(end) - W(start) for the particle with this id, as docs/reference/models/noise.md defines it."""
+    a, b = (math.ldexp(math.floor(m * 2**33 + 0.5), e - 33) for m, e in map(math.frexp, (start, end)))
+
+    def within(k: int, node: int, low: float, length: float, whole: Vec) -> Vec:
+        if b <= low or low + length <= a:
+            return ZERO
+        if a <= low and low + length <= b:
+            return whole
+        early = add(scale(whole, 0.5), normals(seed, name, k, node), math.sqrt(length) / 2)
+        late = within(k, 2 * node + 1, low + length / 2, length / 2, add(whole, early, -1))
+        return add(within(k, 2 * node, low, length / 2, early), late)
+
+    last = math.frexp(b)[1]
+    octaves = range(math.frexp(a)[1] - 1 if a else last - 111, last)
+    return total((within(k, 1, 2.0**k, 2.0**k, scale(normals(seed, name, k, 0), 2 ** (k / 2))), 1) for k in octaves)
+
+
 class System:
     """The particles and their space, as CASE.json gives them."""
 
@@ -90,7 +119,7 @@ class System:
 
     def set_time(self, time: float) -> None:
         """Puts the images and the walls where they are at this time."""
-        box, p = self.box, self.parameters
+        box, p, self.time = self.box, self.parameters, time
         self.walls: list[tuple[int, float, float]] = []  # axis, lower and upper coordinate
         if not box:
             return
@@ -188,6 +217,9 @@ def step_pbd(s: System, end: float) -> None:
     for i in movable:
         outer = add(add(s.force[i], force), add(x[i], center, -1), -p["attraction"])
         x[i] = add(x[i], add(outer, s.flow(x[i])), s.h)
+        if p.get("diffusion"):
+            dw = brownian(p["seed"], s.ids[i], s.time, end)[: s.dimension] + [0.0]
+            x[i] = add(x[i], dw, math.sqrt(2 * p["diffusion"] * w[i]))
     s.set_time(end)
     for _ in range(p["sweeps"]):
         # A Jacobi sweep writes to a copy, so that no pair sees the corrections of another.

@@ -1,4 +1,5 @@
 // First-order position-based dynamics. The numbers are those of the step in docs/reference/models/pbd.md.
+#include "reference/brownian.h"
 #include "reference/pbd_forces.h"
 #include "reference/pbd_projections.h"
 #include "reference/simulation.h"
@@ -12,6 +13,7 @@ typedef struct {
     Vec *dx;    // the move of one sweep
     Vec *moved; // all moves of the step so far
     PbdForces forces;
+    Brownian paths;
     Boundaries boundaries;
     Rods rods;
     PairOrder order;
@@ -30,6 +32,9 @@ static void start(Simulation *s)
     work->forces = pbd_forces_create(s->setup, &s->neighbors, &s->pool);
     work->forces.rounding = s->rounding;
     work->rods = rods_create(s->setup, &s->pool);
+    const PbdParameters *p = s->setup->parameters;
+    if (p->diffusion > 0)
+        work->paths = brownian_create(s->setup, (uint64_t)p->seed, &s->pool);
     work->range = sweep_range_create(s->setup);
 }
 
@@ -38,6 +43,18 @@ static void stop(Simulation *s)
     const Work *work = s->work;
     if (work)
         free(work->order.pairs);
+}
+
+// u_i += sqrt(2 D w_i) dW_i / h
+static void add_noise(Simulation *s, Work *work, double diffusion)
+{
+    const Case *setup = s->setup;
+    Vec *dW = work->dx;
+    brownian_increments(&work->paths, s->t - setup->clock_error, s->end - setup->clock_error, dW);
+    FOR_EACH_PARTICLE(
+        i, s->count,
+        work->u[i] = vec_step(work->u[i],
+                              sqrt(2 * diffusion * particles_mobility(&setup->particles, i)) / s->h, dW[i]));
 }
 
 // 1. x_i += h u_i. Until line 3, v_i holds only its jumps on a sliding seam.
@@ -115,11 +132,11 @@ static Status step(Simulation *s, Error *error)
 {
     const PbdParameters *p = s->setup->parameters;
     Work *work = s->work;
-    if (p->diffusion > 0)
-        return FAIL(error, STATUS_NOT_OFFERED, "the reference has no noise");
     if (p->pair_force.count > 0 || p->growth.count > 0)
         return FAIL(error, STATUS_NOT_OFFERED, "the reference has no pair force and no growth");
     TRY(pbd_free_velocities(&work->forces, s->x, s->t, work->u, error));
+    if (p->diffusion > 0)
+        add_noise(s, work, p->diffusion);
     advance_clock(s);
     TRY(find_boundaries(s, &p->obstacles, &work->boundaries, error));
     FOR_EACH_PARTICLE(i, s->count, euler_step(s, work, i));

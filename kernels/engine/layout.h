@@ -36,17 +36,17 @@ typedef struct {
     unsigned list_capacity; // a multiple of 4
     unsigned lists_grow;    // the host makes the lists longer when they overflow
     unsigned count, has_drive, first_order, compensated, boundary_count, dimension;
-    unsigned force_state_count, link_end_count, number_count; // 0 but for pbd with a field, adhesion or links
+    unsigned force_state_count, link_end_count, number_count; // 0 but for pbd's larger program
     unsigned has_fixed;                                       // some inverse mass in `drive` is 0
 
     // The particles stay in id order, where constraints find them, and a sort only lists them by cell.
     unsigned keeps_order;
     unsigned constraint_count;
     unsigned pushes_per_constraint; // 0 but for a Jacobi sweep over the constraints
-    unsigned has_moving_walls;
-    PADDING(48, 30);
+    unsigned has_moving_walls, has_noise;
+    PADDING(48, 31);
 } Space;
-SHARED_PADDED_TYPE(Space, 48, 30, cells_per_period);
+SHARED_PADDED_TYPE(Space, 48, 31, cells_per_period);
 
 // What changes from stage to stage.
 typedef struct {
@@ -89,18 +89,27 @@ typedef struct {
 } WallStep;
 SHARED_TYPE(WallStep, 5, 0);
 
-// The device holds the six walls for this many steps, and a later step takes an earlier one's place.
-#define WALL_PATH_STEPS 128
-#define WALL_STEP_INDEX(step, wall) ((step) % WALL_PATH_STEPS * 6 + (wall))
+// The start and the end of a step on a Brownian path. The host rounds them, since that takes doubles.
+typedef struct {
+    unsigned from_octave, from_tick, to_octave, to_tick;
+} NoiseStep;
+SHARED_TYPE(NoiseStep, 0, 4);
+
+// The device holds the six walls and the noise's times for this many steps, and a later step takes an earlier
+// one's place.
+#define STEPS_AHEAD 128
+#define WALL_STEP_INDEX(step, wall) ((step) % STEPS_AHEAD * 6 + (wall))
+#define READS_STEPS_AHEAD(space) ((space).has_moving_walls || (space).has_noise)
 
 // What pbd's forces and rods know of a particle, by id. One more marks the end of the last one's links.
 typedef struct {
     real4 own_force, place, remainder, move;
     real2 own_id; // the id in the user's file, for formulas
     unsigned first_link;
-    PADDING(18, 1);
+    unsigned path[4]; // the words of that id and of the seed, which pick the noise
+    PADDING(18, 5);
 } ForceState;
-SHARED_PADDED_TYPE(ForceState, 18, 1, first_link);
+SHARED_PADDED_TYPE(ForceState, 18, 5, first_link);
 
 // A link as one of its ends sees it.
 #define SPRING NOBODY
@@ -146,7 +155,8 @@ SHARED_TYPE(DeviceConstraint, 5, 6);
     BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                                 \
     BUFFER(real4, work, (space).lists_grow ? (space).count : 0)                                              \
     BUFFER(real4, boundaries, 2 * (size_t)(space).boundary_count) /* point, signed radius; normal, wall */   \
-    BUFFER(WallStep, wall_path, (space).has_moving_walls ? 6 * WALL_PATH_STEPS : 0)                          \
+    BUFFER(WallStep, wall_path, (space).has_moving_walls ? 6 * STEPS_AHEAD : 0)                              \
+    BUFFER(NoiseStep, noise_steps, (space).has_noise ? STEPS_AHEAD : 0)                                      \
     BUFFER(ForceState, force_states, (space).force_state_count)                                              \
     BUFFER(LinkEnd, link_ends, (space).link_end_count)                                                       \
     BUFFER(real2, numbers, (space).number_count) /* for formulas, each a TwoFloat */                         \

@@ -31,7 +31,7 @@ typedef struct {
 #define RUN_EXTENSION_STAGE RUN_STAGE
 #else
 #define IS_EXTENDED(run) false
-#define RUN_EXTENSION_STAGE(run, stage) (void)0
+#define RUN_EXTENSION_STAGE(run, stage) (void)rules
 #endif
 
 #define TEST_ALL_PARTICLES(run, test, any_true)        \

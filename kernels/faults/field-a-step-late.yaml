@@ -4,5 +4,5 @@ experiment: tissue
 breaks: [momentum]
 edits:
   - file: pbd/forces.cl
-    find: 's->tick.step - 1;'
-    replace: 's->tick.step;'
+    find: 'variables_of(s, rules, id, s->tick.step - 1);'
+    replace: 'variables_of(s, rules, id, s->tick.step);'

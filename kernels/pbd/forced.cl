@@ -1,4 +1,4 @@
-// The program for a pbd case with a field, adhesion or links. The plain one pays nothing for them.
+// The program for a pbd case with formulas, adhesion, links or noise. The plain one pays nothing for them.
 #define EXTENDED
 
 #include "forces.cl"

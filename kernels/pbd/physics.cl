@@ -1,7 +1,7 @@
 // First-order position-based dynamics, in the manual's symbols. w is a mobility, which is 1/mass, or 0 for a
 // fixed particle. r is x_i - x_j by minimum image. One step:
 //
-//   1. x_i += h (o_i + w_i sum of F_ij)
+//   1. x_i += h (o_i + w_i sum of F_ij) + sqrt(2 D w_i) dW_i
 //   2. in each sweep, for each rod and then each pair: x_i += w_i p and x_j -= w_j p; then clamp to the walls
 //   3. v_i = (all that moved particle i) / h
 #pragma once
@@ -28,6 +28,17 @@ DEVICE real3 plus_adhesion(real3 sum, real3 r, real touching, real adhesion_rang
 {
     const real gap = sqrt(square(r)) - touching;
     return sum - clamp(1 - gap / adhesion_range, REAL(0.0), REAL(1.0)) * unit(r);
+}
+
+DEVICE bool feels_pair_force(real3 r, real pair_range)
+{
+    return square(r) >= REAL_MIN && square(r) < pair_range * pair_range;
+}
+
+// sqrt(2 D w) dW, where `noise` is sqrt(2 D).
+DEVICE real3 brownian_move(real noise, real w, real3 dW)
+{
+    return noise * sqrt(w) * dW;
 }
 
 // Adds a spring's F_ij.

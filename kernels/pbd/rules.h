@@ -10,15 +10,22 @@ typedef struct {
     real attraction, relaxation;
     real skin_per_time, thickest_skin; // of a Jacobi sweep's lists
     real adhesion, adhesion_range;
+    real pair_range;      // 0 without a pair force
+    real per_mass_unit;   // the unit of the mobilities
+    real noise;           // sqrt(2 diffusion), for that unit
+    real greatest_radius; // that fits the box
     unsigned order, sweeps, seed;
-    unsigned all_alike; // the masses are equal and no particle is fixed
-    unsigned has_adhesion, has_springs, has_rods, rod_rounds;
-    PADDING(14, 8);
+    unsigned all_alike;       // the masses are equal and no particle is fixed
+    unsigned has_pair_forces; // adhesion or a formula
+    unsigned has_springs, has_rods, rod_rounds, has_growth;
+    unsigned first_row, row_length; // in `numbers`
+    PADDING(18, 11);
 } Rules;
-SHARED_PADDED_TYPE(Rules, 14, 8, order);
+SHARED_PADDED_TYPE(Rules, 18, 11, order);
 
-// What the buffer `numbers` holds.
+// What the buffer `numbers` holds. If a formula needs them, a row for each particle follows, by id.
 enum { NUMBER_ORIGIN, NUMBER_START = 3, NUMBER_STEP, NUMBER_CONSTANTS };
+enum { ROW_GIVEN_RADIUS, ROW_RADIUS, ROW_MASS, ROW_COLUMNS };
 
 // A sequential sweep's skin, as a share of the contact range. It doubles for a retry and then thins again,
 // slowly, since a retry costs a whole sweep. The result does not depend on it.

@@ -3,16 +3,28 @@
 
 #include "rules.h"
 
-// Sums the field, adhesion and springs into `drive`.
+// Gives the particles their radii at the step's start if `pass` is 0, and at its end if that is 1.
+DEVICE void grow(Runner *run, const Rules *rules, unsigned pass)
+{
+    run->tick->pass = pass;
+    RUN_EXTENSION_STAGE(run, pbd_grow);
+}
+
+// Sums the field, pair forces, springs and noise into `drive`, and then lets the radii grow.
 DEVICE void sum_forces(Runner *run, const Rules *rules)
 {
-    if (rules->has_adhesion || rules->has_springs)
+    if (rules->has_growth && run->tick->step == 1)
+        grow(run, rules, 0);
+    if (rules->has_pair_forces || rules->has_springs)
         RUN_EXTENSION_STAGE(run, pbd_share_position);
-    if (rules->has_adhesion)
+    if (rules->has_pair_forces)
         run_sort(run);
     RUN_EXTENSION_STAGE(run, pbd_drive);
-    if (rules->has_adhesion && rules->order == ORDER_JACOBI) // the sort has changed the indices in the lists
+    if (rules->has_pair_forces &&
+        rules->order == ORDER_JACOBI) // the sort has changed the indices in the lists
         RUN_STAGE(run, pbd_list);
+    if (rules->has_growth)
+        grow(run, rules, 1);
 }
 
 DEVICE void sweep_rods(Runner *run, const Rules *rules)

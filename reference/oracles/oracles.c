@@ -6,6 +6,7 @@
     ORACLE("chain", chain) \
     ORACLE("exact", exact) \
     ORACLE("moreau", moreau) \
+    ORACLE("brownian", brownian) \
     ORACLE("rk4", rk4) \
     ORACLE("shear-wave", shear_wave) \
     ORACLE("two-body", two_body) \

@@ -3,8 +3,9 @@
 #include "core/oracle.h"
 #include "models/boundaries.h"
 
-extern const Oracle sliding_oracle, chain_oracle, exact_oracle, moreau_oracle, rk4_oracle, shear_wave_oracle,
-    two_body_oracle, ballistic_oracle, ode_oracle, modes_oracle, rod_oracle, contact_oracle;
+extern const Oracle sliding_oracle, chain_oracle, exact_oracle, moreau_oracle, brownian_oracle, rk4_oracle,
+    shear_wave_oracle, two_body_oracle, ballistic_oracle, ode_oracle, modes_oracle, rod_oracle,
+    contact_oracle;
 
 #define DECLINE(error, ...) FAIL(error, STATUS_UNSUPPORTED, __VA_ARGS__)
 

@@ -93,8 +93,8 @@ Case nudge_setting(const StepStandard *standard, long step, int probe, void *par
     parameters_map_vectors(setup->model->parameters, setting.parameters, nudge_vector,
                            &(ParameterNudge){standard, &random});
     const double time = case_time(setup, step);
-    case_set_start(&setting,
-                   setting.start + SETTING_NUDGE * standard->unit * time * random_between(&random, -1, 1));
+    setting.clock_error = SETTING_NUDGE * standard->unit * time * random_between(&random, -1, 1);
+    case_set_start(&setting, setting.start + setting.clock_error);
     // The offset of a sheared box is a product of doubles in any solver, so the rate makes up for the clock.
     if (setup->box.shear != 0 && time > 0)
         setting.box.shear *= time / case_time(&setting, step);

@@ -26,6 +26,9 @@ typedef struct Case {
     long steps;
     // The step and the duration that the experiment gives, or 0. A check's views of the case keep them.
     double given_step, given_duration;
+    // What a probe of rounding has added to the start. A Brownian path leaves it out: it is so rough that a
+    // rounding of its time would excuse real errors.
+    double clock_error;
     Past past; // set only for the reference, which then goes on from the start as if it had not stopped
 } Case;
 

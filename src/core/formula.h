@@ -136,6 +136,10 @@ double formula_value(const Formula *formula, const Bindings *bindings);
 double formula_error_bound(const Formula *formula, const Bindings *bindings, const Bindings *given,
                            double unit);
 
+// A number that the formula does not exceed while t goes from its value in the bindings to `end`. It is the
+// tighter the shorter that time is, and infinite if none is known.
+double formula_upper_bound(const Formula *formula, const Bindings *bindings, double end);
+
 Vec vector_formula_value(const VectorFormula *formula, const Bindings *bindings);
 bool vector_formula_uses(const VectorFormula *formula, VariableSet variables);
 

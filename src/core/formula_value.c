@@ -97,6 +97,53 @@ double formula_error_bound(const Formula *formula, const Bindings *bindings, con
     return error_bound;
 }
 
+typedef struct {
+    double low, high;
+} Interval;
+
+// Most operations take their extremes where each operand is at an end of its interval, or at 0.
+static Interval apply_to_intervals(Operation operation, Interval a, Interval b)
+{
+    const Interval unknown = {-(double)INFINITY, (double)INFINITY};
+    const bool varies = a.low < a.high || b.low < b.high;
+    if (operation == OP_MOD && varies)
+        return (Interval){fmin(b.low, 0), fmax(b.high, 0)};
+    if ((varies && (operation == OP_TAN || operation == OP_ATAN2)) ||
+        (operation == OP_POWER && a.low < 0 && b.low < b.high))
+        return unknown;
+    const double left[] = {a.low, a.high, fmax(a.low, fmin(0, a.high))},
+                 right[] = {b.low, b.high, fmax(b.low, fmin(0, b.high))};
+    Interval result = {unknown.high, unknown.low};
+    for (int k = 0; k < (varies ? 9 : 1); k++) {
+        const double value = apply(operation, left[k % 3], right[k / 3]);
+        if (!isfinite(value))
+            return unknown;
+        result = (Interval){fmin(result.low, value), fmax(result.high, value)};
+    }
+    if (operation != OP_SIN && operation != OP_COS)
+        return result;
+    const double bulge = pow(a.high - a.low, 2) / 8; // beyond the chord
+    return (Interval){fmax(result.low - bulge, -1), fmin(result.high + bulge, 1)};
+}
+
+double formula_upper_bound(const Formula *formula, const Bindings *bindings, double end)
+{
+    Interval values[MAX_FORMULA_NODES], root = {0, 0};
+    for (size_t k = 0; k < formula->count; k++) {
+        const FormulaNode *node = &formula->nodes[k];
+        if (node->operands > 0)
+            root = apply_to_intervals(node->operation, values[node->left], values[node->right]);
+        else
+            root.low = root.high = node_value(node, bindings, NULL);
+        if (node->operation == OP_VARIABLE && node->index == VARIABLE_T)
+            root.high = end;
+        if (!isfinite(root.high - root.low))
+            return (double)INFINITY;
+        values[k] = root;
+    }
+    return root.high;
+}
+
 Vec vector_formula_value(const VectorFormula *formula, const Bindings *bindings)
 {
     Vec value = vec(0, 0, 0);

@@ -4,6 +4,7 @@
 #define PBDCHECK_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -68,6 +69,9 @@ const PbdcheckConstraint *pbdcheck_constraints(PbdcheckCase *c, size_t *count); 
 void pbdcheck_add_neighbor(PbdcheckCase *c, size_t i, size_t j); // j is a neighbor of i; both are indices
 int pbdcheck_decline(PbdcheckCase *c, const char *reason);       // return its result to skip the case
 int pbdcheck_error(PbdcheckCase *c, const char *reason); // return its result to make the verdict an error
+
+// W(to) - W(from) on the Brownian path of this seed and particle id. Any thread may call it, at any time.
+void pbdcheck_brownian_increment(uint64_t seed, int64_t id, double from, double to, double dW[3]);
 
 #ifdef __cplusplus
 }

@@ -15,8 +15,18 @@ static const char *const CALLS[] = {[OP_NEGATE] = "-",
                                     [OP_DIVIDE] = "two_float_divide",
                                     FORMULA_FUNCTIONS(CALLED)};
 
-static const char *const MEMBERS[VARIABLE_COUNT] = {
-    [VARIABLE_X] = "x", [VARIABLE_Y] = "y", [VARIABLE_Z] = "z", [VARIABLE_T] = "t", [VARIABLE_ID] = "id"};
+static const char *const MEMBERS[VARIABLE_COLUMN] = {[VARIABLE_X] = "x",
+                                                     [VARIABLE_Y] = "y",
+                                                     [VARIABLE_Z] = "z",
+                                                     [VARIABLE_T] = "t",
+                                                     [VARIABLE_ID] = "id",
+                                                     [VARIABLE_RADIUS] = "own[in->radius]",
+                                                     [VARIABLE_MASS] = "own[ROW_MASS]",
+                                                     [VARIABLE_R] = "r",
+                                                     [VARIABLE_RI] = "own[ROW_RADIUS]",
+                                                     [VARIABLE_RJ] = "other[ROW_RADIUS]",
+                                                     [VARIABLE_MI] = "own[ROW_MASS]",
+                                                     [VARIABLE_MJ] = "other[ROW_MASS]"};
 
 real2 to_two_float(Precision precision, double value)
 {
@@ -49,6 +59,9 @@ static void append_node(Text *source, const Formula *formula, const FormulaNode 
     const FormulaNode *right = &formula->nodes[node->right];
     if (node->operation == OP_NUMBER)
         append_number(source, node->number);
+    else if (node->operation == OP_VARIABLE && node->index >= VARIABLE_COLUMN)
+        text_printf(source, "in->%s[ROW_COLUMNS + %d]", node->index < VARIABLE_COLUMN_J ? "own" : "other",
+                    (node->index - VARIABLE_COLUMN) % MAX_COLUMNS);
     else if (node->operation == OP_VARIABLE)
         text_printf(source, "in->%s", MEMBERS[node->index]);
     else if (node->operation == OP_CONSTANT)
@@ -69,5 +82,8 @@ void formula_append_source(Text *source, const char *name, const Formula *formul
         append_node(source, formula, &formula->nodes[k]);
         text_printf(source, ";\n");
     }
-    text_printf(source, "    return v%zu.x;\n}\n", formula->count - 1);
+    if (formula->count == 0)
+        text_printf(source, "    return 0;\n}\n");
+    else
+        text_printf(source, "    return v%zu.x;\n}\n", formula->count - 1);
 }

@@ -1,7 +1,5 @@
 #include "opencl/opencl.h"
 
-#include "models/models.h"
-#include "models/pbd.h"
 #include "opencl/run/extension.h"
 #include "opencl/run/resolution.h"
 #include "opencl/run/runs.h"
@@ -35,18 +33,8 @@ static Status receive(void *context, const Frame *frame, Error *error)
                                        : STATUS_OK;
 }
 
-static bool is_cell_model(const Case *setup)
-{
-    const PbdParameters *p = setup->parameters;
-    return setup->model == &pbd_model &&
-           (p->pair_force.count > 0 || p->growth.count > 0 || p->diffusion > 0 ||
-            vector_formula_uses(&p->field, ONLY(VARIABLE_RADIUS) | ONLY(VARIABLE_MASS) | COLUMN_VARIABLES));
-}
-
 static Status device_run_start(DeviceRun *own, Solver *solver, const Run *run, Error *error)
 {
-    if (is_cell_model(&run->setup))
-        return FAIL(error, STATUS_NOT_OFFERED, "the kernels have no pair force, noise, growth or columns");
     *own = (DeviceRun){*run, run->sink, opencl_context(solver)->source.precision};
     own->run.setup.box.origin = device_origin(&run->setup, own->precision);
     own->run.sink = (FrameSink){receive, own};
@@ -102,7 +90,7 @@ static void destroy(Solver *self)
 
 Status opencl_prepare(Solver *solver, const Case *setup, Error *error)
 {
-    if (setup->model->on_grid || is_cell_model(setup))
+    if (setup->model->on_grid)
         return STATUS_OK;
     cl_program program;
     Context *context = opencl_context(solver);

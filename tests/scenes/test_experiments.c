@@ -189,7 +189,8 @@ static bool goes_with(const Parameter *row, const Parameter *tried)
 {
     const bool shapes_path = strcmp(tried->name, "seed") == 0 || strcmp(tried->name, "target_frequency") == 0;
     return strcmp(row->name, "target") == 0 || (shapes_path && strcmp(row->name, "target_wander") == 0) ||
-           (shapes_path && strcmp(row->name, "sweep") == 0);
+           (shapes_path && strcmp(row->name, "sweep") == 0) ||
+           (strcmp(tried->name, "diffusion") == 0 && strcmp(row->name, "seed") == 0);
 }
 
 // Whether the case has this extension and no other. NULL stands for fixed particles.

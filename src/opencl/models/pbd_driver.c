@@ -1,4 +1,5 @@
 #include "models/pbd.h"
+#include "opencl/models/growth_bound.h"
 #include "opencl/models/pbd_forces.h"
 #include "opencl/models/plans.h"
 
@@ -38,7 +39,9 @@ static void plan_kept_lists(const Case *setup, Plan *plan, Rules *rules)
     plan->space.list_capacity = JACOBI_LIST_CAPACITY;
     // Rounded, so that the seeds of an ensemble have one plan, or two, and share launches.
     rules->skin_per_time = SKIN_STEPS * exp2(round(log2(top_speed(setup))));
-    rules->thickest_skin = thickest_skin(&setup->box, case_largest_diameter(setup));
+    if (((const PbdParameters *)setup->parameters)->diffusion > 0) // noise outruns any speed in a short step
+        rules->skin_per_time = real_type(plan->precision)->largest;
+    rules->thickest_skin = thickest_skin(&setup->box, plan->space.range);
 }
 
 static void plan_case(const Case *setup, Plan *plan)
@@ -47,19 +50,20 @@ static void plan_case(const Case *setup, Plan *plan)
                                       [SWEEP_SHUFFLED] = ORDER_SHUFFLED,
                                       [SWEEP_JACOBI] = ORDER_JACOBI};
     const PbdParameters *p = setup->parameters;
-    const double range = case_largest_diameter(setup);
+    const double range = diameter_bound(setup),
+                 reach = fmax(range + (p->adhesion != 0 ? p->adhesion_range : 0),
+                              p->pair_force.count > 0 ? p->pair_range : 0);
     Rules rules = {.force = to_real4(p->force, 0),
                    .center = point_to_real4(&setup->box, p->center, 0),
                    .attraction = p->attraction,
                    .relaxation = p->relaxation,
                    .order = ORDERS[p->sweep],
                    .sweeps = (unsigned)p->sweeps,
-                   .seed = (unsigned)p->seed,
+                   .seed = p->sweep == SWEEP_SHUFFLED ? (unsigned)p->seed : 0, // so that paths share launches
                    .all_alike = are_all_alike(&setup->particles)};
-    plan->space =
-        space_plan(plan->precision, &setup->box, &setup->particles, setup->model->traits(setup).range,
-                   p->sweep == SWEEP_JACOBI ? CELLS_FOR_A_SKIN : CELLS_FOR_FEW_NEIGHBORS);
-    plan->space.range = range; // the cells also serve the adhesion, which reaches further
+    plan->space = space_plan(plan->precision, &setup->box, &setup->particles, reach,
+                             p->sweep == SWEEP_JACOBI ? CELLS_FOR_A_SKIN : CELLS_FOR_FEW_NEIGHBORS);
+    plan->space.range = range; // the cells also serve the pair forces, which reach further
     plan->space.has_drive = any_own_force(&setup->particles) || !rules.all_alike;
     plan->space.first_order = true;
     plan->has_radii = true;

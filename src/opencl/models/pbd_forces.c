@@ -2,6 +2,7 @@
 
 #include "models/pbd.h"
 #include "opencl/formula_source.h"
+#include "opencl/models/growth_bound.h"
 #include "opencl/models/plans.h"
 
 #include <Random123/philox.h>
@@ -10,8 +11,11 @@
 static void generate(const Case *setup, Text *source)
 {
     static const char *const NAMES[] = {"field_x", "field_y", "field_z"};
-    const VectorFormula *field = &((const PbdParameters *)setup->parameters)->field;
-    text_printf(source, "#line 1 \"generated from the field\"\n");
+    const PbdParameters *p = setup->parameters;
+    const VectorFormula *field = &p->field;
+    text_printf(source, "#line 1 \"generated from the formulas\"\n");
+    formula_append_source(source, "pair_force_at", &p->pair_force);
+    formula_append_source(source, "growth_at", &p->growth);
     for (int axis = 0; axis < 3 && axis < field->dimension; axis++)
         formula_append_source(source, NAMES[axis], &field->axes[axis]);
     text_printf(source, "DEVICE real3 field_at(const Variables *in)\n{\n    return (real3)(");
@@ -71,11 +75,14 @@ static void list_force_states(const Case *setup, const ConstraintTable tables[2]
 {
     const Constraint *links = setup->constraints.items;
     const Particles *particles = &setup->particles;
+    const uint64_t seed = (uint64_t)((const PbdParameters *)setup->parameters)->seed;
     unsigned listed = 0;
     for (size_t i = 0; i < particles->count; i++) {
-        force_states[i] = (ForceState){to_real4(particles->force[i], 0),
-                                       .own_id = to_two_float(plan->precision, (double)particles->id[i]),
-                                       .first_link = listed};
+        const uint64_t id = (uint64_t)particles->id[i];
+        force_states[i] = (ForceState){
+            to_real4(particles->force[i], 0),
+            .own_id = to_two_float(plan->precision, (double)particles->id[i]), .first_link = listed,
+            .path = {(unsigned)id, (unsigned)(id >> 32), (unsigned)seed, (unsigned)(seed >> 32)}};
         for (const ConstraintTable *table = tables; table < tables + 2; table++) {
             FOR_EACH_CONSTRAINT_OF (k, table, i) {
                 const Constraint *link = table->entries[k];
@@ -95,6 +102,13 @@ static Status upload_share(Pipeline *pipeline, size_t buffer, size_t system, siz
     return pipeline_upload(pipeline, buffer, system * count, count, items, error);
 }
 
+// A round of rods is far cheaper than a sweep over the contacts.
+static double passes_of(const Space *space, const Rules *rules)
+{
+    return rules->sweeps * (1 + (space->boundary_count + rules->rod_rounds) / 8.0) + (rules->pair_range > 0) +
+           space->has_noise;
+}
+
 static Status upload_force_states(Pipeline *pipeline, size_t system, const Case *setup, Pool *pool,
                                   Error *error)
 {
@@ -103,8 +117,7 @@ static Status upload_force_states(Pipeline *pipeline, size_t system, const Case 
     memcpy(&rules, pipeline->plan.rules, sizeof rules);
     const unsigned *rounds = plan_rounds(setup, pool, &rules.rod_rounds);
     SET_RULES(&pipeline->plan, rules);
-    // A round of rods is far cheaper than a sweep over the contacts.
-    pipeline->plan.passes = rules.sweeps * (1 + (space->boundary_count + rules.rod_rounds) / 8.0);
+    pipeline->plan.passes = passes_of(space, &rules);
     const ConstraintTable tables[] = {
         constraint_table(&setup->constraints, CONSTRAINT_SPRING, setup->particles.count, pool),
         constraint_table(&setup->constraints, CONSTRAINT_DISTANCE, setup->particles.count, pool)};
@@ -117,19 +130,48 @@ static Status upload_force_states(Pipeline *pipeline, size_t system, const Case 
     return upload_share(pipeline, BUFFER_link_ends, system, space->link_end_count, link_ends, error);
 }
 
-static Status upload(Pipeline *pipeline, size_t system, const Case *setup, Error *error)
+// 0 if no formula reads a row.
+static unsigned row_length(const Case *setup)
+{
+    const PbdParameters *p = setup->parameters;
+    const VariableSet elsewhere =
+        POSITION_VARIABLES | ONLY(VARIABLE_T) | ONLY(VARIABLE_ID) | ONLY(VARIABLE_R);
+    const bool is_read = p->growth.count > 0 || vector_formula_uses(&p->field, ~elsewhere) ||
+                         (p->pair_force.count > 0 && p->pair_force.variables & ~elsewhere);
+    return is_read ? ROW_COLUMNS + (unsigned)setup->particles.column_names.count : 0;
+}
+
+static Status upload_numbers(Pipeline *pipeline, size_t system, const Case *setup, Pool *pool, Error *error)
 {
     const Constants *constants = &((const PbdParameters *)setup->parameters)->constants;
+    const Particles *particles = &setup->particles;
+    const size_t count = pipeline->plan.space.number_count, length = row_length(setup);
     const Precision precision = pipeline->plan.precision;
-    real2 numbers[NUMBER_CONSTANTS + MAX_CONSTANTS] = {[NUMBER_START] = to_two_float(precision, setup->start),
-                                                       [NUMBER_STEP] = to_two_float(precision, setup->step)};
+    real2 *numbers = POOL_NEW(pool, real2, count);
+    if (!numbers)
+        return OUT_OF_MEMORY(error);
+    numbers[NUMBER_START] = to_two_float(precision, setup->start);
+    numbers[NUMBER_STEP] = to_two_float(precision, setup->step);
     for (int axis = 0; axis < 3; axis++)
         numbers[NUMBER_ORIGIN + axis] = to_two_float(precision, setup->box.origin.e[axis]);
     for (size_t k = 0; k < constants->count; k++)
         numbers[NUMBER_CONSTANTS + k] = to_two_float(precision, constants->values[k]);
-    TRY(upload_share(pipeline, BUFFER_numbers, system, pipeline->plan.space.number_count, numbers, error));
+    for (size_t i = 0; i < particles->count && length > 0; i++) {
+        real2 *row = numbers + NUMBER_CONSTANTS + constants->count + i * length;
+        row[ROW_GIVEN_RADIUS] = row[ROW_RADIUS] = to_two_float(precision, particles->radius[i]);
+        row[ROW_MASS] = to_two_float(precision, particles->mass[i]);
+        for (size_t k = 0; k < particles->column_names.count; k++)
+            row[ROW_COLUMNS + k] = to_two_float(precision, particles->columns[i].e[k]);
+    }
+    return upload_share(pipeline, BUFFER_numbers, system, count, numbers, error);
+}
+
+static Status upload(Pipeline *pipeline, size_t system, const Case *setup, Error *error)
+{
     Pool pool = {0};
-    const Status status = upload_force_states(pipeline, system, setup, &pool, error);
+    Status status = upload_numbers(pipeline, system, setup, &pool, error);
+    if (status == STATUS_OK)
+        status = upload_force_states(pipeline, system, setup, &pool, error);
     pool_free(&pool);
     return status;
 }
@@ -141,7 +183,17 @@ void plan_pbd_forces(const Case *setup, Plan *plan, Rules *rules)
     const PbdParameters *p = setup->parameters;
     rules->adhesion = p->adhesion / plan->mass_unit;
     rules->adhesion_range = p->adhesion_range;
-    rules->has_adhesion = p->adhesion != 0;
+    rules->pair_range = p->pair_force.count > 0 ? p->pair_range : 0;
+    rules->per_mass_unit = 1 / plan->mass_unit;
+    rules->noise = sqrt(2 * p->diffusion / plan->mass_unit);
+    rules->has_pair_forces = p->adhesion != 0 || p->pair_force.count > 0;
+    rules->has_growth = p->growth.count > 0;
+    // A radius that just fits must not fail by its rounding.
+    const RealType *type = real_type(plan->precision);
+    rules->greatest_radius =
+        fmin(widest_particle(&setup->box) / 2 * (1 + 16 * type->roundoff), type->largest);
+    rules->first_row = NUMBER_CONSTANTS + (unsigned)p->constants.count;
+    rules->row_length = row_length(setup);
     rules->has_springs = constraints_include(&setup->constraints, CONSTRAINT_SPRING);
     rules->has_rods = constraints_include(&setup->constraints, CONSTRAINT_DISTANCE);
     plan->extension = &FORCES;
@@ -149,5 +201,7 @@ void plan_pbd_forces(const Case *setup, Plan *plan, Rules *rules)
     plan->space.has_drive = true;
     plan->space.force_state_count = plan->space.count + 1;
     plan->space.link_end_count = 2 * (unsigned)setup->constraints.count;
-    plan->space.number_count = NUMBER_CONSTANTS + (unsigned)p->constants.count;
+    plan->space.number_count = rules->first_row + rules->row_length * plan->space.count;
+    plan->space.has_noise = p->diffusion > 0;
+    plan->passes = passes_of(&plan->space, rules);
 }

@@ -1,4 +1,4 @@
-// What the device needs for a field, adhesion and links.
+// What the device needs for pbd's formulas, adhesion, links and noise.
 #pragma once
 
 #include "kernels/pbd/rules.h"

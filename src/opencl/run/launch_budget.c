@@ -29,8 +29,8 @@ bool fits_in_a_launch(const Device *device, const Plan *plan)
 
 LaunchBudget launch_budget(const Device *device, const Plan *plan)
 {
-    const double most = fmin(steps_per_launch(device, plan),
-                             plan->space.has_moving_walls ? WALL_PATH_STEPS : (double)INFINITY);
+    const double most =
+        fmin(steps_per_launch(device, plan), READS_STEPS_AHEAD(plan->space) ? STEPS_AHEAD : (double)INFINITY);
     // Only a GPU has a watchdog. The floor keeps a slow driver from getting a launch for every step.
     const long fewest = (long)fmax(device->is_gpu ? most / (GROWTH * GROWTH) : most, 1);
     return (LaunchBudget){fewest, fewest, (long)fmax(most, 1)};

@@ -2,6 +2,8 @@
 
 #include "opencl/formula_source.h"
 
+#include <string.h>
+
 Slide slide_within(const Box *box, double time)
 {
     Slide slide = {{0}};
@@ -47,13 +49,14 @@ static WallStep wall_step(Precision precision, const Box *box, int wall, Vec bef
     return (WallStep){place.s[0], place.s[1], {travel.e[0], travel.e[1], travel.e[2]}};
 }
 
-Status upload_wall_path(Pipeline *pipeline, size_t system, const Case *setup, long steps_done, Error *error)
+static Status upload_wall_path(Pipeline *pipeline, size_t system, const Case *setup, long steps_done,
+                               Error *error)
 {
     const Obstacles *obstacles = setup->model->traits(setup).obstacles;
-    WallStep path[MAX_WALLS * WALL_PATH_STEPS] = {{0}};
+    WallStep path[MAX_WALLS * STEPS_AHEAD] = {{0}};
     Vec before[MAX_WALLS] = {0}, after[MAX_WALLS] = {0};
     displacements_at(obstacles, case_time(setup, steps_done), before);
-    for (long step = steps_done + 1; step <= steps_done + WALL_PATH_STEPS && step <= setup->steps; step++) {
+    for (long step = steps_done + 1; step <= steps_done + STEPS_AHEAD && step <= setup->steps; step++) {
         const bool finite = displacements_at(obstacles, case_time(setup, step), after);
         WallStep *walls = path + WALL_STEP_INDEX(step, 0);
         for (int wall = 0; wall < MAX_WALLS; wall++) {
@@ -64,4 +67,33 @@ Status upload_wall_path(Pipeline *pipeline, size_t system, const Case *setup, lo
             walls->place = (double)NAN;
     }
     return pipeline_upload(pipeline, BUFFER_wall_path, system * COUNT_OF(path), COUNT_OF(path), path, error);
+}
+
+// The exponent and the first 32 bits of the fraction, after rounding.
+static uint64_t path_time(const Case *setup, long step)
+{
+    const double time = case_time(setup, step);
+    uint64_t bits;
+    memcpy(&bits, &time, sizeof bits);
+    return time > 0 ? (bits + (1U << 19)) >> 20 : 0;
+}
+
+static Status upload_noise_steps(Pipeline *pipeline, size_t system, const Case *setup, long steps_done,
+                                 Error *error)
+{
+    NoiseStep steps[STEPS_AHEAD] = {{0}};
+    for (long step = steps_done + 1; step <= steps_done + STEPS_AHEAD && step <= setup->steps; step++) {
+        const uint64_t from = path_time(setup, step - 1), to = path_time(setup, step);
+        steps[step % STEPS_AHEAD] =
+            (NoiseStep){(unsigned)(from >> 32), (unsigned)from, (unsigned)(to >> 32), (unsigned)to};
+    }
+    return pipeline_upload(pipeline, BUFFER_noise_steps, system * STEPS_AHEAD, STEPS_AHEAD, steps, error);
+}
+
+Status upload_steps_ahead(Pipeline *pipeline, size_t system, const Case *setup, long steps_done, Error *error)
+{
+    if (pipeline->plan.space.has_moving_walls)
+        TRY(upload_wall_path(pipeline, system, setup, steps_done, error));
+    return pipeline->plan.space.has_noise ? upload_noise_steps(pipeline, system, setup, steps_done, error)
+                                          : STATUS_OK;
 }

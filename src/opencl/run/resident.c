@@ -50,12 +50,12 @@ static size_t assign_jobs(Ensemble *ensemble, long most_steps, bool *all_done)
     return most_frames;
 }
 
-static Status upload_walls(Ensemble *ensemble, Error *error)
+static Status upload_next_steps(Ensemble *ensemble, Error *error)
 {
     for (size_t k = 0; k < ensemble->count; k++) {
         const Job *job = &ensemble->jobs[k];
         if (job->steps_done < job->last_step)
-            TRY(upload_wall_path(&ensemble->pipeline, k, &ensemble->runs[k].setup, job->steps_done, error));
+            TRY(upload_steps_ahead(&ensemble->pipeline, k, &ensemble->runs[k].setup, job->steps_done, error));
     }
     return pipeline_send_uploads(&ensemble->pipeline, error);
 }
@@ -70,8 +70,8 @@ static Status launch(Ensemble *ensemble, cl_uint frames_per_job, Error *error)
     TRY(pipeline_write(pipeline, ensemble->job_buffer, 0,
                        ensemble->count * device_bytes(precision, LAYOUT_OF(Job)), ensemble->packed_jobs,
                        error));
-    if (pipeline->plan.space.has_moving_walls)
-        TRY(upload_walls(ensemble, error));
+    if (READS_STEPS_AHEAD(pipeline->plan.space))
+        TRY(upload_next_steps(ensemble, error));
     const size_t local_bytes = pipeline_local_bytes(&pipeline->plan);
     // A CPU's local memory is its global memory. The work-group's own words need a little room too.
     const bool is_local =

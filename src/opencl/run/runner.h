@@ -29,7 +29,8 @@ struct Runner {
 
 // Whether the case has an Extension, and a stage that only its program has.
 #define IS_EXTENDED(run) ((run)->pipeline->plan.extension != NULL)
-#define RUN_EXTENSION_STAGE(run, stage) run_stage(run, (run)->pipeline->plan.extension->program, #stage)
+#define RUN_EXTENSION_STAGE(run, stage) \
+    ((void)rules, run_stage(run, (run)->pipeline->plan.extension->program, #stage))
 
 // Runs the stages `prepare` and `work` in turn, until `work` returns false for every particle. Then sets
 // `stale` to whether `is_stale` holds for any. If it does, the rounds may have ended early.

@@ -62,8 +62,8 @@ Status staged_open(Pipeline *pipeline, Context *context, const Case *setup, Erro
 Status staged_advance(Pipeline *pipeline, const Run *run, long last_step, Error *error)
 {
     while (pipeline->tick.step < last_step) {
-        if (pipeline->plan.space.has_moving_walls && pipeline->tick.step % WALL_PATH_STEPS == 0)
-            TRY(upload_wall_path(pipeline, 0, &run->setup, pipeline->tick.step, error));
+        if (pipeline->tick.step % STEPS_AHEAD == 0)
+            TRY(upload_steps_ahead(pipeline, 0, &run->setup, pipeline->tick.step, error));
         pipeline->tick.ends_in_frame = ++pipeline->tick.step == last_step;
         Runner runner = {&pipeline->plan.space, &pipeline->tick, pipeline, STATUS_OK, error};
         pipeline->driver->step(&runner);

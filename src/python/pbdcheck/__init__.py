@@ -5,6 +5,7 @@ The C library and pandas are loaded only when they are needed, and `serve` needs
 
 from .case import Box, Case, State, Unsupported
 from .constraints import Constraints
+from .noise import brownian_increments
 from .program import serve
 from .results import BadInput, NotPassed, Result, Results, load
 from .verification import verify
@@ -19,6 +20,7 @@ __all__ = [
     "Results",
     "State",
     "Unsupported",
+    "brownian_increments",
     "load",
     "serve",
     "verify",
