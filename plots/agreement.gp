@@ -10,9 +10,11 @@ has_drift = 0
 stats data using (first_time = lesser(first_time, column('time')), \
                   last_time = greater(last_time, column('time')), \
                   has_drift = has_drift || finite(cell('drift')), 0) nooutput
-span = last_time > first_time ? last_time - first_time : 1.
-set xrange [first_time - 0.03 * span:last_time + 0.03 * span]
-set xtics round_step(span / 6)
+load 'common/time_axis.gp'
+bare_time_axis = without_labels('x')
+unused = sum [k = 1:results] (add_entry(result_name(k).': position') + add_entry('velocity'))
+unused = add_entry('limit')
+key_rows = results == 1 ? key_in_rows(0) : key_in_columns(2)
 
 lower_panel = has_drift ? 0.85 : 0
 height = height + 0.8 * lower_panel
@@ -27,20 +29,20 @@ do for [format in formats] {
     stats [*:*][*:*] data using (see(cell('position')), see(cell('velocity')), see(1.), 0) nooutput
     most_tics = 6
 load 'common/log_axis.gp'
-    set tmargin at screen from_top(key_depth(results))
+    set tmargin at screen from_top(key_depth(key_rows))
     set bmargin at screen (bottom + lower_panel + 0.16 * has_drift) / height
     set ylabel 'one-step error / bound'
-    set xlabel (has_drift ? '' : 'time') offset 0, 0.4
-    set format x (has_drift ? '' : '%h')
+    set xlabel (has_drift ? '' : axis_title('x', 'time')) offset 0, 0.4
+    eval has_drift ? bare_time_axis : time_axis
     set arrow 1 from graph 0, first 1 to graph 1, first 1 nohead linecolor rgb ink linewidth 1
     plot for [k = 1:results] data using (column('time')):(of_result(k, cell('position'))) \
              with points linetype style_of(k) pointtype 3 + 2 * style_of(k) pointsize 0.3 linewidth 0.7 \
-             title result_name(k).': position' at screen key_x(-0.2), key_y(k), \
+             title entry[2 * k - 1] at screen entry_x(2 * k - 1), entry_y(2 * k - 1), \
          for [k = 1:results] data using (column('time')):(of_result(k, cell('velocity'))) \
              with points linetype style_of(k) pointtype 2 + 2 * style_of(k) pointsize 0.42 linewidth 0.7 \
-             title 'velocity' at screen key_x(1.3), key_y(k), \
+             title entry[2 * k] at screen entry_x(2 * k), entry_y(2 * k), \
          keyentry with lines linecolor rgb ink linewidth 1 dashtype solid \
-             title 'limit' at screen key_x(2.15), key_y(1)
+             title entry[entries] at screen entry_x(entries), entry_y(entries)
     unset arrow 1
     unset for [tag = 101:102] label tag
     unset logscale y
@@ -51,9 +53,9 @@ load 'common/log_axis.gp'
 load 'common/log_axis.gp'
         set tmargin at screen (bottom + lower_panel) / height
         set bmargin at screen bottom / height
-        set ylabel 'drift'
-        set xlabel 'time'
-        set format x '%h'
+        set ylabel 'drift of runs'
+        set xlabel axis_title('x', 'time')
+        eval time_axis
         plot for [k = 1:results] data \
                  using (column('time')):(cell('drift') > 0 ? of_result(k, cell('drift')) : NaN) \
                  with lines linetype style_of(k) notitle, \

@@ -11,8 +11,9 @@ height = 1.3 * height
 of(k, v) = result_of_row(0) == k ? v : NaN
 image(unused) = cell('height') < 0.5
 place(unused) = cell('height') + image(0)
-note = has_metric(1, 'time') && results == 1 ? gprintf('at t = %g', metric(1, 'time')) : 'at the worst step'
-top = from_top(key_depth(greater(results, 2)) + 0.08)
+note = has_metric(1, 'time') && results == 1 ? 'at {/:Italic t} = '.number_text(metric(1, 'time'), 6) : 'at the worst step'
+unused = (sum [k = 1:results] (add_entry(result_name(k)) + add_entry('its limits'))) + add_entry('linear')
+top = (key_in_columns(2), from_top(key_depth(key_rows) + 0.08))
 lowest = bottom / height
 split = lowest + 0.36 * (top - lowest)
 set xrange [0.5:1.5]
@@ -25,25 +26,23 @@ do for [format in formats] {
     set label 1 'seam' at 1, graph 1 center offset 0, 0.5 textcolor rgb ink
     set label 2 'box' at graph 0.25, graph 1 center offset 0, 0.5 textcolor rgb faint
     set label 3 'its image' at graph 0.75, graph 1 center offset 0, 0.5 textcolor rgb faint
-    set margins at screen from_left(left), at screen 1 - from_left(right), at screen split + 0.1 / height, at screen top
+    set margins at screen from_left(left), at screen 1 - from_left(right), at screen split + 0.14 / height, at screen top
     set xtics 0.25 format ''
     unset xlabel
-    set yrange [-0.05 - 0.5 * most:1.05 + 0.5 * most]
-    set ytics round_step((1.1 + most) / 6)
-    set ylabel '({/:Italic v}_{/:Italic x} − drift) / {/:Italic sL}_{/:Italic y}'
-    plot x - 0.5 with lines linecolor rgb ink linewidth 0.7 title 'linear' at screen key_x(1.5), key_y(1), \
+    eval linear_axis('y', -0.05 - 0.5 * most, 1.05 + 0.5 * most, (top - split) * height - 0.14)
+    set ylabel axis_title('y', '({/:Italic v}_{/:Italic x} − drift) / {/:Italic sL}_{/:Italic y}')
+    plot x - 0.5 with lines linecolor rgb ink linewidth 0.7 title entry[entries] at screen entry_x(entries), entry_y(entries), \
          for [k = 1:results] data using (place(0)):(of(k, cell('velocity') + image(0))) with points \
-             linetype style_of(k) linewidth 0.8 title result_name(k) at screen key_x(0), key_y(k)
+             linetype style_of(k) linewidth 0.8 title entry[2 * k - 1] at screen entry_x(2 * k - 1), entry_y(2 * k - 1)
     unset label
     set margins at screen from_left(left), at screen 1 - from_left(right), at screen lowest, at screen split
     set xtics 0.25 format '%g'
     set xlabel 'height, {/:Italic y} / {/:Italic L}_{/:Italic y}' offset 0, 0.4
-    set yrange [-1.2 * most:1.2 * most]
-    set ytics round_step(most / 2.2)
-    set ylabel 'departure'
+    eval linear_axis('y', -1.2 * most, 1.2 * most, (split - lowest) * height)
+    set ylabel axis_title('y', 'departure')
     plot for [k = 1:results] for [side in '1 -1'] data using (place(0)):(of(k, side * cell('limit'))) \
              smooth unique with lines linetype style_of(k) linewidth 0.8 \
-             title (k == 1 && side == 1 ? 'limit' : '') at screen key_x(1.5), key_y(2), \
+             title (side == 1 ? entry[2 * k] : '') at screen entry_x(2 * k), entry_y(2 * k), \
          for [k = 1:results] data using (place(0)):(of(k, cell('departure'))) with points \
              linetype style_of(k) linewidth 0.8 notitle
     unset multiplot

@@ -2,7 +2,7 @@
 load 'common/style.gp'
 load 'common/history_samples.gp'
 
-# ---- Energy gained. A loss is negative, so the axis is linear. A power of ten keeps its labels short.
+# ---- Energy gained. A loss is negative, so the axis is linear.
 least = 0.
 most = 0.
 saw_nonfinite = 0
@@ -13,18 +13,13 @@ do for [i = 1:|times|] {
         saw_nonfinite = saw_nonfinite || !finite(values[i])
     }
 }
-if (most == least) { least = -1.; most = 1. }
-power = floor(log10(most - least))
-if (power >= -1 && power <= 2) { power = 0 }
-unit = 10.**power
-extent = (most - least) / unit
-nonfinite_row = most / unit + 0.2 * extent
-place(v) = finite(v) ? v / unit : nonfinite_row
-set yrange [least / unit - 0.07 * extent:most / unit + (saw_nonfinite ? 0.27 : 0.07) * extent]
-step = round_step(extent / 6)
-set ytics floor(least / unit / step) * step, step, most / unit + 0.07 * extent
-if (saw_nonfinite) { set ytics add ('NaN' nonfinite_row) }
-set ylabel 'energy gained per unit mass'.(power == 0 ? '' : sprintf(' / 10^{%s}', signed(power)))
+if (most - least < 1e-280) { least = -1.; most = 1. }
+extent = most - least
+nonfinite_row = most + 0.2 * extent
+place(v) = finite(v) ? v : nonfinite_row
+eval linear_axis('y', least - 0.07 * extent, most + 0.07 * extent, inner_height(results) * (saw_nonfinite ? 0.8 : 1))
+if (saw_nonfinite) { set yrange [:most + 0.27 * extent]; set ytics add ('NaN' nonfinite_row) }
+set ylabel axis_title('y', 'energy gain per mass')
 # A ball that touches a boundary has a far higher limit, so each sample gets a dash of its own.
 limit_jumps = 1
 load 'common/history_plot.gp'

@@ -1,4 +1,5 @@
 load 'common/style.gp'
+load 'common/text.gp'
 
 # ---- Which check catches which fault, with the reference and by the laws alone. The CSV has a row per cell,
 # fault by fault. An earlier one has only the first score.
@@ -39,14 +40,14 @@ escaped_color = '#D55E00'
 # Sizes in inches. The figure grows with the matrix and its names.
 cell_width = 0.133
 cell_height = 0.125
-letter = 0.051
+name_width(name) = 7. / type_size * text_width(name)
 longest_fault = 0
-longest_check = 9
-do for [f = 1:faults] { if (strlen(fault[f]) > longest_fault) { longest_fault = strlen(fault[f]) } }
-do for [c = 1:checks] { if (strlen(check[c]) > longest_check) { longest_check = strlen(check[c]) } }
-left = 0.1 + letter * longest_fault
+longest_check = name_width('caught by')
+do for [f = 1:faults] { longest_fault = greater(longest_fault, name_width(fault[f])) }
+do for [c = 1:checks] { longest_check = greater(longest_check, name_width(check[c])) }
+left = 0.1 + longest_fault
 right = 0.05
-top = 0.2 + letter * longest_check + (has_laws ? 0.26 : 0)
+top = 0.15 + longest_check + (has_laws ? 0.26 : 0)
 bottom = 0.3
 if (left + columns * cell_width + right > width) { width = left + columns * cell_width + right }
 height = top + faults * cell_height + bottom

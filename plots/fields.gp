@@ -24,32 +24,25 @@ panels = lesser(panels, 4)
 side(a) = box_size[a] > 0 ? box_size[a] : 1.
 dx = side(1) / across
 dy = side(2) / up
-set xrange [box_origin[1]:box_origin[1] + side(1)]
-set yrange [box_origin[2]:box_origin[2] + side(2)]
+u_low = box_origin[1]; u_high = u_low + side(1)
+v_low = box_origin[2]; v_high = v_low + side(2)
 
-# ---- Panels, in inches. Both axes have one scale, unless the box is very thin.
+# ---- Both axes have one scale, unless the box is very thin.
 aspect = greater(0.25, lesser(side(1) / side(2), 5.))
-columns = panels == 1 || aspect > 2.2 ? 1 : aspect < 0.7 ? panels : 2
-panel_rows = (panels + columns - 1) / columns
-gap = 0.14
-caption = 0.17
-panel_width = lesser((width - 0.55 - (columns - 1) * gap) / columns, 2.8 * aspect)
-panel_height = panel_width / aspect
-left = (width + 0.35 - columns * panel_width - (columns - 1) * gap) / 2
-height = panel_rows * (caption + panel_height + 0.03) + 0.92
+has_axes = 1
+note = (dimension == 3 ? 'middle of z, ' : '').(periodic eq 'none' ? 'walls' : 'periodic in '.periodic)
 unset grid
 unset key
 set tics out nomirror scale 0.4 font ',7'
-set xtics round_step(0.26 * side(1) / panel_width) offset 0, 0.4
-set ytics round_step(0.2 * side(2) / panel_height) offset 0.6, 0
+load 'common/panels.gp'
 
 # ---- Color is the dye if there is one, and else the speed. Arrows show the velocity.
-shows_dye = top_dye > 0
+shows_dye = top_dye > 1e-200
 if (top_speed < 1e-200) { top_speed = 1. }
 top_color = shows_dye ? top_dye : top_speed
-set cbrange [0:top_color]
-set cbtics round_step(top_color / 5) offset 0, 0.6
-set cblabel (shows_dye ? 'dye' : 'speed') offset 0, 0.9
+eval linear_axis('cb', 0, top_color, width / 2)
+set cbtics offset 0, 0.6
+set cblabel axis_title('cb', shows_dye ? 'dye' : 'speed') offset 0, 0.9
 stride(count, inches) = int(ceil(0.1 * count / inches))
 has_arrow(n) = n % across % stride(across, panel_width) == stride(across, panel_width) / 2 && \
                n / across % stride(up, panel_height) == stride(up, panel_height) / 2
@@ -58,7 +51,6 @@ reach(i, v, per_inch) = S[i] > 1e-4 * top_speed ? 0.12 * per_inch * v / sqrt(S[i
 reach_x(i) = reach(i, U[i], side(1) / panel_width)
 reach_y(i) = reach(i, V[i], side(2) / panel_height)
 color_of(i) = shows_dye ? D[i] : S[i]
-note = (dimension == 3 ? 'middle of z, ' : '').(periodic eq 'none' ? 'walls' : 'periodic in '.periodic)
 array counted[pixels]
 eval add_small_picture
 
@@ -66,18 +58,8 @@ do for [format in formats] {
     eval open(format)
     set multiplot
     eval heading
-    set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
     do for [panel = 1:panels] {
-        x0 = left + (panel - 1) % columns * (panel_width + gap)
-        y0 = 0.2 + caption + (panel - 1) / columns * (caption + panel_height + 0.03)
-        set margins at screen from_left(x0), at screen from_left(x0 + panel_width), \
-                    at screen from_top(y0 + panel_height), at screen from_top(y0)
-        set label 103 sprintf('{/:Italic t} = %.3g', panel_time[panel]) \
-            at screen from_left(x0 + panel_width / 2), from_top(y0 - 0.07) center
-        set format x (panel + columns > panels ? '%h' : '')
-        set format y ((panel - 1) % columns == 0 ? '%h' : '')
-        set xlabel (panel + columns > panels ? '{/:Italic x}' : '') offset 0, 1
-        set ylabel ((panel - 1) % columns == 0 ? '{/:Italic y}' : '') offset 1.2, 0
+load 'common/next_panel.gp'
         row(n) = (panel - 1) * pixels + int(n) + 1
         # Each pixel reaches under those that come after it, so that no viewer shows a gap between them.
         plot counted using (i = row($0), X[i]):(Y[i]):(X[i] - dx / 2):(X[i] + dx):(Y[i] - dy / 2):(Y[i] + dy): \
@@ -86,8 +68,6 @@ do for [format in formats] {
                  (Y[i] - reach_y(i) / 2):(reach_x(i)):(reach_y(i)):(color_of(i) > 0.6 * top_color ? 0 : 0xFFFFFF) \
                  with vectors head filled size screen 0.025 / width, 22 \
                  linetype 1 linewidth 0.5 linecolor rgb variable
-        unset for [tag = 101:102] label tag
-        unset colorbox
     }
     unset multiplot
 }

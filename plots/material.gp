@@ -33,12 +33,16 @@ curve_name(c) = sprintf('%.0f iteration%s, %s', counts[c], counts[c] == 1 ? '' :
 
 columns = panels > 1 ? 2 : 1
 rows = (panels + columns - 1) / columns
-key_rows = greater(curves, 1 + (results > 1))
-top = key_depth(key_rows) - 0.08
-row_height = rows > 1 ? 1.3 : 1.7
-height = top + rows * row_height
-entry_x(column) = from_left(0.4 + column * 0.55 * width)
 note = result_name(results)
+unused = (sum [c = 1:curves] add_entry(curve_name(c))) + add_entry('asked for') + \
+         (sum [k = 1:results - 1] add_entry(result_name(k).(curves > 1 ? ', for each' : '')))
+top = key_depth(key_in_rows(0)) - 0.08
+row_height = rows > 1 ? 1.35 : 1.7
+height = top + rows * row_height
+panel_width = width / columns - 0.6
+panel_height = row_height - 0.6
+gray(k) = 0x111111 * (12 - 3 * ((k - 1) % 3))
+keyed(n, label) = n == 1 ? entry[label] : ''
 in_panel(unused) = cell('specimen') == s && cell('h') > 0 && finite(cell(p))
 # A float solver may be asked for less friction than the reference, whose curve is then left out.
 is_shown(unused) = in_panel(0) && (p ne 'friction' || cell('friction_asked') == asked)
@@ -61,38 +65,26 @@ do for [format in formats] {
         least = lesser(least, asked)
         most = greater(most, asked)
         if (least > 0 && most > 30 * least) {
-            set logscale y
-            set yrange [least / 3:most * 3]
-            set ytics 10.**ceil(log10(most / least) / 4) format '10^{%T}'
-            unset mytics
+            eval logarithmic_axis('y', least / 3, most * 3, panel_height)
         } else {
             span = greater(most - least, greater(0.02 * abs(asked), asked == 0 && most - least < 1e-6 ? 0.01 : 0))
-            set yrange [(least + most) / 2 - 0.6 * span:(least + most) / 2 + 0.6 * span]
-            set ytics round_step(span / 4) format '%h'
+            eval linear_axis('y', (least + most) / 2 - 0.6 * span, (least + most) / 2 + 0.6 * span, panel_height)
         }
-        set logscale x
-        set xrange [h_least / 1.3:h_most * 1.3]
-        dyadic = abs(log2(h_most) - floor(log2(h_most) + 0.5)) < 1e-9
-        step_name(h) = dyadic ? sprintf('2^{%s}', signed(int(floor(log2(h) + 0.5)))) : sprintf('%.2g', h)
-        rungs = int(floor(log2(h_most / h_least) + 0.5))
-        set xtics ('' h_most 1)
-        do for [rung = 0:rungs] {
-            if (rung % (rungs / (dyadic ? 4 : 2) + 1) != 0) { set xtics add ('' h_most / 2.**rung 1) } \
-            else { set xtics add (step_name(h_most / 2.**rung) h_most / 2.**rung) }
-        }
+        eval step_axis(h_least, h_most, panel_width)
         x0 = (n - 1) % columns * width / columns
         y0 = top + (n - 1) / columns * row_height
         set margins at screen from_left(x0 + 0.46), at screen from_left(x0 + width / columns - 0.14), \
-                    at screen from_top(y0 + row_height - 0.38), at screen from_top(y0 + 0.2)
-        set xlabel 'time step {/:Italic h}' offset 0, 0.6
-        set label 1 word(specimens, s + 1).' '.p at graph 0.5, graph 1 center offset 0, 0.6
+                    at screen from_top(y0 + row_height - 0.38), at screen from_top(y0 + 0.22)
+        set xlabel axis_title('x', 'time step {/:Italic h}') offset 0, 0.6
+        set label 1 axis_title('y', word(specimens, s + 1).' '.p) \
+            at screen from_left(x0 + width / columns - 0.14), from_top(y0 + 0.12) right
         plot asked with lines linecolor rgb ink linewidth 0.8 dashtype solid \
-                 title (n == 1 ? 'asked for' : '') at screen entry_x(1), key_y(1), \
+                 title keyed(n, curves + 1) at screen entry_x(curves + 1), entry_y(curves + 1), \
              for [k = 1:results - 1] for [c = 1:curves] data using (cell('h')):(delivered(k, c)) \
-                 with lines linecolor rgb '#CCCCCC' linewidth 2.5 dashtype solid \
-                 title (n == 1 && c == 1 ? result_name(k) : '') at screen entry_x(1), key_y(2), \
+                 with lines linecolor rgb gray(k) linewidth 2.5 dashtype solid \
+                 title keyed(n * c, curves + 1 + k) at screen entry_x(curves + 1 + k), entry_y(curves + 1 + k), \
              for [c = 1:curves] data using (cell('h')):(delivered(results, c)) with linespoints linetype c linewidth 1 \
-                 title (n == 1 ? curve_name(c) : '') at screen entry_x(0), key_y(c)
+                 title keyed(n, c) at screen entry_x(c), entry_y(c)
         unset for [tag = 101:102] label tag
     }
     unset multiplot

@@ -22,16 +22,15 @@ if (has_metric(1, 'order') && finite(coarsest_error) && coarsest_error > 0 && h_
 most_tics = 7
 load 'common/log_axis.gp'
 set ylabel 'error'
-dyadic = h_most > 0 && abs(log2(h_most) - floor(log2(h_most) + 0.5)) < 1e-9
 load 'common/rung_axis.gp'
 
-set margins at screen from_left(left), at screen 1 - from_left(right), \
-            at screen bottom / height, at screen from_top(key_depth(3))
+unused = sum [k = 1:3] add_entry(names[k])
 note = verdict[1] eq 'pass' ? '' : verdict[1]
+eval below_key(key_in_rows(0))
 eval heading
 do for [format in formats] {
     eval open(format)
     plot for [k = 1:3] data using (column('h')):(place(cell(precisions[k]))) \
-             with linespoints linetype k linewidth 1 title names[k] at screen key_x(-0.2), key_y(k)
+             with linespoints linetype k linewidth 1 title entry[k] at screen entry_x(k), entry_y(k)
 }
 unset output

@@ -12,18 +12,7 @@ numbered(name) = 1 + (cell(name) >= 1) + (cell(name) >= 2)
 read_row(c) = (along[c] = numbered('axis'), has_curve[c] = has_curve[c] || !finite(cell('given')), \
                see(1, cell('position')), see(2, cell('computed')), see(2, cell('given')))
 stats data using (read_row(numbered('component')), 0) nooutput
-do for [a = 1:2] {
-    if (low[a] > high[a]) { low[a] = high[a] = 0. }
-    if (high[a] - low[a] <= 1e-9 * abs(high[a]) + 1e-200) {
-        pad = greater(1., abs(high[a])); low[a] = low[a] - pad; high[a] = high[a] + pad
-    }
-}
-set xrange [low[1]:high[1]]
-set yrange [low[2] - 0.05 * (high[2] - low[2]):high[2] + 0.05 * (high[2] - low[2])]
-set xtics round_step((high[1] - low[1]) / 6)
-set ytics round_step((high[2] - low[2]) / 7)
-set xlabel 'position along the line' offset 0, 0.4
-set ylabel 'velocity'
+do for [a = 1:2] { if (low[a] > high[a]) { low[a] = high[a] = 0. } }
 
 array shown[3]
 lines = 0
@@ -32,20 +21,27 @@ letter(a) = sprintf('{/:Italic %s}', 'xyz'[a:a])
 name_of(c) = sprintf('{/:Italic v}_{%s} along %s', letter(c), letter(along[c]))
 of(c, name) = numbered('component') == c ? cell(name) : NaN
 computed(c) = finite(cell('given')) != has_curve[c] ? of(c, 'computed') : NaN
-note = (has_metric(1, 'value') ? gprintf('largest difference %.2g', metric(1, 'value')) : '') . \
+note = (has_metric(1, 'value') ? 'largest difference '.number_text(metric(1, 'value'), 2) : '') . \
        (verdict[1] eq 'pass' ? '' : ' ('.verdict[1].')')
-set margins at screen from_left(left), at screen 1 - from_left(right), \
-            at screen bottom / height, at screen from_top(key_depth(lines))
+unused = sum [n = 1:lines] (add_entry(name_of(shown[n])) + add_entry('given'))
+eval below_key(key_in_columns(2))
+room = 0.05 * (high[2] - low[2])
+eval linear_axis('x', low[1], high[1], inner_width(0))
+eval linear_axis('y', low[2] - room, high[2] + room, inner_height(key_rows))
+set xlabel axis_title('x', 'position along the line') offset 0, 0.4
+set ylabel axis_title('y', 'velocity')
 eval heading
 do for [format in formats] {
     eval open(format)
     # Without a curve, the computed values are crosses.
     plot for [n = 1:lines] data using (cell('position')):(has_curve[shown[n]] ? computed(shown[n]) : NaN) \
-             with lines linetype n linewidth 1 title name_of(shown[n]) at screen key_x(0), key_y(n), \
+             with lines linetype n linewidth 1 \
+             title (has_curve[shown[n]] ? entry[2 * n - 1] : '') at screen entry_x(2 * n - 1), entry_y(2 * n - 1), \
          for [n = 1:lines] data using (cell('position')):(has_curve[shown[n]] ? NaN : computed(shown[n])) \
-             with points linetype n pointtype 2 pointsize 0.6 linewidth 0.8 notitle, \
+             with points linetype n pointtype 2 pointsize 0.6 linewidth 0.8 \
+             title (has_curve[shown[n]] ? '' : entry[2 * n - 1]) at screen entry_x(2 * n - 1), entry_y(2 * n - 1), \
          for [n = 1:lines] data using (cell('position')):(of(shown[n], 'given')) \
              with points linetype n pointtype (n == 1 ? 6 : 4 * n - 4) pointsize 0.6 linewidth 0.8 \
-             title 'given' at screen key_x(1.4), key_y(n)
+             title entry[2 * n] at screen entry_x(2 * n), entry_y(2 * n)
 }
 unset output

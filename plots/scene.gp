@@ -1,5 +1,7 @@
 # Columns: time id x y z radius speed fixed driven snapshot
 # A case with constraints or moving walls adds: shape dx dy dz ex ey ez coarsened
+# One whose particles have a column `type` adds that too, and is colored by it unless this says 'speed'.
+color_by = 'type'
 load 'common/style.gp'
 load 'common/view.gp'
 
@@ -8,6 +10,9 @@ stats data using (column('snapshot')) nooutput
 rows = int(STATS_records)
 array T[rows]; array X[rows]; array Y[rows]; array Z[rows]; array R[rows]; array S[rows]; array P[rows]
 has_mesh = STATS_columns > 10
+if (STATS_columns <= 18) { color_by = 'speed' }
+least_value = 0.
+if (color_by ne 'speed') { stats data using (cell(color_by)) name 'TYPE' nooutput; least_value = TYPE_min }
 # K is the shape. (DX, DY, DZ) leads to a line's other end or a face's second corner, and (EX, EY, EZ) to its third.
 array K[rows]; array DX[rows]; array DY[rows]; array DZ[rows]; array EX[rows]; array EY[rows]; array EZ[rows]
 coarsened = 0
@@ -20,18 +25,18 @@ array walls_row[most_panels]
 walls_shape = 4
 panels = 0
 followed = 0
-top_speed = 0.
+top_value = 0.
 panel_at(t) = (known = sum [q = 1:panels] (panel_time[q] == t ? q : 0), \
                known > 0 ? known : \
                panels < most_panels ? (panels = panels + 1, panel_time[panels] = t, panels) : -1)
 count_followed(t) = (followed == 0 ? (trail_start = t) : 0, followed = followed + (t == trail_start), 0)
 read_row(i) = (T[i] = column('time'), X[i] = cell('x'), Y[i] = cell('y'), Z[i] = cell('z'), \
     R[i] = finite(cell('radius')) ? cell('radius') : 0., \
-    S[i] = column('fixed') > 0 ? -1. : column('driven') > 0 ? -2. : cell('speed'), \
+    S[i] = column('fixed') > 0 ? -1. : column('driven') > 0 ? -2. : cell(color_by) - least_value, \
     P[i] = column('snapshot') > 0 ? panel_at(T[i]) : count_followed(T[i]), \
     finite(X[i] + Y[i] + Z[i]) ? include(X[i], Y[i], Z[i], R[i]) : 0, \
     has_mesh ? read_shape(i) : (K[i] = 0), K[i] == walls_shape ? (walls_row[P[i]] = i, P[i] = -1) : 0, \
-    P[i] > 0 && finite(S[i]) && S[i] > top_speed ? (top_speed = S[i]) : 0)
+    P[i] > 0 && finite(S[i]) && S[i] > top_value ? (top_value = S[i]) : 0)
 stats data using (read_row(int($0) + 1), 0) nooutput
 eval from_arrays
 if (panels == 0) { panels = 1; panel_time[1] = T[rows] }
@@ -61,38 +66,25 @@ jumps(a, i, j) = has_seam(a) && abs(fraction(a, X[i] - X[j], Y[i] - Y[j], Z[i] -
 is_step(i, j, panel) = P[i] == 0 && T[j] < T[i] && T[i] <= panel_time[panel] && \
                        !jumps(1, i, j) && !jumps(2, i, j) && !jumps(3, i, j)
 
-# ---- Panels, in inches, with one scale on both axes
-columns = panels == 1 || aspect > 2.2 ? 1 : aspect < 0.55 ? panels : 2
-panel_rows = (panels + columns - 1) / columns
-left = dimension == 3 ? 0.05 : 0.45
-gap = dimension == 3 ? 0.02 : 0.14
-top = 0.2
-caption = 0.17
-below = dimension == 3 ? 0.42 : 0.72
-panel_width = lesser((width - left - 0.1 - (columns - 1) * gap) / columns, 2.8 * aspect)
-panel_height = panel_width / aspect
-left = left + (width - left - 0.1 - columns * panel_width - (columns - 1) * gap) / 2
-height = top + panel_rows * (caption + panel_height + 0.03) + below
+has_rings = (sum [i = 1:rows] (S[i] == -2)) > 0
+note = (model eq '' ? '' : model.', ').space_note.(has_rings ? '; rings: own force' : '') . \
+       (coarsened ? '; mesh coarsened' : '')
+load 'common/panels.gp'
 inch = (u_high - u_low) / panel_width
-if (dimension == 2) {
-    set xtics round_step(0.24 * inch) offset 0, 0.4
-    set ytics round_step(inch * lesser(0.22, greater(0.12, panel_height / 4))) offset 0.6, 0
-}
 
 # ---- Discs have their true radius, except that a point particle gets one that can be seen
 crowd = has_mesh ? sum [i = 1:rows] (P[i] == 1 && K[i] == disc_shape) : last_of(1) - last_of(0)
 dot = inch * (crowd > 500 ? 0.008 : 0.02)
 radius(i) = R[i] > 0 ? greater(R[i], inch * (crowd > 16 || model eq 'pbd' ? 0.003 : 0.022)) : dot
-if (top_speed == 0) { top_speed = 1. }
+if (top_value < 1e-200) { top_value = 1. }
 
 load 'common/disc_colors.gp'
-level(i) = S[i] < 0 ? levels - int(S[i]) : S[i] < top_speed ? int(levels * S[i] / top_speed) + 1 : levels
+level(i) = S[i] < 0 ? levels - int(S[i]) : S[i] < top_value ? int(levels * S[i] / top_value) + 1 : levels
 
 # Marks are true arcs, where gnuplot's circles are polygons that take ten times the time and space. A disc with
 # a rim is two marks.
 mark_size(r) = r / inch * 72 / mark_radius(format)
 rim_width = 0.003 * inch
-has_rings = (sum [i = 1:rows] (S[i] == -2)) > 0
 marks = has_rings || has_mesh || radius(order[last_of(1) > 0 ? last_of(1) : 1]) > 4 * rim_width ? 2 : 1
 fill_radius(i) = S[i] == -2 ? ring_hole * radius(i) : radius(i) > 4 * rim_width ? radius(i) - rim_width : radius(i)
 is_fill(n) = int(n) % marks == marks - 1
@@ -109,31 +101,44 @@ array objects[rows]
 unused = sum [n = last_of(0) + 1:(has_faces ? last_of(panels) : 0)] \
     (objects[n] = object_of(first_tag + n - last_of(P[order[n]] - 1), order[n]), 0)
 
-set cbrange [0:top_speed]
-set cbtics round_step(top_speed / 5) offset 0, 0.6
-set cblabel 'speed' offset 0, 0.9
-note = (model eq '' ? '' : model.', ').space_note.(has_rings ? '; rings: own force' : '') . \
-       (coarsened ? '; mesh coarsened' : '')
+# Lines lie behind the discs, unless those would hide one, as they do a rod between two that touch.
+largest = 0.
+unused = sum [i = 1:rows] (K[i] == disc_shape ? (largest = greater(largest, R[i])) : 0)
+lines_on_top = has_mesh && !has_faces && \
+    (sum [i = 1:rows] (K[i] == line_shape && DX[i]**2 + DY[i]**2 + DZ[i]**2 < (3 * largest)**2)) > 0
+line_width = lines_on_top ? lesser(0.9, 20 * largest / inch) : 0.9
+line_part = 'discs using (i = disc(panel, $0), K[i] == line_shape && is_fill($0) ? U(i) : NaN):(V(i)):(dU(i)):(dV(i)) ' . \
+            'with vectors nohead dashtype solid'
+
+# A few types are named in a key, where the color bar would be.
+array type_row[6]
+types = 0
+is_new_type(i) = S[i] >= 0 && (sum [n = 1:lesser(types, |type_row|)] (S[type_row[n]] == S[i])) == 0
+unused = sum [i = 1:(color_by eq 'speed' ? 0 : rows)] \
+    (types <= |type_row| && is_new_type(i) ? (types = types + 1, types <= |type_row| ? (type_row[types] = i) : 0) : 0)
+type_rank(n) = sum [m = 1:types] (S[type_row[m]] < S[type_row[n]])
+type_name(n) = color_by.' '.number_text(S[type_row[n]] + least_value, 6)
+type_pitch = 0
+do for [n = 1:(types <= |type_row| ? types : 0)] { type_pitch = greater(type_pitch, label_width(type_name(n)) + 0.25) }
+if (type_pitch == 0 || type_pitch * types > width) { types = 0 }
+type_x(n) = from_left((width - types * type_pitch) / 2 + type_rank(n) * type_pitch + 0.1)
+if (types > 0) { color_bar = 'unset colorbox' }
+eval linear_axis('cb', least_value, least_value + top_value, width / 2)
+set cbtics offset 0, 0.6
+set cblabel axis_title('cb', color_by) offset 0, 0.9
 if (last_of(panels) - last_of(0) > 1000) { eval add_small_picture }
 
 do for [format in formats] {
     eval open(format)
     set multiplot
     eval heading
-    set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
     do for [panel = 1:panels] {
-        x0 = left + (panel - 1) % columns * (panel_width + gap)
-        y0 = top + caption + (panel - 1) / columns * (caption + panel_height + 0.03)
-        set margins at screen from_left(x0), at screen from_left(x0 + panel_width), \
-                    at screen from_top(y0 + panel_height), at screen from_top(y0)
-        set label 103 sprintf('{/:Italic t} = %.3g', panel_time[panel]) \
-            at screen from_left(x0 + panel_width / 2), from_top(y0 - 0.07) center
-        at_left = dimension == 2 && (panel - 1) % columns == 0
-        at_bottom = dimension == 2 && panel + columns > panels
-        set format x (at_bottom ? '%h' : '')
-        set format y (at_left ? '%h' : '')
-        set xlabel (at_bottom ? '{/:Italic x}' : '') offset 0, 1
-        set ylabel (at_left ? '{/:Italic y}' : '') offset 1.2, 0
+load 'common/next_panel.gp'
+        unset for [n = 1:types] label 110 + n
+        do for [n = 1:types * (panel == 1)] {
+            set label 110 + n type_name(n) at screen type_x(n), 0.27 / height \
+                point pointtype 7 pointsize 1 linecolor rgb fill[level(type_row[n])] offset 0.5, 0
+        }
         now = panel_time[panel]
         if (moving_walls > 0) {
             i = walls_row[panel]
@@ -151,18 +156,16 @@ load 'common/box.gp'
         # The last part draws nothing, and makes gnuplot show the color bar.
         plot steps using (i = order[$0 + 1], j = earlier($0 + 1), is_step(i, j, panel) ? U(j) : NaN):(V(j)): \
                  (U(i) - U(j)):(V(i) - V(j)) with vectors nohead linecolor rgb faint linewidth 0.5, \
-             for [once = 1:(has_mesh && !has_faces)] discs \
-                 using (i = disc(panel, $0), K[i] == line_shape && is_fill($0) ? U(i) : NaN):(V(i)):(dU(i)):(dV(i)) \
-                 with vectors nohead linecolor rgb ink linewidth 0.9 dashtype solid, \
+             for [once = 1:(has_mesh && !has_faces && !lines_on_top)] @line_part linecolor rgb ink linewidth line_width, \
              for [once = 1:!has_faces] discs using (i = disc(panel, $0), K[i] == disc_shape ? U(i) : NaN):(V(i)): \
                  (mark_size(marks == 2 && is_fill($0) ? fill_radius(i) : radius(i))): \
                  (is_fill($0) ? fill[level(i)] : rim[level(i)]) \
                  with points pointtype 7 pointsize variable linewidth 0.01 linecolor rgb variable, \
+             for [once = 1:lines_on_top] @line_part linecolor rgb 'white' linewidth 2.2 * line_width, \
+             for [once = 1:lines_on_top] @line_part linecolor rgb ink linewidth line_width, \
              for [once = 1:(panel == 1)] discs every ::0::0 using (u_low):(v_low):(0) \
                  with points pointtype -1 linecolor palette
         if (has_faces) { eval no_objects(count) }
-        unset for [tag = 101:102] label tag
-        unset colorbox
     }
     unset multiplot
 }

@@ -15,12 +15,10 @@ has_limit = measure eq 'ratio'
 if (has_limit) { unused = see(1.) }
 most_tics = 7
 load 'common/log_axis.gp'
-room = greater(0.5, 0.04 * (last_seed - first_seed))
-set xrange [first_seed - room:last_seed + room]
-set xtics round_step(greater(1., (last_seed - first_seed) / (last_seed < 1000 ? 8. : 3.)))
-set format x '%.0f'
-set xlabel (member_noun eq 'nudge' ? 'seed of the nudge of one packing' : member_noun) offset 0, 0.4
-set ylabel measure_name noenhanced
+room = greater(last_seed > first_seed ? 0.5 : 1.2, 0.04 * (last_seed - first_seed))
+eval counting_axis('x', first_seed - room, last_seed + room, inner_width(0))
+set xlabel axis_title('x', member_noun eq 'nudge' ? 'seed of the nudge of one packing' : member_noun) offset 0, 0.4
+set ylabel as_text(shortened(measure_name, height - 0.5))
 do for [k = 1:results] {
     if (has_metric(k, 'median')) {
         set object rectangle from graph 0, first place(metric(k, 'lower_quartile')) \
@@ -36,10 +34,10 @@ if (has_limit) {
 }
 
 seed_value(k) = result_of_row(0) == k ? place(cell('value')) : NaN
-key_rows = results + any_failed
-set margins at screen from_left(left), at screen 1 - from_left(right), \
-            at screen bottom / height, at screen from_top(key_depth(key_rows))
+unused = sum [k = 1:results] add_entry(result_name(k).': median, quartiles')
+if (any_failed) { unused = add_entry('failed') }
 note = seeds_note
+eval below_key(key_in_columns(1))
 eval heading
 do for [format in formats] {
     eval open(format)
@@ -47,8 +45,8 @@ do for [format in formats] {
          for [k = 1:results] data using (cell('seed')):(cell('failed') > 0 ? seed_value(k) : NaN) \
              with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 notitle, \
          for [k = 1:results] keyentry with linespoints linetype style_of(k) linewidth 1 \
-             title result_name(k).': '.member_noun.'s, median and quartiles' at screen key_x(-0.2), key_y(k), \
+             title entry[k] at screen entry_x(k), entry_y(k), \
          for [k = 1:any_failed] keyentry with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 \
-             title 'failed' at screen key_x(-0.2), key_y(key_rows)
+             title entry[entries] at screen entry_x(entries), entry_y(entries)
 }
 unset output

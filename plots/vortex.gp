@@ -12,6 +12,7 @@ level_of_row(unused) = finite(cell('level')) ? 1 + int(lesser(abs(cell('level'))
 # The levels are named by the first of these that changes.
 array knobs[4] = ['across', 'support', 'compliance', 'h']
 array knob_names[4] = ['particles along a side', 'support / spacing', 'compliance', 'time step {/:Italic h}']
+array knob_prefixes[4] = ['across: ', 'support: ', 'compliance: ', '{/:Italic h} = ']
 array settings[4 * most_levels]
 array worst[(results + 1) * most_levels]
 do for [i = 1:|settings|] { settings[i] = NaN }
@@ -39,14 +40,17 @@ at_finest(k, name) = result_of_row(0) == k && level_of_row(0) == levels ? sound(
 at_coarser(n, name) = result_of_row(0) == 1 && level_of_row(0) == n ? sound(cell(name)) : NaN
 stride_of(marks) = int(greater(frames[levels] / marks, 1))
 finding(k) = has_metric(k, 'order') ? ': order '.gprintf('%.2f', metric(k, 'order')) : ''
-note = has_metric(1, 'reynolds') ? sprintf('Re = %.3g', metric(1, 'reynolds')) : ''
-set style line 11 linecolor rgb '#A8A8A8' linewidth 0.8 dashtype solid
+note = has_metric(1, 'reynolds') ? 'Re = '.number_text(metric(1, 'reynolds'), 3) : ''
+do for [n = 1:most_levels] { set style line 20 + n linetype n linecolor rgb '#909090' linewidth 0.8 }
 set style line 12 linecolor rgb ink linewidth 0.7 dashtype solid
 set style line 13 linecolor rgb '#CC79A7' linewidth 1.1 dashtype (1.5, 2.5) pointtype 12 pointsize 0.7
 
 panel = 0.38 * height
-key_rows = greater(results + 1, 2)
-height = key_depth(key_rows) + 3.2 * panel + 0.1 + 0.5 + bottom
+tick_name(n) = number_text(settings[slot(knob, n)], 3)
+level_name(n) = knob_prefixes[knob].tick_name(n)
+unused = (sum [k = 1:results] add_entry('PBF, '.result_name(k).finding(k))) + add_entry('exact') + add_entry('MAC grid') + \
+         (sum [n = 1:levels - 1] add_entry('PBF, '.level_name(n)))
+height = (key_in_rows(0), key_depth(key_rows) + 3.2 * panel + 0.14 + 0.5 + bottom)
 panel_margins(low, size) = sprintf('set bmargin at screen %g; set tmargin at screen %g', low / height, (low + size) / height)
 set lmargin at screen from_left(left)
 set rmargin at screen 1 - from_left(right)
@@ -56,33 +60,30 @@ do for [format in formats] {
     eval heading
     set datafile separator comma
     set datafile columnheaders
-    eval panel_margins(bottom + 2 * panel + 0.6, 1.2 * panel)
-    set xrange [0:last_time]
-    set xtics round_step(last_time / 6)
-    set format x ''
+    eval panel_margins(bottom + 2 * panel + 0.64, 1.2 * panel)
+    time_axis = linear_axis('x', 0, last_time, inner_width(0))
+    eval without_labels('x')
     unset xlabel
     span = greater(most_amplitude - least_amplitude, 0.01)
-    set yrange [least_amplitude - 0.06 * span:most_amplitude + 0.06 * span]
-    set ytics round_step(span / 5)
-    set ylabel 'amplitude'
-    plot for [n = 1:levels - 1] data using (column('time')):(at_coarser(n, 'amplitude')) with lines linestyle 11 notitle, \
+    eval linear_axis('y', least_amplitude - 0.06 * span, most_amplitude + 0.06 * span, 1.2 * panel)
+    set ylabel axis_title('y', 'amplitude')
+    plot for [n = 1:levels - 1] data using (column('time')):(at_coarser(n, 'amplitude')) with lines linestyle 20 + n \
+             title entry[results + 2 + n] at screen entry_x(results + 2 + n), entry_y(results + 2 + n), \
          for [k = 1:results] data using (column('time')):(at_finest(k, 'amplitude')) \
              with linespoints linetype style_of(k) pointinterval stride_of(13) \
-             title 'PBF, '.result_name(k).finding(k) at screen key_x(-0.35), key_y(k), \
+             title entry[k] at screen entry_x(k), entry_y(k), \
          data using (column('time')):(at_finest(1, 'grid_amplitude')) with linespoints linestyle 13 pointinterval stride_of(9) \
-             title 'MAC grid' at screen key_x(1.9), key_y(2), \
+             title entry[results + 2] at screen entry_x(results + 2), entry_y(results + 2), \
          data using (column('time')):(at_finest(1, 'exact')) with lines linestyle 12 \
-             title 'exact' at screen key_x(1.9), key_y(1), \
-         keyentry with lines linestyle 11 title 'coarser levels' at screen key_x(-0.35), key_y(results + 1)
+             title entry[results + 1] at screen entry_x(results + 1), entry_y(results + 1)
     unset label
 
     eval panel_margins(bottom + panel + 0.5, panel)
-    set format x '%h'
-    set xlabel 'time × wavenumber × initial speed' offset 0, 0.4
-    set yrange [-0.05 * largest_error:1.08 * largest_error]
-    set ytics round_step(largest_error / 4)
-    set ylabel 'velocity error / %'
-    plot for [n = 1:levels - 1] data using (column('time')):(100 * at_coarser(n, 'error')) with lines linestyle 11 notitle, \
+    eval time_axis
+    set xlabel axis_title('x', 'time × wavenumber × initial speed') offset 0, 0.4
+    eval linear_axis('y', -0.05 * largest_error, 1.08 * largest_error, panel)
+    set ylabel axis_title('y', 'error in %')
+    plot for [n = 1:levels - 1] data using (column('time')):(100 * at_coarser(n, 'error')) with lines linestyle 20 + n notitle, \
          for [k = 1:results] data using (column('time')):(100 * at_finest(k, 'error')) \
              with lines linetype style_of(k) notitle, \
          data using (column('time')):(100 * at_finest(1, 'grid_error')) with lines linestyle 13 notitle
@@ -90,11 +91,9 @@ do for [format in formats] {
     eval panel_margins(bottom, panel)
     most_tics = 4
 load 'common/log_axis.gp'
-    set xrange [0.75:levels + 0.25]
-    set xtics ('' 1 1)
-    do for [n = 1:levels] { set xtics add (sprintf('%.3g', settings[slot(knob, n)]) n) }
+    eval named_axis('x', 0.75, levels + 0.25, inner_width(0))
     set xlabel knob_names[knob].(changes(1) && changes(2) ? ', with all else refined' : '')
-    set ylabel 'largest error / %'
+    set ylabel 'largest error in %'
     eval from_arrays
     plot for [k = 1:results] worst using 1:($1 <= levels ? place(worst[slot(k, int($1))]) : NaN) \
              with linespoints linetype style_of(k) notitle, \

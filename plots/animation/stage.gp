@@ -16,29 +16,18 @@ load 'common/space.gp'
 load 'common/disc_colors.gp'
 pale(color) = blend(color, 0xFFFFFF, 0.62)
 
-# ---- One panel, in inches, with one scale on both axes
-left = dimension == 3 ? 0.05 : 0.45
-top = 0.38
-below = (dimension == 3 ? 0.05 : 0.36) + (quantity eq '' ? 0 : 0.38)
-panel_width = lesser(width - left - 0.1, 0.85 * width * aspect)
-height = top + panel_width / aspect + below
-left = left + (width - left - 0.1 - panel_width) / 2
-set margins at screen from_left(left), at screen from_left(left + panel_width), \
-            at screen below / height, at screen from_top(top)
-inch = (u_high - u_low) / panel_width
-if (dimension == 2) {
-    set xtics round_step(0.35 * inch) offset 0, 0.4
-    set ytics round_step(0.25 * inch) offset 0.6, 0
-    set xlabel '{/:Italic x}' offset 0, 1
-    set ylabel '{/:Italic y}' offset (format eq 'gif' ? 2 : 1.2), 0
-}
-top_value = largest_value > 0 ? largest_value : 1.
-set cbrange [0:top_value]
-set cbtics round_step(top_value / 5) offset 0, (format eq 'gif' ? 0.4 : 0.6)
-set cblabel quantity offset 0, 0.9
-set colorbox horizontal user origin 0.25, 0.33 / height size 0.5, 0.06 / height
-level(value) = value >= top_value ? levels : value > 0 ? int(levels * value / top_value) + 1 : 1
 note = (seams eq '' ? space_note : 'pale: periodic images').(has_rings ? '; rings: own force' : '')
+top = 0.38 + note_depth(0)
+below = quantity eq '' ? 0 : 0.4
+tallest = 0.85 * width
+load 'common/one_panel.gp'
+top_value = largest_value > 0 ? largest_value : 1.
+eval quantity eq 'type' && top_value >= 1 ? counting_axis('cb', 0, top_value, width / 2) : \
+                                            linear_axis('cb', 0, top_value, width / 2)
+set cbtics offset 0, (format eq 'gif' ? 0.4 : 0.6)
+set cblabel axis_title('cb', quantity) offset 0, 0.9
+eval color_bar
+level(value) = value >= top_value ? levels : value > 0 ? int(levels * value / top_value) + 1 : 1
 eval heading
 
 # ---- One file for all frames, or a PNG for each.

@@ -7,6 +7,7 @@ tick_scale = 1.     # the size of the ticks' type, over the usual one
 array axis_offset[3] = [0, 0, 0]
 array axis_power[3] = [0, 0, 0]
 array axis_marks[3] = ['', '', '']
+array axis_widest[3] = [0, 0, 0]     # of its labels
 axis_number(axis) = axis eq 'x' ? 1 : axis eq 'y' ? 2 : 3
 less_offset(name, offset) = offset == 0 ? name : name.(offset > 0 ? ' − ' : ' + ').number_text(abs(offset), 15)
 scaled_title(name, offset, power) = power == 0 ? less_offset(name, offset) : \
@@ -20,7 +21,8 @@ ax_begin(axis, low, high, inches, is_log) = (ax_name = axis, ax_inches = inches,
     ax_size = greater(abs(low), abs(high)), ax_flat = high - low <= greater(1e-13 * ax_size, 1e-290), \
     ax_pad = !ax_flat ? 0 : ax_size > 1e-280 ? 0.1 * ax_size : is_log ? 0.5 * low : 1., \
     ax_low = 1. * low - ax_pad, ax_high = 1. * high + ax_pad, ax_clear(0, 0))
-ax_clear(offset, power) = (ax_offset = offset, ax_power = power, ax_ticks = '', ax_marks = '', ax_labels = 0, ax_end = -9)
+ax_clear(offset, power) = (ax_offset = offset, ax_power = power, ax_ticks = '', ax_marks = '', ax_labels = 0, \
+                           ax_end = -9, ax_widest = 0)
 ax_place(v) = ax_inches * (ax_log ? (log(v) - log(ax_low)) / (log(ax_high) - log(ax_low)) : (v - ax_low) / (ax_high - ax_low))
 ax_room(label) = tick_scale * (ax_name eq 'y' ? 0.1 : label_width(label))
 ax_gap(unused) = ax_name eq 'y' ? 0.025 : 0.06
@@ -31,9 +33,10 @@ ax_add(v, label, minor) = (ax_ticks = ax_ticks.sprintf(', "%s" %.17g %d', label,
 ax_inside(v) = abs(ax_place(v) / ax_inches - 0.5) < 0.5 + 1e-6
 ax_minor(v) = ax_inside(v) ? ax_add(v, '', 1) : 0
 ax_major(v, label) = !ax_inside(v) ? 0 : (ax_half = ax_room(label) / 2, !ax_fits(ax_place(v), ax_half)) ? ax_add(v, '', 0) : \
-    (ax_labels = ax_labels + 1, ax_end = ax_place(v) + ax_half, ax_add(v, label, 0))
+    (ax_labels = ax_labels + 1, ax_end = ax_place(v) + ax_half, \
+     ax_widest = greater(ax_widest, tick_scale * label_width(label)), ax_add(v, label, 0))
 ax_command(unused) = (ax_n = axis_number(ax_name), axis_offset[ax_n] = ax_offset, axis_power[ax_n] = ax_power, \
-    axis_marks[ax_n] = ax_marks[3:strlen(ax_marks)], \
+    axis_marks[ax_n] = ax_marks[3:strlen(ax_marks)], axis_widest[ax_n] = ax_widest, \
     sprintf('unset logscale %s; set %srange [%.17g:%.17g]; %sset %stics (%s)', ax_name, ax_name, ax_low, ax_high, \
             ax_log ? 'set logscale '.ax_name.'; ' : '', ax_name, ax_ticks[3:strlen(ax_ticks)]))
 
@@ -44,22 +47,31 @@ ax_first(step) = ceil((ax_low - ax_offset) / step - 1e-6)
 ax_last(step) = floor((ax_high - ax_offset) / step + 1e-6)
 ax_longer(a, b) = strlen(a) > strlen(b) ? a : b
 ax_longest(step) = ax_longer(ax_text(ax_first(step) * step, step), ax_text(ax_last(step) * step, step))
-ax_thousands(offset) = 3 * floor((log10(greater(abs(ax_low - offset), abs(ax_high - offset))) + 1) / 3)
+ax_reach(offset) = greater(abs(ax_low - offset), abs(ax_high - offset))
+ax_thousands(offset) = 3 * floor((log10(ax_reach(offset)) + 0.7) / 3)
 ax_is_short(step, offset, power) = (ax_clear(offset, power), abs(ax_high - offset) < 1e6 * step && \
-                                    abs(log10(step) - power) < 6 && strlen(ax_longest(step)) <= 5)
+    log10(step) - power > -3.5 && log10(ax_reach(offset)) - power > -2 && log10(step) - power < 5 && \
+    strlen(ax_longest(step)) <= 5)
+ax_scales(step, offset) = ax_is_short(step, offset, 0) || ax_is_short(step, offset, ax_thousands(offset)) || \
+                          ax_is_short(step, offset, ax_thousands(offset) - 3)
 ax_middle(unit) = unit * floor((ax_low / 2 + ax_high / 2) / unit + 0.5)
-ax_shorten(step) = ax_is_short(step, 0, 0) || ax_is_short(step, 0, ax_thousands(0)) || \
-    (ax_round = ax_middle(10.**ceil(log10(2 * (ax_high - ax_low)))), \
-     ax_is_short(step, ax_round, 0) || ax_is_short(step, ax_round, ax_thousands(ax_round)))
+ax_shorten(step) = ax_scales(step, 0) || ax_scales(step, ax_middle(10.**ceil(log10(2 * (ax_high - ax_low)))))
 ax_widened(step) = (ax_shorten(step), step >= ax_high - ax_low || \
     step / (ax_high - ax_low) * ax_inches >= ax_room(ax_longest(step)) + 1.5 * ax_gap(0)) ? step : ax_widened(round_step(1.5 * step))
 # If too few of these ticks get a label, finer ones are tried.
 ax_evenly(step) = (ax_shorten(step), \
     sum [ax_i = ax_first(step):ax_last(step)] ax_major(ax_offset + ax_i * step, ax_text(ax_i * step, step)), \
     ax_labels < 2 && step > (ax_high - ax_low) / 20 ? ax_evenly(round_step(step / 2.6)) : 0)
-ax_linear(unused) = ax_evenly(ax_widened(round_step((ax_high - ax_low) / \
-    (ax_name eq 'y' ? lesser(8., 2.5 + 2.2 * ax_inches) : lesser(10., 3.5 + 1.2 * ax_inches)))))
+ax_usual_step(unused) = round_step((ax_high - ax_low) / \
+    (ax_name eq 'y' ? lesser(9., 3.2 + 2.2 * ax_inches) : lesser(10., 3.5 + 1.3 * ax_inches)))
+ax_linear(unused) = ax_evenly(ax_widened(ax_usual_step(0)))
 linear_axis(axis, low, high, inches) = (ax_begin(axis, low, high, inches, 0), ax_linear(0), ax_command(0))
+# The same for whole numbers.
+counting_axis(axis, low, high, inches) = (ax_begin(axis, low, high, inches, 0), \
+    ax_evenly(ax_widened(greater(1., ax_usual_step(0)))), ax_command(0))
+# Ticks at 1, 2, ... that are named by the script's function tick_name(n).
+named_axis(axis, low, high, inches) = (ax_begin(axis, low, high, inches, 0), \
+    sum [ax_i = ceil(low):floor(high)] ax_major(1. * ax_i, tick_name(ax_i)), ax_command(0))
 
 # ---- Powers of ten. A short range gets 1, 2 and 5 times those, and a shorter one even ticks.
 ax_stride(factor, label) = int(ceil((ax_room(label) + 0.09) * (log(ax_high) - log(ax_low)) / (ax_inches * log(factor))))

@@ -13,14 +13,13 @@ do for [k = 1:results] {
 h_least = 1e300
 h_most = 0
 saw_floor = 0
-dyadic = 1
 fit_rung(k, h, y) = (fitted[k] = fitted[k] + 1, \
     mean_log_h[k] = mean_log_h[k] + (log(h) - mean_log_h[k]) / fitted[k], \
     mean_log_y[k] = mean_log_y[k] + (log(y) - mean_log_y[k]) / fitted[k], \
     finest[k] = lesser(finest[k], h), coarsest[k] = greater(coarsest[k], h))
 is_asymptotic(k, h) = has_metric(k, 'asymptotic_from') ? h <= 1.001 * metric(k, 'asymptotic_from') : 1
 see_rung(k, h, y, at_floor) = (see(y), h_least = lesser(h_least, h), h_most = greater(h_most, h), \
-    dyadic = dyadic && abs(log2(h) - floor(log2(h) + 0.5)) < 1e-9, saw_floor = saw_floor || at_floor, \
+    saw_floor = saw_floor || at_floor, \
     !at_floor && is_asymptotic(k, h) && finite(y) && y > 0 ? fit_rung(k, h, y) : 0)
 stats data using (see_rung(result_of_row($0), column('h'), cell(quantity), column('floor') > 0), 0) nooutput
 # A figure of many runs names the two columns of their extremes.
@@ -36,7 +35,7 @@ do for [k = 1:results] {
     if (has_metric(k, 'expected_order')) { slope = metric(k, 'expected_order') }
     has_guide = has_guide || has_fit(k)
 }
-if (has_guide && slope > 0) {
+if (has_guide && slope > 0 && h_most >= 2 * h_least) {
     h_left = h_least**0.4 * h_most**0.6
     h_right = h_least**0.15 * h_most**0.85
     y_left = 1e300
@@ -61,21 +60,23 @@ interval(k) = has_metric(k, 'order_low') && has_metric(k, 'order_high') ? \
               ' ['.printed(k, 'order_low').', '.printed(k, 'order_high').']' : ''
 order_text(k) = has_metric(k, 'order') ? 'order '.printed(k, 'order').interval(k) : ''
 outcome_text(k) = outcome[k] eq 'converging' ? '' : outcome[k]
-# An outcome that would run off the figure gets a row of its own in the key.
-wraps(k) = outcome_text(k) ne '' && strlen(result_name(k).order_text(k).outcome_text(k)) > 14 * width
-finding(k) = order_text(k).(outcome_text(k) ne '' && order_text(k) ne '' ? ', ' : '').(wraps(k) ? '' : outcome_text(k))
-key_row(k) = k + (sum [m = 1:k - 1] wraps(m))
+finding(k) = order_text(k).(outcome_text(k) ne '' && order_text(k) ne '' ? ', ' : '').outcome_text(k)
+# A finding that would run off the figure gets a row of its own in the key.
+one_line(k) = result_name(k).(finding(k) eq '' ? '' : ': '.finding(k))
+wraps(k) = sample_width + label_width(one_line(k)) > key_room
+array name_entry[results]
+do for [k = 1:results] {
+    name_entry[k] = add_entry(wraps(k) ? result_name(k).':' : one_line(k))
+    if (wraps(k)) { unused = add_entry(finding(k)) }
+}
+if (saw_floor) { unused = add_entry('at the rounding floor, not fitted') }
 fitted_value(k, h) = result_of_row(0) == k && has_fit(k) && h >= finest[k] && h <= coarsest[k] ? \
     fit_line(k, h) : NaN
 rung_value(k) = result_of_row(0) == k ? place(cell(quantity)) : NaN
 
-# A long finding needs the whole line.
-key_shift = (sum [k = 1:results] (strlen(result_name(k).finding(k)) > 12.5 * width)) > 0 ? -0.52 : -0.2
-key_rows = key_row(results) + wraps(results) + saw_floor
-set margins at screen from_left(left), at screen 1 - from_left(right), \
-            at screen bottom / height, at screen from_top(key_depth(key_rows))
-note = (sum [k = 1:results] (interval(k) ne '')) > 0 ? \
-       (strlen(experiment) + 27 < 15 * width ? 'fitted order ' : '').'[95% interval]' : ''
+note = (sum [k = 1:results] (interval(k) ne '')) == 0 ? '' : 'fitted order [95% interval]'
+if (note_depth(0) > 0) { note = '[95% interval]' }
+eval below_key(key_in_columns(1))
 eval heading
 do for [format in formats] {
     eval open(format)
@@ -86,10 +87,10 @@ do for [format in formats] {
          for [k = 1:results] data using (column('h')):(column('floor') > 0 ? rung_value(k) : NaN) \
              with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 notitle, \
          for [k = 1:results] keyentry with linespoints linetype style_of(k) linewidth 1 \
-             title result_name(k).(finding(k) eq '' ? '' : ': '.finding(k)) at screen key_x(key_shift), key_y(key_row(k)), \
+             title entry[name_entry[k]] at screen entry_x(name_entry[k]), entry_y(name_entry[k]), \
          for [k = 1:results] keyentry with lines linecolor rgb 'white' \
-             title (wraps(k) ? outcome_text(k) : '') at screen key_x(key_shift), key_y(key_row(k) + wraps(k)), \
+             title (wraps(k) ? entry[name_entry[k] + 1] : '') at screen entry_x(1), entry_y(name_entry[k] + wraps(k)), \
          for [k = 1:saw_floor] keyentry with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 \
-             title 'at the rounding floor, not fitted' at screen key_x(key_shift), key_y(key_rows)
+             title entry[entries] at screen entry_x(entries), entry_y(entries)
 }
 unset output

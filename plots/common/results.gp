@@ -7,5 +7,5 @@ metric(k, name) = value(sprintf('metric%d_%s', k, name))
 has_metric(k, name) = exists(sprintf('metric%d_%s', k, name))
 share(k, name) = has_metric(k, name) ? metric(k, name) : 0
 marked(k, name, mark) = share(k, name) > 0 ? ' ('.mark.')'.(share(k, name) < 1 ? ' in part' : '') : ''
-result_name(k) = (backend[k] eq 'opencl' ? 'OpenCL' : backend[k]).marked(k, 'self_convergence', 'self') . \
-                 (verdict[k] eq 'pass' ? '' : ' ('.verdict[k].')')
+result_name(k) = (backend[k] eq 'opencl' ? 'OpenCL' : as_text(shortened(backend[k], 0.36 * width))) . \
+                 marked(k, 'self_convergence', 'self').(verdict[k] eq 'pass' ? '' : ' ('.verdict[k].')')

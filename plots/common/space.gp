@@ -29,12 +29,10 @@ do for [a = 1:3] {
 u_low = u_of(low[1], 0, high[3]);       u_high = u_of(high[1], 0, low[3])
 v_low = v_of(high[1], low[2], high[3]); v_high = v_of(low[1], high[2], low[3])
 extent = greater(u_high - u_low, v_high - v_low)
-if (extent <= 1e-9 * greater(1, abs(u_low) + abs(v_low))) {
-    extent = greater(1, 1e-3 * (abs(u_low) + abs(v_low)))
-}
+if (extent <= 1e-13 * (abs(u_low) + abs(v_low)) + 1e-100) { extent = greater(1, 1e-3 * (abs(u_low) + abs(v_low))) }
 
 # The margin also keeps a flat or a thin scene from collapsing to a line.
-margin = (dimension == 3 ? 0.13 : box_shear != 0 ? 0.08 : 0.04) * extent
+margin = (dimension == 3 ? 0.09 : box_shear != 0 ? 0.08 : 0.04) * extent
 u_pad = greater(margin, (extent / 3 - (u_high - u_low)) / 2)
 v_pad = greater(margin, (extent / 5 - (v_high - v_low)) / 2)
 u_low = u_low - u_pad; u_high = u_high + u_pad
@@ -46,14 +44,16 @@ unset grid
 unset key
 set border linecolor rgb faint linewidth 0.5
 set tics out nomirror scale 0.4 textcolor rgb ink font ',7'
-if (dimension == 3) { unset border; unset xtics; unset ytics }
+has_axes = dimension == 2
+extents = ''
+if (!has_axes) { unset border; unset xtics; unset ytics }
 
 # ---- The corners of the box. `frame_low` and `frame_high` follow its walls, if they move.
 corner(c, a) = (c & (1 << (a - 1)) ? frame_high[a] : frame_low[a]) + \
                (sum [e = a + 1:3] (c & (1 << (e - 1)) ? edge(e, a) : 0.))
 corner_u(c) = u_of(corner(c, 1), corner(c, 2), corner(c, 3))
 corner_v(c) = v_of(corner(c, 1), corner(c, 2), corner(c, 3))
-pair(u, v) = sprintf('%.15g, %.15g', u, v)
+pair(u, v) = sprintf('%.17g, %.17g', u, v)
 edge_point(from, to, share) = pair(corner_u(from) + share * (corner_u(to) - corner_u(from)), \
                                    corner_v(from) + share * (corner_v(to) - corner_v(from)))
 # For a terminal that cannot dash a line, each dash is a line of its own.
@@ -62,22 +62,23 @@ if (dimension == 3) {
     # Without a box the bounds are the particles' own, and their last digits would only crowd the labels.
     grain = 10.**floor(log10(extent) - 1)
     bound(x) = !has_box && abs(x) < 1e9 * grain ? grain * floor(x / grain + 0.5) : x
-    axis_label(a) = is_tilted ? sprintf('{/:Italic L_%s} = ', axis_name(a)).gprintf('%.3g', box_size[a]) : \
-        sprintf('{/:Italic %s} ', axis_name(a)).gprintf('[%.3g, ', bound(frame_low[a])).gprintf('%.3g]', bound(frame_high[a]))
-    edge_angle(from, to) = atan2(corner_v(to) - corner_v(from), corner_u(to) - corner_u(from)) * 180 / pi
-    set label axis_label(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 - margin / 2 \
-        center rotate by edge_angle(4, 5) font ',7'
-    set label axis_label(2) at (corner_u(4) + corner_u(6)) / 2 - (is_tilted ? 1 : 0.6) * margin, (corner_v(4) + corner_v(6)) / 2 \
-        center rotate by edge_angle(4, 6) font ',7'
-    set label axis_label(3) at (corner_u(5) + corner_u(1)) / 2 + margin / 2, \
-        (corner_v(5) + corner_v(1)) / 2 - margin / 3 \
-        center rotate by edge_angle(5, 1) font ',7'
+    bounds(a) = sprintf('{/:Italic %s} [%s, %s]', axis_name(a), number_text(bound(frame_low[a]), 3), \
+                        number_text(bound(frame_high[a]), 3))
+    side(a) = frame_high[a] - frame_low[a]
+    # Bounds that are long, or too close for their digits, give way to the length.
+    axis_label(a) = is_tilted || label_width(bounds(a)) > 1 || digits_for(frame_low[a], side(a)) > 3 ? \
+        sprintf('{/:Italic L_%s} = %s', axis_name(a), number_text(side(a), 3)) : bounds(a)
+    extents = axis_label(1).',   '.axis_label(2).',   '.axis_label(3)
+    letter(a) = sprintf('{/:Italic %s}', axis_name(a))
+    set label letter(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 center offset 0, -0.5 font ',7'
+    set label letter(2) at (corner_u(4) + corner_u(6)) / 2, (corner_v(4) + corner_v(6)) / 2 center offset -1, 0 font ',7'
+    set label letter(3) at (corner_u(5) + corner_u(1)) / 2, (corner_v(5) + corner_v(1)) / 2 center offset 0.9, -0.3 font ',7'
 }
 seams = (has_seam(1) ? ', x' : '').(has_seam(2) ? ', y' : '').(has_seam(3) ? ', z' : '')
 opens = (is_open(1) ? ', x' : '').(is_open(2) ? ', y' : '').(is_open(3) ? ', z' : '')
 space_note = !has_box ? (planes + spheres > 0 ? 'no box' : 'free space') : \
     (seams ne '' ? 'periodic in'.seams[2:] : strlen(opens) == 3 * dimension ? 'no walls' : 'walls') . \
-    (opens eq '' ? '' : '; open in'.opens[2:]).(box_shear != 0 ? gprintf('; shear %.3g', box_shear) : '')
+    (opens eq '' ? '' : '; open in'.opens[2:]).(box_shear != 0 ? '; shear '.number_text(box_shear, 3) : '')
 
 # ---- Obstacles. In 2D the solid side is shaded. In 3D a plane is drawn as far as it bounds the free space.
 solid = '#DCDCDC'

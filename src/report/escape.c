@@ -84,7 +84,7 @@ size_t character_count(const char *text)
 
 void append_gnuplot_string(Text *script, const char *text)
 {
-    enum { LONGEST = 52 };
+    enum { LONGEST = 200 };
     text_printf(script, "'");
     for (size_t count = 0; *text && count < LONGEST; count++) {
         const Character character = take_character(&text);

@@ -24,5 +24,5 @@ void write_warnings(FILE *stream, const Warnings *warnings);
 // The number of characters, which is the width on a terminal for all but wide scripts.
 size_t character_count(const char *text);
 
-// A single-quoted string, cut to what a figure has room for.
+// A single-quoted string, cut if it is longer than any name. A script shortens it to fit.
 void append_gnuplot_string(Text *script, const char *text);

@@ -10,7 +10,7 @@ enum { MOST_PARTICLES_DRAWN = 5000, MOST_PARTICLES_TRAILED = 16, TRAIL_POINTS = 
 
 typedef struct {
     Shape shape;
-    double id, fixed, driven; // of a particle
+    double id, fixed, driven, type; // of a particle
 } Row;
 
 typedef struct {
@@ -34,7 +34,7 @@ static void add_row(Snapshots *snapshots, Row row)
 
 static void add_shape(void *snapshots, const Shape *shape)
 {
-    add_row(snapshots, (Row){*shape, .id = (double)NAN});
+    add_row(snapshots, (Row){*shape, .id = (double)NAN, .type = (double)NAN});
 }
 
 static int farther_first(const void *a, const void *b)
@@ -53,7 +53,7 @@ static void add_rows(Snapshots *snapshots, const Frame *frame, bool is_panel)
     if (is_panel)
         surface_shapes(surface, setup, frame->time, frame->x, frame->v, 0, add_shape, snapshots);
     if (is_panel && snapshots->walls_move)
-        add_row(snapshots, (Row){walls_shape(setup, frame->time), .id = (double)NAN});
+        add_row(snapshots, (Row){walls_shape(setup, frame->time), .id = (double)NAN, .type = (double)NAN});
     const size_t stride = surface_stride(surface, particles, MOST_PARTICLES_DRAWN);
     for (size_t i = 0, shown = 0; i < frame->count; i++) {
         if ((is_panel && surface_hides(surface, particles, i)) || shown++ % stride > 0)
@@ -63,7 +63,8 @@ static void add_rows(Snapshots *snapshots, const Frame *frame, bool is_panel)
                 (Row){{SHAPE_DISC, .x = frame->x[i], .radius = style.radius, .speed = vec_norm(frame->v[i])},
                       (double)particles->id[i],
                       style.fixed,
-                      style.driven});
+                      style.driven,
+                      style.type});
     }
     if (is_panel && surface->covered && setup->box.dimension == 3 && snapshots->count > 0)
         qsort(snapshots->rows, snapshots->count, sizeof *snapshots->rows, farther_first);
@@ -73,7 +74,7 @@ static void add_rows(Snapshots *snapshots, const Frame *frame, bool is_panel)
         table_add_row(snapshots->table,
                       (double[]){frame->time, row->id, x[0], x[1], x[2], row->shape.radius, row->shape.speed,
                                  row->fixed, row->driven, is_panel, row->shape.kind, d[0], d[1], d[2], e[0],
-                                 e[1], e[2], surface->is_coarsened});
+                                 e[1], e[2], surface->is_coarsened, row->type});
     }
 }
 
@@ -104,18 +105,54 @@ ParticleStyles particle_styles(const Case *setup)
     const Traits traits = setup->model->traits(setup);
     // Points have no radius of their own, so they get one that suits the picture.
     const double extent = fmax(box_longest_side(&setup->box), traits.extent);
+    double spread = 0, least, greatest;
+    for (int axis = 0; axis < 3; axis++) {
+        particles_span(&setup->particles, axis, &least, &greatest);
+        spread = fmax(spread, greatest - least);
+    }
     const double point = traits.range > 0
                              ? fmin(0.18 * traits.range, extent > 0 ? extent / 40 : traits.range / 20)
-                             : fmax(extent, 1) / 70;
+                             : fmax(extent, fmin(spread, 1)) / 70;
     return (ParticleStyles){traits.hard_spheres ? (double)NAN : point,
-                            !traits.hard_spheres && few_are_driven(&setup->particles)};
+                            !traits.hard_spheres && few_are_driven(&setup->particles),
+                            traits.is_elastic ? -1 : column_index(&setup->particles.column_names, "type")};
 }
 
 ParticleStyle style_of_particle(const ParticleStyles *styles, const Particles *particles, size_t i)
 {
     const bool hard = isnan(styles->radius);
     return (ParticleStyle){hard ? particles->radius[i] : styles->radius, particles->fixed[i],
-                           styles->marks_driven && !vec_is_zero(particles->force[i])};
+                           styles->marks_driven && !vec_is_zero(particles->force[i]),
+                           styles->type_column >= 0 ? particles->columns[i].e[styles->type_column]
+                                                    : (double)NAN};
+}
+
+typedef struct {
+    FrameSink sink;
+    Trajectory first_step;
+} PictureSink;
+
+static Status receive_with_speeds(void *context, const Frame *frame, Error *error)
+{
+    const PictureSink *self = context;
+    Frame shown = *frame;
+    if (frame->step == 0 && self->first_step.count == 2)
+        shown.v = self->first_step.frames[1].v;
+    return self->sink.receive(self->sink.context, &shown, error);
+}
+
+Status run_for_picture(Solver *solver, const Run *run, Error *error)
+{
+    PictureSink sink = {.sink = run->sink};
+    Run first = {run->setup, 1, trajectory_sink(&sink.first_step), NULL}, whole = *run;
+    first.setup.steps = 1;
+    whole.sink = (FrameSink){receive_with_speeds, &sink};
+    // If this step fails, so does the whole run, which reports it.
+    if (run->setup.steps > 0 && run->setup.model->traits(&run->setup).first_order)
+        solver->run(solver, &first, error);
+    const Status status = solver->run(solver, &whole, error);
+    trajectory_free(&sink.first_step);
+    return status;
 }
 
 enum { MOST_PIXELS_ALONG = 64 };
@@ -153,11 +190,11 @@ static void take_grid_snapshots(Table *table, Solver *solver, const Case *setup)
 
 void snapshots_take(Table *table, Solver *solver, const Case *setup)
 {
-    static const char *const COLUMNS[] = {"time",  "id",    "x",      "y",        "z", "radius",
-                                          "speed", "fixed", "driven", "snapshot", NULL};
-    static const char *const WITH_SHAPES[] = {
-        "time",  "id", "x",  "y",  "z",  "radius", "speed", "fixed",     "driven", "snapshot",
-        "shape", "dx", "dy", "dz", "ex", "ey",     "ez",    "coarsened", NULL};
+#define OF_DISCS "time", "id", "x", "y", "z", "radius", "speed", "fixed", "driven", "snapshot"
+#define OF_SHAPES "shape", "dx", "dy", "dz", "ex", "ey", "ez", "coarsened"
+    static const char *const COLUMNS[] = {OF_DISCS, NULL};
+    static const char *const WITH_SHAPES[] = {OF_DISCS, OF_SHAPES, NULL};
+    static const char *const WITH_TYPES[] = {OF_DISCS, OF_SHAPES, "type", NULL};
     if (setup->model->on_grid)
         take_grid_snapshots(table, solver, setup);
     if (setup->particles.count == 0)
@@ -166,11 +203,15 @@ void snapshots_take(Table *table, Solver *solver, const Case *setup)
     Snapshots snapshots = {table, setup, .styles = particle_styles(setup),
                            .walls_move = obstacles && obstacles->moving_wall_count > 0};
     const long parts = setup->particles.count <= MOST_PARTICLES_TRAILED ? TRAIL_POINTS : PANELS - 1;
-    table_start(table, "scene", setup->constraints.count > 0 || snapshots.walls_move ? WITH_SHAPES : COLUMNS);
+    table_start(table, "scene",
+                snapshots.styles.type_column >= 0                      ? WITH_TYPES
+                : setup->constraints.count > 0 || snapshots.walls_move ? WITH_SHAPES
+                                                                       : COLUMNS);
     Error ignored;
     if (surface_of(setup, &snapshots.surface, &ignored) == STATUS_OK)
-        solver->run(solver, &(Run){*setup, (setup->steps + parts - 1) / parts, {receive, &snapshots}, NULL},
-                    &ignored);
+        run_for_picture(solver,
+                        &(Run){*setup, (setup->steps + parts - 1) / parts, {receive, &snapshots}, NULL},
+                        &ignored);
     surface_free(&snapshots.surface);
     free(snapshots.rows);
 }

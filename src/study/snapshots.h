@@ -7,15 +7,21 @@
 // A run that fails leaves the snapshots that came before.
 void snapshots_take(Table *table, Solver *solver, const Case *setup);
 
+// Runs it as the solver does. A model without inertia has no velocity before its first step, so its first
+// frame gets that of the step.
+Status run_for_picture(Solver *solver, const Run *run, Error *error);
+
 // How the particles of a case are drawn, and one of them.
 typedef struct {
     double radius; // NaN for each particle's own
     bool marks_driven;
+    int type_column; // the column called `type`, which colors the discs; -1 if there is none
 } ParticleStyles;
 
 typedef struct {
     double radius;
     bool fixed, driven;
+    double type; // NaN without that column
 } ParticleStyle;
 
 ParticleStyles particle_styles(const Case *setup);

@@ -1,51 +1,16 @@
 // These run the real gnuplot.
+#include "report/kinds.h"
 #include "report/samples.h"
 
 #include "report/output/fault_matrix.h"
 #include "report/plots/figures.h"
 #include "support/program.h"
-#include "util/assets.h"
 #include "util/path.h"
 #include "util/process.h"
 
 #include <glob.h>
 
-enum { MOST_KINDS = 64, MOST_COLUMNS = 32 };
-
-typedef struct {
-    char kind[64], line[512];
-    const char *columns[MOST_COLUMNS + 1];
-} Kind;
-
 static const FigureStyle HOUSE_STYLE;
-static Kind kinds[MOST_KINDS];
-static size_t kind_count;
-
-static bool is_drawn_elsewhere(const char *path)
-{
-    return strchr(path + strlen("plots/"), '/') || strcmp(path, "plots/faults.gp") == 0;
-}
-
-// Each script names its table's columns in a comment, so a new kind is tested without an edit here.
-static int read_kinds(__attribute__((unused)) void **state)
-{
-    for (const Asset *asset = ASSETS; asset->path; asset++) {
-        if (!starts_with(asset->path, "plots/") || is_drawn_elsewhere(asset->path))
-            continue;
-        const char *line = strstr(asset->text, "# Columns: "), *name = path_basename(asset->path);
-        if (!line || kind_count == MOST_KINDS) {
-            print_error("%s needs a line '# Columns: NAME NAME...'\n", asset->path);
-            return -1;
-        }
-        Kind *kind = &kinds[kind_count++];
-        FORMAT(kind->kind, "%.*s", (int)strcspn(name, "."), name);
-        FORMAT(kind->line, "%.*s", (int)strcspn(line, "\n"), line);
-        char *rest = kind->line + strlen("# Columns: ");
-        for (size_t k = 0; k < MOST_COLUMNS; k++)
-            kind->columns[k] = strsep(&rest, " ");
-    }
-    return 0;
-}
 
 // The columns that place a row are always sound. The others hold `value`, scaled by the row.
 static double sample_cell(const char *column, size_t row, double value)

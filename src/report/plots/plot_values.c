@@ -147,7 +147,8 @@ static void append_setting(Text *name, json_t *value)
     size_t index = 0;
     json_t *item;
     if (!json_is_array(value) && !json_is_object(value)) {
-        text_printf(name, "%s", json_is_string(value) ? json_string_value(value) : "unset");
+        const char *text = json_is_string(value) ? json_string_value(value) : "unset";
+        text_printf(name, "%s", label_of_setting(text, NULL, ""));
         return;
     }
     text_printf(name, "(");
@@ -162,14 +163,38 @@ static void append_setting(Text *name, json_t *value)
     text_printf(name, ")");
 }
 
+static bool is_a_path(const char *text)
+{
+    const char *extension = strrchr(path_basename(text), '.');
+    return *text == '/' || (extension && isalpha((unsigned char)extension[1]));
+}
+
+const char *label_of_setting(const char *text, const json_t *points, const char *key)
+{
+    const char *tail = is_a_path(text) ? path_basename(text) : text;
+    size_t k;
+    const json_t *point;
+    json_array_foreach (points, k, point) {
+        const char *other = string_at(point, key);
+        while (tail > text && strcmp(other, text) != 0 &&
+               (ends_with(other, tail - 1) || strcmp(other, tail) == 0))
+            for (tail--; tail > text && tail[-1] != '/';)
+                tail--;
+    }
+    return tail;
+}
+
 // Its values in the order of `keys`, with a dash for each that it leaves alone.
-static const char *point_name(Pool *pool, json_t *keys, const json_t *point)
+static const char *point_name(Pool *pool, json_t *keys, const json_t *points, const json_t *point)
 {
     Text name = {0};
     for (void *key = json_object_iter(keys); key; key = json_object_iter_next(keys, key)) {
         json_t *value = json_object_get(point, json_object_iter_key(key));
         text_printf(&name, "%s%s", name.length ? ", " : "", value ? "" : "-");
-        if (value)
+        if (json_is_string(value))
+            text_printf(&name, "%s",
+                        label_of_setting(json_string_value(value), points, json_object_iter_key(key)));
+        else if (value)
             append_setting(&name, value);
     }
     const char *kept = name.failed ? NULL : pool_printf(pool, "%s", text_string(&name));
@@ -200,7 +225,7 @@ static void append_points(Text *values, const json_t *points)
         json_object_update(keys, point);
     bool whole = names && keys;
     json_array_foreach (points, k, point)
-        whole = whole && (names[k] = point_name(&pool, keys, point));
+        whole = whole && (names[k] = point_name(&pool, keys, points, point));
     append_varied(values, keys);
     if (whole)
         plot_values_append_strings(values, "point_names", names, json_array_size(points));

@@ -14,3 +14,7 @@ void plot_values_append_string(Text *values, const char *name, const char *text)
 
 // An array of strings, indexed from 1.
 void plot_values_append_strings(Text *values, const char *name, const char *const *texts, size_t count);
+
+// A value of a sweep as a figure shows it. A path keeps only as many folders as tell it from the others that
+// the array `points` has under `key`. The result points into `text`.
+const char *label_of_setting(const char *text, const json_t *points, const char *key);

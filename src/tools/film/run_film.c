@@ -3,6 +3,8 @@
 #include "study/snapshots.h"
 #include "tools/film/film_particles.h"
 
+#include <stdlib.h>
+
 enum { USUAL_FRAMES = 100, MOST_PARTICLES_FILMED = 20000, MOST_AMONG_FACES = 5000 };
 
 typedef struct {
@@ -27,7 +29,8 @@ static Status receive(void *context, const Frame *frame, Error *error)
         const FilmRow disc = {look.fixed    ? ROLE_FIXED
                               : look.driven ? ROLE_DRIVEN
                                             : ROLE_FREE,
-                              .x = frame->x[i], .radius = look.radius, .value = vec_norm(frame->v[i])};
+                              .x = frame->x[i], .radius = look.radius,
+                              .value = isnan(look.type) ? vec_norm(frame->v[i]) : look.type};
         film_particles_add(&self->shown_particles, disc, vec(0, 0, 0));
     }
     char thinning[48] = "", remark[80];
@@ -46,10 +49,11 @@ Status film_run(Film *film, Solver *solver, const Case *setup, long every, const
     RunFilm self = {.looks = particle_styles(setup)};
     TRY(film_timing(film, setup, every, &self.timing, error));
     film->kind = "run";
-    film->quantity = "speed";
+    film->quantity = self.looks.type_column >= 0 ? "type" : "speed";
     Status status = film_particles_start(&self.shown_particles, film, setup, error);
     if (status == STATUS_OK)
-        status = solver->run(solver, &(Run){*setup, self.timing.every, {receive, &self}, progress}, error);
+        status =
+            run_for_picture(solver, &(Run){*setup, self.timing.every, {receive, &self}, progress}, error);
     film_particles_free(&self.shown_particles);
     return status;
 }
@@ -64,13 +68,20 @@ Status film_timing(Film *film, const Case *setup, long every, Timing *timing, Er
     // A short film is slowed, to last two seconds.
     film->frames_per_second = fmin(25, (double)frames / 2);
     const double interval = fmin((double)every * setup->step, case_duration(setup));
-    *timing = (Timing){every, (int)fmin(20, fmax(0, ceil(0.7 - log10(interval))))};
+    const double longest = fmax(fabs(case_time(setup, 0)), fabs(case_time(setup, setup->steps)));
+    const bool is_plain = longest == 0 || (longest >= 1e-2 && longest < 1e6);
+    const int power = is_plain ? 0 : 3 * (int)floor(log10(longest) / 3);
+    *timing = (Timing){every, (int)fmin(15, fmax(0, ceil(0.7 + power - log10(interval)))), power};
     return STATUS_OK;
 }
 
 Caption time_caption(const Timing *timing, double time, const char *remark)
 {
     Caption caption;
-    FORMAT(caption.text, "{/:Italic t} = %.*f%s", timing->decimals, time, remark);
+    char unit[32] = "";
+    if (timing->power != 0)
+        FORMAT(unit, "×10^{%s%d}", timing->power < 0 ? "−" : "", abs(timing->power));
+    FORMAT(caption.text, "{/:Italic t} = %.*f%s%s", timing->decimals, time / pow(10, timing->power), unit,
+           remark);
     return caption;
 }

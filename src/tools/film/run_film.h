@@ -13,6 +13,7 @@ Status film_run(Film *film, Solver *solver, const Case *setup, long every, const
 typedef struct {
     long every;
     int decimals; // enough to tell the times of two frames apart
+    int power;    // of ten, by which times are divided
 } Timing;
 
 // Also sets the film's speed.
