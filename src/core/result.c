@@ -36,6 +36,24 @@ void table_free(Table *table)
     *table = (Table){0};
 }
 
+ColumnWord table_heading(const char *column)
+{
+    ColumnWord name = {.is_word = true};
+    FORMAT(name.text, "%.*s", (int)strcspn(column, ":"), column);
+    return name;
+}
+
+ColumnWord table_word(const char *column, double cell)
+{
+    ColumnWord word = {0};
+    int number = 0;
+    for (const char *mark = strchr(column, ':'); mark && !word.is_word; mark = strchr(mark + 1, ',')) {
+        word.is_word = cell == number++;
+        FORMAT(word.text, "%.*s", (int)strcspn(mark + 1, ","), mark + 1);
+    }
+    return word;
+}
+
 static size_t metric_index(const Result *result, const char *name)
 {
     size_t k = 0;

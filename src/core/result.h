@@ -22,6 +22,14 @@ void table_start(Table *table, const char *kind, const char *const *columns);
 void table_add_row(Table *table, const double *row);
 void table_free(Table *table);
 
+// A column such as "axis:x,y,z" is named "axis", and its numbers from 0 stand for the words that follow.
+typedef struct {
+    char text[40];
+    bool is_word; // false if the column has plain numbers, or no word for this one
+} ColumnWord;
+ColumnWord table_heading(const char *column);
+ColumnWord table_word(const char *column, double cell);
+
 typedef struct {
     char name[40];
     double value; // may be non-finite

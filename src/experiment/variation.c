@@ -1,5 +1,6 @@
 #include "experiment/variation.h"
 
+#include "experiment/figure_choice.h"
 #include "experiment/settings.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -84,7 +85,8 @@ static bool is_overridden(const Overrides *overrides, const char *path)
 
 static Status require_variable(const Variation *variation, const Node *change, Error *error)
 {
-    static const char *const CONSTANTS[] = {"format", "name", "summary", "quick", "vary", "seeds", "measure"};
+    static const char *const CONSTANTS[] = {"format", "name",  "summary", "quick",
+                                            "vary",   "seeds", "measure", "figure"};
     for (size_t k = 0; k < COUNT_OF(CONSTANTS); k++)
         if (is_within(change->key, CONSTANTS[k], strlen(CONSTANTS[k])))
             return FAIL_NODE(error, change, "'%s' cannot vary", CONSTANTS[k]);
@@ -279,5 +281,6 @@ Status variation_read(Variation *variation, Pool *pool, const Node *root, const 
         TRY(read_seeds(&reader, seeds, error));
     if (vary)
         TRY(read_points(&reader, vary, error));
+    TRY(figure_choice_validate(root, error));
     return read_files(&reader, root, error);
 }

@@ -1,12 +1,10 @@
-// The CSV files of a report.
+// A run's verdicts, and a figure's numbers, as CSV files. Each varied key gets a column.
 #pragma once
 
 #include "report/layout.h"
 
-#include <stdio.h>
+// `settings` is from point_settings.
+Status csv_save_verdicts(const Report *report, const json_t *settings, const char *path, Error *error);
 
-// A row per result.
-void csv_write_verdicts(FILE *stream, const Report *report);
-
-// The figure's tables one after another. Those of results get a first column, `backend`.
-void csv_write_figure(FILE *stream, const Figure *figure);
+// `report` is the saved one.
+Status csv_save_figure(const Figure *figure, const json_t *report, const char *path, Error *error);

@@ -1,5 +1,8 @@
 #include "report/layout.h"
 
+#include "report/curves/curves.h"
+#include "report/curves/ladders.h"
+#include "report/point_settings.h"
 #include "util/assets.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -81,8 +84,8 @@ static void add_figure(Layout *layout, const char *experiment, const char *name,
 static bool can_join(const Figure *figure, const Result *result)
 {
     const Series *first = &figure->series[0];
-    return first->result && first->table == &first->result->series && figure->series_count < MAX_SERIES &&
-           strcmp(figure->experiment, result->experiment) == 0 &&
+    return !figure->of_points && first->result && first->table == &first->result->series &&
+           figure->series_count < MAX_SERIES && strcmp(figure->experiment, result->experiment) == 0 &&
            strcmp(first->result->check, result->check) == 0 &&
            strcmp(first->table->kind, result->series.kind) == 0 &&
            first->table->width == result->series.width;
@@ -101,6 +104,35 @@ static void place_series(Layout *layout, const Result *result)
     add_figure(layout, result->experiment, result->check, series);
 }
 
+static bool sums_up_ladders(const Layout *layout, const Report *report, const Result *sweep)
+{
+    if (!json_object_get(json_object_get(layout->definitions, sweep->experiment), "vary"))
+        return false;
+    for (const Result *point = report->results; point < sweep; point++)
+        if (is_ladder_table(&point->series) && is_point_of(point->experiment, sweep->experiment) &&
+            strcmp(point->check, sweep->check) == 0 && strcmp(point->backend, sweep->backend) == 0)
+            return true;
+    return false;
+}
+
+static void place_curves(Layout *layout, const Result *sweep)
+{
+    const Series series = {sweep, &sweep->series};
+    Figure *figure;
+    for (size_t k = 0; (figure = figure_of(layout, sweep->experiment, k)); k++) {
+        if (figure->of_points && strcmp(figure->series[0].result->check, sweep->check) == 0) {
+            if (figure->series_count < MAX_SERIES)
+                figure->series[figure->series_count++] = series;
+            return;
+        }
+    }
+    char name[sizeof sweep->check + sizeof CURVES_ENDING];
+    FORMAT(name, "%s" CURVES_ENDING, sweep->check);
+    add_figure(layout, sweep->experiment, name, series);
+    if (!layout->pool.failed)
+        layout->figures[layout->count - 1].of_points = true;
+}
+
 SafeName error_map_name(const char *check, const char *backend)
 {
     SafeName name;
@@ -112,7 +144,7 @@ Status layout_plan(Layout *layout, const Report *report, const json_t *saved, Er
 {
     *layout = (Layout){.indices = json_object(), .definitions = json_object()};
     TRY(folders_open(&layout->folders, saved, error));
-    layout->figures = POOL_NEW(&layout->pool, Figure, report->experiment_count + 2 * report->result_count);
+    layout->figures = POOL_NEW(&layout->pool, Figure, report->experiment_count + 3 * report->result_count);
     if (!layout->figures)
         return OUT_OF_MEMORY(error);
     for (size_t k = 0; k < report->experiment_count; k++) {
@@ -125,6 +157,8 @@ Status layout_plan(Layout *layout, const Report *report, const json_t *saved, Er
     }
     for (size_t k = 0; k < report->result_count; k++) {
         const Result *result = &report->results[k];
+        if (sums_up_ladders(layout, report, result))
+            place_curves(layout, result);
         if (has_rows(&result->series))
             place_series(layout, result);
         if (has_rows(&result->error_map)) {

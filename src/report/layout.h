@@ -22,6 +22,7 @@ typedef struct {
     const char *stem;         // "FOLDER/NAME" within the output folder, without an extension
     Series series[MAX_SERIES];
     size_t series_count;
+    bool of_points; // it draws the ladders of a sweep's points, and not the tables of its series
 } Figure;
 
 typedef struct {

@@ -17,7 +17,8 @@ static json_t *files_json(const Layout *layout, const char *experiment, const Ta
     for (size_t k = 0; (figure = figure_of(layout, experiment, k)); k++) {
         if (!figure_shows(figure, one) && !figure_shows(figure, other))
             continue;
-        const size_t count = has_plot_template(figure->series[0].table->kind) ? COUNT_OF(EXTENSIONS) : 1;
+        const size_t count =
+            figure->of_points || has_plot_template(figure->series[0].table->kind) ? COUNT_OF(EXTENSIONS) : 1;
         for (size_t e = 0; e < count; e++)
             failed |= json_array_append_new(files, json_sprintf("%s.%s", figure->stem, EXTENSIONS[e]));
         if (figure->series[0].result)

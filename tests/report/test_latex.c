@@ -162,16 +162,18 @@ TEST(tables_hold_the_numbers)
     add_result(&report, sample_result("=b", "momentum", "reference", VERDICT_FAIL));
     save_and_free(&report, "tables");
     assert_contains(scratch_text("tables/a-_/convergence-table.tex"),
-                    "backend & $h$ & error & order & floor \\\\\n\\midrule\n"
-                    "reference & $2^{-1}$ & $6.25\\times10^{-2}$ & {--} & $0$ \\\\\n"
-                    " & $2^{-2}$ & $3.91\\times10^{-3}$ & $4.000$ & $0$ \\\\\n");
+                    "backend & $h$ & error & order \\\\\n\\midrule\n"
+                    "reference & $2^{-1}$ & $6.25\\times10^{-2}$ & {--} \\\\\n"
+                    " & $2^{-2}$ & $3.91\\times10^{-3}$ & $4.000$ \\\\\n");
     assert_contains(scratch_text("tables/orders.tex"),
-                    "\\midrule\n{[}a]\\_\\& & convergence & reference & $4.000$ & -- &  & pass \\\\\n"
-                    " &  & opencl & $0.000$ & $[-0.250, 0.500]$ & stalled & pass \\\\\n\\bottomrule\n");
+                    "\\midrule\nreference & $4.000$ &  \\\\\n"
+                    "opencl & $0.000\\;[-0.250,0.500]$ & stalled \\\\\n\\bottomrule\n");
+    assert_contains(scratch_text("tables/orders.tex"), "experiment: {[}a]\\_\\&; check: convergence}");
     assert_true(ends_with(scratch_text("tables/orders.csv"),
                           "\n[a]_&,convergence,opencl,-0.0001,-0.25,0.5,,stalled,pass,\n"));
     assert_contains(scratch_text("tables/verdicts.tex"),
-                    "\\textgreater{}= 1 \\\\\n\\addlinespace\n=b & momentum & reference & fail & ");
+                    "\\textgreater{}= 1 \\\\\n\\addlinespace\n\\multicolumn{5}{@{}l@{}}{\\itshape =b} \\\\\n"
+ "momentum & reference & fail & ");
 }
 
 TEST(a_long_table_breaks_across_pages_and_loses_no_row)
@@ -182,8 +184,9 @@ TEST(a_long_table_breaks_across_pages_and_loses_no_row)
         table_add_row(&result.series, (const double[]){row, INFINITY, NAN, 1});
     add_result(&report, result);
     save_and_free(&report, "long");
-    assert_true(ends_with(scratch_text("long/long/convergence-table.tex"),
-                          " & $59.000$ & $\\infty$ & {--} & $1$ \\\\\n\\bottomrule\n\\end{longtable}\n"));
+    const char *table = scratch_text("long/long/convergence-table.tex");
+    assert_contains(table, "\n$59.000$ & $\\infty$ & {--} & yes \\\\\n\\bottomrule\n");
+    assert_contains(table, "\\end{longtable}");
 }
 
 int main(void)

@@ -1,171 +1,285 @@
 #include "report/latex/latex_tables.h"
 
-#include "formats/table/words.h"
+#include "report/character.h"
+#include "report/escape.h"
+#include "report/latex/latex_columns.h"
 #include "report/latex/latex_text.h"
 #include "report/layout.h"
+#include "report/point_settings.h"
 #include "util/files.h"
 #include "util/number.h"
-#include "util/path.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS_ON_A_PAGE = 40, LARGEST_CSV = 1 << 30 };
+// The last two are in characters. A longer text is wrapped.
+enum { ROWS_ON_A_PAGE = 40, LONGEST_CELL = 24, LONGEST_LINE = 48 };
+
+// A path or a list has no spaces, so it may break after punctuation.
+static void write_wrapped(FILE *stream, const char *text, size_t longest, const char *width)
+{
+    if (character_count(text) <= longest) {
+        write_latex_text(stream, text);
+        return;
+    }
+    fprintf(stream, "\\parbox[t]{%s}{\\raggedright{}", width);
+    for (size_t unbroken = 0; *text;) {
+        const Character character = take_character(&text);
+        char one[8];
+        FORMAT(one, "%.*s", (int)character.length, character.bytes);
+        write_latex_text(stream, one);
+        unbroken = strchr(" /,=_", *one) || unbroken == 16 ? 0 : unbroken + 1;
+        fputs(unbroken == 0 && *one != ' ' ? "\\allowbreak{}" : "", stream);
+    }
+    fputs("\\strut}", stream);
+}
+
+static void write_name(FILE *stream, const char *name)
+{
+    if (strlen(name) == 1 && strchr("htuvwxyz", *name))
+        fprintf(stream, "$%s$", name);
+    else
+        write_wrapped(stream, name, LONGEST_CELL, "9em");
+}
 
 void latex_table_open(FILE *stream, const char *alignment, const char *const *header, size_t rows)
 {
     const bool is_long = rows > ROWS_ON_A_PAGE;
     fprintf(stream, "%% Every run rewrites this file. Needs \\usepackage{booktabs%s}.\n",
             is_long ? ",longtable" : "");
+    fputs(is_long ? "\\begingroup\\footnotesize\\setlength\\tabcolsep{3pt}%\n"
+                  : "\\begingroup\\def\\pbdchecktable{%\n",
+          stream);
     fprintf(stream, "\\begin{%s}{@{}%s@{}}\n\\toprule\n", is_long ? "longtable" : "tabular", alignment);
     for (size_t k = 0; alignment[k]; k++) {
         fputs(k ? " & " : "", stream);
-        if (strlen(header[k]) == 1 && strchr("htuvwxyz", *header[k]))
-            fprintf(stream, "$%s$", header[k]);
-        else
-            write_latex_text(stream, header[k]);
+        write_name(stream, header[k]);
     }
     fprintf(stream, " \\\\\n\\midrule\n%s", is_long ? "\\endhead\n" : "");
 }
 
+static void close_environment(FILE *stream, size_t rows)
+{
+    if (rows > ROWS_ON_A_PAGE) {
+        fputs("\\end{longtable}\\endgroup\n", stream);
+        return;
+    }
+    fputs("\\end{tabular}}%\n"
+          "% A table that is too wide gets smaller type, and at last is scaled if graphicx is loaded.\n"
+          "\\def\\pbdcheckfit#1{\\ifdim\\wd0>\\linewidth\\setlength\\tabcolsep{3pt}#1"
+          "\\sbox0{\\pbdchecktable}\\fi}%\n"
+          "\\noindent\\sbox0{\\pbdchecktable}\\pbdcheckfit\\small\\pbdcheckfit\\footnotesize"
+          "\\pbdcheckfit\\scriptsize\n"
+          "\\ifdefined\\resizebox\\ifdim\\wd0>\\linewidth"
+          "\\sbox0{\\resizebox{\\linewidth}{!}{\\pbdchecktable}}\\fi\\fi\n"
+          "\\usebox0\\endgroup\n",
+          stream);
+}
+
 void latex_table_close(FILE *stream, size_t rows)
 {
-    fprintf(stream, "\\bottomrule\n\\end{%s}\n", rows > ROWS_ON_A_PAGE ? "longtable" : "tabular");
+    fputs("\\bottomrule\n", stream);
+    close_environment(stream, rows);
 }
 
-// The cells of a CSV file, row by row. Row 0 is the header.
-typedef struct {
-    const char **cells;
-    size_t rows, width, capacity;
-    Pool pool; // has the cells' text
-} Sheet;
-
-static Status add_row(Sheet *sheet, const char *line, Words *words, Error *error)
+void latex_table_heading(FILE *stream, size_t width, const char *text, bool is_first)
 {
-    bool open_quote;
-    TRY(words_split_cells(words, line, ',', &open_quote, error));
-    if (sheet->rows == 0)
-        sheet->width = words->count;
-    if (!array_reserve((void *)&sheet->cells, &sheet->capacity, (sheet->rows + 1) * sheet->width,
-                       sizeof *sheet->cells))
-        return OUT_OF_MEMORY(error);
-    for (size_t k = 0; k < sheet->width; k++)
-        sheet->cells[sheet->rows * sheet->width + k] =
-            k < words->count ? pool_printf(&sheet->pool, "%s", words->items[k]) : "";
-    sheet->rows += sheet->width > 0;
-    return sheet->pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+    fprintf(stream, "%s\\multicolumn{%zu}{@{}l@{}}{\\itshape ", is_first ? "" : "\\addlinespace\n", width);
+    write_wrapped(stream, text, LONGEST_LINE, "0.95\\linewidth");
+    fputs("} \\\\\n", stream);
 }
 
-static bool read_number(const char *cell, double *value)
+static void write_exponent(FILE *stream, const char *digits)
 {
-    char *end;
-    *value = strtod(cell, &end);
-    return end != cell && !*end && !isnan(*value);
+    const int length = (int)strcspn(digits, "e");
+    fprintf(stream, "%.*s", length, digits);
+    if (digits[length])
+        fprintf(stream, "\\times10^{%ld}", strtol(digits + length + 1, NULL, 10));
 }
 
-// One notation serves a whole column, so that its digits line up.
-typedef struct {
-    enum { WORDS, POWERS_OF_TWO, FIXED, SCIENTIFIC } kind;
-    int decimals;
-} Notation;
-
-static Notation notation_of(const Sheet *sheet, size_t column)
+// Never -0.000.
+static void write_fixed(FILE *stream, double value, int decimals)
 {
-    bool whole = true, dyadic = strcmp(sheet->cells[column], "h") == 0;
-    double least = 1, most = 0, value;
-    for (size_t row = 1; row < sheet->rows; row++) {
-        const char *cell = sheet->cells[row * sheet->width + column];
-        if (*cell && !read_number(cell, &value))
-            return (Notation){WORDS, 0};
-        if (!*cell || !isfinite(value))
-            continue;
-        whole = whole && value == floor(value);
-        dyadic = dyadic && value > 0 && value == ldexp(1, ilogb(value));
-        least = value == 0 ? least : fmin(least, fabs(value));
-        most = fmax(most, fabs(value));
+    fprintf(stream, "%.*f", decimals, fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value);
+}
+
+// The ends of an interval share the value's power of ten.
+static void write_number(FILE *stream, const LatexColumn *column, double value, double low, double high)
+{
+    char digits[40];
+    FORMAT(digits, "%.*e", column->decimals, value);
+    const bool scientific = column->notation == SCIENTIFIC && value != 0;
+    const int exponent = scientific ? (int)strtol(strchr(digits, 'e') + 1, NULL, 10) : 0;
+    const double unit = pow(10, exponent);
+    if (scientific)
+        fprintf(stream, "%.*s", (int)strcspn(digits, "e"), digits);
+    else
+        write_fixed(stream, value, column->notation == SCIENTIFIC ? 0 : column->decimals);
+    if (isfinite(low) && isfinite(high)) {
+        fputs("\\;[", stream);
+        write_fixed(stream, low / unit, column->decimals);
+        fputs(",", stream);
+        write_fixed(stream, high / unit, column->decimals);
+        fputs("]", stream);
     }
-    if (dyadic)
-        return (Notation){POWERS_OF_TWO, 0};
-    // An order near 0 is no reason to write the others with exponents.
-    if (strstr(sheet->cells[column], "order"))
-        return (Notation){FIXED, 3};
-    if (least < 1e-2 || most >= (whole ? 1e10 : 1e5))
-        return (Notation){SCIENTIFIC, 2};
-    return (Notation){FIXED, whole ? 0 : least < 0.1 ? 4 : 3};
+    if (scientific)
+        fprintf(stream, "\\times10^{%d}", exponent);
 }
 
-static void write_cell(FILE *stream, const char *cell, Notation notation)
+static void write_cell(FILE *stream, const Sheet *sheet, size_t row, const LatexColumn *column)
 {
-    double value;
-    if (notation.kind == WORDS || !read_number(cell, &value)) {
-        write_latex_text(stream, *cell ? cell : "–");
-    } else if (isinf(value)) {
-        fputs(value > 0 ? "$\\infty$" : "$-\\infty$", stream);
-    } else if (notation.kind == POWERS_OF_TWO) {
-        fprintf(stream, "$2^{%d}$", ilogb(value));
-    } else if (notation.kind == FIXED || value == 0) {
-        fprintf(stream, "$%.*f$", notation.kind == FIXED ? notation.decimals : 0, value);
-    } else {
-        char digits[32];
-        FORMAT(digits, "%.*e", notation.decimals, value);
-        const int length = (int)strcspn(digits, "e");
-        fprintf(stream, "$%.*s\\times10^{%ld}$", length, digits, strtol(digits + length + 1, NULL, 10));
+    const char *cell = sheet_cell(sheet, row, column->source);
+    double value = sheet_number(sheet, row, column->source);
+    if (column->notation == AS_GIVEN && !number_parse(cell, &value))
+        value = (double)NAN;
+    if (column->notation == FLAG) {
+        fputs(value > 0 ? "yes" : "", stream);
+        return;
     }
+    if (column->notation == WORDS || isnan(value)) {
+        write_wrapped(stream, *cell || column->notation == WORDS ? cell : "–", LONGEST_CELL, "10em");
+        return;
+    }
+    char digits[40];
+    FORMAT(digits, "%.10g", value);
+    fputc('$', stream);
+    if (isinf(value))
+        fputs(value > 0 ? "\\infty" : "-\\infty", stream);
+    else if (column->notation == POWERS_OF_TWO ||
+             (column->notation == AS_GIVEN && value > 0 && value < 0.05 && value == ldexp(1, ilogb(value))))
+        fprintf(stream, "2^{%d}", ilogb(value));
+    else if (column->notation == AS_GIVEN)
+        write_exponent(stream, digits);
+    else
+        write_number(stream, column, value, sheet_number(sheet, row, column->low),
+                     sheet_number(sheet, row, column->high));
+    fputc('$', stream);
 }
 
-// A word that heads a group of rows, such as a backend, stands once. So does its note.
-static void write_rows(FILE *stream, const Sheet *sheet, const Notation *notations)
+static bool is_as_above(const Sheet *sheet, size_t row, int column)
 {
-    for (size_t row = 1; row < sheet->rows; row++) {
-        const char **cells = sheet->cells + row * sheet->width;
-        const bool grouped = row > 1 && notations[0].kind == WORDS;
-        const bool same_group = grouped && strcmp(cells[0], *(cells - sheet->width)) == 0;
-        fputs(grouped && !same_group ? "\\addlinespace\n" : "", stream);
-        for (size_t column = same_group; column < sheet->width; column++) {
-            fputs(column ? " & " : "", stream);
-            if (!same_group || strcmp(sheet->cells[column], "note") != 0)
-                write_cell(stream, cells[column], notations[column]);
+    return row > 1 && strcmp(sheet_cell(sheet, row, column), sheet_cell(sheet, row - 1, column)) == 0;
+}
+
+// A key stands only where it, or one to its left, differs from the row above.
+static void write_row(FILE *stream, const Sheet *sheet, size_t row, const LatexColumns *columns)
+{
+    bool same = is_as_above(sheet, row, columns->heading);
+    if (!same && columns->heading >= 0)
+        latex_table_heading(stream, columns->count, sheet_cell(sheet, row, columns->heading), row == 1);
+    const int first = columns->shown[0].source;
+    if (same && columns->shown[0].is_key && !is_as_above(sheet, row, first) &&
+        (is_as_above(sheet, row - 1, first) || (row + 1 < sheet->rows && is_as_above(sheet, row + 1, first))))
+        fputs("\\addlinespace\n", stream);
+    for (size_t k = 0; k < columns->count; k++) {
+        const LatexColumn *column = &columns->shown[k];
+        same = same && column->is_key && is_as_above(sheet, row, column->source);
+        fputs(k ? " & " : "", stream);
+        if (!same)
+            write_cell(stream, sheet, row, column);
+    }
+    fputs(" \\\\\n", stream);
+}
+
+// What all rows share stands once, below the table.
+static void write_shared(FILE *stream, const Sheet *sheet, const LatexColumns *columns)
+{
+    size_t used = 0;
+    for (size_t k = 0; k < columns->shared_count; k++) {
+        const LatexColumn *column = &columns->shared[k];
+        const size_t length = strlen(column->name) + strlen(sheet_cell(sheet, 1, column->source)) + 4;
+        if (used > 0 && used + length > LONGEST_LINE) {
+            fputs("} \\\\\n", stream);
+            used = 0;
         }
-        fputs(" \\\\\n", stream);
+        if (used == 0)
+            fprintf(stream, "\\multicolumn{%zu}{@{}l@{}}{\\scriptsize ", columns->count);
+        else
+            fputs("; ", stream);
+        write_name(stream, column->name);
+        fputs(column->notation == WORDS ? ": " : " = ", stream);
+        if (column->notation == WORDS)
+            write_wrapped(stream, sheet_cell(sheet, 1, column->source), LONGEST_LINE, "0.7\\linewidth");
+        else
+            write_cell(stream, sheet, 1, column);
+        used += length;
     }
+    fputs(used > 0 ? "} \\\\\n" : "", stream);
 }
 
-static Status write_sheet(Sheet sheet, const char *path, Pool *pool, Error *error)
+static Status write_table(const Sheet *sheet, const LatexColumns *columns, const char *path, Pool *pool,
+                          Error *error)
 {
-    Notation *notations = POOL_NEW(pool, Notation, sheet.width);
-    char *alignment = POOL_NEW(pool, char, sheet.width + 1);
-    if (!notations || !alignment)
+    char *alignment = POOL_NEW(pool, char, columns->count + 1);
+    const char **header = POOL_NEW(pool, const char *, columns->count);
+    if (pool->failed || sheet->pool.failed)
         return OUT_OF_MEMORY(error);
-    for (size_t column = 0; column < sheet.width; column++) {
-        notations[column] = notation_of(&sheet, column);
-        alignment[column] =
-            notations[column].kind == WORDS || notations[column].kind == POWERS_OF_TWO ? 'l' : 'r';
+    for (size_t k = 0; k < columns->count; k++) {
+        const LatexColumn *column = &columns->shown[k];
+        alignment[k] = column->notation == FIXED && column->low < 0 ? 'r' : 'l';
+        header[k] = column->name;
     }
     OutputFile file;
     TRY(output_open(&file, path, error));
-    latex_table_open(file.stream, alignment, sheet.cells, sheet.rows - 1);
-    write_rows(file.stream, &sheet, notations);
-    latex_table_close(file.stream, sheet.rows - 1);
+    latex_table_open(file.stream, alignment, header, sheet->rows - 1);
+    for (size_t row = 1; row < sheet->rows; row++)
+        write_row(file.stream, sheet, row, columns);
+    fputs("\\bottomrule\n", file.stream);
+    write_shared(file.stream, sheet, columns);
+    close_environment(file.stream, sheet->rows - 1);
     return output_close(&file, STATUS_OK, error);
+}
+
+Status latex_table_save(const Sheet *sheet, size_t key_count, const char *path, Error *error)
+{
+    Pool pool = {0};
+    const LatexColumns columns = latex_columns_choose(sheet, key_count, &pool);
+    const Status status = write_table(sheet, &columns, path, &pool, error);
+    pool_free(&pool);
+    return status;
+}
+
+// A sweep's CSV ends in its varied keys. They take the place of the point's number, and the extremes go to
+// make room.
+static size_t put_keys_first(const Sheet *csv, Sheet *sheet)
+{
+    const int first = sheet_column(csv, "failed") + 1, note = sheet_column(csv, "note");
+    const int end = note < 0 ? (int)csv->width : note;
+    json_t *keys = json_object();
+    for (int column = first; column < end; column++)
+        json_object_set_new(keys, sheet_cell(csv, 0, column), json_null());
+    for (size_t row = 0; row < csv->rows; row++) {
+        sheet_add(sheet, sheet_cell(csv, row, 0));
+        for (int column = first; column < end; column++)
+            sheet_add(sheet,
+                      row ? sheet_cell(csv, row, column) : short_key(keys, sheet_cell(csv, 0, column)));
+        for (int column = 1; column < (int)csv->width; column++)
+            if ((column < first || column == note) &&
+                word_index(sheet_cell(csv, 0, column),
+                           (const char *[]){"point", "setting", "least", "most", NULL}) < 0)
+                sheet_add(sheet, sheet_cell(csv, row, column));
+        sheet_end_row(sheet);
+    }
+    json_decref(keys);
+    return (size_t)(1 + end - first);
 }
 
 Status latex_table_from_csv(const char *folder, const char *stem, Error *error)
 {
-    const Path source = path_in(folder, stem, ".csv");
+    const Path source = path_in(folder, stem, ".csv"), path = path_in(folder, stem, LATEX_TABLE_ENDING);
     if (!file_exists(source.text))
         return STATUS_OK;
-    Text csv = {0};
-    Sheet sheet = {0};
-    Words words = {0};
-    Status status = file_read(source.text, LARGEST_CSV, &csv, error);
-    for (char *rest = csv.data, *line; status == STATUS_OK && (line = strsep(&rest, "\r\n"));)
-        if (*line)
-            status = add_row(&sheet, line, &words, error);
-    if (status == STATUS_OK && sheet.rows > 0)
-        status = write_sheet(sheet, path_in(folder, stem, LATEX_TABLE_ENDING).text, &sheet.pool, error);
-    words_free(&words);
-    free((void *)sheet.cells);
-    pool_free(&sheet.pool);
-    text_free(&csv);
+    Sheet csv, sorted = {0};
+    Status status = sheet_read(&csv, source.text, error);
+    const int failed = sheet_column(&csv, "failed"), note = sheet_column(&csv, "note");
+    const bool has_keys =
+        sheet_column(&csv, "point") == 1 && failed > 0 && failed + 1 < (note < 0 ? (int)csv.width : note);
+    const size_t key_count =
+        has_keys ? put_keys_first(&csv, &sorted)
+                 : (size_t)(sheet_column(&csv, "backend") == 0) + (sheet_column(&csv, "scheme") == 1);
+    if (status == STATUS_OK && csv.rows > 0)
+        status = latex_table_save(has_keys ? &sorted : &csv, key_count, path.text, error);
+    sheet_free(&csv);
+    sheet_free(&sorted);
     return status;
 }

@@ -1,18 +1,14 @@
 #include "report/latex/summary_tables.h"
 
-#include "report/escape.h"
 #include "report/latex/latex_tables.h"
-#include "report/latex/latex_text.h"
+#include "report/point_settings.h"
 #include "report/report_json.h"
 #include "util/files.h"
-#include "util/number.h"
 #include "util/path.h"
 #include "util/text.h"
 
 #include <math.h>
 #include <string.h>
-
-static const char *const NAMES[] = {"experiment", "check", "backend"};
 
 // A ladder that gave no order still has an outcome, and belongs in the table.
 static bool is_ladder(const json_t *result)
@@ -27,117 +23,88 @@ static Note note_of(const json_t *result)
     return note_of_metrics(metric_at(result, "self_convergence"), metric_at(result, "one_packing"));
 }
 
-static void write_orders_csv(FILE *stream, const json_t *results)
-{
-    static const char *const METRICS[] = {"order", "order_low", "order_high", "expected_order"};
-    fputs("experiment,check,backend,order,order_low,order_high,expected_order,outcome,verdict,note\n",
-          stream);
-    size_t k;
+// More would not leave room for the order.
+enum { MOST_KEY_COLUMNS = 4 };
+
+// What a table's rows are made from. With `result` NULL, the row is the header.
+typedef struct {
+    Sheet sheet;
     const json_t *result;
-    json_array_foreach (results, k, result) {
-        if (!is_ladder(result))
+} Row;
+
+static void add_texts(Row *row, const char *const *names)
+{
+    for (; *names; names++)
+        sheet_add(&row->sheet, row->result ? string_at(row->result, *names) : *names);
+}
+
+static void add_metrics(Row *row, const char *const *names)
+{
+    for (; *names; names++) {
+        if (row->result)
+            sheet_add_number(&row->sheet, metric_at(row->result, *names));
+        else
+            sheet_add(&row->sheet, *names);
+    }
+}
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static void add_outcome(Row *row)
+{
+    add_texts(row, WORDS("outcome", "verdict"));
+    sheet_add(&row->sheet, row->result ? note_of(row->result).text : "note");
+}
+
+static void add_order_for_csv(Row *row, json_t *keys, const json_t *setting)
+{
+    add_texts(row, WORDS("experiment", "check", "backend"));
+    add_metrics(row, WORDS("order", "order_low", "order_high", "expected_order"));
+    add_outcome(row);
+    sheet_add_settings(&row->sheet, keys, row->result ? setting : keys);
+}
+
+// With columns for the keys, a point goes by the name of its sweep.
+static void add_order_for_latex(Row *row, json_t *keys, const json_t *setting)
+{
+    const char *name = row->result ? string_at(row->result, "experiment") : "experiment";
+    char sweep[MAX_NAME];
+    FORMAT(sweep, "%.*s", (int)strcspn(name, setting && json_object_size(keys) > 0 ? "[" : ""), name);
+    sheet_add(&row->sheet, sweep);
+    for (void *key = json_object_iter(keys); key && !row->result; key = json_object_iter_next(keys, key))
+        sheet_add(&row->sheet, short_key(keys, json_object_iter_key(key)));
+    sheet_add_settings(&row->sheet, row->result ? keys : NULL, setting);
+    add_texts(row, WORDS("check", "backend"));
+    add_metrics(row, WORDS("order", "order_low", "order_high"));
+    add_outcome(row);
+}
+
+static Sheet tabulate_orders(const json_t *results, const json_t *settings, json_t *keys,
+                             void (*add)(Row *row, json_t *keys, const json_t *setting))
+{
+    Row row = {0};
+    for (size_t k = 0; k <= json_array_size(results); row.result = json_array_get(results, k++)) {
+        if (row.result && !is_ladder(row.result))
             continue;
-        for (size_t n = 0; n < COUNT_OF(NAMES); n++) {
-            write_csv_field(stream, string_at(result, NAMES[n]));
-            fputc(',', stream);
-        }
-        for (size_t m = 0; m < COUNT_OF(METRICS); m++) {
-            const double value = metric_at(result, METRICS[m]);
-            fprintf(stream, "%s,", isnan(value) ? "" : number_exact(value).text);
-        }
-        write_csv_field(stream, string_at(result, "outcome"));
-        fputc(',', stream);
-        write_csv_field(stream, string_at(result, "verdict"));
-        fputc(',', stream);
-        write_csv_field(stream, note_of(result).text);
-        fputc('\n', stream);
+        add(&row, keys, json_object_get(settings, string_at(row.result, "experiment")));
+        sheet_end_row(&row.sheet);
     }
+    return row.sheet;
 }
 
-// A name stands only where it, or one to its left, differs from the row above.
-static void write_names(FILE *stream, const json_t *result, const json_t *above)
+static Sheet tabulate_verdicts(const json_t *results)
 {
-    bool differs = !above;
-    for (size_t n = 0; n < COUNT_OF(NAMES); n++) {
-        const char *name = string_at(result, NAMES[n]);
-        differs = differs || n + 1 == COUNT_OF(NAMES) || strcmp(name, string_at(above, NAMES[n])) != 0;
-        fputs(differs && above && n == 0 ? "\\addlinespace\n" : "", stream);
-        write_latex_text(stream, differs ? name : "");
-        fputs(" & ", stream);
+    Row row = {0};
+    for (size_t k = 0; k <= json_array_size(results); row.result = json_array_get(results, k++)) {
+        add_texts(&row, WORDS("experiment", "check", "backend", "verdict", "measured", "limit"));
+        sheet_end_row(&row.sheet);
     }
-}
-
-static void write_texts(FILE *stream, const json_t *result, const char *const *keys)
-{
-    for (const char *const *key = keys; *key; key++) {
-        write_latex_text(stream, string_at(result, *key));
-        fputs(key[1] ? " & " : " \\\\\n", stream);
-    }
-}
-
-// Not -0.000.
-static double to_three_decimals(const json_t *result, const char *name)
-{
-    const double value = metric_at(result, name);
-    return fabs(value) < 0.0005 ? 0 : value;
-}
-
-static void write_order(FILE *stream, const json_t *result)
-{
-    const double order = to_three_decimals(result, "order");
-    const double low = to_three_decimals(result, "order_low"), high = to_three_decimals(result, "order_high");
-    if (isnan(order))
-        fputs("-- & ", stream);
-    else
-        fprintf(stream, "$%.3f$ & ", order);
-    if (isnan(low + high))
-        fputs("-- & ", stream);
-    else
-        fprintf(stream, "$[%.3f, %.3f]$ & ", low, high);
-}
-
-static void write_orders_latex(FILE *stream, const json_t *results)
-{
-    size_t k, rows = 0;
-    const json_t *result, *above = NULL;
-    json_array_foreach (results, k, result)
-        rows += is_ladder(result);
-    latex_table_open(
-        stream, "lllrcll",
-        (const char *[]){"experiment", "check", "backend", "order", "95% interval", "outcome", "verdict"},
-        rows);
-    json_array_foreach (results, k, result) {
-        if (!is_ladder(result))
-            continue;
-        write_names(stream, result, above);
-        write_order(stream, result);
-        const Note note = note_of(result);
-        write_latex_text(stream, string_at(result, "outcome"));
-        fputs(*note.text ? " " : "", stream);
-        write_latex_text(stream, note.text);
-        fputs(" & ", stream);
-        write_texts(stream, result, (const char *[]){"verdict", NULL});
-        above = result;
-    }
-    latex_table_close(stream, rows);
-}
-
-static void write_verdicts_latex(FILE *stream, const json_t *results)
-{
-    static const char *const HEADER[] = {"experiment", "check", "backend", "verdict",
-                                         "measured",   "limit", NULL};
-    const size_t rows = json_array_size(results);
-    latex_table_open(stream, "llllll", HEADER, rows);
-    for (size_t k = 0; k < rows; k++) {
-        write_names(stream, json_array_get(results, k), k ? json_array_get(results, k - 1) : NULL);
-        write_texts(stream, json_array_get(results, k), HEADER + COUNT_OF(NAMES));
-    }
-    latex_table_close(stream, rows);
+    return row.sheet;
 }
 
 static const char *const RIVALS[] = {"pngs", "pgs", "penalty", "moreau", "untuned_pngs", "untuned_pgs"};
-static const char *const SPEEDUP_HEADER[] = {"experiment", "cost",   "error",        "PNGS",       "PGS",
-                                             "penalty",    "Moreau", "untuned PNGS", "untuned PGS"};
+static const char *const SPEEDUP_HEADER[] = {"cost",    "error",  "PNGS",         "PGS",
+                                             "penalty", "Moreau", "untuned PNGS", "untuned PGS"};
 
 static const struct {
     const char *title, *cost, *accuracy;
@@ -148,7 +115,8 @@ static const struct {
 
 static bool has_speedups(const json_t *result)
 {
-    return strcmp(string_at(result, "check"), "work-precision") == 0 && !isnan(metric_at(result, "tight"));
+    return strcmp(string_at(result, "check"), "work-precision") == 0 && !isnan(metric_at(result, "tight")) &&
+           strcmp(string_at(result, "backend"), "reference") == 0;
 }
 
 // To two digits, which is all that a time can claim.
@@ -166,9 +134,8 @@ static void write_metric(FILE *stream, const json_t *result, const char *name)
 
 static void write_result(FILE *stream, const json_t *result)
 {
-    write_latex_text(stream, string_at(result, "experiment"));
     for (size_t row = 0; row < COUNT_OF(ROWS); row++) {
-        fprintf(stream, " & %s", ROWS[row].title);
+        fputs(ROWS[row].title, stream);
         write_metric(stream, result, ROWS[row].accuracy);
         for (size_t k = 0; k < COUNT_OF(RIVALS); k++) {
             char name[64];
@@ -186,30 +153,42 @@ static void write_speedups_latex(FILE *stream, const json_t *results)
     const json_t *result;
     json_array_foreach (results, k, result)
         rows += has_speedups(result) ? COUNT_OF(ROWS) : 0;
-    latex_table_open(stream, "llrrrrrrr", SPEEDUP_HEADER, rows);
+    latex_table_open(stream, "lrrrrrrr", SPEEDUP_HEADER, rows);
     json_array_foreach (results, k, result) {
         if (!has_speedups(result))
             continue;
-        fputs(written++ > 0 ? "\\addlinespace\n" : "", stream);
+        latex_table_heading(stream, COUNT_OF(SPEEDUP_HEADER), string_at(result, "experiment"),
+                            written++ == 0);
         write_result(stream, result);
     }
     latex_table_close(stream, rows);
 }
 
-Status summary_tables_write(const char *folder, const json_t *results, Error *error)
+static Status save_speedups(const char *path, const json_t *results, Error *error)
 {
-    static const struct {
-        const char *name;
-        void (*write)(FILE *stream, const json_t *results);
-    } TABLES[] = {{"orders.csv", write_orders_csv},
-                  {"orders.tex", write_orders_latex},
-                  {"speedups.tex", write_speedups_latex},
-                  {"verdicts.tex", write_verdicts_latex}};
-    for (size_t k = 0; k < COUNT_OF(TABLES); k++) {
-        OutputFile file;
-        TRY(output_open(&file, path_in(folder, TABLES[k].name, "").text, error));
-        TABLES[k].write(file.stream, results);
-        TRY(output_close(&file, STATUS_OK, error));
-    }
-    return STATUS_OK;
+    OutputFile file;
+    TRY(output_open(&file, path, error));
+    write_speedups_latex(file.stream, results);
+    return output_close(&file, STATUS_OK, error);
+}
+
+Status summary_tables_write(const char *folder, const json_t *results, const json_t *settings, Error *error)
+{
+    json_t *keys = varied_keys(settings), *shown = json_object_size(keys) <= MOST_KEY_COLUMNS ? keys : NULL;
+    Sheet orders = tabulate_orders(results, settings, keys, add_order_for_csv),
+          typeset = tabulate_orders(results, settings, shown, add_order_for_latex),
+          verdicts = tabulate_verdicts(results);
+    Status status = sheet_save(&orders, path_in(folder, "orders.csv", "").text, error);
+    if (status == STATUS_OK)
+        status = latex_table_save(&typeset, 3 + json_object_size(shown),
+                                  path_in(folder, "orders.tex", "").text, error);
+    if (status == STATUS_OK)
+        status = save_speedups(path_in(folder, "speedups.tex", "").text, results, error);
+    if (status == STATUS_OK)
+        status = latex_table_save(&verdicts, 3, path_in(folder, "verdicts.tex", "").text, error);
+    sheet_free(&orders);
+    sheet_free(&typeset);
+    sheet_free(&verdicts);
+    json_decref(keys);
+    return status;
 }

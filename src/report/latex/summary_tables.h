@@ -6,4 +6,5 @@
 #include <jansson.h>
 
 // Writes verdicts.tex, speedups.tex, orders.tex and orders.csv from the results of a saved report.
-Status summary_tables_write(const char *folder, const json_t *results, Error *error);
+// `settings` is from point_settings.
+Status summary_tables_write(const char *folder, const json_t *results, const json_t *settings, Error *error);

@@ -1,10 +1,12 @@
 #include "report/output/documents.h"
 
+#include "report/curves/curves.h"
 #include "report/latex/latex_tables.h"
 #include "report/latex/summary_tables.h"
 #include "report/output/earlier.h"
 #include "report/output/output_folder.h"
 #include "report/page/index_page.h"
+#include "report/point_settings.h"
 #include "report/report_json.h"
 #include "util/files.h"
 #include "util/path.h"
@@ -19,11 +21,18 @@ static Status write_tables(const char *folder, const json_t *report, const json_
     if (status == STATUS_OK && scope == DRAW_ALL)
         status = report_json_stems(older, stems, error);
     for (void *stem = json_object_iter(stems); stem; stem = json_object_iter_next(stems, stem))
-        keep_first(&status, error, latex_table_from_csv(folder, json_object_iter_key(stem), &later), &later);
-    keep_first(&status, error, summary_tables_write(folder, results, &later), &later);
+        if (!ends_with(json_object_iter_key(stem), CURVES_ENDING)) // that table has the user's labels
+            keep_first(&status, error, latex_table_from_csv(folder, json_object_iter_key(stem), &later),
+                       &later);
+    json_t *settings = point_settings(report, NULL), *older_settings = point_settings(earlier, report);
+    keep_first(&status, error, summary_tables_write(folder, results, settings, &later), &later);
     if (json_array_size(older) > 0)
-        keep_first(&status, error,
-                   summary_tables_write(path_in(folder, EARLIER_FOLDER, "").text, older, &later), &later);
+        keep_first(
+            &status, error,
+            summary_tables_write(path_in(folder, EARLIER_FOLDER, "").text, older, older_settings, &later),
+            &later);
+    json_decref(settings);
+    json_decref(older_settings);
     json_decref(stems);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "report/output/report_save.h"
 
 #include "report/csv_tables.h"
+#include "report/curves/curves.h"
 #include "report/error_table.h"
 #include "report/junit.h"
 #include "report/output/documents.h"
@@ -10,6 +11,7 @@
 #include "report/plots/figure_files.h"
 #include "report/plots/plot_script.h"
 #include "report/plots/plot_values.h"
+#include "report/point_settings.h"
 #include "report/report_json.h"
 #include "util/files.h"
 #include "util/path.h"
@@ -24,6 +26,7 @@ static Status require_writable_experiment(const char *folder, const char *own, j
     for (void *entry = json_object_iter(checks); entry; entry = json_object_iter_next(checks, entry)) {
         const char *check = json_object_iter_key(entry);
         TRY(figure_require_writable(folder, path_in(own, check, "").text, style, error));
+        TRY(figure_require_writable(folder, path_in(own, check, CURVES_ENDING).text, style, error));
         for (size_t k = 0; k < COUNT_OF(BACKENDS); k++)
             TRY(figure_require_writable(
                 folder, path_in(own, error_map_name(check, BACKENDS[k]).text, "").text, style, error));
@@ -71,22 +74,26 @@ static Status save_json(const Report *report, const Layout *layout, const char *
     return output_close(&file, report_json_write(file.stream, report, layout, error), error);
 }
 
-static Status save_verdicts(const Report *report, const char *folder, Error *error)
+static Status save_verdicts(const Report *report, const json_t *saved, const json_t *newer,
+                            const char *folder, Error *error)
 {
-    OutputFile file;
-    TRY(output_open(&file, path_in(folder, "verdicts.csv", "").text, error));
-    csv_write_verdicts(file.stream, report);
-    return output_close(&file, STATUS_OK, error);
+    json_t *settings = point_settings(saved, newer);
+    const Status status =
+        csv_save_verdicts(report, settings, path_in(folder, "verdicts.csv", "").text, error);
+    json_decref(settings);
+    return status;
 }
 
-static Status save_earlier_verdicts(const char *folder, Error *error)
+static Status save_earlier_verdicts(const char *folder, const json_t *newer, Error *error)
 {
     const Path own = path_in(folder, EARLIER_FOLDER, ""), path = path_in(own.text, EARLIER_FILE, "");
     if (!file_exists(path.text))
         return STATUS_OK;
     Report earlier;
     TRY(report_load(path.text, &earlier, error));
-    const Status status = save_verdicts(&earlier, own.text, error);
+    json_t *saved = earlier_experiments(folder);
+    const Status status = save_verdicts(&earlier, saved, newer, own.text, error);
+    json_decref(saved);
     report_free(&earlier);
     return status;
 }
@@ -101,31 +108,28 @@ static Status save_errors(const char *folder, const json_t *report, const json_t
 }
 
 // From the saved files, since those are all that is left of the earlier experiments.
-static Status save_all_errors(const char *folder, Error *error)
+static Status save_all_errors(const char *folder, const json_t *report, Error *error)
 {
-    json_t *report, *earlier = earlier_experiments(folder);
-    Status status = report_json_read(path_in(folder, REPORT_FILE, "").text, &report, error);
-    if (status == STATUS_OK)
-        status = save_errors(folder, report, NULL, ERRORS_FILE, error);
+    json_t *earlier = earlier_experiments(folder);
+    Status status = save_errors(folder, report, NULL, ERRORS_FILE, error);
     if (status == STATUS_OK && json_array_size(json_object_get(earlier, "results")) > 0)
         status = save_errors(folder, earlier, report, EARLIER_FOLDER "/" ERRORS_FILE, error);
-    json_decref(report);
     json_decref(earlier);
     return status;
 }
 
-static Status save_figure(const Figure *figure, const char *folder, Error *error)
+static Status save_figure(const Figure *figure, const json_t *report, const char *folder, Error *error)
 {
     for (size_t k = 0; k < figure->series_count; k++)
         if (figure->series[k].table->failed)
             return OUT_OF_MEMORY(error);
     const Path table = path_in(folder, figure->stem, ".csv");
-    OutputFile file;
     figure_remove(folder, figure->stem);
+    if (figure->of_points) // their files are saved by now
+        return curves_save_sweep(folder, figure->stem, report, saved_name(figure->experiment).text,
+                                 figure->series[0].result->check, error);
     TRY(make_parent_folders(table.text, error));
-    TRY(output_open(&file, table.text, error));
-    csv_write_figure(file.stream, figure);
-    TRY(output_close(&file, STATUS_OK, error));
+    TRY(csv_save_figure(figure, report, table.text, error));
 
     const char *kind = figure->series[0].table->kind;
     if (!has_plot_template(kind))
@@ -152,11 +156,15 @@ static Status save_all(const Report *report, const Layout *layout, const json_t 
         keep_first(&status, error, figure_remember_latex(folder, layout->figures[k].stem, &later), &later);
     for (void *stem = json_object_iter(outdated); stem; stem = json_object_iter_next(outdated, stem))
         figure_remove(folder, json_object_iter_key(stem));
-    keep_first(&status, error, save_verdicts(report, folder, &later), &later);
-    keep_first(&status, error, save_earlier_verdicts(folder, &later), &later);
+    json_t *written;
+    keep_first(&status, error, report_json_read(path_in(folder, REPORT_FILE, "").text, &written, &later),
+               &later);
+    keep_first(&status, error, save_verdicts(report, written, NULL, folder, &later), &later);
+    keep_first(&status, error, save_earlier_verdicts(folder, written, &later), &later);
     for (size_t k = 0; k < layout->count; k++)
-        keep_first(&status, error, save_figure(&layout->figures[k], folder, &later), &later);
-    keep_first(&status, error, save_all_errors(folder, &later), &later);
+        keep_first(&status, error, save_figure(&layout->figures[k], written, folder, &later), &later);
+    keep_first(&status, error, save_all_errors(folder, written, &later), &later);
+    json_decref(written);
     keep_first(&status, error, documents_write(folder, DRAW_RUN, &later), &later);
     return status;
 }

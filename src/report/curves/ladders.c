@@ -1,0 +1,107 @@
+#include "report/curves/ladders.h"
+
+#include "report/point_settings.h"
+#include "report/report_json.h"
+#include "util/path.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const RUNG_NUMBERS[] = {"h",    "error",     "lower_quartile", "upper_quartile", "least",
+                                    "most", "error_low", "error_high",     "seconds",        NULL};
+
+bool is_ladder_table(const Table *table)
+{
+    return table->rows > 0 && table->width > 2 && strcmp(table->columns[0], "h") == 0 &&
+           word_index("floor", table->columns) >= 0;
+}
+
+json_t *ladder_value(const json_t *ladder, const char *key)
+{
+    json_t *value = json_object_get(json_object_get(ladder, "keys"), key);
+    return value ? json_incref(value)
+                 : setting_value(definition_at(json_object_get(ladder, "definition"), key));
+}
+
+double rung_number(const json_t *rung, const char *name)
+{
+    const json_t *number = json_object_get(rung, name);
+    return json_is_number(number) ? json_number_value(number) : (double)NAN;
+}
+
+// `error_column` has the error, whatever its name.
+static Status add_rung(const Sheet *sheet, size_t row, int error_column, json_t *rungs, Error *error)
+{
+    json_t *rung = json_pack("{s:b}", "floor", sheet_number(sheet, row, sheet_column(sheet, "floor")) > 0);
+    if (json_array_append_new(rungs, rung) != 0)
+        return OUT_OF_MEMORY(error);
+    for (const char *const *name = RUNG_NUMBERS; *name; name++) {
+        const int column = strcmp(*name, "error") == 0 ? error_column : sheet_column(sheet, *name);
+        const double value = sheet_number(sheet, row, column);
+        if (name == RUNG_NUMBERS ? !(value > 0 && isfinite(value))
+                                 : isnan(value) && *sheet_cell(sheet, row, column))
+            return FAIL(error, STATUS_BAD_INPUT, "row %zu has '%.40s' for %s", row,
+                        sheet_cell(sheet, row, column), *name);
+        json_object_set_new(rung, *name, json_real(value));
+    }
+    return STATUS_OK;
+}
+
+// The backends of a check share a file, which is the first of each one's files.
+static Status read_rungs(const char *folder, const json_t *result, json_t *rungs, Error *error)
+{
+    const char *file = json_string_value(json_array_get(json_object_get(result, "files"), 0));
+    if (!file || !ends_with(file, ".csv") ||
+        (!*string_at(result, "outcome") && isnan(metric_at(result, "order"))))
+        return STATUS_OK;
+    char stem[256];
+    FORMAT(stem, "%.*s", (int)(strlen(file) - strlen(".csv")), file);
+    if (!is_figure_stem(stem))
+        return STATUS_OK;
+    const Path path = path_in(folder, stem, ".csv");
+    Sheet sheet;
+    Status status = sheet_read(&sheet, path.text, error);
+    const bool is_ladder = sheet_column(&sheet, "h") == 1 && sheet_column(&sheet, "floor") > 2;
+    for (size_t row = 1; row < sheet.rows && is_ladder && status == STATUS_OK; row++)
+        if (strcmp(sheet_cell(&sheet, row, 0), string_at(result, "backend")) == 0 &&
+            (status = add_rung(&sheet, row, 2, rungs, error)) != STATUS_OK)
+            error_prefix(error, "%s", path.text);
+    sheet_free(&sheet);
+    return status;
+}
+
+static json_t *keys_of(const json_t *result, json_t *setting)
+{
+    const char *name = string_at(result, "experiment");
+    json_t *keys = json_pack("{s:s%, s:s}", "experiment", name, setting ? strcspn(name, "[") : strlen(name),
+                             "backend", string_at(result, "backend"));
+    json_object_update_missing(keys, setting);
+    return keys;
+}
+
+Status ladders_read(const char *folder, const json_t *report, const json_t *settings, json_t *ladders,
+                    json_t *unread, Error *error)
+{
+    json_t *definitions = json_object(), *entry;
+    size_t k;
+    int failed = 0;
+    json_array_foreach (json_object_get(report, "experiments"), k, entry)
+        json_object_set(definitions, string_at(entry, "name"), json_object_get(entry, "definition"));
+    json_array_foreach (json_object_get(report, "results"), k, entry) {
+        const char *name = string_at(entry, "experiment");
+        json_t *definition = json_object_get(definitions, name);
+        if (json_object_get(definition, "vary"))
+            continue;
+        json_t *rungs = json_array();
+        if (read_rungs(folder, entry, rungs, error) != STATUS_OK) {
+            json_array_clear(rungs);
+            failed |= json_array_append_new(unread, json_text(error->message));
+        }
+        failed |= json_array_append_new(ladders,
+                                        json_pack("{s:o, s:O, s:O?, s:o}", "keys",
+                                                  keys_of(entry, json_object_get(settings, name)), "result",
+                                                  entry, "definition", definition, "rungs", rungs));
+    }
+    json_decref(definitions);
+    return failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+}
