@@ -24,13 +24,15 @@ static void write_packings(void)
     scratch_file("own/files.yaml", WELL "particles: {file: [a.csv, b.csv, c.csv]}\n");
 }
 
+// orders.tex says once, at its foot, what all its rows share.
 static void assert_every_summary_says(const char *note, int rows)
 {
     assert_exit(0,
-                "cd results && for file in orders.csv orders.tex verdicts.csv verdicts.tex index.html "
+                "cd results && grep -F '%s' orders.tex && for file in orders.csv verdicts.csv verdicts.tex "
+                "index.html "
                 "report.json; do "
                 "[ $(grep -cF '%s' $file) -ge %d ] || { echo $file; exit 1; }; done",
-                note, rows);
+                note, note, rows);
 }
 
 TEST(nudges_of_one_packing_are_called_so)

@@ -172,8 +172,8 @@ TEST(tables_hold_the_numbers)
     assert_true(ends_with(scratch_text("tables/orders.csv"),
                           "\n[a]_&,convergence,opencl,-0.0001,-0.25,0.5,,stalled,pass,\n"));
     assert_contains(scratch_text("tables/verdicts.tex"),
-                    "\\textgreater{}= 1 \\\\\n\\addlinespace\n\\multicolumn{5}{@{}l@{}}{\\itshape =b} \\\\\n"
- "momentum & reference & fail & ");
+                    "\\textgreater{}= 1 \\\\\n\\addlinespace\n\\multicolumn{4}{@{}l@{}}{\\itshape =b} \\\\\n"
+                    "momentum & reference & fail & ");
 }
 
 TEST(a_long_table_breaks_across_pages_and_loses_no_row)
