@@ -20,7 +20,8 @@ static size_t kind_count;
 
 static bool is_drawn_elsewhere(const char *path)
 {
-    return strchr(path + strlen("plots/"), '/') || strcmp(path, "plots/faults.gp") == 0;
+    return strchr(path + strlen("plots/"), '/') ||
+           word_index(path, (const char *[]){"plots/faults.gp", "plots/curves.gp", NULL}) >= 0;
 }
 
 // Each script names its table's columns in a comment, so a new kind is tested without an edit here.

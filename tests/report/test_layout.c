@@ -4,10 +4,13 @@
 #include "report/samples.h"
 #include "report/svg_text.h"
 
+#include "report/curves/curves.h"
+#include "report/curves/ladders.h"
 #include "report/plots/gnuplot.h"
 #include "report/plots/pictures.h"
 #include "report/plots/plot_values.h"
 #include "report/plots/svg.h"
+#include "report/report_json.h"
 #include "support/program.h"
 #include "util/path.h"
 
@@ -153,6 +156,32 @@ static void add_every_kind(Report *report, const Units *units)
     assert_ok(report_add_experiment(report, &record, &error), &error);
 }
 
+// Each ladder of `convergence` stands for six points of a sweep over two keys.
+static void add_curves(const char *folder, const Units *units)
+{
+    Error error;
+    json_t *report = json_load_file(path_in(folder, "report", ".json").text, 0, NULL), *ladder;
+    json_t *all = json_array(), *unread = json_array(), *chosen = json_array(),
+           *points = sample_points(units);
+    assert_ok(ladders_read(folder, report, NULL, all, unread, &error), &error);
+    size_t k;
+    json_array_foreach (all, k, ladder) {
+        const json_t *result = ladder_result(ladder);
+        if (strcmp(string_at(result, "experiment"), units->name) != 0 ||
+            strcmp(string_at(result, "check"), "convergence") != 0)
+            continue;
+        for (size_t n = 0; n < 6; n++) {
+            json_t *point = json_deep_copy(ladder), *keys = json_object_get(point, "keys");
+            json_object_update(keys, json_array_get(points, n % 3));
+            json_object_set_new(keys, "parameters.adhesion", json_real(units->size * (n < 3 ? 1.25 : 2.5)));
+            json_array_append_new(chosen, point);
+        }
+    }
+    assert_int_equal(json_array_size(chosen), 12);
+    assert_ok(curves_save(folder, path_in(units->name, "curves", "").text, chosen, NULL, &error), &error);
+    json_decref(json_pack("[ooooo]", report, all, unread, chosen, points));
+}
+
 static void judge(const char *path, const char *name, bool has_axes, Text *faults)
 {
     static Picture picture;
@@ -164,7 +193,7 @@ static void draw_and_judge(const char *folder, double width, Text *faults)
 {
     glob_t found = {0};
     assert_int_equal(glob(path_in(folder, "*/*", ".gp").text, 0, NULL, &found), 0);
-    assert_int_equal(found.gl_pathc, kind_count * COUNT_OF(UNITS));
+    assert_int_equal(found.gl_pathc, (kind_count + 1) * COUNT_OF(UNITS));
     char settings[64];
     FORMAT(settings, "asked_width = %.1f; asked_formats = 'svg'; ", width);
     for (char **path = found.gl_pathv; *path; path++) {
@@ -188,6 +217,8 @@ TEST(no_text_overlaps_or_is_cut_and_each_axis_has_a_scale)
     for (size_t k = 0; k < COUNT_OF(UNITS); k++)
         add_every_kind(&report, &UNITS[k]);
     save_and_free(&report, "layout");
+    for (size_t k = 0; k < COUNT_OF(UNITS); k++)
+        add_curves(scratch_path("layout"), &UNITS[k]);
     Text faults = {0};
     draw_and_judge(scratch_path("layout"), 3.4, &faults);
     draw_and_judge(scratch_path("layout"), 7, &faults);
