@@ -163,8 +163,11 @@ static void add_curves(const char *folder, const Units *units)
     json_t *report = json_load_file(path_in(folder, "report", ".json").text, 0, NULL), *ladder;
     json_t *all = json_array(), *unread = json_array(), *chosen = json_array(),
            *points = sample_points(units);
-    assert_ok(ladders_read(folder, report, NULL, all, unread, &error), &error);
     size_t k;
+    json_t *record;
+    json_array_foreach (json_object_get(report, "experiments"), k, record)
+        json_object_del(json_object_get(record, "definition"), "vary");
+    assert_ok(ladders_read(folder, report, NULL, all, unread, &error), &error);
     json_array_foreach (all, k, ladder) {
         const json_t *result = ladder_result(ladder);
         if (strcmp(string_at(result, "experiment"), units->name) != 0 ||
