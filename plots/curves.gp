@@ -12,9 +12,10 @@ array mean_log[panels * curves]
 do for [n = 1:panels * curves] { rungs_of[n] = 0; mean_log[n] = 0 }
 x_least = 1e300; x_most = 0; saw_floor = 0
 shown(v) = finite(v) && v > 0
+is_marked(unused) = cell(abscissa eq 'seconds' ? 'scaled' : 'floor') > 0
 see_spread(v) = shown(v) ? see(v) : 0
 see_rung(n, x, y) = (see(y), see_spread(cell(lower_column)), see_spread(cell(upper_column)), \
-    x_least = lesser(x_least, x), x_most = greater(x_most, x), saw_floor = saw_floor || cell('floor') > 0, \
+    x_least = lesser(x_least, x), x_most = greater(x_most, x), saw_floor = saw_floor || is_marked(0), \
     shown(y) ? (rungs_of[n] = rungs_of[n] + 1, mean_log[n] = mean_log[n] + (log(y) - mean_log[n]) / rungs_of[n]) : 0)
 stats data using (cell('panel') > 0 && shown(cell(abscissa)) ? \
                   see_rung(ladder(int(cell('panel')), int(cell('curve'))), cell(abscissa), cell('error')) : 0, 0) nooutput
@@ -114,7 +115,8 @@ head = panels > 1 ? 0.21 + 0.12 * finding_lines : 0.02
 array footnotes[|remark| + 1]
 footnote_count = 0
 do for [k = 1:|remark| + 1] {
-    text = k <= |remark| ? remark[k] : saw_floor ? '× at the floor, not fitted' : ''
+    text = k <= |remark| ? remark[k] : !saw_floor ? '' : \
+           abscissa eq 'seconds' ? '× time scaled from a longer run' : '× at the floor, not fitted'
     joined = footnote_count > 0 ? footnotes[footnote_count].'; '.text : ''
     if (text ne '' && joined ne '' && small * text_width(joined) < width - 0.2) { footnotes[footnote_count] = joined } \
     else { if (text ne '') { footnote_count = footnote_count + 1; footnotes[footnote_count] = text } }
@@ -209,7 +211,7 @@ load 'common/log_axis.gp'
                  with vectors nohead linecolor rgb hue(c) linewidth 0.8 dashtype solid, \
              for [c = 1:curves] data using (x_of(c)):(shown(cell('error')) ? cell('error') : NaN) with lines linestyle c, \
              for [c = 1:curves] data using (x_of(c)):(place(cell('error'))) with points linestyle c, \
-             for [c = 1:curves * saw_floor] data using (x_of(c)):(cell('floor') > 0 ? place(cell('error')) : NaN) \
+             for [c = 1:curves * saw_floor] data using (x_of(c)):(is_marked(0) ? place(cell('error')) : NaN) \
                  with points linecolor rgb ink pointtype 2 pointsize 0.8 linewidth 0.6, \
              '+' using (x_least):(place(least)) every ::0::0 with points pointtype -1
     }

@@ -14,7 +14,7 @@ panels = 0
 do for [p in (verdict[results] eq 'pass' ? 'stiffness damping friction' : properties)] {
     do for [s = 0:words(specimens) - 1] {
         found = 0
-        stats data using (found = found || (cell('specimen') == s && finite(cell(p))), 0) nooutput
+        stats data using (found = found || (coded('specimen', specimens) == s && finite(cell(p))), 0) nooutput
         if (found) { panels = panels + 1; panel_specimen[panels] = s; panel_property[panels] = p }
     }
 }
@@ -24,9 +24,9 @@ array counts[3]
 array kinds[3]
 do for [c = 1:3] { counts[c] = NaN; kinds[c] = NaN }
 curves = 0
-curve_of_row(unused) = sum [c = 1:curves] (cell('iterations') == counts[c] && cell('sweep') == kinds[c] ? c : 0)
-add_curve(unused) = (curves = curves + 1, counts[curves] = cell('iterations'), kinds[curves] = cell('sweep'))
-stats data using (curves < 3 && finite(cell('iterations') + cell('sweep')) && curve_of_row(0) == 0 ? \
+curve_of_row(unused) = sum [c = 1:curves] (cell('iterations') == counts[c] && coded('sweep', sweeps) == kinds[c] ? c : 0)
+add_curve(unused) = (curves = curves + 1, counts[curves] = cell('iterations'), kinds[curves] = coded('sweep', sweeps))
+stats data using (curves < 3 && finite(cell('iterations') + coded('sweep', sweeps)) && curve_of_row(0) == 0 ? \
                   add_curve(0) : 0, 0) nooutput
 curve_name(c) = sprintf('%.0f iteration%s, %s', counts[c], counts[c] == 1 ? '' : 's', \
                         word(sweeps, int(lesser(greater(kinds[c], 0), 2)) + 1))
@@ -43,7 +43,7 @@ panel_width = width / columns - 0.6
 panel_height = row_height - 0.6
 gray(k) = 0x111111 * (12 - 3 * ((k - 1) % 3))
 keyed(n, label) = n == 1 ? entry[label] : ''
-in_panel(unused) = cell('specimen') == s && cell('h') > 0 && finite(cell(p))
+in_panel(unused) = coded('specimen', specimens) == s && cell('h') > 0 && finite(cell(p))
 # A float solver may be asked for less friction than the reference, whose curve is then left out.
 is_shown(unused) = in_panel(0) && (p ne 'friction' || cell('friction_asked') == asked)
 delivered(k, c) = is_shown(0) && result_of_row(0) == k && curve_of_row(0) == c ? cell(p) : NaN

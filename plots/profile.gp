@@ -8,7 +8,7 @@ array has_curve[3] = [0, 0, 0]
 array low[2] = [1e300, 1e300]
 array high[2] = [-1e300, -1e300]
 see(a, v) = finite(v) ? (low[a] = lesser(low[a], v), high[a] = greater(high[a], v)) : 0
-numbered(name) = 1 + (cell(name) >= 1) + (cell(name) >= 2)
+numbered(name) = 1 + (coded(name, 'x y z') >= 1) + (coded(name, 'x y z') >= 2)
 read_row(c) = (along[c] = numbered('axis'), has_curve[c] = has_curve[c] || !finite(cell('given')), \
                see(1, cell('position')), see(2, cell('computed')), see(2, cell('given')))
 stats data using (read_row(numbered('component')), 0) nooutput

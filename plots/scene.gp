@@ -16,7 +16,7 @@ if (color_by ne 'speed') { stats data using (cell(color_by)) name 'TYPE' nooutpu
 # K is the shape. (DX, DY, DZ) leads to a line's other end or a face's second corner, and (EX, EY, EZ) to its third.
 array K[rows]; array DX[rows]; array DY[rows]; array DZ[rows]; array EX[rows]; array EY[rows]; array EZ[rows]
 coarsened = 0
-read_shape(i) = (K[i] = int(column('shape')), coarsened = column('coarsened') > 0, \
+read_shape(i) = (K[i] = int(coded('shape', 'disc sphere line face walls')), coarsened = column('coarsened') > 0, \
     DX[i] = cell('dx'), DY[i] = cell('dy'), DZ[i] = cell('dz'), EX[i] = cell('ex'), EY[i] = cell('ey'), EZ[i] = cell('ez'), \
     K[i] > 0 ? include(X[i] + DX[i], Y[i] + DY[i], Z[i] + DZ[i], 0) + include(X[i] + EX[i], Y[i] + EY[i], Z[i] + EZ[i], 0) : 0)
 most_panels = 4

@@ -45,6 +45,10 @@ set datafile columnheaders
 # An empty cell is NaN. Read with column() alone, it would make gnuplot 6 drop the whole row.
 cell(name) = strcol(name) eq '' ? NaN : column(name)
 
+# The place of a cell's word in a list, from 0. Folders of version 0.1.0 have that number in its place.
+place_of(text, list) = sum [coded_n = 1:words(list)] (word(list, coded_n) eq text ? coded_n : 0)
+coded(name, list) = (coded_place = int(place_of(strcol(name), list)), coded_place > 0 ? coded_place - 1 : cell(name))
+
 # An array is plotted as plain lines, so a script that plots one runs this first.
 from_arrays = 'set datafile separator whitespace; set datafile nocolumnheaders'
 

@@ -62,7 +62,7 @@ static int load(Pbdcheck *check, const char *folder, FILE *summary)
     print_verdicts(check, summary);
     bool has_external = false;
     for (size_t k = 0; k < report->result_count; k++)
-        has_external |= strcmp(report->results[k].backend, "external") == 0;
+        has_external |= is_users_backend(report->results[k].backend);
     status = report_count(report, VERDICT_ERROR) > 0
                  ? FAIL(&error, STATUS_CANNOT_RUN, "some checks could not run")
                  : report_require_verdict(report, has_external, &error);

@@ -21,11 +21,11 @@ typedef struct {
     const char *const *operands;
     size_t operand_count;
     BackendChoice backends;
-    Repeated assignments;
+    Repeated assignments, backend_names, solver_commands, curves, panels, only, labels;
     Overrides overrides; // has those too
     FigureStyle style;
     AuditWords audit;
-    const char *out, *baseline, *box, *periodic, *open, *tilt, *shear, *shard, *solver_id;
+    const char *out, *baseline, *box, *periodic, *open, *tilt, *shear, *shard, *solver_id, *check, *title;
     double cutoff, tolerance, velocity_tolerance; // the first and last are NaN unless given
     double seconds;
     long every, sweep, side;
@@ -53,7 +53,7 @@ typedef struct {
 
 extern const Command verify_command, hunt_command, merge_command, run_command, neighbors_command,
     compare_command, order_command, faults_command, bench_command, figures_command, animate_command,
-    devices_command, list_command, export_command, audit_command;
+    devices_command, list_command, export_command, audit_command, overlay_command;
 
 // `argv` starts at the command's name. The arguments' arrays belong to the pool.
 Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool, Arguments *arguments,
@@ -64,6 +64,10 @@ void print_command_help(const Command *command);
 // input. Free and close both even if this fails.
 Status load_single_study(const char *command, const Arguments *arguments, Suite *suite,
                          Destination **destination, Error *error);
+
+// Draws ladders, as tools/overlay.h gathers them, with the options of `overlay`. `news` is told of each
+// figure.
+Status draw_ladders(const Arguments *arguments, const json_t *ladders, FILE *news, Error *error);
 
 // Reads the BOX_OPTIONS into a zeroed amendment.
 Status read_box_options(const Arguments *arguments, BoxAmendment *amendment, Error *error);

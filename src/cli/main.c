@@ -10,9 +10,9 @@
 #include <string.h>
 
 static const Command *const COMMANDS[] = {
-    &verify_command,    &hunt_command,    &merge_command,   &audit_command,  &run_command,
-    &neighbors_command, &compare_command, &order_command,   &faults_command, &bench_command,
-    &figures_command,   &animate_command, &devices_command, &list_command,   &export_command};
+    &verify_command,  &hunt_command,    &merge_command,  &audit_command, &run_command,     &neighbors_command,
+    &compare_command, &order_command,   &faults_command, &bench_command, &figures_command, &overlay_command,
+    &animate_command, &devices_command, &list_command,   &export_command};
 
 static void print_help(FILE *stream)
 {

@@ -63,10 +63,25 @@ static Status read_seed(const Option *option, const char *text, void *target, Er
     return read_whole(option, text, true, &overrides->seed, error);
 }
 
-static Status add_assignment(const Option *option, const char *text, void *target, Error *error)
+static Status add_text(const Option *option, const char *text, void *target, Error *error)
 {
-    Repeated *assignments = target;
-    return keep_text(option, text, &assignments->items[assignments->count++], error);
+    Repeated *texts = target;
+    return keep_text(option, text, &texts->items[texts->count++], error);
+}
+
+// Only `verify` takes more than the last.
+static Status add_backend(const Option *option, const char *text, void *target, Error *error)
+{
+    Arguments *arguments = target;
+    arguments->backends.backend = text;
+    return add_text(option, text, &arguments->backend_names, error);
+}
+
+static Status add_solver(const Option *option, const char *text, void *target, Error *error)
+{
+    Arguments *arguments = target;
+    arguments->backends.solver_command = text;
+    return add_text(option, text, &arguments->solver_commands, error);
 }
 
 static Status read_precision(const Option *option, const char *text, void *target, Error *error)
@@ -96,7 +111,8 @@ static Status read_plots(const Option *option, const char *text, void *target, E
 
 #define AT(member) offsetof(Arguments, member)
 const Option OPTIONS[] = {
-    {"out", "DIR", "where results go [results]", keep_text, AT(out)},
+    {"out", "DIR", "where results go [results; for overlay, overlay; order draws only if given]", keep_text,
+     AT(out)},
     {"output", "FILE", "for run .csv, .xyz, .vtu, .pvd or .vtk; for animate .gif, .mp4, .html or .pdf",
      keep_text, AT(out)},
     {"every", "K", "also write every Kth step", read_count, AT(every)},
@@ -125,13 +141,14 @@ const Option OPTIONS[] = {
     {"tolerance", "D", "the largest distance that passes [0]", read_from_zero, AT(tolerance)},
     {"velocity-tolerance", "V", "the same for velocities [not judged]", read_from_zero,
      AT(velocity_tolerance)},
-    {"backend", "NAME", "reference, opencl, or external with --solver", keep_text, AT(backends.backend)},
+    {"backend", "NAME", "reference, opencl, or external with --solver; verify takes several", add_backend, 0},
     {"device", "WHICH", "gpu, cpu, an index or part of a name [a GPU if there is one]", keep_text,
      AT(backends.device)},
     {"precision", "KIND", "of the kernels: single, compensated for two-float sums, or double [single]",
      read_precision, AT(backends)},
     {"kernels", "DIR", "kernel files that replace the built-in ones", keep_text, AT(backends.kernels.folder)},
-    {"solver", "'COMMAND'", "your own solver, in place of OpenCL", keep_text, AT(backends.solver_command)},
+    {"solver", "'COMMAND'", "your own solver, in place of OpenCL; verify takes several, as 'NAME: COMMAND'",
+     add_solver, 0},
     {"timeout", "SECONDS", "the limit on each call of your solver [300]", read_positive,
      AT(backends.timeout)},
     {"time", "SECONDS",
@@ -141,7 +158,7 @@ const Option OPTIONS[] = {
      keep_text, AT(solver_id)},
     {"no-cache", NULL, "compute everything, and keep nothing for a rerun", set_flag, AT(no_cache)},
     {"shard", "K/N", "do the Kth of N parts, for `merge` to put together", keep_text, AT(shard)},
-    {"set", "KEY=VALUE", "change an experiment, as in time.step=2^-12; may be repeated", add_assignment,
+    {"set", "KEY=VALUE", "change an experiment, as in time.step=2^-12; may be repeated", add_text,
      AT(assignments)},
     {"seed", "N", "the seed of every random scene", read_seed, AT(overrides)},
     {"baseline", "FILE", "show what got worse since this report.json", keep_text, AT(baseline)},
@@ -149,6 +166,13 @@ const Option OPTIONS[] = {
      AT(fail_fast)},
     {"first-catch", NULL, "leave each fault once it is caught as its file asks; writes no matrix", set_flag,
      AT(first_catch)},
+    {"check", "NAME", "draw only this check's ladders", keep_text, AT(check)},
+    {"curves", "KEY", "a key whose values get a curve each; may be repeated", add_text, AT(curves)},
+    {"panels", "KEY", "a key whose values get a panel each, or none; may be repeated", add_text, AT(panels)},
+    {"only", "KEY=VALUE", "draw only such ladders; may be repeated", add_text, AT(only)},
+    {"label", "'NAME: TEXT'", "what to call a key, a value, h or error; may be repeated", add_text,
+     AT(labels)},
+    {"title", "TEXT", "of the figure, or none [the experiment's name]", keep_text, AT(title)},
     {"no-figures", NULL, "write tables and scripts, but draw nothing", set_flag, AT(no_figures)},
     {"latex", NULL, "also draw each figure with labels that LaTeX typesets", set_flag, AT(style.latex)},
     {"width", "WIDTH", "of a figure: single or double column, or inches [single]", read_width, AT(style)},

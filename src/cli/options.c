@@ -61,10 +61,14 @@ static Status reject_option(const Command *command, int problem, const char *wor
 }
 
 // `given` has the last value of each option so far, "" for a flag, and NULL for one that was not given.
-static void note_repeat(const char **given, const Option *option, const char *value)
+static void note_repeat(const Command *command, const char **given, const Option *option, const char *value)
 {
     const char **earlier = &given[option - OPTIONS];
-    if (*earlier && strcmp(*earlier, value) != 0 && strcmp(option->name, "set") != 0) {
+    const bool adds =
+        word_index(option->name, (const char *[]){"set", "curves", "panels", "only", "label", NULL}) >= 0 ||
+        (command == &verify_command &&
+         word_index(option->name, (const char *[]){"backend", "solver", NULL}) >= 0);
+    if (*earlier && strcmp(*earlier, value) != 0 && !adds) {
         Error remark;
         error_set(&remark, "warning: --%s %s is not used, since --%s comes again", option->name, *earlier,
                   option->name);
@@ -120,7 +124,7 @@ static Status read_options(const Command *command, int argc, char **argv, Argume
             return FAIL(error, STATUS_BAD_INPUT, "--%s needs %s, not an empty word", option->name,
                         option->value);
         TRY(option->read(option, optarg, (char *)arguments + option->offset, error));
-        note_repeat(given, option, option->value ? optarg : "");
+        note_repeat(command, given, option, option->value ? optarg : "");
     }
     note_unused(given);
     return STATUS_OK;
@@ -129,11 +133,14 @@ static Status read_options(const Command *command, int argc, char **argv, Argume
 Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool, Arguments *arguments,
                        Error *error)
 {
-    *arguments = (Arguments){.backends.timeout = 300,
-                             .assignments.items = POOL_NEW(pool, const char *, (size_t)argc),
-                             .cutoff = (double)NAN,
-                             .velocity_tolerance = (double)NAN};
-    if (!arguments->assignments.items)
+    *arguments =
+        (Arguments){.backends.timeout = 300, .cutoff = (double)NAN, .velocity_tolerance = (double)NAN};
+    Repeated *const lists[] = {
+        &arguments->assignments, &arguments->backend_names, &arguments->solver_commands, &arguments->curves,
+        &arguments->panels,      &arguments->only,          &arguments->labels};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        lists[k]->items = POOL_NEW(pool, const char *, (size_t)argc);
+    if (pool->failed)
         return OUT_OF_MEMORY(error);
     TRY(read_options(command, argc, argv, arguments, error));
     arguments->overrides.assignments = arguments->assignments.items;

@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 #include "experiment/settings.h"
 #include "report/escape.h"
+#include "tools/overlay.h"
 
 #include <math.h>
 
@@ -65,12 +66,30 @@ static int severity(const RefinementFinding *finding)
     return finding->verdict == VERDICT_FAIL ? 2 : finding->verdict == VERDICT_SKIP;
 }
 
+static Status draw(const Arguments *arguments, const RefinementFile *file, const RefinementFinding *findings,
+                   Error *error)
+{
+    json_t *ladders = json_array();
+    Status status = overlay_add_table(ladders, arguments->operands[0], file, findings, error);
+    fflush(stdout);
+    if (status == STATUS_OK)
+        status = draw_ladders(arguments, ladders, arguments->json ? stderr : stdout, error);
+    json_decref(ladders);
+    return status;
+}
+
 static int order(const Arguments *arguments)
 {
     static RefinementFile file;
     static RefinementFinding findings[COUNT_OF(file.columns)];
     Error error;
-    Status status = refinement_file_read(arguments->operands[0], &file, &error);
+    const FigureStyle *style = &arguments->style;
+    const bool asks_for_figure =
+        style->latex || style->width > 0 || style->plots || arguments->title || arguments->labels.count > 0;
+    Status status =
+        asks_for_figure && !arguments->out
+            ? FAIL(&error, STATUS_BAD_INPUT, "the options of a figure need --out DIR, where it goes")
+            : refinement_file_read(arguments->operands[0], &file, &error);
     if (status != STATUS_OK)
         return conclude(status, &error);
     write_warnings(stderr, &file.warnings);
@@ -85,7 +104,11 @@ static int order(const Arguments *arguments)
         fputs(k > 0 ? "\n" : "", stdout);
         print_text(&file.columns[k], &findings[k]);
     }
-    if (findings[worst].verdict == VERDICT_SKIP)
+    if (status == STATUS_OK && arguments->out)
+        status = draw(arguments, &file, findings, &error);
+    if (status != STATUS_OK && findings[worst].verdict == VERDICT_FAIL)
+        notice(error.message);
+    if (status == STATUS_OK && findings[worst].verdict == VERDICT_SKIP)
         status = FAIL(&error, STATUS_CANNOT_RUN, "the column '%s' does not show whether it converges",
                       file.columns[worst].name);
     return findings[worst].verdict == VERDICT_FAIL ? EXIT_CHECK_FAILED : conclude(status, &error);
@@ -97,6 +120,6 @@ const Command order_command = {
     .summary = "Gives the order, limit and GCI of an h,value or h,error table from any code.",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = TAKES("json"),
+    .options = TAKES("json", "out", "label", "title", FIGURE_OPTIONS),
     .run = order,
 };

@@ -9,6 +9,7 @@
 #include "study/claims/own_scheme.h"
 #include "study/conclusion.h"
 #include "study/generated/coverage.h"
+#include "study/lineup.h"
 #include "study/run_output.h"
 #include "util/files.h"
 
@@ -55,19 +56,25 @@ static void announce_failure(const Result *result)
     notice_over_progress(line.message);
 }
 
-static Status run_suite(Findings *findings, Suite *suite, Error *error)
+static Status open_output(Findings *findings, Suite *suite, const BackendChoice *choice, Error *error)
+{
+    suite_write_warnings(stderr, suite);
+    TRY(run_output_open(&findings->output, suite, choice, error));
+    if (!findings->arguments->no_cache)
+        cache_open(&findings->cache, path_in(findings->folder, CACHE_FOLDER, "").text);
+    return STATUS_OK;
+}
+
+static Status run_suite(Findings *findings, Suite *suite, const BackendChoice *choice, Report *report,
+                        Error *error)
 {
     const Arguments *arguments = findings->arguments;
     const Path cache_folder = path_in(findings->folder, CACHE_FOLDER, "");
-    suite_write_warnings(stderr, suite);
-    TRY(run_output_open(&findings->output, suite, &arguments->backends, error));
-    if (!arguments->no_cache)
-        cache_open(&findings->cache, cache_folder.text);
     ProgressLine line;
-    const VerifyRequest request = {.backends = arguments->backends,
+    const VerifyRequest request = {.backends = *choice,
                                    .folder = findings->folder,
                                    .program = arguments->program,
-                                   .take_snapshots = true,
+                                   .take_snapshots = findings->report.experiment_count == 0,
                                    .fail_fast = arguments->fail_fast,
                                    .progress = progress_line_start(&line),
                                    .announce_failure = announce_failure,
@@ -75,26 +82,64 @@ static Status run_suite(Findings *findings, Suite *suite, Error *error)
                                    .solver_id = arguments->solver_id,
                                    .generated_seconds = arguments->seconds,
                                    .shard = findings->shard};
-    const Status status = verify_suite(suite, &request, &findings->report, error);
+    const Status status = verify_suite(suite, &request, report, error);
     progress_line_clear(&line);
     // Kernels that do not build are bad input, but also a solver that cannot start.
-    if (status == STATUS_BAD_INPUT && arguments->backends.kernels.folder)
+    if (status == STATUS_BAD_INPUT && choice->kernels.folder)
         run_output_save_failure(&findings->output, error);
     if (status == STATUS_OK && request.cache)
         cache_prune(cache_folder.text, MOST_CACHE_BYTES);
     return status;
 }
 
+// What a suite has depends on the solver's claims. All are loaded first, so that a solver that cannot start
+// is found before any work is done.
+static Status run_lineup(Findings *findings, const Lineup *lineup, Suite *suites, Error *error)
+{
+    const Arguments *arguments = findings->arguments;
+    if (lineup->count > 1 && (arguments->shard || arguments->operand_count == 0))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "several solvers need named experiments, and do not go with --shard; run each by itself, "
+                    "and draw them together with `pbdcheck overlay`");
+    Overrides overrides[MOST_SOLVERS];
+    for (size_t k = 0; k < lineup->count; k++) {
+        overrides[k] = arguments->overrides;
+        overrides[k].solver = choice_claim_source(&lineup->choices[k]);
+        TRY(suite_load(&suites[k], arguments->operands, arguments->operand_count, &overrides[k], error));
+        findings->other_asked_for |= choice_implies_other(&lineup->choices[k]);
+    }
+    TRY(open_output(findings, suites, lineup->choices, error));
+    for (size_t k = 1; k < lineup->count; k++)
+        TRY(run_output_open(&findings->output, NULL, &lineup->choices[k], error));
+    const Report *whole = &findings->report;
+    for (size_t k = 0; k < lineup->count; k++) {
+        Report part = {0};
+        Status status = run_suite(findings, &suites[k], &lineup->choices[k], &part, error);
+        if (status == STATUS_OK)
+            status = lineup_join(lineup, k, &part, &findings->report, error);
+        report_free(&part);
+        if (status != STATUS_OK ||
+            (arguments->fail_fast &&
+             report_count(whole, VERDICT_FAIL) + report_count(whole, VERDICT_ERROR) > 0))
+            return status;
+    }
+    return STATUS_OK;
+}
+
 static Status run_checks(Findings *findings, Error *error)
 {
     const Arguments *arguments = findings->arguments;
     TRY(read_options(findings, error));
-    Suite suite;
-    Status status =
-        suite_load(&suite, arguments->operands, arguments->operand_count, &arguments->overrides, error);
+    Lineup lineup;
+    Suite suites[MOST_SOLVERS] = {0};
+    Status status = lineup_open(&lineup, &arguments->backends, arguments->backend_names.items,
+                                arguments->backend_names.count, arguments->solver_commands.items,
+                                arguments->solver_commands.count, error);
     if (status == STATUS_OK)
-        status = run_suite(findings, &suite, error);
-    suite_free(&suite);
+        status = run_lineup(findings, &lineup, suites, error);
+    for (size_t k = 0; k < MOST_SOLVERS; k++)
+        suite_free(&suites[k]);
+    lineup_close(&lineup);
     return status;
 }
 
@@ -107,8 +152,10 @@ static Status run_hunt(Findings *findings, Error *error)
     if (status == STATUS_OK) {
         printf("Hunting for %g s with --seed %ld\n", arguments->seconds, arguments->overrides.seed);
         fflush(stdout);
-        status = run_suite(findings, &suite, error);
+        status = open_output(findings, &suite, &arguments->backends, error);
     }
+    if (status == STATUS_OK)
+        status = run_suite(findings, &suite, &arguments->backends, &findings->report, error);
     suite_free(&suite);
     return status;
 }

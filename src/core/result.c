@@ -124,3 +124,8 @@ Note result_note(const Result *result)
 {
     return note_of_metrics(result_metric(result, "self_convergence"), result_metric(result, "one_packing"));
 }
+
+bool is_users_backend(const char *backend)
+{
+    return word_index(backend, (const char *[]){"reference", "opencl", "all", "", NULL}) < 0;
+}

@@ -38,7 +38,7 @@ typedef struct {
 enum { MAX_METRICS = 48, MAX_NAME = 128 };
 
 typedef struct {
-    char experiment[MAX_NAME], check[32], backend[16];
+    char experiment[MAX_NAME], check[32], backend[32];
     Verdict verdict;
     bool not_offered; // a skip because the solver lacks the model, or what the case or the check needs
     bool unanswered;  // a skip that leaves open a question that was asked
@@ -73,6 +73,9 @@ typedef struct {
 } Note;
 Note note_of_metrics(double self_convergence, double one_packing);
 Note result_note(const Result *result);
+
+// Whether a result's backend is a solver of the user's, which may have any name.
+bool is_users_backend(const char *backend);
 
 static inline bool has_verdict(const Result *result)
 {

@@ -4,6 +4,7 @@
 #include "experiment/settings.h"
 #include "opencl/opencl.h"
 #include "reference/reference.h"
+#include "solvers/command_words.h"
 #include "solvers/external.h"
 
 #include <inttypes.h>
@@ -20,6 +21,11 @@ static Status read_choice(const BackendChoice *choice, int *only, Error *error)
 {
     static const char *const NAMES[] = {"reference", "opencl", "external", NULL};
     *only = choice->backend ? word_index(choice->backend, NAMES) : -1;
+    SolverName name = {""};
+    if (choice->solver_command)
+        TRY(command_name(choice->solver_command, &name, error));
+    if (choice->backend && strcmp(choice->backend, name.text) == 0)
+        *only = BACKEND_EXTERNAL;
     if (choice->backend && *only < 0) {
         describe_unknown(error, "backend", choice->backend, NAMES);
         return STATUS_BAD_INPUT;
@@ -27,7 +33,8 @@ static Status read_choice(const BackendChoice *choice, int *only, Error *error)
     const bool opencl_options = choice_implies_opencl(choice);
     if (choice->solver_command && (opencl_options || (*only >= 0 && *only != BACKEND_EXTERNAL)))
         return FAIL(error, STATUS_BAD_INPUT,
-                    "--solver does not go with --device, --kernels, --precision or another --backend");
+                    "--solver does not go with --device, --kernels, --precision or another --backend; only "
+                    "`verify` takes both, with --backend opencl");
     if (*only == BACKEND_EXTERNAL && !choice->solver_command)
         return FAIL(error, STATUS_BAD_INPUT, "--backend external needs --solver 'COMMAND'");
     if (*only == BACKEND_REFERENCE && opencl_options)
@@ -62,7 +69,7 @@ Status backends_open(Backends *backends, const BackendChoice *choice, bool both,
     }
     int only;
     TRY(read_choice(choice, &only, error));
-    backends->judges_reference = only <= BACKEND_REFERENCE;
+    backends->judges_reference = only <= BACKEND_REFERENCE || choice->with_reference;
     const bool other_asked_for = only == BACKEND_OPENCL || choice_implies_other(choice);
     if (choice->program && *choice->program) {
         backends->other = *choice->program;

@@ -12,6 +12,7 @@ typedef struct {
     const char *backend, *device, *precision, *solver_command; // each NULL unless given
     KernelSource kernels;
     double timeout;
+    bool with_reference; // it is judged too, though `backend` names another
     // A user's functions, from the C API; borrowed. Nothing identifies their code, so no run may be cached.
     // They are called one at a time, and only on the thread that started the work.
     Solver *callbacks;

@@ -20,6 +20,7 @@ enum { MOST_TIMEOUTS = 4 };
 
 typedef struct {
     Solver solver;
+    SolverName name;
     Pool pool;
     const char **words;
     size_t word_count;
@@ -226,9 +227,11 @@ Status external_solver_create(const char *command, double timeout, Solver **solv
         return OUT_OF_MEMORY(error);
     // One call at a time: the program may keep files of its own, or hold a whole GPU.
     external->solver =
-        (Solver){"external", 0, run_case, NULL, find_pairs, .destroy = destroy, .from_user = true};
+        (Solver){external->name.text, 0, run_case, NULL, find_pairs, .destroy = destroy, .from_user = true};
     external->timeout = timeout;
-    Status status = command_split(command, &external->pool, &external->words, &external->word_count, error);
+    Status status = command_name(command, &external->name, error);
+    if (status == STATUS_OK)
+        status = command_split(command, &external->pool, &external->words, &external->word_count, error);
     if (status == STATUS_OK)
         status = ask_description(external, error);
     if (status == STATUS_OK)

@@ -191,7 +191,7 @@ static void take_grid_snapshots(Table *table, Solver *solver, const Case *setup)
 void snapshots_take(Table *table, Solver *solver, const Case *setup)
 {
 #define OF_DISCS "time", "id", "x", "y", "z", "radius", "speed", "fixed", "driven", "snapshot"
-#define OF_SHAPES "shape", "dx", "dy", "dz", "ex", "ey", "ez", "coarsened"
+#define OF_SHAPES "shape:disc,sphere,line,face,walls", "dx", "dy", "dz", "ex", "ey", "ez", "coarsened"
     static const char *const COLUMNS[] = {OF_DISCS, NULL};
     static const char *const WITH_SHAPES[] = {OF_DISCS, OF_SHAPES, NULL};
     static const char *const WITH_TYPES[] = {OF_DISCS, OF_SHAPES, "type", NULL};

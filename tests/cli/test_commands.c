@@ -54,7 +54,7 @@ TEST(a_wrong_command_line_exits_2_with_the_cause)
         {"verify pair.yaml --backend cuda", "unknown backend 'cuda'"},
         {"verify pair.yaml --backend external", "needs --solver"},
         {"verify pair.yaml --backend reference --device cpu", "do not go with"},
-        {"verify pair.yaml --backend opencl --solver true", "does not go with"},
+        {"verify pair.yaml --device cpu --solver true", "does not go with"},
         {"verify pair.yaml --solver \"a 'b\"", "unclosed quote"},
         {"verify pair.yaml --timeout 0", "positive number"},
         {"verify pair.yaml --kernels nowhere", "no kernel files"},

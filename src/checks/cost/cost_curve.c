@@ -59,6 +59,25 @@ Status cost_prepare(const Trial *trial, Result *result, Error *error)
                                                   : answer_too_unsure(uncertainty, o->tight, result, error);
 }
 
+// A dense packing has a few evaluations per particle and step, and a program of the user's may be slow.
+double solver_work(const Case *setup, long steps)
+{
+    return 16 * (double)setup->particles.count * (double)steps;
+}
+
+// Elapsed time, since the solver may work in another process, on several cores or on a device.
+static Status timed_call(const Trial *trial, const Run *run, CostPoint *point, Effort *effort, Error *error)
+{
+    effort->evaluations = (double)NAN;
+    effort->work = solver_work(&run->setup, run->setup.steps);
+    if (effort_is_spent(effort))
+        return STATUS_UNSUPPORTED;
+    const double before = seconds_now();
+    const Status status = trial_run(trial, &run->setup, run->every, run->sink, error);
+    point->cost[COST_SECONDS] = fmin(point->cost[COST_SECONDS], seconds_now() - before);
+    return status;
+}
+
 // Runs on one thread, and measures that thread's time. The least time is kept, since a busy machine only adds
 // to it.
 static Status timed_run(const Trial *trial, CostCurve *curve, size_t k, FrameSink sink, Effort *effort,
@@ -66,6 +85,8 @@ static Status timed_run(const Trial *trial, CostCurve *curve, size_t k, FrameSin
 {
     CostPoint *point = &curve->points[k];
     const Run run = {case_with_step(trial->setup, point->h), 1L << k, sink, NULL};
+    if (!curve->scheme->run)
+        return timed_call(trial, &run, point, effort, error);
     const int threads = omp_get_max_threads();
     omp_set_num_threads(1);
     const double before = thread_seconds();
@@ -75,7 +96,7 @@ static Status timed_run(const Trial *trial, CostCurve *curve, size_t k, FrameSin
     return status;
 }
 
-static Status ignore_frame(void *context, const Frame *frame, Error *error)
+Status ignore_frame(void *context, const Frame *frame, Error *error)
 {
     (void)context;
     (void)frame;
@@ -189,7 +210,7 @@ void cost_conclude(const Trial *trial, const CostCurve *const *curves, size_t co
     for (size_t k = count; k-- > 0;)
         if (isinf(cost_of_error(curves[k], COST_WORK, o->tight)))
             *(has_stopped_falling(curves[k]) ? &stalled : &unfinished) = curves[k];
-    FORMAT(result->limit, "all reach %.2g", o->tight);
+    FORMAT(result->limit, "%s %.2g", count > 1 ? "all reach" : "reaches", o->tight);
     if (stalled) {
         FORMAT(result->measured, "%s stalls at %.2g", stalled->scheme->name, last_point(stalled)->error);
         result_conclude(
@@ -208,8 +229,8 @@ void cost_conclude(const Trial *trial, const CostCurve *const *curves, size_t co
                         "no constraint ever acts, so all schemes are the same Euler steps");
         return;
     } else {
-        result_conclude(result, VERDICT_PASS, "all come within %.3g of the oracle '%s'", o->tight,
-                        ORACLE_NAMES[o->oracle]);
+        result_conclude(result, VERDICT_PASS, "%s within %.3g of the oracle '%s'",
+                        count > 1 ? "all come" : "it comes", o->tight, ORACLE_NAMES[o->oracle]);
     }
     trial_conclude(trial, result, !stalled);
 }

@@ -38,15 +38,22 @@ typedef enum { COST_EVALUATIONS, COST_SECONDS, COST_WORK, COST_COUNT } Cost;
 typedef struct {
     double h, error; // the error is infinite if the run blew up, or could not solve a step
     double cost[COST_COUNT];
+    bool is_scaled; // its time is worked out from a longer run
 } CostPoint;
 
-// One tuning of one scheme, at steps that halve from `from`.
+// One tuning of one scheme, at steps that halve from `from`. A scheme without `run` stands for the trial's
+// solver, whose times are those of whole calls.
 typedef struct {
     const Scheme *scheme;
     Tuning tuning;
     CostPoint points[MAX_RUNGS];
     size_t count;
 } CostCurve;
+
+// What a run of a solver counts for against the budget, since it does not tell its evaluations.
+double solver_work(const Case *setup, long steps);
+
+Status ignore_frame(void *context, const Frame *frame, Error *error);
 
 // Adds points until the error is `tight` and the step at most `step`, or until a run's work exceeds `budget`.
 Status cost_curve_run(const Trial *trial, CostCurve *curve, double step, double budget, Error *error);

@@ -1,5 +1,5 @@
 // What accuracy costs with PBD and with each of its rivals, tuned.
-#include "checks/cost/cost_curve.h"
+#include "checks/cost/start_up.h"
 
 typedef struct {
     CostOptions cost;
@@ -96,7 +96,23 @@ static double unless_unused(double setting)
     return setting > 0 ? setting : (double)NAN;
 }
 
-// In the columns `by_time` and `by_count`, 1 stands for the best at the loose error and 2 at the tight one.
+// `by_time` and `by_count` say at which of the two errors a tuning is its scheme's cheapest.
+static const char *const COLUMNS[] = {"scheme:pbd,pngs,pgs,penalty,moreau,own",
+                                      "tuned",
+                                      "by_time:no,loose,tight,both",
+                                      "by_count:no,loose,tight,both",
+                                      "tolerance",
+                                      "relaxation",
+                                      "warm",
+                                      "stiffness",
+                                      "h",
+                                      "error",
+                                      "seconds",
+                                      "evaluations",
+                                      "scaled",
+                                      NULL};
+_Static_assert(SCHEME_COUNT == 5, "the column `scheme` names each");
+
 static void add_rows(const Options *o, const SchemeCurves *tuned, size_t scheme, const CostCurve *curve,
                      Table *table)
 {
@@ -106,19 +122,16 @@ static void add_rows(const Options *o, const SchemeCurves *tuned, size_t scheme,
         best[cost] =
             (curve == best_of(tuned, cost, o->loose)) + 2 * (curve == best_of(tuned, cost, o->cost.tight));
     for (const CostPoint *point = curve->points; point < curve->points + curve->count; point++)
-        table_add_row(table, (double[]){(double)scheme, curve != &tuned->untuned, best[COST_SECONDS],
-                                        best[COST_EVALUATIONS], unless_unused(t->tolerance),
-                                        unless_unused(t->relaxation),
-                                        t->tolerance > 0 ? (double)t->warm : (double)NAN,
-                                        unless_unused(t->stiffness), point->h, point->error,
-                                        point->cost[COST_SECONDS], point->cost[COST_EVALUATIONS]});
+        table_add_row(
+            table, (double[]){(double)scheme, curve != &tuned->untuned, best[COST_SECONDS],
+                              best[COST_EVALUATIONS], unless_unused(t->tolerance),
+                              unless_unused(t->relaxation), t->tolerance > 0 ? (double)t->warm : (double)NAN,
+                              unless_unused(t->stiffness), point->h, point->error, point->cost[COST_SECONDS],
+                              point->cost[COST_EVALUATIONS], point->is_scaled});
 }
 
 static void tabulate(const Options *o, const SchemeCurves *all_tuned, Table *table)
 {
-    static const char *const COLUMNS[] = {"scheme",     "tuned",       "by_time",   "by_count", "tolerance",
-                                          "relaxation", "warm",        "stiffness", "h",        "error",
-                                          "seconds",    "evaluations", NULL};
     table_start(table, "work-precision", COLUMNS);
     for (size_t scheme = 0; scheme < SCHEME_COUNT; scheme++) {
         const SchemeCurves *tuned = &all_tuned[scheme];
@@ -179,6 +192,16 @@ static void conclude(const Trial *trial, const SchemeCurves *all_tuned, Result *
     }
 }
 
+static void set_seconds(const Options *o, const CostCurve *curve, Result *result)
+{
+    const double loose = cost_of_error(curve, COST_SECONDS, o->loose),
+                 tight = cost_of_error(curve, COST_SECONDS, o->cost.tight);
+    if (isfinite(loose))
+        result_set_metric(result, "seconds_loose", loose);
+    if (isfinite(tight))
+        result_set_metric(result, "seconds_tight", tight);
+}
+
 Status work_precision_judge(const Trial *trial, const Scheme schemes[SCHEME_COUNT], Result *result,
                             Error *error)
 {
@@ -194,15 +217,65 @@ Status work_precision_judge(const Trial *trial, const Scheme schemes[SCHEME_COUN
         set_speedups(all_tuned, COST_SECONDS, o->cost.tight, "time_tight", result);
         set_speedups(all_tuned, COST_EVALUATIONS, o->loose, "count_loose", result);
         set_speedups(all_tuned, COST_EVALUATIONS, o->cost.tight, "count_tight", result);
+        set_seconds(o, all_tuned[SCHEME_PBD].tuned, result);
         conclude(trial, all_tuned, result);
     }
     pool_free(&pool);
     return status;
 }
 
+// Whether the error levels off no higher than where the solver's rounding could pile up by then.
+static bool may_be_rounding(const Trial *trial, const CostCurve *curve)
+{
+    const CostPoint *end = curve->points + curve->count, *level = curve->points;
+    double least = (double)INFINITY;
+    for (const CostPoint *point = curve->points; point < end; point++)
+        least = fmin(least, point->error);
+    while (level + 1 < end && level->error > 2 * least)
+        level++;
+    const double length =
+        frame_length_scale(&trial->setup->box, &trial->traits, trial->memo->answer.trajectory.frames);
+    return least <= case_duration(trial->setup) / level->h * rounding_unit(trial->solver) * length;
+}
+
+// The user's solver as it is: one more curve beside those of the reference's schemes.
+static Status judge_solver(const Trial *trial, Result *result, Error *error)
+{
+    const Options *o = trial->options;
+    TRY(cost_prepare(trial, result, error));
+    result_set_metric(result, "loose", o->loose);
+    const Scheme scheme = {.name = trial->solver->name};
+    CostCurve curve = {.scheme = &scheme};
+    TRY(cost_curve_run(trial, &curve, o->cost.from, o->cost.budget, error));
+    for (int turn = 0; turn < EXTRA_TIMINGS; turn++)
+        TRY(cost_curve_time_again(trial, &curve, error));
+    double start_up = 0;
+    if (curve.count > 0)
+        TRY(cost_curve_subtract_start_up(trial, &curve, &start_up, error));
+    table_start(&result->series, "work-precision", COLUMNS);
+    const double none = (double)NAN, both = 3;
+    for (const CostPoint *point = curve.points; point < curve.points + curve.count; point++)
+        table_add_row(&result->series, (double[]){trial_has_own_step(trial) ? SCHEME_COUNT : SCHEME_PBD, 1,
+                                                  both, both, none, none, none, none, point->h, point->error,
+                                                  point->cost[COST_SECONDS], none, point->is_scaled});
+    result_set_metric(result, "start_up", start_up);
+    set_seconds(o, &curve, result);
+    cost_conclude(trial, (const CostCurve *[]){&curve}, 1, result);
+    if (result->verdict == VERDICT_FAIL && !trial_expects_fault(trial) && may_be_rounding(trial, &curve))
+        trial_withhold(trial, result, "its precision may not allow the error 'tight'");
+    if (!*result->measured && has_verdict(result))
+        FORMAT(result->measured, "at h = %s", number_step(curve.points[curve.count - 1].h).text);
+    return STATUS_OK;
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    return work_precision_judge(trial, SCHEMES, result, error);
+    if (solver_can(trial->solver, CAN_RUN_SCHEMES))
+        return work_precision_judge(trial, SCHEMES, result, error);
+    return trial->solver->from_user
+               ? judge_solver(trial, result, error)
+               : FAIL(error, STATUS_NOT_OFFERED,
+                      "the schemes are timed on the reference; `pbdcheck bench` times a device");
 }
 
 const Check work_precision_check = {
@@ -210,10 +283,10 @@ const Check work_precision_check = {
     .summary = "PBD and four rival schemes reach the oracle, and at what cost",
     .options = OPTIONS,
     .options_size = sizeof(Options),
-    .metrics =
-        METRICS(COST_METRICS, "loose", "?(untuned_)@(pngs|pgs|penalty|moreau)_@(time|count)_@(loose|tight)"),
+    .metrics = METRICS(COST_METRICS, "loose", "start_up", "seconds_loose", "seconds_tight",
+                       "?(untuned_)@(pngs|pgs|penalty|moreau)_@(time|count)_@(loose|tight)"),
     .judge = judge,
-    .needs = CAN_RUN_SCHEMES,
+    .needs = CAN_STEP,
     .why_unsuited = cost_why_unsuited,
     .complete = complete,
 };

@@ -88,7 +88,8 @@ static void add_curve(const Fields *fields, int component, const Line *line, Tab
 
 static void compare(const Trial *trial, const Fields *fields, Result *result)
 {
-    static const char *const COLUMNS[] = {"component", "axis", "position", "computed", "given", NULL};
+    static const char *const COLUMNS[] = {"component:x,y,z", "axis:x,y,z", "position",
+                                          "computed",        "given",      NULL};
     const Options *o = trial->options;
     Reading worst = {0, o->tolerance, trial->setup->steps, NO_CELL};
     size_t worst_sample = 0;

@@ -271,9 +271,18 @@ static void report(const Survey *s, Result *result)
 
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    static const char *const COLUMNS[] = {"specimen",  "iterations",      "sweep",          "h",
-                                          "stiffness", "stiffness_asked", "damping",        "damping_asked",
-                                          "drag",      "friction",        "friction_asked", NULL};
+    static const char *const COLUMNS[] = {"specimen:distance,bend,volume,wall,plane,sphere,hollow,pair,fixed",
+                                          "iterations",
+                                          "sweep:listed,colored,jacobi",
+                                          "h",
+                                          "stiffness",
+                                          "stiffness_asked",
+                                          "damping",
+                                          "damping_asked",
+                                          "drag",
+                                          "friction",
+                                          "friction_asked",
+                                          NULL};
     table_start(&result->series, "material", COLUMNS);
     Survey s = {trial, result, .tried = 0};
     for (int kind = 0; kind < SPECIMEN_KINDS; kind++) {

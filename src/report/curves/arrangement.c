@@ -110,7 +110,7 @@ static bool is_general(const char *key)
 // In the order in which they are offered to the curves. The backend comes last.
 static void find_keys(Arrangement *a)
 {
-    json_t *all = json_pack("{s:n}", "run"), *ladder;
+    json_t *all = json_pack("{s:n, s:n}", "scheme", "run"), *ladder;
     size_t k;
     json_array_foreach (a->ladders, k, ladder)
         json_object_update_missing(all, json_object_get(ladder, "keys"));
@@ -176,8 +176,7 @@ static void find_coinciding(Arrangement *a)
 static bool has_users_solver(const json_t *ladders)
 {
     for (size_t k = 0; k < json_array_size(ladders); k++)
-        if (word_index(backend_of(json_array_get(ladders, k)),
-                       (const char *[]){"reference", "opencl", NULL}) < 0)
+        if (is_users_backend(backend_of(json_array_get(ladders, k))))
             return true;
     return false;
 }
@@ -198,15 +197,21 @@ static void assign(Arrangement *a, const json_t *drawn, const char *key, bool pa
         count_groups(drawn, curves, panels, key) ==
         count_groups(drawn, curves, NULL, NULL) * count_groups(drawn, panels, NULL, key);
     const bool to_panels = json_object_size(curves) > 0 && panels_allowed && strcmp(key, "backend") != 0 &&
-                           (fills_panels || strcmp(key, "experiment") == 0);
+                           (fills_panels || strcmp(key, "experiment") == 0 || strcmp(key, "column") == 0);
     add_key(to_panels ? panels : curves, key);
 }
 
 static void assign_all(Arrangement *a, const json_t *drawn, bool panels_allowed)
 {
-    // Methods are compared within a panel.
-    if (json_object_size(a->curve_keys) == 0 && json_object_size(a->keys) == 2 &&
-        !json_object_get(a->keys, "run") && has_users_solver(drawn))
+    // Solvers are compared within a panel, and go by their own names if those tell their runs apart.
+    json_t *backend = json_pack("{s:n}", "backend");
+    const bool leads = json_object_get(a->keys, "run") ? follows_from(drawn, "run", backend, NULL) &&
+                                                             count_groups(drawn, backend, NULL, NULL) >
+                                                                 count_groups(drawn, NULL, NULL, "run")
+                                                       : json_object_size(a->keys) == 2;
+    json_decref(backend);
+    if (leads && json_object_size(a->curve_keys) == 0 && !json_object_get(a->keys, "scheme") &&
+        has_users_solver(drawn))
         assign(a, drawn, "backend", false);
     for (void *key = json_object_iter(a->keys); key; key = json_object_iter_next(a->keys, key))
         assign(a, drawn, json_object_iter_key(key), panels_allowed);

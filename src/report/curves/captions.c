@@ -69,6 +69,19 @@ static void append_text(Text *text, const char *value, size_t folder)
     }
 }
 
+static const char *proper_name(const char *key, const char *word)
+{
+    static const char *const NAMES[][3] = {{"backend", "opencl", "OpenCL"},
+                                           {"scheme", "pbd", "PBD"},
+                                           {"scheme", "pngs", "PNGS"},
+                                           {"scheme", "pgs", "PGS"},
+                                           {"scheme", "moreau", "Moreau"}};
+    for (size_t k = 0; k < COUNT_OF(NAMES); k++)
+        if (strcmp(key, NAMES[k][0]) == 0 && strcmp(word, NAMES[k][1]) == 0)
+            return NAMES[k][2];
+    return NULL;
+}
+
 bool caption_append_value(Text *text, const Captions *captions, const json_t *ladder, const char *key)
 {
     const char *label = label_of_value(captions, ladder, key);
@@ -77,8 +90,8 @@ bool caption_append_value(Text *text, const Captions *captions, const json_t *la
     const double number = json_number_value(value);
     if (label)
         text_printf(text, "%s", label);
-    else if (word && strcmp(key, "backend") == 0 && strcmp(word, "opencl") == 0)
-        text_printf(text, "OpenCL");
+    else if (word && proper_name(key, word))
+        text_printf(text, "%s", proper_name(key, word));
     else if (word)
         append_text(text, word, strchr(word, '/') ? common_folder(captions->arrangement->ladders, key) : 0);
     else if (json_is_number(value))

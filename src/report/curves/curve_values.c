@@ -4,6 +4,7 @@
 #include "report/escape.h"
 #include "report/plots/plot_values.h"
 #include "report/result_json.h"
+#include "util/files.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -186,11 +187,21 @@ void curve_values_append(Text *values, const char *figure, const Captions *capti
     const bool has_bars = sheet_column(rungs, "error_low") >= 0;
     const bool all_self = metric_range(a, "self_convergence", 0).least >= 1;
     text_printf(values, "figure = '%s'\n", figure);
+    // A table has no experiment, and goes by its file's name.
+    const char *subject =
+        json_object_get(json_object_get(first, "keys"), "experiment") ? "experiment" : "run";
+    bool is_shared = true;
+    for (size_t k = 0; k < json_array_size(a->ladders); k++) {
+        const char *own = string_at(json_object_get(json_array_get(a->ladders, k), "keys"), subject);
+        is_shared =
+            is_shared && (!*own || strcmp(own, string_at(json_object_get(first, "keys"), subject)) == 0);
+    }
     plot_values_append_string(values, "experiment",
                               json_is_string(title) ? json_string_value(title)
-                              : title || json_object_get(a->keys, "experiment")
-                                  ? ""
-                                  : string_at(json_object_get(first, "keys"), "experiment"));
+                              : !is_shared          ? ""
+                              : *subject == 'r'
+                                  ? path_basename(string_at(json_object_get(first, "keys"), subject))
+                                  : string_at(json_object_get(first, "keys"), subject));
     plot_values_append_string(values, "check", string_at(ladder_result(first), "check"));
     plot_values_append_string(values, "abscissa", abscissa);
     plot_values_append_string(values, "x_label", string_at(captions->labels, abscissa));

@@ -53,7 +53,7 @@ static void tabulate_rungs(Sheet *sheet, const Arrangement *a)
         json_object_update_missing(keys, json_object_get(ladder, "keys"));
     json_object_update_missing(keys, a->keys);
     for (const char *const *name = RUNG_NUMBERS; *name; name++)
-        if (any_rung_has(a->ladders, *name))
+        if (any_rung_has(a->ladders, strcmp(*name, "scaled") == 0 ? "seconds" : *name))
             json_object_set_new(numbers, *name, json_null());
     sheet_add(sheet, "panel");
     sheet_add(sheet, "curve");

@@ -6,14 +6,16 @@
 #include <jansson.h>
 
 // A ladder is a JSON object with these members:
-//   keys        what tells it from the others: `experiment`, `backend`, and a sweep's varied keys
+//   keys        what tells it from the others: `experiment`, `backend`, a sweep's varied keys, and for
+//               `work-precision` the `scheme`
 //   result      as report.json has it
 //   definition  its experiment's, or null
 //   rungs       an object for each, with `floor` and those of RUNG_NUMBERS that are finite; none if the check
 //               gave no ladder
 extern const char *const RUNG_NUMBERS[]; // NULL-terminated
 
-// Whether a check's table is a ladder: h, then the error under any name, and somewhere `floor`.
+// Whether a check's table is a ladder: h, then the error under any name, and somewhere `floor`. That of
+// `work-precision` has one for each scheme.
 bool is_ladder_table(const Table *table);
 
 // Appends one for each result, but for those that sum up a sweep. `settings` is from point_settings. Why a

@@ -30,9 +30,17 @@ void repeat_append_options(Text *options, const char *folder, const json_t *run,
 {
     // The report keeps these under the options' names.
     static const char *const OPTIONS[] = {"solver", "device", "kernels", "precision"};
-    append_option(options, "backend", only_backend(results));
+    const char *backends = string_at(run, "backends"); // of a run with several solvers
+    append_option(options, "backend", *backends ? "" : only_backend(results));
+    for (const char *const *name = (const char *[]){"reference", "opencl", "external", NULL}; *name; name++)
+        append_option(options, "backend", strstr(backends, *name) ? *name : "");
     for (size_t k = 0; k < COUNT_OF(OPTIONS); k++)
         append_option(options, OPTIONS[k], string_at(run, OPTIONS[k]));
+    for (int number = 2; number < MAX_SERIES; number++) {
+        char key[16];
+        FORMAT(key, "solver_%d", number);
+        append_option(options, "solver", string_at(run, key));
+    }
     append_option(options, "out", path_in(folder, "repeated", "").text);
 }
 

@@ -75,7 +75,7 @@ static ModelTally tally_of(const Report *report, const Model *model)
     ModelTally t = {0};
     for (const Result *r = report->results; r < report->results + report->result_count; r++) {
         const bool sums_up_points = result_metric(r, "points") > 0;
-        if (r->verdict == VERDICT_SKIP || sums_up_points || strcmp(r->backend, "external") != 0 ||
+        if (r->verdict == VERDICT_SKIP || sums_up_points || !is_users_backend(r->backend) ||
             strcmp(r->check, neighbors_check.name) == 0 || model_of(report, r) != model)
             continue;
         const bool passed = r->verdict == VERDICT_PASS;
@@ -90,6 +90,8 @@ static ModelTally tally_of(const Report *report, const Model *model)
 
 void own_scheme_suggest(FILE *stream, const Report *report)
 {
+    if (json_object_get(report->provenance, "solver_2")) // a tally of several says nothing of any
+        return;
     for (const Model *const *model = MODELS; *model; model++) {
         const ModelTally t = tally_of(report, *model);
         // Another sweep still agrees wherever a particle has one contact at most.
