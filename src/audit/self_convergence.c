@@ -220,8 +220,9 @@ static Finding judge_distances(const Study *s, const Distances *d, double promis
     for (size_t k = 0; k < count; k++)
         h[k] = s->rungs[k].h;
     even_out(s, d->distance, fitted, error);
-    const Asymptote a = fitted >= FEWEST_FITTED ? asymptote_of(h, error, fitted, ABOVE_ROUNDING * d->rounding)
-                                                : (Asymptote){.fit = order_fit(h, error, fitted)};
+    const Asymptote a = fitted >= FEWEST_FITTED
+                            ? asymptote_of(h, error, fitted, ABOVE_ROUNDING * d->rounding, 1)
+                            : (Asymptote){.fit = order_fit(h, error, fitted)};
     const Demand demand = {promised > 0 ? promised - ORDER_SLACK : LOWEST_ORDER, .highest = (double)INFINITY};
     report_fit(&a, h, error, fitted, count, result);
     demand_describe(&demand, result->limit, sizeof result->limit);

@@ -23,6 +23,7 @@ typedef struct {
     bool has_reference_errors;
     double length, travel; // the largest length that is rounded, and the farthest that a particle can go
     double reference_errors[2][MAX_RUNGS]; // of positions and of velocities
+    double difference_order[2];            // by which distances between uneven rungs are evened out
 } Memo;
 
 // A pattern of errors that a known fault gives. It names a cause only once a replay has confirmed that.

@@ -74,6 +74,7 @@ typedef struct {
     bool keeps_setting;    // its box and its outer force are given, so a twin can change only the particles
     bool leaves_unwrapped; // its solver need not wrap positions, so they were wrapped on reading
     bool reports_energy;   // each frame has it in a column
+    bool has_noise;        // random forces act, along a path that the parameter `seed` picks
     size_t only_count;     // the one number of particles that it takes, or 0
     // Only the law of energy needs these three.
     bool pushes_out;                   // a particle that is inside a boundary is moved out of it

@@ -13,6 +13,7 @@ typedef union {
     int choice;
     Vec vector;
     IdList ids;
+    NumberList numbers;
 } Value;
 
 // Returns how many bytes of `value` the parameter takes.
@@ -42,6 +43,9 @@ static size_t default_value(const Parameter *parameter, int dimension, Value *va
     case PARAMETER_IDS:
         value->ids = (IdList){0};
         return sizeof value->ids;
+    case PARAMETER_NUMBERS:
+        value->numbers = (NumberList){0};
+        return sizeof value->numbers;
     case PARAMETER_LIST:
     case PARAMETER_CONSTRAINTS:
     case PARAMETER_CONSTANTS:
@@ -82,6 +86,8 @@ bool parameter_is_set(const Parameter *parameter, const void *values)
         return *(const int *)address >= 0;
     case PARAMETER_IDS:
         return ((const IdList *)address)->count > 0;
+    case PARAMETER_NUMBERS:
+        return ((const NumberList *)address)->count > 0;
     case PARAMETER_CONSTANTS:
         return ((const Constants *)address)->count > 0;
     case PARAMETER_FORMULAS:

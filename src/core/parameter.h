@@ -14,6 +14,7 @@ typedef enum {
     PARAMETER_VECTOR,      // Vec; NaN when unset
     PARAMETER_POINT,       // the same, but it moves when the scene is translated
     PARAMETER_IDS,         // IdList
+    PARAMETER_NUMBERS,     // NumberList
     PARAMETER_LIST,        // an array of structs that `items` describes
     PARAMETER_CONSTRAINTS, // a list without a limit, which is kept in the Case and not in the struct
     PARAMETER_CONSTANTS,   // Constants
@@ -26,6 +27,13 @@ typedef struct {
     int count;
     long id[MAX_CONSTRAINT_PARTICLES];
 } IdList;
+
+enum { MAX_LISTED_NUMBERS = 32 };
+
+typedef struct {
+    size_t count; // 0 when unset
+    double value[MAX_LISTED_NUMBERS];
+} NumberList;
 
 typedef enum { ANY_VALUE, POSITIVE, NOT_NEGATIVE, FROM_0_TO_1 } ParameterRange;
 

@@ -125,6 +125,16 @@ static Status read_ids(const Node *node, IdList *ids, Error *error)
     return STATUS_OK;
 }
 
+static Status read_numbers(const Node *node, ParameterRange range, NumberList *numbers, Error *error)
+{
+    if (node->kind != NODE_LIST || node->count < 1 || node->count > MAX_LISTED_NUMBERS)
+        return FAIL_NODE(error, node, "%s must be a list of 1 to %d numbers, such as [0.1, 0.05, 0.02]",
+                         name_of(node), MAX_LISTED_NUMBERS);
+    FOR_EACH_CHILD (item, node)
+        TRY(read_named_number(item, name_of(node), range, &numbers->value[numbers->count++], error));
+    return STATUS_OK;
+}
+
 static Status require_known(const SettingsForm *form, const Node *map, Error *error);
 static Status read_keys(const SettingsForm *form, const Node *map, FormulaScope scope, void *values,
                         Error *error);
@@ -186,6 +196,8 @@ static Status read_value(const SettingsForm *form, const Parameter *parameter, c
         return node_read_vector(node, parameter->range, dimension, address, error);
     case PARAMETER_IDS:
         return read_ids(node, address, error);
+    case PARAMETER_NUMBERS:
+        return read_numbers(node, parameter->range, address, error);
     case PARAMETER_CONSTANTS:
         return node_read_constants(node, address, error);
     case PARAMETER_FORMULAS:
@@ -292,6 +304,14 @@ static json_t *ids_to_json(const IdList *ids)
     return array;
 }
 
+static json_t *numbers_to_json(const NumberList *numbers)
+{
+    json_t *array = json_array();
+    for (size_t k = 0; k < numbers->count; k++)
+        json_array_append_new(array, json_real(numbers->value[k]));
+    return array;
+}
+
 static json_t *value_to_json(const Parameter *parameter, const void *values, int dimension)
 {
     const void *address = parameter_address(parameter, values);
@@ -311,6 +331,8 @@ static json_t *value_to_json(const Parameter *parameter, const void *values, int
         return vector_to_json(*(const Vec *)address, dimension);
     case PARAMETER_IDS:
         return ids_to_json(address);
+    case PARAMETER_NUMBERS:
+        return numbers_to_json(address);
     case PARAMETER_CONSTANTS:
         return constants_to_json(address);
     case PARAMETER_FORMULAS:

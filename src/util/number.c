@@ -44,10 +44,12 @@ NumberText number_exact(double value)
 NumberText number_step(double value)
 {
     int exponent;
-    if (frexp(value, &exponent) != 0.5 || exponent > -1)
-        return number_exact(value);
-    NumberText number;
-    FORMAT(number.text, "2^%d", exponent - 1);
+    NumberText number = number_exact(value);
+    const double count = round(1 / value);
+    if (frexp(value, &exponent) == 0.5 && exponent <= -1)
+        FORMAT(number.text, "2^%d", exponent - 1);
+    else if (strlen(number.text) > 16 && count >= 1 && count < 1e10 && 1 / count == value)
+        FORMAT(number.text, "1/%.0f", count);
     return number;
 }
 

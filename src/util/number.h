@@ -16,7 +16,8 @@ typedef struct {
 // The shortest of 15 to 17 digits that restores the double.
 NumberText number_exact(double value);
 
-// A time step: 2^-10 when it is such a power of two, else the shortest exact decimal.
+// A time step: 2^-10 when it is such a power of two, 1/300 for such a fraction, else the shortest exact
+// decimal.
 NumberText number_step(double value);
 
 // Unlike fmax, this keeps a NaN, so that it reaches the verdict.

@@ -91,7 +91,7 @@ TEST(bad_input_names_the_file_the_line_and_the_cause)
         {PLAIN "checks: [{convergence: {tolerance: 0.01}}]\n", "a.yaml:4:", "needs an 'order'"},
         {PLAIN "checks: [momentum, momentum]\n", "a.yaml:4:", "listed twice"},
         {PLAIN "checks:\n- convergence:\n  order: 1\n", "a.yaml:5:", "indented"},
-        {PLAIN "checks: [{convergence: {from: 2^-6, to: 2^-4}}]\n", "a.yaml:4:", "halved"},
+        {PLAIN "checks: [{convergence: {from: 2^-6, to: 2^-4}}]\n", "a.yaml:4:", "must be under 'from'"},
         {PLAIN "checks: [{convergence: {from: 2^-2, to: 2^-60}}]\n", "a.yaml:4:", "more than the limit"},
         {PLAIN "checks: [{convergence: {oracle: moreau, resolution: 1e-300}}]\n",
          "a.yaml:4:", "more than the limit"},

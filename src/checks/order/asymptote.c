@@ -57,7 +57,8 @@ static bool is_scattered(const double *h, const double *error, size_t count)
 
 // The range does not depend on the order that is hoped for. Errors that scatter are all fitted, since any
 // three of them could show any order.
-static size_t first_asymptotic_rung(const double *h, const double *error, size_t count, bool scattered)
+static size_t first_asymptotic_rung(const double *h, const double *error, size_t count, bool scattered,
+                                    double least_span)
 {
     size_t first = count;
     for (size_t k = count - 2 - scattered; k-- > 0;)
@@ -66,6 +67,8 @@ static size_t first_asymptotic_rung(const double *h, const double *error, size_t
     const int trend = scattered ? 0 : trend_of_orders(h, error, count);
     if (first == count)
         first = trend < 0 || (trend > 0 && local_order(h, error, count - 2) >= SLOWEST_TREND) ? count - 3 : 0;
+    while (first > 0 && h[first] < least_span * h[count - 1])
+        first--;
     // More rungs give the steadier fit, so none is dropped that hardly bends it.
     const double tail = order_fit(h + first, error + first, count - first).order;
     return fabs(order_fit(h, error, count).order - tail) <= SAME_ORDER ? 0 : first;
@@ -90,7 +93,8 @@ static size_t pick_rungs(const double *h, const double *error, size_t count, dou
 typedef struct {
     size_t count;
     double limits[3], orders[3];
-    double shares[3]; // of each limit in its finest error
+    double shares[3];  // of each limit in its finest error
+    double last_ratio; // of the two finest steps, over the mean ratio of the four finest
 } Triples;
 
 static Triples extrapolate(const double *h, const double *error, size_t count)
@@ -100,7 +104,9 @@ static Triples extrapolate(const double *h, const double *error, size_t count)
     size_t first = 5;
     for (size_t k = 0; k < 3 && first > 1; k++)
         first = pick_rungs(h, error, count, RATIOS[k], picked_h, picked_error);
-    Triples triples = {.count = 3 - first};
+    Triples triples = {.count = 3 - first, .last_ratio = 1};
+    if (first <= 1)
+        triples.last_ratio = picked_h[3] / picked_h[4] / cbrt(picked_h[1] / picked_h[4]);
     for (size_t k = 0; k < 3; k++) {
         triples.limits[k] = triples.orders[k] = triples.shares[k] = (double)NAN;
         if (k < first)
@@ -132,11 +138,13 @@ static double constant_of(const Triples *t, double finest, double least)
     return settles ? limit + late * late / (early - late) : limit;
 }
 
-// Terms of higher order give a limit too, but one whose share of the error shrinks with h.
+// Terms of higher order give a limit too, but one whose share of the error shrinks with h. A long last
+// stride raises that share by itself, since it lowers the error more than the limit.
 static bool suggests_a_constant(const Triples *t, double resolution)
 {
     const double share = t->shares[2], order = t->orders[2];
-    if (!(fabs(t->limits[2]) > resolution) || fabs(share) < 1.2 * fabs(t->shares[1]))
+    if (!(fabs(t->limits[2]) > resolution) ||
+        fabs(share) < 1.2 * fabs(t->shares[1]) * pow(t->last_ratio, order))
         return false;
     // Such terms also move the order of the differences, which a constant leaves as it is.
     const bool is_whole = order >= 0.5 && fabs(order - round(order)) <= SAME_ORDER / 5;
@@ -173,10 +181,11 @@ static OrderFit fit_envelope(const double *h, const double *error, size_t count)
     return order_fit(h, envelope, count);
 }
 
-Asymptote asymptote_of(const double *h, const double *error, size_t count, double resolution)
+Asymptote asymptote_of(const double *h, const double *error, size_t count, double resolution,
+                       double least_span)
 {
     const bool scattered = is_scattered(h, error, count);
-    const size_t first = first_asymptotic_rung(h, error, count, scattered), last = count - 1;
+    const size_t first = first_asymptotic_rung(h, error, count, scattered, least_span), last = count - 1;
     const int trend = trend_of_orders(h, error, count);
     Asymptote a = {first, order_fit(h + first, error + first, count - first), .slowest = (double)INFINITY};
     if (a.fit.swings) {

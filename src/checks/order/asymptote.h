@@ -15,5 +15,6 @@ typedef struct {
 } Asymptote;
 
 // Needs 3 to MOST_FITTED rungs, coarsest first, with positive errors. A constant under `resolution` is taken
-// for an error of the measurement.
-Asymptote asymptote_of(const double *h, const double *error, size_t count, double resolution);
+// for an error of the measurement. The range spans the ratio `least_span` of steps, if the rungs do.
+Asymptote asymptote_of(const double *h, const double *error, size_t count, double resolution,
+                       double least_span);

@@ -4,6 +4,7 @@
 #include "checks/order/model_limit.h"
 #include "checks/order/oracle_answer.h"
 #include "checks/order/pointwise_limit.h"
+#include "checks/order/richardson.h"
 #include "checks/order/violations.h"
 #include "models/boundaries.h"
 
@@ -74,7 +75,17 @@ static bool is_held_to_the_limit(const Trial *trial)
     return trial->reference_of_limit && !chosen_oracle(trial->options);
 }
 
-// Gives the errors of the positions in measured[0], and those of the velocities in measured[1].
+// Every solver's distances get the factors of the standard one, so that they can still be compared.
+static void even_out(const Trial *trial, LadderErrors measured[2])
+{
+    for (int which = 0; which < 2 && !chosen_oracle(trial->options); which++) {
+        LadderErrors *d = &measured[which];
+        even_out_differences(d->h, trial->memo->difference_order[which], d->error, d->count);
+    }
+}
+
+// Gives the errors of the positions in measured[0], and those of the velocities in measured[1]. Unless the
+// solver is the standard one, the caller evens them out.
 static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, LadderErrors measured[2],
                       Comparisons *more, Error *error)
 {
@@ -90,6 +101,10 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Ladder
             d->error[k] = d->worst[k].value;
     }
     if (status == STATUS_OK && is_standard(trial, solver)) {
+        for (int which = 0; which < 2 && !chosen_oracle(o); which++)
+            trial->memo->difference_order[which] =
+                order_of_differences(ladder->h, measured[which].error, measured[which].count);
+        even_out(trial, measured);
         for (int which = 0; which < 2; which++)
             memcpy(trial->memo->reference_errors[which], measured[which].error, sizeof measured[which].error);
     }
@@ -117,6 +132,8 @@ static Status measure_positions(const Trial *trial, LadderErrors *errors, Error 
     Ladder ladder;
     LadderErrors measured[2];
     TRY(measure(trial, trial->solver, &ladder, measured, NULL, error));
+    if (!is_standard(trial, trial->solver))
+        even_out(trial, measured);
     *errors = measured[0];
     return STATUS_OK;
 }
@@ -156,8 +173,8 @@ static long ladders_to_average(const Trial *trial)
     if (trial->reference || !isnan(o->error))
         return 1;
     const double affordable = MOST_AVERAGED_WORK / ladder_load(trial->setup, o).work;
-    return lround(
-        fmax(1, fmin(fmin(MOST_LADDERS, floor(affordable)), shared_span(trial) / o->measured.ladder.from)));
+    const double intervals = shared_span(trial) / ladder_common_interval(trial->setup, &o->measured.ladder);
+    return lround(fmax(1, fmin(fmin(MOST_LADDERS, floor(affordable)), intervals)));
 }
 
 // An error that depends on where in a step a contact begins scatters about its order. Ladders with a few
@@ -166,12 +183,12 @@ static Status average_ladders(const Trial *trial, long count, LadderErrors measu
 {
     const Options *given = trial->options;
     const LadderOptions *first = &given->measured.ladder;
-    const double span = shared_span(trial), steps = round(span / first->from);
+    const double span = shared_span(trial), common = ladder_common_interval(trial->setup, first),
+                 intervals = round(span / common);
     for (long more = 1; more < count; more++) {
         Options options = *given;
         LadderOptions *shorter = &options.measured.ladder;
-        shorter->from = span / (steps + (double)more);
-        shorter->to = first->to / first->from * shorter->from;
+        ladder_scale(shorter, span / ((intervals + (double)more) * round(common / first->from)));
         shorter->every = fixed_frames(&given->measured);
         Memo memo = {0};
         Trial other = *trial;
@@ -201,8 +218,10 @@ static void refuse_vanishing_motion(const Trial *trial, const Ladder *ladder, Or
     bool all_move = !trial->traits.first_order && first.count > 1;
     for (size_t i = 0; i < first.count; i++)
         all_move &= !vec_is_zero(first.v[i]) || trial->setup->particles.fixed[i];
-    if (!all_move || ladder->travel[last] > 0.7 * ladder->travel[last - 1] ||
-        ladder->travel[last] > ladder->travel[0] / 8)
+    const double *h = ladder->h;
+    if (!all_move ||
+        ladder->travel[last] > pow(0.7, log2(h[last - 1] / h[last])) * ladder->travel[last - 1] ||
+        ladder->travel[last] > ladder->travel[0] * fmax(1.0 / 8, h[last] / h[0]))
         return;
     finding->verdict = VERDICT_FAIL;
     finding->shared = finding->undecided = false;
@@ -213,6 +232,14 @@ static void refuse_vanishing_motion(const Trial *trial, const Ladder *ladder, Or
            "a damping applied per step, and not per unit of time?",
            ladder->travel[0], number_step(ladder->h[0]).text, ladder->travel[last],
            number_step(ladder->h[last]).text);
+}
+
+static bool halves(const Ladder *ladder)
+{
+    bool all = true;
+    for (size_t k = 1; k < ladder->count; k++)
+        all &= whole_ratio(ladder->h[k - 1], ladder->h[k]) == 2;
+    return all;
 }
 
 // Compensated sums leave only roundings that do not pile up: of the parameters, of each separation, and of
@@ -242,11 +269,32 @@ static void bound_rounding(const Trial *trial, const Ladder *ladder, bool of_vel
         // A velocity that is taken from two positions keeps their rounding for the rest of the run.
         const double kept =
             differenced ? steps * steps / 2 * trial->solver->roundoff / rounding_unit(trial->solver) : 0;
-        const double roundings = 2 * steps * (has_oracle ? 1 : 3) + kept * (has_oracle ? 1 : 5) + 8;
+        const double finer = has_oracle ? 0 : ladder->h[k] / ladder->h[k + 1];
+        const double roundings = 2 * steps * (1 + finer) + kept * (1 + finer * finer) + 8;
         d->rounding[k] = (carried ? fmin(roundings, CARRIED_ROUNDINGS) : roundings) *
                              rounding_unit(trial->solver) * memo->length * rate +
                          d->slide_rounding;
     }
+    if (has_oracle || halves(ladder))
+        return;
+    even_out_differences(ladder->h, memo->difference_order[of_velocity], d->rounding, d->count);
+    // Evening out by one order leaves a ripple of the higher ones, which extrapolation magnifies.
+    d->uncertainty = fmax(d->uncertainty, d->error[d->count - 1] / 8);
+}
+
+// A solver that departs from the reference by more than rounding may well have another order.
+static void even_out_at_own_order(double of_reference, LadderErrors *d)
+{
+    double measured[MAX_RUNGS];
+    bool departs = false;
+    for (size_t k = 0; k < d->count; k++) {
+        departs |= fabs(d->error[k] - d->in_double[k]) > d->rounding[k];
+        measured[k] = d->error[k] / halving_factor(d->h[k], d->h[k + 1], of_reference);
+    }
+    if (!departs)
+        return;
+    even_out_differences(d->h, order_of_differences(d->h, measured, d->count), measured, d->count);
+    memcpy(d->error, measured, d->count * sizeof *measured);
 }
 
 static Status require_sure_oracle(const Trial *trial, const LadderErrors *d, size_t fitted, Result *result,
@@ -293,7 +341,7 @@ static void refuse_runs_that_ignore_h(const Trial *trial, LadderVerdict *verdict
             FORMAT(result->measured, "no change with h");
             FORMAT(result->limit, "as the reference");
             result_conclude(result, VERDICT_FAIL,
-                            "halving h = %s changes nothing, but changes the reference's run by %.3g",
+                            "refining h = %s changes nothing, but changes the reference's run by %.3g",
                             number_step(d->h[k]).text, d->in_double[k]);
             verdict->finding.verdict = VERDICT_FAIL;
             verdict->finding.shared = false;
@@ -326,6 +374,21 @@ static void judge_velocity(const Trial *trial, const LadderErrors *d, Demand dem
     result->verdict = order_final_verdict(&verdict->finding);
 }
 
+enum { FEW_COMMON_TIMES = 8 };
+
+static void describe_uneven_steps(const Trial *trial, const Ladder *ladder, Result *result)
+{
+    const MeasuredOptions *o = trial->options;
+    if (!halves(ladder) && !chosen_oracle(o))
+        result_add_reason(result,
+                          ". The steps do not halve, so each distance is scaled to that from a run at h/2");
+    const double common = ladder_common_interval(trial->setup, &o->ladder);
+    const long times = lround(case_duration(trial->setup) / common);
+    if (common > o->ladder.from && times < FEW_COMMON_TIMES)
+        result_add_reason(result, ". The rungs are compared only at the %ld time%s when all end a step",
+                          times, times == 1 ? "" : "s");
+}
+
 static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *result, Error *error)
 {
     static const char *const COLUMNS[] = {"h", "error", "order", "floor", NULL};
@@ -339,9 +402,13 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     TRY(measure(trial, trial->solver, &ladder, measured, &more, error));
     if (!is_standard(trial, trial->solver) && !trial->memo->has_reference_errors)
         TRY(measure(trial, trial->reference, &in_double, of_reference, &more, error));
+    if (!is_standard(trial, trial->solver))
+        even_out(trial, measured);
     const bool differenced = trial_has_own_step(trial) && may_difference_velocities(trial);
     bound_rounding(trial, &ladder, oracle && oracle->observable, differenced, &measured[0]);
     bound_rounding(trial, &ladder, true, differenced, &measured[1]);
+    for (int which = 0; which < 2 && !oracle; which++)
+        even_out_at_own_order(trial->memo->difference_order[which], &measured[which]);
     const Demand demand = isnan(o->order) ? demand_of_promise(trial_promised_order(trial), o->error)
                                           : demand_of_order(o->order, o->tolerance, o->error);
     *verdict = (LadderVerdict){measured[0], order_judge(&measured[0], &demand, trial), .unresolved = 0};
@@ -372,6 +439,7 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
         result_add_reason(
             result, ". The errors scatter, so each is the mean of %ld ladders with slightly shorter steps",
             ladders);
+    describe_uneven_steps(trial, &ladder, result);
     result_set_metric(result, "self_convergence", !has_answer);
     if (!isnan(o->order) || demand.nominal != 1)
         result_set_metric(result, "expected_order", demand.nominal);

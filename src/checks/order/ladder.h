@@ -1,4 +1,4 @@
-// Runs of one case over halving time steps.
+// Runs of one case over falling time steps.
 #pragma once
 
 #include "checks/trial.h"
@@ -6,15 +6,18 @@
 typedef struct {
     CommonOptions common;
     double from, to, every;
+    NumberList steps; // if there are none, the rungs halve
 } LadderOptions;
 
 #define LADDER_STEP_OPTIONS                                                                                  \
     EXPECT_OPTION,                                                                                           \
         {PARAMETER(LadderOptions, from, NUMBER), NULL, "the coarsest step (near the experiment's if unset)", \
          POSITIVE},                                                                                          \
+        {PARAMETER(LadderOptions, to, NUMBER), NULL, "the finest step (from/32 or finer if unset)",          \
+         POSITIVE},                                                                                          \
     {                                                                                                        \
-        PARAMETER(LadderOptions, to, NUMBER), NULL,                                                          \
-            "the finest step, reached by halving (from/32 or finer if unset)", POSITIVE                      \
+        PARAMETER(LadderOptions, steps, NUMBERS), NULL, "the list of all steps, in place of from and to",    \
+            POSITIVE                                                                                         \
     }
 #define LADDER_OPTIONS                                                                     \
     LADDER_STEP_OPTIONS,                                                                   \
@@ -22,11 +25,31 @@ typedef struct {
         PARAMETER(LadderOptions, every, NUMBER), NULL, "the time between frames", POSITIVE \
     }
 
-// Gives `from` and `to` their defaults.
+static inline bool ladder_gives_coarsest(const LadderOptions *given)
+{
+    return !isnan(given->from) || given->steps.count > 0;
+}
+
+static inline bool ladder_gives_finest(const LadderOptions *given)
+{
+    return !isnan(given->to) || given->steps.count > 0;
+}
+
+// Gives `from` and `to` their defaults, and lists the steps, coarsest first, unless they halve.
 void ladder_fill_steps(const Case *setup, LadderOptions *options);
 
-// Fills in and validates the steps. An unset `every` becomes as short as memory allows: it stays unset, for
-// every step, if `each_step`, and else becomes the coarsest step.
+// These need the steps filled in. The first gives them, coarsest first, and returns their number.
+size_t ladder_steps(const LadderOptions *options, double h[MAX_RUNGS]);
+void ladder_add_finer(LadderOptions *options);   // a rung at half the finest step
+void ladder_add_coarser(LadderOptions *options); // at twice the coarsest
+void ladder_drop_finest(LadderOptions *options);
+void ladder_scale(LadderOptions *options, double coarsest); // keeps the ratios of the steps
+
+// The shortest time after which every rung has ended a step. The steps must divide the run.
+double ladder_common_interval(const Case *setup, const LadderOptions *options);
+
+// Fills in and validates the steps. An unset `every` becomes as short as memory allows. It stays unset, for
+// every step, if `each_step` and each step divides the one before. Else it becomes the common interval.
 Status ladder_complete(const Case *setup, LadderOptions *options, size_t fewest_rungs, bool each_step,
                        Error *error);
 

@@ -59,8 +59,9 @@ Status ladder_validate(const LadderCheck *check, const Case *setup, const void *
 static LadderOptions refined_ladder(const LadderSearch *s, int halvings)
 {
     LadderOptions ladder = s->first;
-    ladder.to = ldexp(ladder.to, -halvings);
-    if (halvings > 0 && isnan(((const LadderOptions *)s->asked->options)->from))
+    for (int k = 0; k < halvings; k++)
+        ladder_add_finer(&ladder);
+    if (halvings > 0 && ladder.steps.count == 0 && !ladder_gives_coarsest(s->asked->options))
         ladder.from = fmin(ladder.from, ldexp(ladder.to, MOST_SEARCHED_RUNGS - 1));
     return ladder;
 }
@@ -87,7 +88,7 @@ static Status attempt(LadderSearch *s, Result *result, Error *error)
 static int most_halvings(const LadderSearch *s)
 {
     const OrderVerdict *finding = &s->verdict.finding;
-    if (isnan(((const LadderOptions *)s->asked->options)->to))
+    if (!ladder_gives_finest(s->asked->options))
         return MOST_HALVINGS;
     const bool may_yet_pass = finding->undecided || (finding->asymptote.fit.outcome == OUTCOME_CONVERGING &&
                                                      !finding->lacks_an_order);
@@ -114,7 +115,8 @@ static bool is_at_the_floor(const LadderSearch *s)
 // Halves the run, to a whole number of frames. False if too little would be left.
 static bool shorten(LadderSearch *s)
 {
-    const double frame = isnan(s->first.every) ? s->first.from : s->first.every;
+    const double frame =
+        isnan(s->first.every) ? ladder_common_interval(&s->setup, &s->first) : s->first.every;
     const long steps = lround(case_duration(&s->setup) / frame) / 2 * lround(frame / s->first.from);
     if (steps < (s->trial.reference ? FEWEST_COARSE_STEPS : 1))
         return false;
@@ -304,15 +306,17 @@ static void try_coarser_steps(LadderSearch *s, Result *result)
 {
     const LadderOptions *given = s->asked->options;
     // A given `from` suits the manual's step, and not a more accurate scheme.
-    const bool is_fixed = !s->trial.reference_of_limit && (!isnan(given->from) || !isnan(given->every));
+    const bool is_fixed =
+        !s->trial.reference_of_limit && (ladder_gives_coarsest(given) || !isnan(given->every));
     if (s->trial.reference || is_fixed || s->verdict.finding.fitted == s->verdict.errors.count)
         return;
     const double coarsest = MOST_COARSENING * s->first.from;
     s->halvings = 0;
     while (result->verdict == VERDICT_SKIP && s->first.from < coarsest &&
            whole_ratio(case_duration(&s->setup), 2 * s->first.from) > 0) {
-        s->first.from *= 2;
-        s->first.to *= s->verdict.finding.fitted + FEWEST_FITTED < s->verdict.errors.count ? 2 : 1;
+        ladder_add_coarser(&s->first);
+        if (s->verdict.finding.fitted + FEWEST_FITTED < s->verdict.errors.count)
+            ladder_drop_finest(&s->first);
         Result coarser = {0};
         Error ignored;
         // Errors as large as the motion have no order.
@@ -337,9 +341,9 @@ static Status search(LadderSearch *s, Result *result, Error *error)
     Status status = attempt(s, result, error);
     // A default ladder starts above the experiment's own step, where a correct scheme may be unstable.
     const LadderOptions *given = s->asked->options;
-    if (status == STATUS_BLEW_UP && isnan(given->from) && isnan(given->to) && s->first.from > s->setup.step) {
-        s->first.to *= s->setup.step / s->first.from;
-        s->first.from = s->setup.step;
+    if (status == STATUS_BLEW_UP && !ladder_gives_coarsest(given) && !ladder_gives_finest(given) &&
+        s->first.from > s->setup.step) {
+        ladder_scale(&s->first, s->setup.step);
         status = attempt(s, result, error);
     }
     TRY(status);

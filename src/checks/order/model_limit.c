@@ -1,6 +1,7 @@
 #include "checks/order/model_limit.h"
 
 #include "checks/order/measured_ladder.h"
+#include "checks/order/richardson.h"
 
 #include <string.h>
 
@@ -27,12 +28,13 @@ static double length_of(const Trial *trial, double motion)
     return own > 0 ? own : motion;
 }
 
-// At first order, a run is as far from the limit as from the one before. One distance may be small by chance.
-static double remaining_error(const double *error, size_t count)
+// Of the run at h[count]. At first order, a run is twice as far from the limit as from one at half its step.
+// One distance may be small by chance.
+static double remaining_error(const double *h, const double *error, size_t count)
 {
     double largest = 0;
     for (size_t back = 0; back < FEWEST_FITTED && back < count; back++)
-        largest = worst_of(largest, ldexp(error[count - 1 - back], -(int)back));
+        largest = worst_of(largest, 2 * error[count - 1 - back] * h[count] / h[count - 1 - back]);
     return largest;
 }
 
@@ -66,8 +68,8 @@ static Status require_one_limit(const Trial *trial, const Ladder *ours, double l
                                  error));
     TRY(distance_of_other_method(trial, ours->h[last], NUDGE * length, &ours->runs[last], &fine, error));
     limit->spread = worst_of(limit->spread, worst_of(coarse.value, fine.value));
-    if (!limit->why_none &&
-        !(fine.value <= MARGIN * limit->remainder + CHAOTIC_GROWTH * NUDGE * length + coarse.value / 4))
+    if (!limit->why_none && !(fine.value <= MARGIN * limit->remainder + CHAOTIC_GROWTH * NUDGE * length +
+                                                coarse.value * 2 * ours->h[last] / ours->h[last - 3]))
         limit->why_none = "the limit of this set-up depends on the method, or on a tie";
     return STATUS_OK;
 }
@@ -85,10 +87,11 @@ static Status compare(const Trial *trial, const Ladder *runs, const Ladder *ours
         limit->spread += k + FEWEST_FITTED >= last ? apart[k] : 0;
         limit->at_same_step += k + 1 >= runs->count ? apart[k] : 0;
     }
+    even_out_differences(ours->h, 1, apart, last);
     // Runs that hardly differ need not show an order, as when a particle sticks.
     const bool has_order = order_fit(ours->h, apart, last).order > 0.6;
     const bool settles = has_order || limit->spread <= CHAOTIC_GROWTH * NUDGE * length;
-    limit->remainder = has_order ? remaining_error(apart, last) : limit->spread;
+    limit->remainder = has_order ? remaining_error(ours->h, apart, last) : limit->spread;
     if (!settles || !(2 * MARGIN * limit->remainder <= WIDEST_LIMIT * length))
         limit->why_none = "the reference does not come near a limit at these steps";
     for (size_t k = 0; k < runs->count; k++)
@@ -103,7 +106,7 @@ Status model_limit_measure(const Trial *trial, const Ladder *runs, const LadderE
     memcpy(limit->error, errors->error, sizeof limit->error);
     LadderOptions finer = ((const MeasuredOptions *)trial->options)->ladder;
     for (int k = 0; k < MOST_FINER_RUNGS && 2 * ladder_load(trial->setup, &finer).work <= MOST_WORK; k++)
-        finer.to /= 2;
+        ladder_add_finer(&finer);
     Ladder ours;
     Status status = ladder_run(&ours, trial->reference_of_limit, trial->setup, &finer, error);
     if (status == STATUS_OK)
@@ -137,7 +140,7 @@ bool model_limit_judge(const Trial *trial, const ModelLimit *limit, LadderVerdic
         !(finding->undecided && finding->asymptote.fit.order >= LOWEST_ORDER))
         return false;
     const size_t run = finding->fitted > 0 ? finding->fitted : 1; // the finest that is clear of rounding
-    const double own = fmax(remaining_error(limit->error, run), remaining_error(d->error, run));
+    const double own = fmax(remaining_error(d->h, limit->error, run), remaining_error(d->h, d->error, run));
     const double of_reference =
         limit->why_none ? SPREAD_MARGIN * limit->spread + WIDEST_LIMIT * length : MARGIN * limit->remainder;
     const double allowed =
@@ -157,9 +160,8 @@ bool model_limit_judge(const Trial *trial, const ModelLimit *limit, LadderVerdic
                         "the runs settle, but on another motion than the model's: at h = %s they are %.3g "
                         "from the reference's %s, where the errors of both account for %.3g. Particle "
                         "%" PRId64 " is farthest off, at step %ld",
-                        number_step(ldexp(d->h[0], -(int)run)).text, distance.value,
-                        limit->why_none ? "runs" : "limit", allowed, trial_id(trial, distance.particle),
-                        distance.step);
+                        number_step(d->h[run]).text, distance.value, limit->why_none ? "runs" : "limit",
+                        allowed, trial_id(trial, distance.particle), distance.step);
         trial_conclude(trial, result, false);
         return true;
     }

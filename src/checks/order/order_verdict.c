@@ -11,6 +11,9 @@
 // How far under the lowest order a part of the ladder, or the end of a fit's interval, may be.
 #define SCATTER_OF_ORDER 0.3
 
+// Just under that of three rungs that halve. Rungs that lie closer often show an order by chance.
+#define LEAST_FITTED_SPAN 3.9
+
 // A rung's bound in a precision whose roundings are `factor` times as large.
 static double rounding_times(const LadderErrors *d, size_t k, double factor)
 {
@@ -157,7 +160,8 @@ static OrderVerdict judge_fit(const LadderErrors *d, const Demand *demand, const
         finding.constant = fmax(finding.constant, r.error[k] / pow(r.h[k], demand->nominal));
     Asymptote *a = &finding.asymptote;
     OrderFit *fit = &a->fit;
-    *a = asymptote_of(r.h, reference_passes ? r.in_double : r.error, r.count, 2 * d->uncertainty);
+    *a = asymptote_of(r.h, reference_passes ? r.in_double : r.error, r.count, 2 * d->uncertainty,
+                      LEAST_FITTED_SPAN);
     if (reference_passes) {
         *fit = order_fit(r.h + a->first, r.error + a->first, r.count - a->first);
         fit->outcome = OUTCOME_CONVERGING;

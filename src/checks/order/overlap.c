@@ -50,10 +50,10 @@ static Status measure(const Trial *trial, Solver *solver, Measurement *m, Error 
     options.every = (double)NAN;
     Violations rungs[MAX_RUNGS];
     FrameSink sinks[MAX_RUNGS];
-    for (int k = 0; k < MAX_RUNGS; k++) {
-        const double h = ldexp(options.from, -k);
-        rungs[k] = (Violations){trial, h, ROUNDINGS * rounding_unit(solver) * length,
-                                .first_step = violated ? lround(m->grace / h) : 1};
+    double h[MAX_RUNGS];
+    for (size_t k = 0, count = ladder_steps(&options, h); k < count; k++) {
+        rungs[k] = (Violations){trial, h[k], ROUNDINGS * rounding_unit(solver) * length,
+                                .first_step = violated ? lround(m->grace / h[k]) : 1};
         sinks[k] = violations_sink(&rungs[k]);
     }
     Ladder ladder;

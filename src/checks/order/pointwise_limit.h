@@ -11,6 +11,6 @@ typedef struct {
 } PointwiseLimit;
 
 // The trial's options start with MeasuredOptions. `ladder` holds the solver's runs, to be measured against
-// the memo's answer. It takes four rungs to find anything.
+// the memo's answer. It takes four rungs, each about twice the next or more, to find anything.
 Status pointwise_limit(const Trial *trial, Solver *solver, const Ladder *ladder, PointwiseLimit *limit,
                        Error *error);

@@ -2,6 +2,7 @@
 #include "checks/order/measured_ladder.h"
 #include "checks/order/oracle_answer.h"
 #include "checks/order/order_verdict.h"
+#include "checks/order/richardson.h"
 
 #include <string.h>
 
@@ -46,6 +47,11 @@ static Status measure(const Trial *trial, Solver *const solvers[PRECISIONS], Err
     }
     errors->count = measured_rungs(o, in_double);
     memcpy(errors->h, in_double->h, sizeof errors->h);
+    if (status == STATUS_OK && !chosen_oracle(o)) {
+        const double order = order_of_differences(errors->h, errors->error[DOUBLE], errors->count);
+        for (int precision = DOUBLE; precision < PRECISIONS; precision++)
+            even_out_differences(errors->h, order, errors->error[precision], errors->count);
+    }
     errors->rounding = uncompensated_rounding(trial, &in_double->runs[in_double->count - 1]);
     ladder_free(&ladders[DOUBLE]);
     return status;

@@ -1,5 +1,8 @@
 #include "checks/order/richardson.h"
 
+#include "checks/order/order_fit.h"
+
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 // Roache's factor of safety for an order that was observed on three grids.
@@ -85,4 +88,31 @@ Extrapolation richardson_extrapolate(const double h[3], const double value[3])
         result.uncertainty = SAFETY_FACTOR * fabs(remainder);
     }
     return result;
+}
+
+double halving_factor(double h, double finer, double order)
+{
+    return h == 2 * finer ? 1 : expm1(-order * M_LN2) / expm1(order * log(finer / h));
+}
+
+// The median of the triples, since coarse rungs may not be asymptotic and fine ones may be rounding.
+double order_of_differences(const double *h, const double *difference, size_t count)
+{
+    double orders[MOST_FITTED];
+    size_t found = 0;
+    for (size_t k = 0; k + 1 < count && k < MOST_FITTED; k++) {
+        const double values[] = {-fabs(difference[k]), 0, fabs(difference[k + 1])};
+        if (!isfinite(values[0]) || !isfinite(values[2]))
+            continue;
+        const double order = richardson_extrapolate(h + k, values).trend;
+        if (isfinite(order) && order >= SLOWEST_TREND)
+            orders[found++] = order;
+    }
+    return found > 0 && 2 * found + 1 >= count ? gsl_stats_median(orders, 1, found) : 1;
+}
+
+void even_out_differences(const double *h, double order, double *difference, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        difference[k] *= halving_factor(h[k], h[k + 1], order);
 }

@@ -16,6 +16,9 @@ Status run_error(const ErrorMeasure *how, const Trajectory *run, const Trajector
 {
     const size_t count = how->observable ? 1 : how->setup->particles.count;
     const size_t stride = (answer->count - 1) / (run->count - 1);
+    if (stride * (run->count - 1) != answer->count - 1)
+        return FAIL(error, STATUS_CANNOT_RUN, "a run of %zu frames cannot be compared with one of %zu",
+                    run->count, answer->count);
     Pool pool = {0};
     double *largest = POOL_NEW(&pool, double, count);
     if (!largest)
