@@ -35,7 +35,7 @@ static Status read_heading(Experiment *experiment, Error *error)
     static const char *const KEYS[] = {"format",    "name",          "summary",   "quick",      "model",
                                        "dimension", "box",           "particles", "parameters", "time",
                                        "checks",    "skip_unsuited", "nudge",     "vary",       "seeds",
-                                       "measure",   "columns",       NULL};
+                                       "measure",   "columns",       "relax",     NULL};
     const Node *root = experiment->root, *node;
     TRY(node_require_format(root, EXPERIMENT_FORMAT, error));
     TRY(node_require_keys(root, "key", KEYS, error));
@@ -127,8 +127,6 @@ static Status complete_parameters(Experiment *experiment, double lattice_spacing
     Status status = setup->model->complete ? setup->model->complete(setup, &completion, error) : STATUS_OK;
     if (status == STATUS_OK)
         status = check_derived(setup, error);
-    if (status == STATUS_OK && !setup->model->on_grid && !experiment->is_replay)
-        status = note_start_violations(experiment, error);
     const Node *bad_parameter = node_get(map, completion.bad_parameter);
     if (completion.bad_constraint > 0 && bad_parameter) {
         size_t place = 0;
@@ -254,8 +252,10 @@ static Status complete_member(Experiment *member, const Experiment *whole, size_
     TRY(own_read_columns(member, error));
     TRY(nudge_apply(member, &overrides, error));
     TRY(complete_parameters(member, lattice_spacing, error));
+    TRY(relax_apply(member, &overrides, error));
     initial_flow_take_seed(&member->setup, &overrides);
-    return STATUS_OK;
+    return member->setup.model->on_grid || member->is_replay ? STATUS_OK
+                                                             : note_start_violations(member, error);
 }
 
 static bool is_unedited_replay(Pool *pool, const char *path)
@@ -345,6 +345,7 @@ void experiment_free(Experiment *experiment)
     case_free(&experiment->setup);
     json_decref(experiment->particles);
     json_decref(experiment->nudge);
+    json_decref(experiment->relax);
     pool_free(&experiment->pool);
     *experiment = (Experiment){0};
 }

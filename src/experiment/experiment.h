@@ -21,7 +21,7 @@ typedef struct {
     const Node *root, *checks;  // checks is NULL if the file lists none
     json_t *particles;          // where they came from, with the defaults filled in
     const char *input_paths[2]; // the files that they were read from, or NULL
-    json_t *nudge;              // with its defaults; NULL if there is none
+    json_t *nudge, *relax;      // with their defaults; NULL if there is none
     double lattice_spacing; // of the scene that the particles came from, also through a file; 0 if unknown
     UnitCell cell;          // of the particle file. If it is turned, the case is along the box's axes
     bool turns_vectors;     // the experiment gives its vectors along the file's axes, and not those
@@ -47,6 +47,11 @@ Status experiment_complete(Experiment *experiment, const Overrides *overrides, E
 // One member, counted with the seeds running fastest. `whole` must outlive it. Free it even if this fails.
 Status experiment_load_member(Experiment *member, const Experiment *whole, size_t index,
                               const Overrides *overrides, Error *error);
+
+static inline bool experiment_repacks(const Experiment *experiment)
+{
+    return json_is_true(json_object_get(experiment->relax, "repack"));
+}
 
 // Reads this one key, and builds no particles.
 Status experiment_is_quick(const char *path, const char *text, bool *quick, Error *error);

@@ -2,6 +2,7 @@
 
 #include "experiment/body.h"
 #include "experiment/particle_list.h"
+#include "experiment/relaxation.h"
 #include "experiment/settings.h"
 #include "experiment/start_box.h"
 #include "experiment/start_file.h"
@@ -86,6 +87,10 @@ static Status build_scene(Experiment *experiment, const Node *map, const Overrid
     SceneRequest request = {&setup->box,          &setup->particles, &setup->mesh, .spacing = (double)NAN,
                             .is_clear = is_clear, .boundaries = &all};
     TRY(node_locate(map, scene->build(options, &request, error), error));
+    const Relaxation relaxation = {
+        .boundaries = &all, .particles = &setup->particles, .radius = setup->particles.radius};
+    if (request.packing.is_wanted)
+        TRY(node_locate(map, pack(&relaxation, &request.packing, error), error));
     *spacing = request.spacing;
     experiment->particles = json_pack("{s:s}", "scene", scene->name);
     json_object_update_new(experiment->particles,
@@ -101,7 +106,9 @@ static Status build_scene(Experiment *experiment, const Node *map, const Overrid
 static Status read_grid_space(const Node *root, Box *box, Error *error)
 {
     const Node *node = node_get(root, "box");
-    const Node *particles = node_get(root, node_get(root, "nudge") ? "nudge" : "particles");
+    const Node *particles = node_get(root, node_get(root, "nudge")   ? "nudge"
+                                           : node_get(root, "relax") ? "relax"
+                                                                     : "particles");
     if (particles)
         return FAIL_NODE(error, particles,
                          "this model has no particles: 'flow' and 'dye' under 'parameters' start it");

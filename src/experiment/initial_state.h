@@ -21,3 +21,7 @@ void initial_flow_take_seed(Case *setup, const Overrides *overrides);
 
 // Reads the key `nudge`, if there is one, and moves the particles that are not fixed.
 Status nudge_apply(Experiment *experiment, const Overrides *overrides, Error *error);
+
+// Reads the key `relax`, if there is one, and removes the overlaps. The case must be complete.
+Status relax_apply(Experiment *experiment, const Overrides *overrides, Error *error);
+extern const Parameter RELAX_OPTIONS[];

@@ -47,7 +47,7 @@ static Status note_overlap(Experiment *experiment, Error *error)
     if (deepest > 0)
         warn_at(&experiment->warnings, map->file, map->line,
                 "particle %" PRId64 " starts with an overlap of %g, which the first step turns "
-                "into a speed of up to %g; such runs have no limit as h falls",
+                "into a speed of up to %g; such runs have no limit as h falls. 'relax: true' removes it",
                 p->id[worst], deepest, deepest / setup->step);
     return status;
 }

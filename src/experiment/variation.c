@@ -71,7 +71,7 @@ bool sets_variation(const char *assignment)
 
 static bool is_a_seed(const char *path)
 {
-    return word_index(path, (const char *[]){"particles.seed", "nudge.seed", NULL}) >= 0;
+    return word_index(path, (const char *[]){"particles.seed", "nudge.seed", "relax.seed", NULL}) >= 0;
 }
 
 static bool is_overridden(const Overrides *overrides, const char *path)

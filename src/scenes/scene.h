@@ -5,6 +5,14 @@
 #include "core/parameter.h"
 #include "core/particles.h"
 
+// Random places without overlaps, in the box or in a ball.
+typedef struct {
+    bool is_wanted;
+    uint64_t seed;
+    Vec center;
+    double ball_radius; // 0 for the box
+} Packing;
+
 typedef struct {
     const Box *box;
     Particles *particles; // empty at first
@@ -15,6 +23,7 @@ typedef struct {
     // Whether x is `margin` or more from the solid side of each plane, sphere and displaced wall.
     bool (*is_clear)(const void *boundaries, Vec x, double margin);
     const void *boundaries;
+    Packing packing; // a scene asks for it instead of placing its particles
 } SceneRequest;
 
 typedef struct {
@@ -27,12 +36,17 @@ typedef struct {
 } Scene;
 
 extern const Scene lattice_scene, sunflower_scene, flock_scene, row_scene, traffic_scene, clusters_scene,
-    scatter_scene, chain_scene, cloth_scene, block_scene, pile_scene;
+    scatter_scene, chain_scene, cloth_scene, block_scene, pile_scene, packing_scene;
 
 // NULL-terminated.
 extern const Scene *const SCENES[];
 
 #define GOLDEN_ANGLE (M_PI * (3 - sqrt(5)))
+
+static inline double ball_volume(int dimension, double radius)
+{
+    return (dimension == 2 ? 1 : 4 * radius / 3) * M_PI * radius * radius;
+}
 
 // Allocates `count` particles, or fails with a message if that is too many.
 Status scene_resize(SceneRequest *request, double count, Error *error);

@@ -85,7 +85,7 @@ static Status require_seeds_to_matter(const Study *study, Error *error)
         if (digest_equal(first, second) && !mac_is_random(&study->members[k].experiment.setup))
             return FAIL_NODE(error, node_get(study->experiment.source, "seeds"),
                              "the seed changes nothing in %s: give the scene a jitter, or add "
-                             "'nudge: {by: DISTANCE}'",
+                             "'relax: {repack: true}' or 'nudge: {by: DISTANCE}'",
                              name_of(study, k, true).text);
     }
     return STATUS_OK;
@@ -255,7 +255,7 @@ static json_t *one_packing_flags(const Study *study)
     json_t *flags = json_array();
     for (size_t first = 0; study->members && seeds > 0 && first < study->member_count; first += seeds) {
         const Experiment *one = &study->members[first].experiment;
-        bool same = one->nudge && seeds > 1;
+        bool same = one->nudge && !experiment_repacks(one) && seeds > 1;
         for (size_t k = first + 1; k < first + seeds && same; k++)
             same = digest_equal(one->packing, study->members[k].experiment.packing);
         json_array_append_new(flags, json_boolean(same));

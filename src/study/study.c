@@ -156,6 +156,8 @@ json_t *study_definition(const Study *study)
     json_t *definition = definition_of(&written, json_incref(study->experiment.particles), checks);
     if (study->experiment.nudge)
         json_object_set(definition, "nudge", study->experiment.nudge);
+    if (study->experiment.relax)
+        json_object_set(definition, "relax", study->experiment.relax);
     // Written out, the default checks would count as asked for, and fail where they were skipped.
     if (study->experiment.skip_unsuited)
         json_object_set_new(definition, "skip_unsuited", json_true());

@@ -191,6 +191,7 @@ void note_unused_keys(Study *study)
         note_unused_resolution(study, *check);
     note_replaced_seed(study, "particles");
     note_replaced_seed(study, "nudge");
+    note_replaced_seed(study, "relax");
     const Node *source = study->experiment.source, *measure = node_get(source, "measure");
     if (measure && !node_get(source, "vary") && !node_get(source, "seeds") &&
         study->experiment.variation.file_count == 0)
@@ -202,8 +203,8 @@ static bool takes_seed(Study *study)
     bool takes = study->experiment.variation.file_count > 0;
     for (size_t k = 0; k < member_count(study); k++) {
         const Experiment *member = &member_at(study, k)->experiment;
-        takes = takes || member->nudge || json_object_get(member->particles, "seed") ||
-                mac_is_random(&member->setup);
+        takes = takes || member->nudge || experiment_repacks(member) ||
+                json_object_get(member->particles, "seed") || mac_is_random(&member->setup);
     }
     return takes;
 }

@@ -2,6 +2,7 @@
 // choices.
 #include "checks/grid/grid_checks.h"
 #include "experiment/body.h"
+#include "experiment/initial_state.h"
 #include "experiment/start_mesh.h"
 #include "models/models.h"
 #include "scenes/scene.h"
@@ -168,7 +169,8 @@ TEST(the_scenes_match)
         for (const Parameter *option = (*scene)->options; option->name; option++)
             tables += option->items != NULL;
     }
-    assert_int_equal(count_lines("experiments", OPTIONS), tables);
+    assert_documented("experiments", "Relaxing a start", RELAX_OPTIONS);
+    assert_int_equal(count_lines("experiments", OPTIONS), tables + 1);
     assert_documented("bodies", "Options", BODY_OPTIONS);
     assert_documented("bodies", "Mesh files", MESH_OPTIONS);
 }

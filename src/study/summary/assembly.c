@@ -229,8 +229,8 @@ static json_t *seeds_of(const Report *report)
     for (size_t k = 0; k < report->experiment_count; k++) {
         const json_t *definition = report->experiments[k].definition;
         json_t *own = json_object();
-        for (const char *const *part = (const char *[]){"particles", "nudge", "parameters", NULL}; *part;
-             part++) {
+        for (const char *const *part = (const char *[]){"particles", "nudge", "relax", "parameters", NULL};
+             *part; part++) {
             json_t *seed = json_object_get(json_object_get(definition, *part), "seed");
             json_t *ensemble = strcmp(*part, "parameters") != 0 ? json_object_get(definition, "seeds") : NULL;
             if (json_is_integer(seed))
