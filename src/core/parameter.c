@@ -13,6 +13,7 @@ typedef union {
     int choice;
     Vec vector;
     IdList ids;
+    NumberList numbers;
 } Value;
 
 // Returns how many bytes of `value` the parameter takes.
@@ -42,10 +43,14 @@ static size_t default_value(const Parameter *parameter, int dimension, Value *va
     case PARAMETER_IDS:
         value->ids = (IdList){0};
         return sizeof value->ids;
+    case PARAMETER_NUMBERS:
+        value->numbers = (NumberList){0};
+        return sizeof value->numbers;
     case PARAMETER_LIST:
     case PARAMETER_CONSTRAINTS:
     case PARAMETER_CONSTANTS:
     case PARAMETER_FORMULAS:
+    case PARAMETER_FORMULA:
         break;
     }
     return 0;
@@ -62,6 +67,8 @@ void parameters_set_defaults(const Parameter *table, void *values, int dimension
             ((Constants *)parameter_address(parameter, values))->count = 0;
         if (parameter->type == PARAMETER_FORMULAS)
             ((VectorFormula *)parameter_address(parameter, values))->dimension = 0;
+        if (parameter->type == PARAMETER_FORMULA)
+            ((Formula *)parameter_address(parameter, values))->count = 0;
     }
 }
 
@@ -79,10 +86,14 @@ bool parameter_is_set(const Parameter *parameter, const void *values)
         return *(const int *)address >= 0;
     case PARAMETER_IDS:
         return ((const IdList *)address)->count > 0;
+    case PARAMETER_NUMBERS:
+        return ((const NumberList *)address)->count > 0;
     case PARAMETER_CONSTANTS:
         return ((const Constants *)address)->count > 0;
     case PARAMETER_FORMULAS:
         return ((const VectorFormula *)address)->dimension > 0;
+    case PARAMETER_FORMULA:
+        return ((const Formula *)address)->count > 0;
     case PARAMETER_FLAG:
     case PARAMETER_LIST:
     case PARAMETER_CONSTRAINTS:

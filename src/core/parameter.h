@@ -14,10 +14,12 @@ typedef enum {
     PARAMETER_VECTOR,      // Vec; NaN when unset
     PARAMETER_POINT,       // the same, but it moves when the scene is translated
     PARAMETER_IDS,         // IdList
+    PARAMETER_NUMBERS,     // NumberList
     PARAMETER_LIST,        // an array of structs that `items` describes
     PARAMETER_CONSTRAINTS, // a list without a limit, which is kept in the Case and not in the struct
     PARAMETER_CONSTANTS,   // Constants
     PARAMETER_FORMULAS,    // VectorFormula; it comes after the constants that it may use
+    PARAMETER_FORMULA,     // Formula; likewise
 } ParameterType;
 
 // The particles of one constraint.
@@ -25,6 +27,13 @@ typedef struct {
     int count;
     long id[MAX_CONSTRAINT_PARTICLES];
 } IdList;
+
+enum { MAX_LISTED_NUMBERS = 32 };
+
+typedef struct {
+    size_t count; // 0 when unset
+    double value[MAX_LISTED_NUMBERS];
+} NumberList;
 
 typedef enum { ANY_VALUE, POSITIVE, NOT_NEGATIVE, FROM_0_TO_1 } ParameterRange;
 
@@ -41,7 +50,7 @@ typedef struct Parameter {
     bool is_id;         // an integer that names a particle
     const char *advice; // follows an error in the value
     const struct ParameterItems *items;
-    unsigned variables; // that formulas may use
+    uint64_t variables; // the VariableSet that formulas may use
     // For constraints: fills in the item that a user would write for this one.
     void (*from_constraint)(const Constraint *constraint, const Particles *particles, void *item);
 } Parameter;

@@ -42,7 +42,7 @@ static Status apply(Experiment *experiment, const Options *o, Error *error)
     if (!radius)
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < p->count; i++) {
-        radius[i] = fmax(p->radius[i], o->radius);
+        radius[i] = fmax(case_radius_at(setup, i, setup->start), o->radius);
         if (isnan(radius[i]))
             return FAIL(error, STATUS_BAD_INPUT,
                         "the particles of %s have no radius: give one, as in 'relax: {radius: 0.5}'",

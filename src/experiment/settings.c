@@ -125,11 +125,21 @@ static Status read_ids(const Node *node, IdList *ids, Error *error)
     return STATUS_OK;
 }
 
+static Status read_numbers(const Node *node, ParameterRange range, NumberList *numbers, Error *error)
+{
+    if (node->kind != NODE_LIST || node->count < 1 || node->count > MAX_LISTED_NUMBERS)
+        return FAIL_NODE(error, node, "%s must be a list of 1 to %d numbers, such as [0.1, 0.05, 0.02]",
+                         name_of(node), MAX_LISTED_NUMBERS);
+    FOR_EACH_CHILD (item, node)
+        TRY(read_named_number(item, name_of(node), range, &numbers->value[numbers->count++], error));
+    return STATUS_OK;
+}
+
 static Status require_known(const SettingsForm *form, const Node *map, Error *error);
-static Status read_keys(const SettingsForm *form, const Node *map, const Constants *constants, void *values,
+static Status read_keys(const SettingsForm *form, const Node *map, FormulaScope scope, void *values,
                         Error *error);
 
-static Status read_list(const Parameter *list, const Node *node, int dimension, const Constants *constants,
+static Status read_list(const Parameter *list, const Node *node, int dimension, FormulaScope scope,
                         void *values, Error *error)
 {
     if (node->kind != NODE_LIST || node->count > list->items->capacity)
@@ -139,7 +149,7 @@ static Status read_list(const Parameter *list, const Node *node, int dimension, 
     size_t *count = parameter_item_count(list, values);
     FOR_EACH_CHILD (item, node) {
         TRY(require_known(&form, item, error));
-        TRY(read_keys(&form, item, constants, parameter_item(list, values, (*count)++), error));
+        TRY(read_keys(&form, item, scope, parameter_item(list, values, (*count)++), error));
     }
     return STATUS_OK;
 }
@@ -167,7 +177,7 @@ Status settings_read_constraints(const SettingsForm *form, const Node *map, Pool
 }
 
 static Status read_value(const SettingsForm *form, const Parameter *parameter, const Node *node,
-                         const Constants *constants, void *values, Error *error)
+                         FormulaScope scope, void *values, Error *error)
 {
     const int dimension = form->dimension;
     void *address = parameter_address(parameter, values);
@@ -186,16 +196,20 @@ static Status read_value(const SettingsForm *form, const Parameter *parameter, c
         return node_read_vector(node, parameter->range, dimension, address, error);
     case PARAMETER_IDS:
         return read_ids(node, address, error);
+    case PARAMETER_NUMBERS:
+        return read_numbers(node, parameter->range, address, error);
     case PARAMETER_CONSTANTS:
         return node_read_constants(node, address, error);
     case PARAMETER_FORMULAS:
-        return node_read_formulas(node, dimension, parameter->variables, constants, address, error);
+        return node_read_formulas(node, dimension, parameter->variables, scope, address, error);
+    case PARAMETER_FORMULA:
+        return node_read_formula(node, dimension, parameter->variables, scope, address, error);
     case PARAMETER_CONSTRAINTS:
         return STATUS_OK; // see settings_read_constraints
     case PARAMETER_LIST:
         break;
     }
-    return read_list(parameter, node, dimension, constants, values, error);
+    return read_list(parameter, node, dimension, scope, values, error);
 }
 
 static Status require_known(const SettingsForm *form, const Node *map, Error *error)
@@ -214,7 +228,7 @@ Status settings_read(const SettingsForm *form, const Node *map, void *values, Er
     return settings_read_own_keys(form, map, values, error);
 }
 
-static Status read_keys(const SettingsForm *form, const Node *map, const Constants *constants, void *values,
+static Status read_keys(const SettingsForm *form, const Node *map, FormulaScope scope, void *values,
                         Error *error)
 {
     parameters_set_defaults(form->table, values, form->dimension);
@@ -223,7 +237,7 @@ static Status read_keys(const SettingsForm *form, const Node *map, const Constan
             parameter->type != PARAMETER_CONSTANTS)
             TRY(node_refuse_blank(map, parameter->name, error));
         const Node *node = node_get(map, parameter->name);
-        const Status status = node ? read_value(form, parameter, node, constants, values, error) : STATUS_OK;
+        const Status status = node ? read_value(form, parameter, node, scope, values, error) : STATUS_OK;
         if (status != STATUS_OK)
             return parameter->advice ? FAIL(error, status, "%s; %s", error->message, parameter->advice)
                                      : status;
@@ -234,10 +248,31 @@ static Status read_keys(const SettingsForm *form, const Node *map, const Constan
     return STATUS_OK;
 }
 
+static Status read_own_keys(const SettingsForm *form, FormulaScope scope, const Node *map, void *values,
+                            Error *error)
+{
+    if (constants_among(form->table, values))
+        scope.constants = constants_among(form->table, values);
+    TRY(read_keys(form, map, scope, values, error));
+    return require_overridden_constants_used(form->table, map, values, error);
+}
+
 Status settings_read_own_keys(const SettingsForm *form, const Node *map, void *values, Error *error)
 {
-    TRY(read_keys(form, map, constants_among(form->table, values), values, error));
-    return require_overridden_constants_used(form->table, map, values, error);
+    return read_own_keys(form, (FormulaScope){0}, map, values, error);
+}
+
+FormulaScope case_scope(const Case *setup)
+{
+    return (FormulaScope){constants_among(setup->model->parameters, setup->parameters),
+                          &setup->particles.column_names};
+}
+
+Status settings_read_for(const Case *setup, const SettingsForm *form, const Node *map, void *values,
+                         Error *error)
+{
+    TRY(require_known(form, map, error));
+    return read_own_keys(form, case_scope(setup), map, values, error);
 }
 
 json_t *vector_to_json(Vec value, int dimension)
@@ -269,6 +304,14 @@ static json_t *ids_to_json(const IdList *ids)
     return array;
 }
 
+static json_t *numbers_to_json(const NumberList *numbers)
+{
+    json_t *array = json_array();
+    for (size_t k = 0; k < numbers->count; k++)
+        json_array_append_new(array, json_real(numbers->value[k]));
+    return array;
+}
+
 static json_t *value_to_json(const Parameter *parameter, const void *values, int dimension)
 {
     const void *address = parameter_address(parameter, values);
@@ -288,10 +331,14 @@ static json_t *value_to_json(const Parameter *parameter, const void *values, int
         return vector_to_json(*(const Vec *)address, dimension);
     case PARAMETER_IDS:
         return ids_to_json(address);
+    case PARAMETER_NUMBERS:
+        return numbers_to_json(address);
     case PARAMETER_CONSTANTS:
         return constants_to_json(address);
     case PARAMETER_FORMULAS:
         return formulas_to_json(address);
+    case PARAMETER_FORMULA:
+        return json_string(((const Formula *)address)->text);
     case PARAMETER_CONSTRAINTS:
         return json_array(); // case_parameters_to_json fills it
     case PARAMETER_LIST:
