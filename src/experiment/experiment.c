@@ -36,7 +36,7 @@ static Status read_heading(Experiment *experiment, Error *error)
     static const char *const KEYS[] = {"format",    "name",          "summary",   "quick",      "model",
                                        "dimension", "box",           "particles", "parameters", "time",
                                        "checks",    "skip_unsuited", "nudge",     "vary",       "seeds",
-"measure", "figure", "columns", "relax", NULL};
+                                       "measure",   "figure",        "columns",   "relax",      NULL};
     const Node *root = experiment->root, *node;
     TRY(node_require_format(root, EXPERIMENT_FORMAT, error));
     TRY(node_require_keys(root, "key", KEYS, error));

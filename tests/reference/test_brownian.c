@@ -131,7 +131,8 @@ static Study free_discs(int count, const char *time)
     text_printf(&list, "id,x,y,mass\n");
     for (int i = 0; i < count; i++)
         text_printf(&list, "%d,%d,%d,%d\n", 3 * i + 2, 32 * (i % 32), 32 * (i / 32), 1 + 3 * (i % 2));
-    const Study study = study_of("model: pbd\nparticles: {file: %s}\nparameters: {diffusion: 0.3, seed: 4}\ntime: %s\n",
+    const Study study =
+        study_of("model: pbd\nparticles: {file: %s}\nparameters: {diffusion: 0.3, seed: 4}\ntime: %s\n",
                  scratch_file("discs.csv", text_string(&list)), time);
     text_free(&list);
     return study;
