@@ -65,7 +65,21 @@ as_root() {
 }
 
 apt_get() {
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get -q "$@" >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -q "$@"
+}
+
+# silent_unless_failed COMMAND...: shows the command's output only if it fails. sudo asks at the terminal, so its prompt shows.
+silent_unless_failed() {
+    local output status=0
+    output=$("$@" 2>&1) || status=$?
+    ((status == 0)) || printf '%s\n' "$output" >&2
+    return "$status"
+}
+
+# One unreachable source fails the update, yet the others may hold all that is needed.
+install_packages() {
+    apt_get update || true
+    apt_get install -y --no-install-recommends "$@"
 }
 
 # Installs those of the packages that are missing, where it can. Never fails: `require` decides.
@@ -75,9 +89,7 @@ install_missing() {
     ((${#missing[@]} > 0)) || return 0
     grep -Eqs '^ID(_LIKE)?=.*(debian|ubuntu)' /etc/os-release || return 0
     echo "Installing ${missing[*]}" >&2
-    # One unreachable source fails the update, yet the others may hold all that is needed.
-    apt_get update || true
-    apt_get install -y --no-install-recommends "${missing[@]}" || true
+    silent_unless_failed install_packages "${missing[@]}" || true
 }
 
 require() {
@@ -106,7 +118,10 @@ build_program() {
     install_missing "${build_packages[@]}" "${runtime_packages[@]}"
     require "${build_packages[@]}"
     recommend "${runtime_packages[@]}"
-    build build pbdcheck || exit 3
+    local news="Building build/pbdcheck, which takes a minute or two"
+    [[ ! -x $root/build/pbdcheck ]] || news="Bringing build/pbdcheck up to date"
+    echo "$news" >&2
+    silent_unless_failed build build pbdcheck || exit 3
 }
 
 # make_repository PATH: a bare repository of the working tree as it stands, committed or not.

@@ -92,9 +92,9 @@ static Status save(Pbdcheck *check, RunOutput *output, FILE *summary, Error *err
 void print_verdicts(Pbdcheck *check, FILE *summary)
 {
     check->table_start = ftell(summary);
-    verdict_table_print(summary, &check->report, false);
+    verdict_table_print(summary, &check->report, DETAIL_ALL, false);
     check->table_end = ftell(summary);
-    coverage_print(summary, &check->report);
+    coverage_print(summary, &check->report, true);
     law_summary_print(summary, &check->report);
     own_scheme_suggest(summary, &check->report);
 }
@@ -102,6 +102,7 @@ void print_verdicts(Pbdcheck *check, FILE *summary)
 static int conclude(Pbdcheck *check, const BackendChoice *choice, RunOutput *output, FILE *summary)
 {
     const Report *report = &check->report, *baseline = &output->baseline;
+    report_note_open_question(&check->report, choice_implies_other(choice));
     print_verdicts(check, summary);
     const size_t regressions = check->baseline ? baseline_print_changes(summary, baseline, report) : 0;
     Error error;

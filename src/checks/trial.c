@@ -134,7 +134,7 @@ void trial_conclude(const Trial *trial, Result *result, bool held)
     if (!trial_expects_fault(trial))
         return;
     restate(trial, result, result->verdict, held ? "the expected fault did not show" : "as expected");
-    FORMAT(result->limit, "must fail");
+    FORMAT(result->limit, LIMIT_MUST_FAIL);
 }
 
 void trial_withhold(const Trial *trial, Result *result, const char *why)

@@ -94,10 +94,10 @@ static int present(RunOutput *output, Report *report)
         status = baseline_require_judged(&output->baseline, report, &error);
     report_mark_junit(report, output->folder, output->regressions,
                       status == STATUS_CANNOT_RUN ? &error : NULL);
-    verdict_table_print(stdout, report, wants_color(stdout));
+    verdict_table_print(stdout, report, DETAIL_ALL, wants_color(stdout));
     if (output->baseline_path)
         baseline_print_changes(stdout, &output->baseline, report);
-    if (saved && output->style && draw_figures(output->folder, output->style, &undrawn) != STATUS_OK)
+    if (saved && output->style && draw_figures(output->folder, output->style, false, &undrawn) != STATUS_OK)
         notice(undrawn.message);
     return report_exit_status(report, output->regressions, conclude(status, &error));
 }

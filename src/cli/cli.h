@@ -29,7 +29,7 @@ typedef struct {
     double cutoff, tolerance, velocity_tolerance; // the first and last are NaN unless given
     double seconds;
     long every, sweep, side;
-    bool unwrapped, no_figures, no_cache, fail_fast, first_catch, json, profile, help;
+    bool unwrapped, verbose, no_figures, no_cache, fail_fast, first_catch, json, profile, help;
 } Arguments;
 
 static inline const char *output_folder(const Arguments *arguments)

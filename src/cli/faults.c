@@ -87,7 +87,8 @@ static int present(const Arguments *arguments, const char *folder, const FaultLi
     const int judged = print_scores(list, scores, false), saved = conclude(status, &error);
     FigureStyle style = arguments->style;
     style.scope = DRAW_FAULTS;
-    if (saved == EXIT_PASSED && !arguments->no_figures && draw_figures(folder, &style, &error) != STATUS_OK)
+    if (saved == EXIT_PASSED && !arguments->no_figures &&
+        draw_figures(folder, &style, false, &error) != STATUS_OK)
         notice(error.message);
     return judged != EXIT_PASSED ? judged : saved;
 }

@@ -10,7 +10,7 @@ static Status redraw(const Arguments *arguments, Destination **destination, Erro
     TRY(figures_require_results(folder, error));
     TRY(output_folder_open(destination, folder, DESTINATION_FOLDER, notice, error));
     TRY(inputs_protect(*destination, NULL, NULL, arguments->style.plots, error));
-    return draw_figures(folder, &arguments->style, error);
+    return draw_figures(folder, &arguments->style, false, error);
 }
 
 static int figures(const Arguments *arguments)
@@ -25,7 +25,7 @@ static int figures(const Arguments *arguments)
 const Command figures_command = {
     .name = "figures",
     .operands = "[DIR]",
-    .summary = "Redraws the figures from saved results.",
+    .summary = "Draws all figures from saved results.",
     .most_operands = 1,
     .options = TAKES(FIGURE_OPTIONS),
     .run = figures,

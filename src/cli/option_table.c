@@ -147,6 +147,8 @@ const Option OPTIONS[] = {
     {"baseline", "FILE", "show what got worse since this report.json", keep_text, AT(baseline)},
     {"fail-fast", NULL, "stop after the first experiment with a failure or an error", set_flag,
      AT(fail_fast)},
+    {"verbose", NULL, "print every result, also of the quick suite and of large sweeps", set_flag,
+     AT(verbose)},
     {"first-catch", NULL, "leave each fault once it is caught as its file asks; writes no matrix", set_flag,
      AT(first_catch)},
     {"no-figures", NULL, "write tables and scripts, but draw nothing", set_flag, AT(no_figures)},

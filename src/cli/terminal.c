@@ -76,7 +76,9 @@ static void show_progress(void *context, const char *activity, double done, doub
         line->first_work = done;
         line->first_work_time = now;
     }
-    if (now - line->last_shown < (line->on_terminal ? 0.1 : 10))
+    // In a log the pauses double, so that a run of any usual length takes only a few lines.
+    const double pause = line->on_terminal ? 0.1 : fmin(fmax(line->last_shown - line->started, 10), 300);
+    if (now - line->last_shown < pause)
         return;
     line->last_shown = now;
     Text times = {0};
@@ -106,14 +108,14 @@ void progress_line_clear(ProgressLine *line)
     line->line_is_open = false;
 }
 
-Status draw_figures(const char *folder, const FigureStyle *style, Error *error)
+Status draw_figures(const char *folder, const FigureStyle *style, bool is_brief, Error *error)
 {
     size_t drawn = 0;
     fflush(stdout);
     TRY(figures_draw(folder, style, &drawn, error));
     printf("%zu figure%s in ", drawn, drawn == 1 ? " is" : "s are");
     write_terminal_text(stdout, folder, " ");
-    printf("; open ");
+    printf("%s; open ", is_brief ? ", and `pbdcheck figures` draws the rest" : "");
     write_terminal_text(stdout, index_page_path(folder).text, " ");
     printf("\n");
     return STATUS_OK;

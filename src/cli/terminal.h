@@ -28,5 +28,5 @@ typedef struct {
 Progress progress_line_start(ProgressLine *line);
 void progress_line_clear(ProgressLine *line);
 
-// Draws a folder's figures and says how many there are.
-Status draw_figures(const char *folder, const FigureStyle *style, Error *error);
+// Draws a folder's figures and says how many there are. A brief run has left some packed.
+Status draw_figures(const char *folder, const FigureStyle *style, bool is_brief, Error *error);

@@ -26,7 +26,7 @@ typedef struct {
     Shard shard;
     Cache cache;
     Report report;
-    bool other_asked_for;
+    bool other_asked_for, is_hunt;
 } Findings;
 
 static Status read_options(Findings *findings, Error *error)
@@ -55,6 +55,14 @@ static void announce_failure(const Result *result)
     notice_over_progress(line.message);
 }
 
+// Whether the next run is likely to need the frames of this one's ladders.
+static bool will_judge_again(const Findings *findings)
+{
+    const BackendChoice *choice = &findings->arguments->backends;
+    return choice->solver_command || choice->kernels.folder ||
+           report_count(&findings->report, VERDICT_FAIL) + report_count(&findings->report, VERDICT_ERROR) > 0;
+}
+
 static Status run_suite(Findings *findings, Suite *suite, Error *error)
 {
     const Arguments *arguments = findings->arguments;
@@ -69,6 +77,7 @@ static Status run_suite(Findings *findings, Suite *suite, Error *error)
                                    .program = arguments->program,
                                    .take_snapshots = true,
                                    .fail_fast = arguments->fail_fast,
+                                   .brief = arguments->operand_count == 0,
                                    .progress = progress_line_start(&line),
                                    .announce_failure = announce_failure,
                                    .cache = arguments->no_cache ? NULL : &findings->cache,
@@ -80,8 +89,11 @@ static Status run_suite(Findings *findings, Suite *suite, Error *error)
     // Kernels that do not build are bad input, but also a solver that cannot start.
     if (status == STATUS_BAD_INPUT && arguments->backends.kernels.folder)
         run_output_save_failure(&findings->output, error);
+    if (status == STATUS_OK && request.cache && request.brief && !arguments->shard)
+        cache_compact(request.cache, will_judge_again(findings));
     if (status == STATUS_OK && request.cache)
         cache_prune(cache_folder.text, MOST_CACHE_BYTES);
+    cache_close(&findings->cache);
     return status;
 }
 
@@ -102,6 +114,7 @@ static Status run_hunt(Findings *findings, Error *error)
 {
     const Arguments *arguments = findings->arguments;
     TRY(read_options(findings, error));
+    findings->is_hunt = true;
     Suite suite;
     Status status = suite_load_hunt(&suite, &arguments->overrides, arguments->seconds, error);
     if (status == STATUS_OK) {
@@ -134,8 +147,7 @@ static void print_reuse(const Cache *cache)
         FORMAT(and_runs, ", and %zu run%s for the rest", runs, runs == 1 ? "" : "s");
     // Checks of one run also share work through the cache, which is no news to the user.
     if (cache->loaded_older && results + runs > 0)
-        printf("Reused %zu of %zu results%s; --no-cache computes everything anew\n\n", results, all,
-               and_runs);
+        printf("Reused %zu of %zu results%s; --no-cache computes everything anew\n", results, all, and_runs);
     if (cache->unwritable) {
         Error error;
         error_set(&error, "a rerun will repeat some work: %s", cache->why_unwritable.message);
@@ -145,6 +157,10 @@ static void print_reuse(const Cache *cache)
 
 static void print_verdicts(const Findings *findings)
 {
+    const Report *report = &findings->report;
+    const Detail detail = findings->arguments->verbose ? DETAIL_ALL
+                          : report_is_brief(report)    ? DETAIL_BRIEF
+                                                       : DETAIL_ROWS;
     const char *device = json_string_value(json_object_get(findings->report.provenance, "device"));
     const char *warning = json_string_value(json_object_get(findings->report.provenance, "solver_warning"));
     if (warning) {
@@ -152,16 +168,16 @@ static void print_verdicts(const Findings *findings)
         error_set(&note, "warning: %s", warning);
         notice(note.message);
     }
+    verdict_table_print(stdout, report, detail, wants_color(stdout));
+    coverage_print(stdout, report, detail != DETAIL_BRIEF || findings->is_hunt);
+    law_summary_print(stdout, report);
+    own_scheme_suggest(stdout, report);
     if (device) {
         printf("OpenCL device: ");
         write_terminal_text(stdout, device, " ");
-        printf("\n\n");
+        printf("\n");
     }
     print_reuse(&findings->cache);
-    verdict_table_print(stdout, &findings->report, wants_color(stdout));
-    coverage_print(stdout, &findings->report);
-    law_summary_print(stdout, &findings->report);
-    own_scheme_suggest(stdout, &findings->report);
 }
 
 // Whether anything was checked is for the merge to say: one shard may have no work at all.
@@ -180,6 +196,7 @@ static int present(Findings *findings)
     const Report *report = &findings->report, *baseline = &findings->output.baseline;
     const char *folder = findings->folder;
     Error error;
+    report_note_open_question(&findings->report, findings->other_asked_for);
     Status status = run_output_save(&findings->output, &findings->report, &error);
     const bool saved = status == STATUS_OK, erred = report_count(report, VERDICT_ERROR) > 0;
     if (status == STATUS_OK && !erred)
@@ -193,7 +210,8 @@ static int present(Findings *findings)
         baseline_print_changes(stdout, baseline, report);
     // The verdicts stand without figures.
     Error undrawn;
-    if (saved && !arguments->no_figures && draw_figures(folder, &findings->style, &undrawn) != STATUS_OK)
+    if (saved && !arguments->no_figures &&
+        draw_figures(folder, &findings->style, report_is_brief(report), &undrawn) != STATUS_OK)
         notice(undrawn.message);
     const int exit_status = conclude(status, &error);
     return report_exit_status(report, regressions, erred ? EXIT_CANNOT_RUN : exit_status);
@@ -247,7 +265,7 @@ const Command merge_command = {
     .operands = "[SHARD...]",
     .summary = "Puts together the shards of `verify --shard`: those named, or those in --out.",
     .most_operands = SIZE_MAX,
-    .options = TAKES("out", "baseline", "no-figures", FIGURE_OPTIONS),
+    .options = TAKES("out", "baseline", "verbose", "no-figures", FIGURE_OPTIONS),
     .run = merge,
 };
 
@@ -256,7 +274,7 @@ const Command hunt_command = {
     .operands = "",
     .summary = "Tries random generated cases until one fails or the time is over.",
     .options = TAKES("time", "out", SOLVER_OPTIONS, "solver-id", "no-cache", OVERRIDE_OPTIONS, "baseline",
-                     "fail-fast", "no-figures", FIGURE_OPTIONS),
+                     "fail-fast", "verbose", "no-figures", FIGURE_OPTIONS),
     .run = hunt,
 };
 
@@ -266,6 +284,6 @@ const Command verify_command = {
     .summary = "Checks experiment files, folders or built-in names; with none, the quick suite.",
     .most_operands = SIZE_MAX,
     .options = TAKES("out", SOLVER_OPTIONS, "solver-id", "no-cache", "shard", "time", OVERRIDE_OPTIONS,
-                     "baseline", "fail-fast", "no-figures", FIGURE_OPTIONS),
+                     "baseline", "fail-fast", "verbose", "no-figures", FIGURE_OPTIONS),
     .run = verify,
 };

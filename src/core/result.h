@@ -50,6 +50,9 @@ typedef struct {
 #define OUTCOME_HELD "held"
 #define OUTCOME_BROKEN "broken"
 
+// The limit of a check whose experiment expects a fault.
+#define LIMIT_MUST_FAIL "must fail"
+
 // Sets a metric, replacing one of the same name.
 void result_set_metric(Result *result, const char *name, double value);
 void result_drop_metric(Result *result, const char *name);

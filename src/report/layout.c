@@ -157,6 +157,13 @@ bool has_plot_template(const char *kind)
     return asset_text(path_in("plots", kind, ".gp").text) != NULL;
 }
 
+Path pack_path(const char *folder, const char *stem)
+{
+    Path path;
+    FORMAT(path.text, "%s/%.*s/" PACK_FILE, folder, (int)strcspn(stem, "/"), stem);
+    return path;
+}
+
 bool is_figure_stem(const char *path)
 {
     const size_t folder = strspn(path, NAME_CHARACTERS);

@@ -3,6 +3,7 @@
 
 #include "report/folders.h"
 #include "report/report.h"
+#include "util/path.h"
 #include "util/pool.h"
 
 #define LATEX_TABLE_ENDING "-table.tex"
@@ -44,6 +45,10 @@ bool figure_shows(const Figure *figure, const Table *table);
 
 // Whether there is a built-in script that draws tables of this kind.
 bool has_plot_template(const char *kind);
+
+// The file in which the undrawn figures of this figure's experiment are packed.
+#define PACK_FILE "undrawn.json.gz"
+Path pack_path(const char *folder, const char *stem);
 
 // Whether `path` could be a figure's stem. Any such path stays within the output folder.
 bool is_figure_stem(const char *path);

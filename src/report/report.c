@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "report/result_json.h"
 #include "util/pool.h"
 
 #include <stdlib.h>
@@ -41,6 +42,18 @@ size_t report_count(const Report *report, Verdict verdict)
     for (size_t k = 0; k < report->result_count; k++)
         count += report->results[k].verdict == verdict;
     return count;
+}
+
+bool report_is_brief(const Report *report)
+{
+    return json_is_true(json_object_get(report->provenance, BRIEF_KEY));
+}
+
+void report_leave_open(Report *report, const Error *question)
+{
+    if (!json_object_get(report->provenance, OPEN_KEY))
+        json_object_set_new(report->provenance, OPEN_KEY, json_array());
+    json_array_append_new(json_object_get(report->provenance, OPEN_KEY), json_text(question->message));
 }
 
 void report_free(Report *report)

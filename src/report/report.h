@@ -11,6 +11,11 @@ typedef struct {
     Table scene;        // snapshots of the reference's run
 } ExperimentRecord;
 
+// Keys of the provenance that tell how to present a run.
+#define BRIEF_KEY "brief"              // true if the user named no experiment
+#define OPEN_KEY "open_questions"      // a list of what the run as a whole left unanswered
+#define CHANGES_KEY "against_baseline" // the number of `regressions`, and the text of the `changes`
+
 typedef struct {
     json_t *provenance; // an object whose keys join the top level of report.json
     ExperimentRecord *experiments;
@@ -24,6 +29,8 @@ Status report_add_experiment(Report *report, ExperimentRecord *record, Error *er
 Status report_add_result(Report *report, Result *result, Error *error);
 
 size_t report_count(const Report *report, Verdict verdict);
+bool report_is_brief(const Report *report);
+void report_leave_open(Report *report, const Error *question);
 void report_free(Report *report);
 
 // Reads a report.json, without its tables.

@@ -115,7 +115,7 @@ Status report_json_read(const char *path, json_t **root, Error *error)
     return STATUS_OK;
 }
 
-static Status read_report(const char *path, json_t *root, Report *report, Error *error)
+Status report_from_json(const char *path, const json_t *root, Report *report, Error *error)
 {
     size_t k;
     json_t *entry;
@@ -132,11 +132,11 @@ static Status read_report(const char *path, json_t *root, Report *report, Error 
         }
         TRY(report_add_result(report, &result, error));
     }
-    json_object_del(root, "format");
-    json_object_del(root, "experiments");
-    json_object_del(root, "results");
-    report->provenance = json_incref(root);
-    return STATUS_OK;
+    report->provenance = json_copy((json_t *)root); // which only reads it
+    json_object_del(report->provenance, "format");
+    json_object_del(report->provenance, "experiments");
+    json_object_del(report->provenance, "results");
+    return report->provenance ? STATUS_OK : OUT_OF_MEMORY(error);
 }
 
 Status report_load(const char *path, Report *report, Error *error)
@@ -145,7 +145,7 @@ Status report_load(const char *path, Report *report, Error *error)
     json_t *root;
     Status status = report_json_read(path, &root, error);
     if (status == STATUS_OK)
-        status = read_report(path, root, report, error);
+        status = report_from_json(path, root, report, error);
     json_decref(root);
     if (status != STATUS_OK)
         report_free(report);

@@ -19,3 +19,6 @@ Status report_json_stems(const json_t *entries, json_t *stems, Error *error);
 
 // A saved report as it stands. The caller releases *root, also after a failure.
 Status report_json_read(const char *path, json_t **root, Error *error);
+
+// Fills an empty report from that, for the caller to free also after a failure. `path` is for messages.
+Status report_from_json(const char *path, const json_t *root, Report *report, Error *error);

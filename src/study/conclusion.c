@@ -64,6 +64,14 @@ Status report_require_verdict(const Report *report, bool other_asked_for, Error 
     return open > 0 ? STATUS_CANNOT_RUN : STATUS_OK;
 }
 
+void report_note_open_question(Report *report, bool other_asked_for)
+{
+    Error question;
+    if (report_count(report, VERDICT_ERROR) + count_unanswered(report) == 0 &&
+        report_require_verdict(report, other_asked_for, &question) != STATUS_OK)
+        report_leave_open(report, &question);
+}
+
 int report_exit_status(const Report *report, size_t regressions, int otherwise)
 {
     if (report_count(report, VERDICT_FAIL) > 0)

@@ -8,6 +8,9 @@
 // neighbor search alone is not enough.
 Status report_require_verdict(const Report *report, bool other_asked_for, Error *error);
 
+// Records its message in the report, for the page, unless some result tells of the trouble.
+void report_note_open_question(Report *report, bool other_asked_for);
+
 // In order of precedence: a failed check, an error, a regression, an unanswered check. `otherwise` is the
 // exit status if there are no failures and no regressions.
 int report_exit_status(const Report *report, size_t regressions, int otherwise);

@@ -206,14 +206,31 @@ static bool covers(const Report *report, const Report *baseline)
     return has_all && baseline_require_judged(baseline, report, &ignored) == STATUS_OK;
 }
 
-Status run_output_save(RunOutput *output, Report *report, Error *error)
+// The report keeps the comparison, so that its page can show it.
+static Status compare_with_baseline(RunOutput *output, Report *report, Error *error)
 {
-    FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
-    if (!nowhere)
+    char *changes = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&changes, &length);
+    if (!stream)
         return OUT_OF_MEMORY(error);
     baseline_rename_points(&output->baseline, report);
-    output->regressions = baseline_print_changes(nowhere, &output->baseline, report);
-    fclose(nowhere);
+    output->regressions = baseline_print_changes(stream, &output->baseline, report);
+    const int failed = fclose(stream) || json_object_set_new(report->provenance, CHANGES_KEY,
+                                                             json_pack("{s:I, s:o}", "regressions",
+                                                                       (json_int_t)output->regressions,
+                                                                       "changes", json_text(changes)));
+    free(changes);
+    Error question;
+    if (baseline_require_judged(&output->baseline, report, &question) != STATUS_OK)
+        report_leave_open(report, &question);
+    return failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+}
+
+Status run_output_save(RunOutput *output, Report *report, Error *error)
+{
+    if (output->baseline_path)
+        TRY(compare_with_baseline(output, report, error));
     if (!output->folder)
         return STATUS_OK;
     if (output->baseline_is_own && (output->regressions > 0 || !covers(report, &output->baseline)) &&

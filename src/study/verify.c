@@ -229,6 +229,8 @@ static Status run_suite(SuiteRun *c, Suite *suite, Report *report, Error *error)
     TRY(backends_describe(backends, &request->backends, report->provenance, error));
     if (backends->other && backends->other->warning)
         json_object_set_new(report->provenance, "solver_warning", text_to_json(backends->other->warning));
+    if (request->brief)
+        json_object_set_new(report->provenance, BRIEF_KEY, json_true());
     if (request->solver_id)
         json_object_set_new(report->provenance, "solver_id", text_to_json(request->solver_id));
     if (request->cache)

@@ -13,6 +13,7 @@ typedef struct {
     const char *program;       // as a replay command names it
     const char *const *models; // if not NULL, only experiments of these models run
     bool take_snapshots, fail_fast;
+    bool brief;                                     // the report is presented in brief
     Progress progress;                              // called only on the calling thread
     void (*announce_failure)(const Result *result); // told of the first, before it is shrunk; may be NULL
     Cache *cache;                                   // NULL for none

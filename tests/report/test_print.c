@@ -7,7 +7,7 @@
 static const char *table_of(Report *report, bool color)
 {
     FILE *stream = fopen(scratch_path("printed"), "w");
-    verdict_table_print(stream, report, color);
+    verdict_table_print(stream, report, DETAIL_ALL, color);
     fclose(stream);
     report_free(report);
     return scratch_text("printed");

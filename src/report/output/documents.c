@@ -4,6 +4,7 @@
 #include "report/latex/summary_tables.h"
 #include "report/output/earlier.h"
 #include "report/output/output_folder.h"
+#include "report/output/packed_figures.h"
 #include "report/page/index_page.h"
 #include "report/report_json.h"
 #include "util/files.h"
@@ -88,7 +89,8 @@ Status figures_draw(const char *folder, const FigureStyle *style, size_t *drawn,
         status = list_figures(folder, style, stems, error);
     if (status == STATUS_OK) {
         Error later;
-        status = figures_draw_listed(folder, style, stems, drawn, error);
+        status = style->scope == DRAW_ALL ? packed_figures_unpack(folder, stems, error) : STATUS_OK;
+        keep_first(&status, error, figures_draw_listed(folder, style, stems, drawn, &later), &later);
         keep_first(&status, error, documents_write(folder, style->scope, &later), &later);
     }
     json_decref(stems);

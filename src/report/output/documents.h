@@ -18,6 +18,6 @@ Status documents_write(const char *folder, FigureScope scope, Error *error);
 
 // Bad input unless the folder has results that can be read.
 Status figures_require_results(const char *folder, Error *error);
-// As figures_draw_listed, for all figures of the style's scope. Then it calls documents_write, also if a
-// figure failed.
+// As figures_draw_listed, for all figures of the style's scope; DRAW_ALL unpacks those of a brief run. Then
+// it calls documents_write, also if a figure failed.
 Status figures_draw(const char *folder, const FigureStyle *style, size_t *drawn, Error *error);

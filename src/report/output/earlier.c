@@ -152,8 +152,10 @@ Status earlier_save(const char *folder, const json_t *saved, const Report *repor
 static Status keep_files(const char *folder, const json_t *kept, json_t *stems, Error *error)
 {
     TRY(report_json_figures(kept, stems, error));
-    for (void *stem = json_object_iter(stems); stem; stem = json_object_iter_next(stems, stem))
+    for (void *stem = json_object_iter(stems); stem; stem = json_object_iter_next(stems, stem)) {
+        TRY(output_keep(pack_path(folder, json_object_iter_key(stem)).text, error));
         TRY(figure_keep(folder, json_object_iter_key(stem), error));
+    }
     if (json_array_size(json_object_get(kept, "results")) == 0)
         return STATUS_OK;
     return file_write_json(free_path(path_in(folder, KEPT_FOLDER "/" EARLIER_FILE, "").text).text, kept,

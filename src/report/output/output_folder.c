@@ -69,7 +69,8 @@ static Status adopt_figure(Manifest *manifest, const char *stem, Error *error)
 {
     for (const FigureFile *file = FIGURE_FILES; file->ending; file++)
         TRY(adopt(manifest, stem, file->ending, file->mark, error));
-    return STATUS_OK;
+    const Path pack = pack_path(manifest->folder, stem);
+    return adopt(manifest, pack.text + strlen(manifest->folder) + 1, "", "", error);
 }
 
 static Status adopt_results(Manifest *manifest, const json_t *saved, json_t *stems, Error *error)

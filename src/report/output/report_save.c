@@ -6,6 +6,7 @@
 #include "report/output/documents.h"
 #include "report/output/earlier.h"
 #include "report/output/output_folder.h"
+#include "report/output/packed_figures.h"
 #include "report/page/index_page.h"
 #include "report/plots/figure_files.h"
 #include "report/plots/plot_script.h"
@@ -20,6 +21,7 @@ static Status require_writable_experiment(const char *folder, const char *own, j
     static const char *const BACKENDS[] = {"reference", "opencl", "external"};
     if (!file_exists(path_in(folder, own, "").text))
         return STATUS_OK;
+    TRY(output_check(pack_path(folder, own).text, error));
     TRY(figure_require_writable(folder, path_in(own, "scene", "").text, style, error));
     for (void *entry = json_object_iter(checks); entry; entry = json_object_iter_next(checks, entry)) {
         const char *check = json_object_iter_key(entry);
@@ -114,7 +116,7 @@ static Status save_all_errors(const char *folder, Error *error)
     return status;
 }
 
-static Status save_figure(const Figure *figure, const char *folder, Error *error)
+static Status save_figure(const Figure *figure, bool is_packed, const char *folder, Error *error)
 {
     for (size_t k = 0; k < figure->series_count; k++)
         if (figure->series[k].table->failed)
@@ -122,13 +124,15 @@ static Status save_figure(const Figure *figure, const char *folder, Error *error
     const Path table = path_in(folder, figure->stem, ".csv");
     OutputFile file;
     figure_remove(folder, figure->stem);
+    if (is_packed && is_table_packed(figure))
+        return STATUS_OK;
     TRY(make_parent_folders(table.text, error));
     TRY(output_open(&file, table.text, error));
     csv_write_figure(file.stream, figure);
     TRY(output_close(&file, STATUS_OK, error));
 
     const char *kind = figure->series[0].table->kind;
-    if (!has_plot_template(kind))
+    if (is_packed || !has_plot_template(kind))
         return STATUS_OK;
     Text values = {0};
     plot_values_append(&values, figure);
@@ -139,10 +143,18 @@ static Status save_figure(const Figure *figure, const char *folder, Error *error
     return status;
 }
 
+static void remove_outdated(const char *folder, json_t *stems)
+{
+    for (void *stem = json_object_iter(stems); stem; stem = json_object_iter_next(stems, stem)) {
+        output_remove(pack_path(folder, json_object_iter_key(stem)).text);
+        figure_remove(folder, json_object_iter_key(stem));
+    }
+}
+
 // The earlier experiments and report.json are saved first: if either fails, the previous run stays intact.
 // After that, one file that cannot be written does not stop the others.
 static Status save_all(const Report *report, const Layout *layout, const json_t *saved, json_t *outdated,
-                       const char *folder, Error *error)
+                       const json_t *packed, const char *folder, Error *error)
 {
     TRY(earlier_save(folder, saved, report, outdated, error));
     TRY(save_json(report, layout, folder, error));
@@ -150,12 +162,14 @@ static Status save_all(const Report *report, const Layout *layout, const json_t 
     Status status = junit_save(report, NULL, folder, error);
     for (size_t k = 0; k < layout->count; k++)
         keep_first(&status, error, figure_remember_latex(folder, layout->figures[k].stem, &later), &later);
-    for (void *stem = json_object_iter(outdated); stem; stem = json_object_iter_next(outdated, stem))
-        figure_remove(folder, json_object_iter_key(stem));
+    remove_outdated(folder, outdated);
     keep_first(&status, error, save_verdicts(report, folder, &later), &later);
     keep_first(&status, error, save_earlier_verdicts(folder, &later), &later);
-    for (size_t k = 0; k < layout->count; k++)
-        keep_first(&status, error, save_figure(&layout->figures[k], folder, &later), &later);
+    for (const Figure *figure = layout->figures; figure < layout->figures + layout->count; figure++)
+        keep_first(&status, error,
+                   save_figure(figure, json_object_get(packed, figure->stem) != NULL, folder, &later),
+                   &later);
+    keep_first(&status, error, packed_figures_save(layout, packed, folder, &later), &later);
     keep_first(&status, error, save_all_errors(folder, &later), &later);
     keep_first(&status, error, documents_write(folder, DRAW_RUN, &later), &later);
     return status;
@@ -169,8 +183,11 @@ Status report_save(const Report *report, const char *folder, Error *error)
     json_t *saved = saved_experiments(folder), *outdated = json_object();
     if (status == STATUS_OK)
         status = saved && outdated ? layout_plan(&layout, report, saved, error) : OUT_OF_MEMORY(error);
+    json_t *packed = status == STATUS_OK ? packed_figures_choose(report, &layout, folder) : NULL;
     if (status == STATUS_OK)
-        status = save_all(report, &layout, saved, outdated, folder, error);
+        status =
+            packed ? save_all(report, &layout, saved, outdated, packed, folder, error) : OUT_OF_MEMORY(error);
+    json_decref(packed);
     layout_free(&layout);
     json_decref(saved);
     json_decref(outdated);

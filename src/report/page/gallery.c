@@ -27,10 +27,20 @@ static Path smallest_picture(const char *folder, const char *stem)
     return smallest;
 }
 
+static bool is_packed(const Gallery *gallery, const char *stem)
+{
+    return !file_exists(path_in(gallery->folder, stem, ".gp").text) &&
+           file_exists(pack_path(gallery->folder, stem).text);
+}
+
 // A stem needs no escaping.
 static Status write_figure(Gallery *gallery, const char *stem, Error *error)
 {
     static const char *const ENDINGS[] = {".pdf", ".svg", ".png", ".tex", ".gp", ".csv", "-table.tex"};
+    if (is_packed(gallery, stem)) {
+        gallery->packed++;
+        return STATUS_OK;
+    }
     if (json_object_get(gallery->shown, stem)) {
         fprintf(gallery->stream, "<p class=\"above\"><a href=\"#%s\">%s is above</a></p>\n", stem, stem);
         return STATUS_OK;
@@ -59,6 +69,10 @@ static Status write_figures(Gallery *gallery, json_t *stems, Status status, Erro
     for (void *stem = json_object_iter(stems); stem && status == STATUS_OK;
          stem = json_object_iter_next(stems, stem))
         status = write_figure(gallery, json_object_iter_key(stem), error);
+    if (gallery->packed > 0)
+        fprintf(gallery->stream, "<p class=\"above\"><code>pbdcheck figures</code> draws %zu more.</p>\n",
+                gallery->packed);
+    gallery->packed = 0;
     fputs("</div>\n", gallery->stream);
     json_decref(stems);
     return status;

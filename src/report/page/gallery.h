@@ -10,6 +10,7 @@ typedef struct {
     FILE *stream;
     const char *folder;
     json_t *shown; // an object whose keys are the stems of the figures so far
+    size_t packed; // of the group that it is writing
 } Gallery;
 
 // Takes over `entries`, a list of a saved report's results and experiments.

@@ -3,6 +3,7 @@
 #include "report/escape.h"
 #include "report/page/gallery.h"
 #include "report/page/html.h"
+#include "report/page/overview_table.h"
 #include "report/page/repeat.h"
 #include "report/report_json.h"
 #include "util/destination.h"
@@ -10,6 +11,9 @@
 
 #include <stdint.h>
 #include <string.h>
+
+// With more experiments than this, only sweeps are unfolded, and not their points.
+enum { MOST_UNFOLDED = 8 };
 
 typedef struct {
     FILE *stream;
@@ -19,6 +23,7 @@ typedef struct {
     Text options;     // that end each experiment's command
     Folders folders;
     Gallery gallery;
+    Overview overview;
     bool is_earlier; // while it shows the earlier experiments, which are then its report
 } Page;
 
@@ -42,7 +47,7 @@ static size_t index_in(const json_t *number)
     return json_is_integer(number) ? (size_t)json_integer_value(number) : SIZE_MAX;
 }
 
-static const char *worst_verdict(const Page *page, const json_t *section)
+static Verdict worst_verdict(const Page *page, const json_t *section)
 {
     static const Verdict WORST_FIRST[] = {VERDICT_FAIL, VERDICT_ERROR, VERDICT_PASS};
     const json_t *rows = json_object_get(section, "rows");
@@ -50,8 +55,8 @@ static const char *worst_verdict(const Page *page, const json_t *section)
         for (size_t k = 0; k < json_array_size(rows); k++)
             if (is_judged_as(json_array_get(page->results, index_in(json_array_get(rows, k))),
                              WORST_FIRST[v]))
-                return VERDICT_NAMES[WORST_FIRST[v]];
-    return VERDICT_NAMES[VERDICT_SKIP];
+                return WORST_FIRST[v];
+    return VERDICT_SKIP;
 }
 
 static void write_verdict(FILE *stream, const json_t *result)
@@ -63,24 +68,28 @@ static void write_verdict(FILE *stream, const json_t *result)
     html_element(stream, tag, verdict);
 }
 
+// The solver and the device stay in sight, and the rest is folded.
 static void write_facts(FILE *stream, const json_t *run)
 {
     static const char *const FACTS[] = {"version", "solver",    "device",        "platform",   "driver",
                                         "kernels", "precision", "build_options", "kernel_hash"};
-    fputs("<dl>", stream);
+    const char *subject = string_at(run, *string_at(run, "solver") ? "solver" : "device");
+    fprintf(stream, "<details class=\"facts\"><summary>%s", *subject ? "Tested: " : "About this run");
+    write_xml_text(stream, subject);
+    fputs("</summary><dl>", stream);
     for (size_t k = 0; k < COUNT_OF(FACTS); k++) {
         if (!*string_at(run, FACTS[k]))
             continue;
         html_element(stream, "dt", FACTS[k]);
         html_element(stream, "dd", string_at(run, FACTS[k]));
     }
-    fputs("</dl>\n", stream);
+    fputs("</dl></details>\n", stream);
 }
 
 static Status write_failure(Page *page, json_t *result, size_t index, Error *error)
 {
     FILE *stream = page->stream;
-    fputs("<section class=\"failure\">\n<h3>", stream);
+    fprintf(stream, "<section class=\"failure\" id=\"failure.%zu\">\n<h3>", index);
     write_verdict(stream, result);
     fprintf(stream, " <a href=\"#result.%zu\">", index);
     write_xml_text(stream, string_at(result, "experiment"));
@@ -130,13 +139,17 @@ static void write_row(const Page *page, const json_t *result, size_t index)
 }
 
 static Status write_command(Page *page, const char *name, const json_t *record, const json_t *results,
-                            Error *error)
+                            bool is_sound, Error *error)
 {
     if (page->is_earlier) {
         text_free(&page->options);
         repeat_append_options(&page->options, page->folder, json_object_get(record, "run"), results);
     }
     const char *own = folder_of(&page->folders, name);
+    // A brief run writes a file to repeat only what did not pass, and keeps current one that exists.
+    if (own && is_sound && file_exists(pack_path(page->folder, own).text) &&
+        !file_exists(repeat_path(page->folder, own).text))
+        return STATUS_OK;
     Text command = {0};
     const Status status = own && !page->options.failed
                               ? repeat_write(page->folder, own, record, page->options.data, &command, error)
@@ -146,7 +159,7 @@ static Status write_command(Page *page, const char *name, const json_t *record, 
     return status;
 }
 
-static Status write_experiment(Page *page, const char *name, size_t number, Error *error)
+static Status write_experiment(Page *page, const char *name, bool unfolded, Error *error)
 {
     FILE *stream = page->stream;
     const json_t *section = json_object_get(page->sections, name), *row;
@@ -156,13 +169,19 @@ static Status write_experiment(Page *page, const char *name, size_t number, Erro
     size_t k;
     json_array_foreach (json_object_get(section, "rows"), k, row)
         json_array_append(entries, json_array_get(page->results, index_in(row)));
-    fprintf(stream, "<section id=\"%sexperiment.%zu\"%s>\n", id_prefix(page), number,
-            page->is_earlier ? " class=\"earlier\"" : "");
+    const Verdict worst = worst_verdict(page, section);
+    const bool is_sound = worst == VERDICT_PASS || worst == VERDICT_SKIP;
+    fprintf(stream, "<details class=\"experiment%s\"%s>\n<summary><span class=\"verdict %s\">%s</span> ",
+            page->is_earlier ? " earlier" : "", unfolded ? " open" : "", VERDICT_NAMES[worst],
+            VERDICT_NAMES[worst]);
     html_element(stream, "h3", name);
+    fputs("</summary>\n", stream);
     if (page->is_earlier)
         write_facts(stream, json_object_get(record, "run"));
-    const Status status = write_command(page, name, record, entries, error);
-    fputs("<table>\n<thead><tr><th>verdict</th><th>check</th><th>backend</th><th>measured</th><th>limit</th>"
+    const Status status = write_command(page, name, record, entries, is_sound, error);
+    fputs("<table "
+          "class=\"results\">\n<thead><tr><th>verdict</th><th>check</th><th>backend</th><th>measured</"
+          "th><th>limit</th>"
           "<th>reason</th></tr></thead>\n",
           stream);
     json_array_foreach (json_object_get(section, "rows"), k, row)
@@ -170,7 +189,7 @@ static Status write_experiment(Page *page, const char *name, size_t number, Erro
     fputs("</table>\n", stream);
     json_array_append(entries, record);
     TRY(gallery_show(&page->gallery, entries, error));
-    fputs("</section>\n", stream);
+    fputs("</details>\n", stream);
     return status;
 }
 
@@ -185,7 +204,7 @@ static Status write_experiments(Page *page, Error *error)
 {
     const char *name;
     json_t *entry;
-    size_t k, number = 0;
+    size_t k;
     int failed = 0;
     json_array_foreach (page->results, k, entry)
         failed |=
@@ -197,17 +216,14 @@ static Status write_experiments(Page *page, Error *error)
     repeat_append_options(&page->options, page->folder, page->report, page->results);
     if (failed || page->options.failed)
         return OUT_OF_MEMORY(error);
-    fputs("<nav>\n", page->stream);
+    const bool are_few = json_object_size(page->sections) <= MOST_UNFOLDED;
+    const bool is_in_full = !page->is_earlier && !report_is_brief(page->overview.report);
     json_object_foreach (page->sections, name, entry) {
-        fprintf(page->stream, "<a class=\"%s\" href=\"#%sexperiment.%zu\">", worst_verdict(page, entry),
-                id_prefix(page), number++);
-        write_xml_text(page->stream, name);
-        fputs("</a>\n", page->stream);
+        const json_t *record = json_array_get(json_object_get(page->report, "experiments"),
+                                              index_in(json_object_get(entry, "record")));
+        const bool is_sweep = json_object_get(json_object_get(record, "definition"), "vary") != NULL;
+        TRY(write_experiment(page, name, is_in_full && (are_few || is_sweep), error));
     }
-    fputs("</nav>\n", page->stream);
-    number = 0;
-    json_object_foreach (page->sections, name, entry)
-        TRY(write_experiment(page, name, number++, error));
     return STATUS_OK;
 }
 
@@ -219,29 +235,85 @@ static Status write_earlier(Page *page, const json_t *earlier, Error *error)
     if (json_array_size(page->results) == 0)
         return STATUS_OK;
     json_object_clear(page->sections);
-    fputs("<h2>Earlier experiments</h2>\n<p>These are from earlier runs into this folder. They did not run "
+    fputs("<details>\n<summary><h2>Earlier experiments</h2></summary>\n<p>These are from earlier runs into "
           "this "
-          "time, and the counts at the top leave them out.</p>\n",
+          "folder. They did not run this time, and the table at the top leaves them out.</p>\n",
           page->stream);
-    return write_experiments(page, error);
+    TRY(write_experiments(page, error));
+    fputs("</details>\n", page->stream);
+    return STATUS_OK;
+}
+
+static json_int_t count_regressions(const Page *page)
+{
+    return json_integer_value(json_object_get(json_object_get(page->report, CHANGES_KEY), "regressions"));
+}
+
+static void write_title(const Page *page)
+{
+    char title[200] = "pbdcheck", regressions[48] = "";
+    if (count_regressions(page) > 0)
+        FORMAT(regressions, "%lld worse than the baseline, ", (long long)count_regressions(page));
+    if (page->report)
+        FORMAT(title, "pbdcheck: %s%s%zu failed, %zu could not run, %zu passed, %zu skipped", regressions,
+               json_object_get(page->report, OPEN_KEY) ? "no full answer, " : "",
+               count_verdicts(page, VERDICT_FAIL), count_verdicts(page, VERDICT_ERROR),
+               count_verdicts(page, VERDICT_PASS), count_verdicts(page, VERDICT_SKIP));
+    html_open(page->stream, title);
+    fprintf(page->stream, "<h1>%s</h1>\n", title);
+}
+
+// What is wrong with the run as a whole may show in none of its results.
+static void write_run_notes(const Page *page)
+{
+    size_t k;
+    const json_t *question;
+    json_array_foreach (json_object_get(page->report, OPEN_KEY), k, question)
+        html_element(page->stream, "pre class=\"trouble\" title=\"unanswered\"",
+                     json_is_string(question) ? json_string_value(question) : "");
+    html_element(page->stream,
+                 count_regressions(page) > 0 ? "pre class=\"trouble\" title=\"against the baseline\""
+                                             : "pre title=\"against the baseline\"",
+                 string_at(json_object_get(page->report, CHANGES_KEY), "changes"));
+    write_facts(page->stream, page->report);
+}
+
+static Status write_summary_figures(Page *page, Error *error)
+{
+    const Report *report = page->overview.report;
+    json_t *featured = json_array();
+    for (Question question = 0; question < QUESTION_COUNT; question++)
+        for (size_t k = 0; k < report->result_count; k++)
+            if (question_of(&report->results[k]) == question &&
+                overview_features(&page->overview, &report->results[k]))
+                json_array_append(featured, json_array_get(page->results, k));
+    if (json_array_size(featured) > 0)
+        fputs("<h2>The closest passes</h2>\n<p class=\"note\">Each model's ladder with the least margin, and "
+              "the "
+              "runs that came nearest to the limits of momentum and agreement.</p>\n",
+              page->stream);
+    return gallery_show(&page->gallery, featured, error);
+}
+
+static Status write_run(Page *page, Error *error)
+{
+    const bool is_brief = report_is_brief(page->overview.report);
+    overview_table_write(page->stream, &page->overview);
+    write_run_notes(page);
+    TRY(write_failures(page, error));
+    if (is_brief)
+        TRY(write_summary_figures(page, error));
+    fprintf(page->stream, "<details%s>\n<summary><h2>Experiments</h2></summary>\n", is_brief ? "" : " open");
+    TRY(write_experiments(page, error));
+    fputs("</details>\n", page->stream);
+    return STATUS_OK;
 }
 
 static Status write_page(Page *page, const json_t *earlier, Error *error)
 {
-    char title[160] = "pbdcheck";
+    write_title(page);
     if (page->report)
-        FORMAT(title, "pbdcheck: %zu failed, %zu could not run, %zu passed, %zu skipped",
-               count_verdicts(page, VERDICT_FAIL), count_verdicts(page, VERDICT_ERROR),
-               count_verdicts(page, VERDICT_PASS), count_verdicts(page, VERDICT_SKIP));
-    html_open(page->stream, title);
-    fprintf(page->stream, "<header>\n<h1>%s</h1>\n", title);
-    write_facts(page->stream, page->report);
-    fputs("</header>\n", page->stream);
-    TRY(write_failures(page, error));
-    if (page->report) {
-        fputs("<h2>Experiments</h2>\n", page->stream);
-        TRY(write_experiments(page, error));
-    }
+        TRY(write_run(page, error));
     TRY(write_earlier(page, earlier, error));
     if (file_exists(path_in(page->folder, FAULT_MATRIX_STEM, ".gp").text)) {
         fputs("<h2>Planted faults</h2>\n", page->stream);
@@ -268,11 +340,18 @@ Status index_page_write(const char *folder, const json_t *report, const json_t *
                  .report = report,
                  .results = json_object_get(report, "results"),
                  .sections = json_object(),
-                 .gallery = {file.stream, folder, json_object()}};
+                 .gallery = {.stream = file.stream, .folder = folder, .shown = json_object()}};
+    Report verdicts = {0};
     Status status = folders_open(&page.folders, saved, error);
+    if (status == STATUS_OK && report)
+        status = report_from_json(path_in(folder, REPORT_FILE, "").text, report, &verdicts, error);
+    if (status == STATUS_OK)
+        status = overview_make(&page.overview, &verdicts, error);
     if (status == STATUS_OK)
         status =
             page.sections && page.gallery.shown ? write_page(&page, earlier, error) : OUT_OF_MEMORY(error);
+    overview_free(&page.overview);
+    report_free(&verdicts);
     folders_close(&page.folders);
     json_decref(page.sections);
     json_decref(page.gallery.shown);

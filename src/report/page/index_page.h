@@ -1,4 +1,5 @@
-// index.html: failures first, then each experiment with its verdicts, its figures and its command.
+// index.html: the overview, the failures, and then each experiment, folded, with its verdicts, its figures
+// and its command.
 #pragma once
 
 #include "util/path.h"

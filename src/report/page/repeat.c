@@ -36,11 +36,16 @@ void repeat_append_options(Text *options, const char *folder, const json_t *run,
     append_option(options, "out", path_in(folder, "repeated", "").text);
 }
 
+Path repeat_path(const char *folder, const char *name)
+{
+    return path_in(path_in(folder, "repeat", "").text, name, ".yaml");
+}
+
 Status repeat_write(const char *folder, const char *name, const json_t *record, const char *options,
                     Text *command, Error *error)
 {
     const json_t *definition = json_object_get(record, "definition");
-    const Path path = path_in(path_in(folder, "repeat", "").text, name, ".yaml");
+    const Path path = repeat_path(folder, name);
     // A family of generated cases that passed is no single experiment, and has no time.
     if (!json_object_get(definition, "time") || require_writable_parent(path.text, error) != STATUS_OK)
         return STATUS_OK;

@@ -237,6 +237,11 @@ Status archive_load(Archive *archive, const char *path, Digest key, Error *error
 {
     *archive = (Archive){.reading = true};
     TRY(file_read_marked(path, MAGIC, SIZE_MAX / 2, &archive->bytes, error));
+    return archive_read_header(archive, path, key, error);
+}
+
+Status archive_read_header(Archive *archive, const char *path, Digest key, Error *error)
+{
     Header header = {0};
     ARCHIVE_VALUE(archive, header);
     if (memcmp(header.magic, MAGIC, sizeof header.magic) != 0)

@@ -31,4 +31,6 @@ Status archive_save(const Archive *archive, const char *path, Digest key, Error 
 
 // Free the archive even if this fails.
 Status archive_load(Archive *archive, const char *path, Digest key, Error *error);
+// The rest of archive_load, for an archive that has the bytes of such a file.
+Status archive_read_header(Archive *archive, const char *path, Digest key, Error *error);
 void archive_free(Archive *archive);

@@ -14,12 +14,35 @@
 
 enum { LONGEST_UNUSED_SECONDS = 30 * 24 * 3600 };
 
+enum { LARGEST_BUNDLED_ENTRY = 1 << 17, LARGEST_BUNDLE = 1 << 26 };
+
+static Path entry_path(const Cache *cache, Digest key)
+{
+    return path_in(cache->folder, digest_text(key).text, "");
+}
+
+// Each build has one bundle.
+static Digest bundle_key(const Cache *cache)
+{
+    Digest key = cache->reference;
+    digest_add_text(&key, "bundle");
+    return key;
+}
+
 void cache_open(Cache *cache, const char *folder)
 {
     *cache = (Cache){.folder = folder};
     clock_gettime(CLOCK_REALTIME_COARSE, &cache->opened); // the clock that dates files
     cache->covers_reference = fingerprint_program(&cache->reference);
     fingerprint_environment(&cache->reference);
+    const Path bundle = entry_path(cache, bundle_key(cache));
+    bundle_load(&cache->bundle, bundle.text, bundle_key(cache));
+    utimensat(AT_FDCWD, bundle.text, NULL, 0);
+}
+
+void cache_close(Cache *cache)
+{
+    bundle_free(&cache->bundle);
 }
 
 void cache_set_backends(Cache *cache, const Backends *backends, const BackendChoice *choice,
@@ -63,17 +86,17 @@ static double seconds_of(struct timespec time)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static Path entry_path(const Cache *cache, Digest key)
-{
-    return path_in(cache->folder, digest_text(key).text, "");
-}
-
 bool cache_load(Cache *cache, const Solver *solver, Digest what, Archive *archive)
 {
     *archive = (Archive){0};
     if (!cache_covers(cache, solver))
         return false;
     const Digest key = key_of(cache, solver, what);
+    if (bundle_find(&cache->bundle, key, archive)) {
+        cache->loaded_older = true;
+        return true;
+    }
+    archive_free(archive);
     const Path path = entry_path(cache, key);
     Error error;
     if (archive_load(archive, path.text, key, &error) != STATUS_OK)
@@ -147,27 +170,61 @@ static void remove_oldest(const char *folder, Entry *entries, size_t count, doub
     }
 }
 
-void cache_prune(const char *folder, double most_bytes)
+// The caller frees the pool. Returns the number of entries.
+static size_t list_entries(const char *folder, Pool *pool, Entry **entries)
 {
     // A link may lead to a folder in which other programs name their files as we do.
-    struct stat own;
-    if (lstat(folder, &own) != 0 || S_ISLNK(own.st_mode))
-        return;
-    struct dirent **files;
-    const int found = scandir(folder, &files, is_ours, NULL);
-    if (found < 0)
-        return;
-    Pool pool = {0};
-    Entry *entries = POOL_NEW(&pool, Entry, (size_t)found);
-    size_t count = 0;
     struct stat file;
-    for (int k = 0; k < found && entries; k++)
-        if (stat(path_in(folder, files[k]->d_name, "").text, &file) == 0)
-            entries[count++] = (Entry){files[k]->d_name, seconds_of(file.st_mtim), (double)file.st_size};
-    if (entries)
-        remove_oldest(folder, entries, count, most_bytes);
-    for (int k = 0; k < found; k++)
+    struct dirent **files;
+    *entries = NULL;
+    const int found =
+        lstat(folder, &file) == 0 && !S_ISLNK(file.st_mode) ? scandir(folder, &files, is_ours, NULL) : -1;
+    if (found < 0)
+        return 0;
+    *entries = POOL_NEW(pool, Entry, (size_t)found);
+    size_t count = 0;
+    for (int k = 0; k < found; k++) {
+        const char *name = pool_printf(pool, "%s", files[k]->d_name);
+        if (*entries && name && stat(path_in(folder, name, "").text, &file) == 0)
+            (*entries)[count++] = (Entry){name, seconds_of(file.st_mtim), (double)file.st_size};
         free(files[k]);
+    }
     free((void *)files);
+    return count;
+}
+
+void cache_compact(Cache *cache, bool keep_frames)
+{
+    Pool pool = {0};
+    Entry *entries;
+    const size_t count = list_entries(cache->folder, &pool, &entries);
+    const Digest key = bundle_key(cache);
+    // Other seeds and devices would let it grow without end.
+    if (cache->bundle.bytes.length > LARGEST_BUNDLE)
+        bundle_free(&cache->bundle);
+    size_t leaving = 0;
+    for (const Entry *entry = entries; entry && entry < entries + count; entry++) {
+        if (entry->used < seconds_of(cache->opened) || strcmp(entry->name, digest_text(key).text) == 0)
+            continue;
+        if (entry->bytes > LARGEST_BUNDLED_ENTRY
+                ? !keep_frames
+                : bundle_add(&cache->bundle, path_in(cache->folder, entry->name, "").text,
+                             LARGEST_BUNDLED_ENTRY))
+            entries[leaving++] = *entry;
+    }
+    Error ignored; // the entries then stay as they are
+    if (leaving > 0 && bundle_save(&cache->bundle, entry_path(cache, key).text, key, &ignored) == STATUS_OK)
+        for (size_t k = 0; k < leaving; k++)
+            output_remove(path_in(cache->folder, entries[k].name, "").text);
+    pool_free(&pool);
+}
+
+void cache_prune(const char *folder, double most_bytes)
+{
+    Pool pool = {0};
+    Entry *entries;
+    const size_t count = list_entries(folder, &pool, &entries);
+    if (count > 0)
+        remove_oldest(folder, entries, count, most_bytes);
     pool_free(&pool);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "solvers/backends.h"
-#include "study/cache/archive.h"
+#include "study/cache/bundle.h"
 
 #include <stdatomic.h>
 #include <time.h>
@@ -23,11 +23,13 @@ typedef struct {
     atomic_bool loaded_older; // an entry was loaded that is older than this run
     atomic_bool unwritable;
     Error why_unwritable;
+    Bundle bundle;
 } Cache;
 
 // Call this before the backends are opened, so that the reference's entries do not depend on them. The
 // folder's name must outlive the cache.
 void cache_open(Cache *cache, const char *folder);
+void cache_close(Cache *cache);
 
 // A user's program is cached only if `solver_id` is given.
 void cache_set_backends(Cache *cache, const Backends *backends, const BackendChoice *choice,
@@ -42,6 +44,10 @@ void cache_store(Cache *cache, const Solver *solver, Digest what, const Archive 
 
 // Whether frames of this many particle states in all would load much faster than they were computed.
 bool is_worth_keeping(double states, double seconds);
+
+// Joins the small entries that this run used into one file. The large ones hold frames, which a rerun needs
+// only for a check that it judges again; they are removed unless `keep_frames` is set.
+void cache_compact(Cache *cache, bool keep_frames);
 
 // Removes the entries that were used longest ago, until the rest are recent and fit in `most_bytes`.
 void cache_prune(const char *folder, double most_bytes);

@@ -149,7 +149,17 @@ static void print_property(FILE *stream, Property property, const Column *column
                     .text);
 }
 
-void coverage_print(FILE *stream, const Report *report)
+static void print_table(FILE *stream, const Column *columns, size_t count)
+{
+    fprintf(stream, "\n" LABEL, "generated cases pass up to");
+    for (size_t k = 0; k < count; k++)
+        fprintf(stream, CELL, columns[k].name);
+    for (Property property = 0; property < PROPERTY_COUNT; property++)
+        print_property(stream, property, columns, count);
+    fputc('\n', stream);
+}
+
+void coverage_print(FILE *stream, const Report *report, bool with_table)
 {
     Column columns[MOST_COLUMNS];
     size_t count = 0;
@@ -157,15 +167,11 @@ void coverage_print(FILE *stream, const Report *report)
         count += fill_column(&columns[count], report, family);
     if (count == 0)
         return;
+    if (with_table)
+        print_table(stream, columns, count);
     double left_out = 0;
-    fprintf(stream, "\n" LABEL, "generated cases pass up to");
-    for (size_t k = 0; k < count; k++) {
-        fprintf(stream, CELL, columns[k].name);
+    for (size_t k = 0; k < count; k++)
         left_out += columns[k].left_out;
-    }
-    for (Property property = 0; property < PROPERTY_COUNT; property++)
-        print_property(stream, property, columns, count);
-    fputc('\n', stream);
     const json_t *limits = json_object_get(report->provenance, LIMITS_KEY);
     const char *separator = "The solver's limits are ";
     for (const char *const *name = (const char *[]){SOLVER_LIMITS(LIMIT_NAME) NULL}; *name; name++) {
@@ -178,6 +184,7 @@ void coverage_print(FILE *stream, const Report *report)
     fputs(limits ? ".\n" : "", stream);
     if (left_out > 0)
         fprintf(stream,
-                "%.0f cases did not fit the solver's share of time. `verify generated` runs them all.\n",
+                "%.0f generated cases did not fit the solver's share of time. `verify generated` runs them "
+                "all.\n",
                 left_out);
 }

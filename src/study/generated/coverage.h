@@ -24,5 +24,6 @@ void describe_generated_case(Text *text, const GeneratedCase *generated);
 // Notes the solver's limits in the provenance.
 void coverage_record_limits(const Claim *claim, json_t *provenance);
 
-// A table of the ranges, with a column for each family that passed. Nothing if there is none.
-void coverage_print(FILE *stream, const Report *report);
+// The solver's limits and the cases left out. The table has the ranges, with a column for each family that
+// passed. Nothing is printed if there is none.
+void coverage_print(FILE *stream, const Report *report, bool with_table);
