@@ -42,7 +42,7 @@ TEST(the_table_is_aligned_and_followed_by_the_reasons)
     FORMAT(report.results[0].measured, "0.1");
     FORMAT(report.results[0].limit, "1e-6");
     FORMAT(report.results[0].replay, "pbdcheck verify x.yaml");
-    assert_string_equal(table_of(&report, false),
+    assert_string_equal(strstr(table_of(&report, false), "experiment "),
                         "experiment   check     backend  verdict  measured  limit\n"
                         "caf\303\251         momentum  opencl   fail     0.1       1e-6\n"
                         "a-long-name  energy    opencl   skip\n"

@@ -51,7 +51,8 @@ Margins margins_worst(Margins a, Margins b)
 
 Census census_empty(void)
 {
-    return (Census){.margins = margins_of((double)NAN, (double)NAN, ""), .failed_ratio = (double)NAN};
+    const double unknown = (double)NAN;
+    return (Census){.margins = {unknown, unknown, unknown, unknown}, .failed_ratio = unknown};
 }
 
 static void add_failure(Census *census, const Result *result, double ratio)

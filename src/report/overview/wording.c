@@ -67,8 +67,10 @@ static void describe_seams(Wording *wording, const Census *census)
 
 static void describe_passes(Wording *wording, const Census *census, Question question)
 {
+    const bool in_part = census->counts[STANDS_EXPECTED] + census->counts[STANDS_BROKEN] > 0;
     if (question == ASK_OTHERS) {
         FORMAT(wording->word, "%zu passed", census->counts[STANDS_PASSED]);
+        wording->tone = in_part ? VERDICT_SKIP : VERDICT_PASS;
         return;
     }
     if (question == ASK_CONVERGENCE)
@@ -77,7 +79,7 @@ static void describe_passes(Wording *wording, const Census *census, Question que
         FORMAT(wording->number, "%.2g of limit", census->margins.ratio);
     if (question == ASK_MOMENTUM)
         describe_seams(wording, census);
-    if (census->counts[STANDS_EXPECTED] + census->counts[STANDS_BROKEN] > 0)
+    if (in_part)
         qualify(wording, census->self == census->counts[STANDS_PASSED] ? "in part (self)" : "in part");
 }
 
