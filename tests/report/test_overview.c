@@ -68,12 +68,15 @@ TEST(backends_that_answer_alike_share_a_row_with_the_worst_margins)
         "model  backend  converges                momentum at seams   device agrees      other checks\n"
         "pbd    both     yes, order 1.00 to 2.00  yes, 0.25 of limit  yes, 0.5 of limit  not tested\n"
         "                margin 0.01\n\n"
-        "margin: how near an order came to its limit. of limit: the worst error over its limit.\n\n"
+        "margin: the least distance of an order from its limit\n"
+        "of limit: the worst error, as a share of the error that is allowed\n\n"
         "--verbose lists every result, and so does verdicts.csv.\n"
         "7 passed, 0 failed, 0 skipped\n");
+    add_ratio(&report, "agreement", "opencl", 0.9971);
+    assert_shows(&report, "yes, 0.997 of limit");
     add_ratio(&report, "agreement", "opencl", 30);
     assert_shows(&report, "pbd    reference  yes, order 1.00 ");
-    assert_shows(&report, "fails in 1 of 3");
+    assert_shows(&report, "fails in 1 of 4");
     assert_shows(&report, "30 times the limit");
     report_free(&report);
 }
@@ -108,6 +111,19 @@ TEST(a_missing_device_has_its_own_row_and_its_reason)
     report_leave_open(&report, &(Error){"see the reasons above"});
     assert_shows(&report, "no ball bounces");
     report_free(&report);
+}
+
+TEST(a_periodic_grid_meets_its_seams)
+{
+    for (int periodic = 0; periodic < 2; periodic++) {
+        Report report = {0};
+        add_experiment(&report, "a",
+                       periodic ? "{\"model\": \"mac\", \"box\": {\"periodic\": \"x\"}}"
+                                : "{\"model\": \"mac\", \"box\": {\"periodic\": \"none\"}}");
+        FORMAT(add(&report, "momentum", "reference", VERDICT_PASS)->outcome, "converging");
+        assert_shows(&report, periodic ? "as h falls" : "no seam met");
+        report_free(&report);
+    }
 }
 
 TEST(an_ensemble_has_the_margin_of_its_worst_seed)
@@ -202,6 +218,7 @@ int main(void)
         cmocka_unit_test(backends_that_answer_alike_share_a_row_with_the_worst_margins),
         cmocka_unit_test(a_weaker_claim_is_no_plain_yes),
         cmocka_unit_test(a_missing_device_has_its_own_row_and_its_reason),
+        cmocka_unit_test(a_periodic_grid_meets_its_seams),
         cmocka_unit_test(an_ensemble_has_the_margin_of_its_worst_seed),
         cmocka_unit_test(a_large_sweep_shows_its_own_rows_and_its_first_failures),
         cmocka_unit_test(no_cell_looks_better_than_any_of_its_results),

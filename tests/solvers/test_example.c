@@ -5,8 +5,10 @@
 
 TEST(the_example_passes_the_quick_suite)
 {
-    assert_exit(0, "pbdcheck verify --time 8 --backend external --no-figures --solver \"python3 "
-                   "'$PROJECT/examples/solver.py'\"");
+    const Printed printed =
+        assert_exit(0, "pbdcheck verify --time 8 --backend external --no-figures --solver \"python3 "
+                       "'$PROJECT/examples/solver.py'\"");
+    assert_in_range(count_of(printed.out, "\n") + count_of(printed.err, "\n"), 1, 60);
     const json_t *results = json_object_get(saved_report("results"), "results"), *result;
     size_t k, passed = 0;
     json_array_foreach (results, k, result) {

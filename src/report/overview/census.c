@@ -49,6 +49,11 @@ Margins margins_worst(Margins a, Margins b)
                      fmin(a.order_margin, b.order_margin), fmax(a.ratio, b.ratio)};
 }
 
+Closest closer_of(Closest a, Closest b)
+{
+    return b.result && !isnan(b.closeness) && (!a.result || b.closeness > a.closeness) ? b : a;
+}
+
 Census census_empty(void)
 {
     const double unknown = (double)NAN;
@@ -66,7 +71,7 @@ static void add_failure(Census *census, const Result *result, double ratio)
     census->failed_ratio = fmax(census->failed_ratio, ratio > 1 ? ratio : (double)INFINITY);
 }
 
-void census_add(Census *census, const Result *result, Margins margins, bool at_seam, bool has_figure)
+void census_add(Census *census, const Result *result, Margins margins, bool at_seam)
 {
     const Standing standing = standing_of(result);
     census->total++;
@@ -81,11 +86,11 @@ void census_add(Census *census, const Result *result, Margins margins, bool at_s
     census->in_the_limit += *result->outcome && !is_exact;
     census->at_seam += at_seam;
     census->margins = margins_worst(census->margins, margins);
-    const double closeness = question_of(result) == ASK_CONVERGENCE ? -margins.order_margin : margins.ratio;
-    if (has_figure && !isnan(closeness) && (!census->closest || closeness > census->closeness)) {
-        census->closest = result;
-        census->closeness = closeness;
-    }
+    const Closest own = {result,
+                         question_of(result) == ASK_CONVERGENCE ? -margins.order_margin : margins.ratio};
+    census->closest = closer_of(census->closest, own);
+    if (isnan(result_metric(result, "cases"))) // generated cases that pass have no figure
+        census->closest_drawn = closer_of(census->closest_drawn, own);
 }
 
 Standing census_standing(const Census *census)

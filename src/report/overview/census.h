@@ -39,18 +39,25 @@ typedef struct {
 Margins margins_of(double order, double ratio, const char *limit);
 Margins margins_worst(Margins a, Margins b);
 
+// The pass with the least margin.
+typedef struct {
+    const Result *result; // NULL if none has a margin
+    double closeness;     // grows as the margin shrinks
+} Closest;
+
+Closest closer_of(Closest a, Closest b);
+
 enum { MOST_CHECKS_NAMED = 3 };
 
 typedef struct {
     size_t total, counts[STANDING_COUNT];
-    size_t self, exact, at_seam, in_the_limit; // among the passes
-    Margins margins;                           // of the passes
-    const Result *closest;                     // the pass with the least margin among those with a figure
-    double closeness;
+    size_t self, exact, at_seam, in_the_limit;   // among the passes
+    Margins margins;                             // of the passes
+    Closest closest, closest_drawn;              // among all passes, and among those that have a figure
     const Result *failed[MOST_CHECKS_NAMED + 1]; // the first failure of each check; the last stands for more
     double failed_ratio;
 } Census;
 
 Census census_empty(void);
-void census_add(Census *census, const Result *result, Margins margins, bool at_seam, bool has_figure);
+void census_add(Census *census, const Result *result, Margins margins, bool at_seam);
 Standing census_standing(const Census *census);

@@ -1,5 +1,6 @@
 #include "report/overview/overview.h"
 
+#include "models/models.h"
 #include "report/result_json.h"
 #include "util/text.h"
 
@@ -79,11 +80,8 @@ static bool meets_seam(const Overview *overview, size_t index)
         if (strcmp(other->experiment, result->experiment) == 0 &&
             (result_metric(other, "wraps") > 0 || (strcmp(other->check, "seam") == 0 && has_verdict(other))))
             return true;
-    const json_t *periodic = json_object_get(json_object_get(definition, "box"), "periodic");
-    for (size_t axis = 0; axis < json_array_size(periodic); axis++)
-        if (json_is_true(json_array_get(periodic, axis)))
-            return strcmp(string_at(definition, "model"), "mac") == 0;
-    return false;
+    return strcmp(string_at(definition, "model"), mac_model.name) == 0 &&
+           strpbrk(string_at(json_object_get(definition, "box"), "periodic"), "xyz");
 }
 
 // The summary of a sweep counts only if it says something that none of its points does.
@@ -119,7 +117,8 @@ static bool add_row(Overview *overview, const char *model, const char *backend)
         return false;
     size_t place = overview->row_count++;
     for (; place > 0; place--) {
-        const int order = strcmp(overview->rows[place - 1].model, model);
+        const int order =
+            word_index(overview->rows[place - 1].model, MODEL_NAMES) - word_index(model, MODEL_NAMES);
         if (order < 0 || (order == 0 && !is_backend(backend, "reference")))
             break;
         overview->rows[place] = overview->rows[place - 1];
@@ -168,8 +167,7 @@ static bool fill_rows(Overview *overview, const Margins *margins, const Overview
         overview->row_of[k] = (size_t)(row - overview->rows);
         if (!repeats_a_point(overview, k))
             census_add(&row->answers[question], result, margins[k],
-                       question == ASK_MOMENTUM && meets_seam(overview, k),
-                       isnan(result_metric(result, "cases")));
+                       question == ASK_MOMENTUM && meets_seam(overview, k));
     }
     return true;
 }
@@ -179,7 +177,8 @@ static void choose_headings(Overview *overview)
     bool has_users_solver = false, can_agree = false;
     for (const OverviewRow *row = overview->rows; row < overview->rows + overview->row_count; row++) {
         overview->has_models |= *row->model != '\0';
-        can_agree |= (*row->model && strcmp(row->model, "own") != 0) || row->answers[ASK_AGREEMENT].total > 0;
+        can_agree |=
+            (*row->model && strcmp(row->model, own_model.name) != 0) || row->answers[ASK_AGREEMENT].total > 0;
         has_users_solver |=
             word_index(row->backend, (const char *[]){"reference", "opencl", BOTH, "all", NULL}) < 0;
     }
@@ -189,14 +188,6 @@ static void choose_headings(Overview *overview)
                                         : has_users_solver ? "solver agrees"
                                                            : "device agrees";
     overview->headings[ASK_OTHERS] = "other checks";
-}
-
-static void add_note(Overview *overview, Text *note)
-{
-    if (note->length > 0)
-        overview->notes[overview->note_count++] = pool_printf(&overview->pool, "%s", text_string(note));
-    overview->pool.failed |= note->failed;
-    text_free(note);
 }
 
 static void explain_words(Overview *overview)
@@ -212,15 +203,14 @@ static void explain_words(Overview *overview)
             has_ratio |= question != ASK_CONVERGENCE && !isnan(census->margins.ratio);
         }
     }
-    Text note = {0};
-    text_printf(&note, "%s%s%s", has_margin ? "margin: how near an order came to its limit." : "",
-                has_margin && has_ratio ? " " : "",
-                has_ratio ? "of limit: the worst error over its limit." : "");
-    add_note(overview, &note);
-    if (has_self)
-        text_printf(
-            &note, "(self): runs were compared only with each other, so they could agree on a wrong answer.");
-    add_note(overview, &note);
+    const char *const notes[] = {
+        has_margin ? "margin: the least distance of an order from its limit" : NULL,
+        has_ratio ? "of limit: the worst error, as a share of the error that is allowed" : NULL,
+        has_self ? "(self): runs were compared only with each other, so they could agree on a wrong answer"
+                 : NULL};
+    for (size_t k = 0; k < COUNT_OF(notes); k++)
+        if (notes[k])
+            overview->notes[overview->note_count++] = notes[k];
 }
 
 static void name_negative_results(Overview *overview)
@@ -235,14 +225,15 @@ static void name_negative_results(Overview *overview)
         if (standing_of(&report->results[k]) != STANDS_EXPECTED || (last && strcmp(last, name) == 0))
             continue;
         if (count++ < MOST_EXPERIMENTS_NAMED)
-            text_printf(&note, "%s %s",
-                        last ? "," : "as expected: the experiment is meant to show a fault. See", name);
+            text_printf(&note, "%s %s", last ? "," : "as expected: a fault is meant to show in", name);
         last = name;
     }
     if (count > MOST_EXPERIMENTS_NAMED)
         text_printf(&note, " and %zu more", count - MOST_EXPERIMENTS_NAMED);
-    text_printf(&note, "%s", count > 0 ? "." : "");
-    add_note(overview, &note);
+    if (count > 0)
+        overview->notes[overview->note_count++] = pool_printf(&overview->pool, "%s", text_string(&note));
+    overview->pool.failed |= note.failed;
+    text_free(&note);
 }
 
 Status overview_make(Overview *overview, const Report *report, Error *error)
@@ -282,12 +273,9 @@ bool overview_features(const Overview *overview, const Result *result)
 {
     const Question question = question_of(result);
     const char *model = origin_model(&overview->origins[result - overview->report->results]);
-    const Census *closest = NULL;
-    for (const OverviewRow *row = overview->rows; row < overview->rows + overview->row_count; row++) {
-        const Census *census = &row->answers[question];
-        if (census->closest && (question != ASK_CONVERGENCE || strcmp(row->model, model) == 0) &&
-            (!closest || census->closeness > closest->closeness))
-            closest = census;
-    }
-    return question != ASK_OTHERS && closest && closest->closest == result;
+    Closest closest = {0};
+    for (const OverviewRow *row = overview->rows; row < overview->rows + overview->row_count; row++)
+        if (question != ASK_CONVERGENCE || strcmp(row->model, model) == 0)
+            closest = closer_of(closest, row->answers[question].closest_drawn);
+    return question != ASK_OTHERS && closest.result == result;
 }

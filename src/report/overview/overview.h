@@ -11,7 +11,7 @@ typedef struct {
     Census answers[QUESTION_COUNT];
 } OverviewRow;
 
-enum { MOST_NOTES = 3 };
+enum { MOST_NOTES = 4 };
 
 // It points into its report.
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     size_t *row_of;                       // by result
     const char *headings[QUESTION_COUNT]; // NULL for a question that these solvers cannot be asked
     bool has_models;
-    const char *notes[MOST_NOTES]; // sentences that explain the table's words
+    const char *notes[MOST_NOTES]; // they explain the table's words
     size_t note_count;
     Pool pool;
 } Overview;

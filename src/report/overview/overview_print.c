@@ -7,7 +7,7 @@
 enum { LABELS = 2, COLUMNS = LABELS + QUESTION_COUNT, GAP = 2, LINE_WIDTH = 100 };
 
 // The details of a cell share a line up to this width.
-static const size_t DETAIL_WIDTHS[QUESTION_COUNT] = {28, 18, 18, 18};
+static const size_t DETAIL_WIDTHS[QUESTION_COUNT] = {28, 18, 18, 26};
 
 // One cell. Only `word` has a color.
 typedef struct {
@@ -41,7 +41,7 @@ static Lines answer_lines(const OverviewRow *row, Question question)
         char *last = cell.lines[cell.line_count - 1];
         const size_t used = strlen(last);
         if (k > 0 && used + 2 + strlen(wording.details[k]) <= DETAIL_WIDTHS[question])
-            format_into(last + used, MAX_NAME - used, ", %s", wording.details[k]);
+            format_into(last + used, MAX_NAME - used, "; %s", wording.details[k]);
         else
             format_into(cell.lines[cell.line_count++], MAX_NAME, "%s", wording.details[k]);
     }

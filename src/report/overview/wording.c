@@ -65,6 +65,12 @@ static void describe_seams(Wording *wording, const Census *census)
     ADD_DETAIL(wording, "%zu passed", passed);
 }
 
+// Enough to tell a ratio from 1.
+static int digits_of(double ratio)
+{
+    return (int)fmin(6, fmax(2, ceil(-log10(fabs(1 - ratio)))));
+}
+
 static void describe_passes(Wording *wording, const Census *census, Question question)
 {
     const bool in_part = census->counts[STANDS_EXPECTED] + census->counts[STANDS_BROKEN] > 0;
@@ -76,7 +82,7 @@ static void describe_passes(Wording *wording, const Census *census, Question que
     if (question == ASK_CONVERGENCE)
         describe_orders(wording, census);
     else if (!isnan(census->margins.ratio))
-        FORMAT(wording->number, "%.2g of limit", census->margins.ratio);
+        FORMAT(wording->number, "%.*g of limit", digits_of(census->margins.ratio), census->margins.ratio);
     if (question == ASK_MOMENTUM)
         describe_seams(wording, census);
     if (in_part)

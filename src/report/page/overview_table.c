@@ -3,7 +3,7 @@
 #include "report/escape.h"
 #include "report/page/html.h"
 
-// A cell leads to its first failure, or else to the result with its worst margin.
+// A cell links to its first failure, or else to the result with its worst margin.
 static void write_answer(FILE *stream, const Overview *overview, const OverviewRow *row, Question question)
 {
     const Wording wording = overview_wording(row, question);
@@ -15,12 +15,12 @@ static void write_answer(FILE *stream, const Overview *overview, const OverviewR
         fprintf(stream, "<a href=\"#failure.%td\">", failure - results);
     fprintf(stream, "<span class=\"verdict %s\">%s</span>%s ", VERDICT_NAMES[wording.tone], wording.word,
             failure ? "</a>" : "");
-    if (*wording.number && census->closest)
-        fprintf(stream, "<a href=\"#result.%td\">%s</a>", census->closest - results, wording.number);
+    if (*wording.number && census->closest.result)
+        fprintf(stream, "<a href=\"#result.%td\">%s</a>", census->closest.result - results, wording.number);
     else
         fputs(wording.number, stream);
     for (size_t k = 0; k < wording.detail_count; k++) {
-        fputs(k == 0 ? "<small>" : ", ", stream);
+        fputs(k == 0 ? "<small>" : "; ", stream);
         write_xml_text(stream, wording.details[k]);
     }
     fprintf(stream, "%s</div></td>", wording.detail_count > 0 ? "</small>" : "");

@@ -21,6 +21,8 @@ void coverage_add(Coverage *coverage, const GeneratedCase *generated, const Resu
 {
     coverage->cases++;
     coverage->ratio = fmax(coverage->ratio, result_metric(result, "ratio"));
+    coverage->cross_seam_pairs += fmax(0, result_metric(result, "cross_seam_pairs"));
+    coverage->crossings += fmax(0, result_metric(result, "crossings"));
     for (Property property = 0; property < PROPERTY_COUNT; property++) {
         const double reach = generated_case_reach(generated, property);
         // A twin may have compared only the first few steps.
@@ -58,6 +60,10 @@ void coverage_report(const Coverage *coverage, size_t left_out, Result *result)
     result_set_metric(result, "cases", (double)coverage->cases);
     result_set_metric(result, "cases_left_out", (double)left_out);
     result_set_metric(result, "worst_ratio", coverage->ratio);
+    if (coverage->cross_seam_pairs + coverage->crossings > 0) {
+        result_set_metric(result, "cross_seam_pairs", coverage->cross_seam_pairs);
+        result_set_metric(result, "crossings", coverage->crossings);
+    }
     FORMAT(result->measured, "%zu cases", coverage->cases);
     FORMAT(result->limit, "none fails");
     const char *separator = ", up to these values. ";

@@ -10,6 +10,7 @@ typedef struct {
     size_t cases;
     double least[PROPERTY_COUNT], most[PROPERTY_COUNT];
     double ratio; // the worst, or 0
+    double cross_seam_pairs, crossings;
 } Coverage;
 
 // `result` is the pass on this case.
