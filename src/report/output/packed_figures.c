@@ -1,6 +1,6 @@
 #include "report/output/packed_figures.h"
 
-#include "report/csv_tables.h"
+#include "report/curves/ladders.h"
 #include "report/output/documents.h"
 #include "report/overview/overview.h"
 #include "report/plots/figure_files.h"
@@ -12,7 +12,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -31,7 +30,7 @@ static bool has_failure(const Layout *layout, const Report *report, const Figure
 static bool is_wanted(const Overview *overview, const Layout *layout, const Figure *figure,
                       const char *folder)
 {
-    if (!has_plot_template(figure->series[0].table->kind) ||
+    if (figure->of_points || !has_plot_template(figure->series[0].table->kind) ||
         file_exists(path_in(folder, figure->stem, ".gp").text) || figure_has_latex(folder, figure->stem))
         return true;
     if (!figure->series[0].result)
@@ -59,39 +58,25 @@ json_t *packed_figures_choose(const Report *report, const Layout *layout, const 
     return whole ? packed : NULL;
 }
 
-bool is_table_packed(const Figure *figure)
+// The table of a ladder stays, since errors.csv and the figures of several ladders are made from it.
+static Status add_entry(json_t *pack, const Figure *figure, const char *folder, Error *error)
 {
-    for (size_t k = 0; k < figure->series_count; k++)
-        if (figure->series[k].result && *figure->series[k].result->outcome)
-            return false;
-    return true;
-}
-
-static json_t *table_text(const Figure *figure)
-{
-    char *table = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&table, &length);
-    if (!stream)
-        return NULL;
-    csv_write_figure(stream, figure);
-    json_t *text = fclose(stream) == 0 ? json_text(table) : NULL;
-    free(table);
-    return text;
-}
-
-static json_t *entry_of(const Figure *figure)
-{
-    Text values = {0};
+    const bool with_table = !is_ladder_table(figure->series[0].table);
+    Text values = {0}, table = {0};
     plot_values_append(&values, figure);
-    json_t *entry = values.failed ? NULL
-                                  : json_pack("{s:s, s:o}", "kind", figure->series[0].table->kind, "values",
-                                              json_text(text_string(&values)));
+    Status status = with_table
+                        ? file_read(path_in(folder, figure->stem, ".csv").text, LARGEST_PACK, &table, error)
+                        : STATUS_OK;
+    json_t *entry = json_pack("{s:s, s:o}", "kind", figure->series[0].table->kind, "values",
+                              json_text(text_string(&values)));
+    const bool whole =
+        !values.failed &&
+        (!with_table || json_object_set_new(entry, "table", json_text(text_string(&table))) == 0);
+    if ((json_object_set_new(pack, figure->stem, entry) != 0 || !whole) && status == STATUS_OK)
+        status = OUT_OF_MEMORY(error);
     text_free(&values);
-    if (!is_table_packed(figure) || json_object_set_new(entry, "table", table_text(figure)) == 0)
-        return entry;
-    json_decref(entry);
-    return NULL;
+    text_free(&table);
+    return status;
 }
 
 static int write_block(const char *bytes, size_t length, void *packing)
@@ -102,7 +87,6 @@ static int write_block(const char *bytes, size_t length, void *packing)
 static Status write_pack(const char *path, const json_t *pack, Error *error)
 {
     OutputFile file;
-    TRY(make_parent_folders(path, error));
     TRY(output_open(&file, path, error));
     gzFile packing = gzdopen(fcntl(fileno(file.stream), F_DUPFD_CLOEXEC, 0), "wb");
     const bool dumped = packing && json_dump_callback(pack, write_block, packing, JSON_INDENT(1)) == 0;
@@ -115,13 +99,16 @@ static Status save_experiment(const Layout *layout, const char *experiment, cons
 {
     json_t *pack = json_object();
     const Figure *figure;
-    int failed = 0;
-    for (size_t k = 0; (figure = figure_of(layout, experiment, k)); k++)
+    Status status = STATUS_OK;
+    for (size_t k = 0; status == STATUS_OK && (figure = figure_of(layout, experiment, k)); k++)
         if (json_object_get(packed, figure->stem))
-            failed |= json_object_set_new(pack, figure->stem, entry_of(figure));
-    Status status = failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+            status = add_entry(pack, figure, folder, error);
     if (status == STATUS_OK && json_object_size(pack) > 0)
         status = write_pack(pack_path(folder, figure_of(layout, experiment, 0)->stem).text, pack, error);
+    for (void *entry = json_object_iter(pack); entry && status == STATUS_OK;
+         entry = json_object_iter_next(pack, entry))
+        if (json_object_get(json_object_iter_value(entry), "table"))
+            output_remove(path_in(folder, json_object_iter_key(entry), ".csv").text);
     json_decref(pack);
     return status;
 }

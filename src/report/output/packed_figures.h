@@ -8,9 +8,7 @@
 // out. Call it while the folder still has the files of the run before.
 json_t *packed_figures_choose(const Report *report, const Layout *layout, const char *folder);
 
-// errors.csv is made from the tables of the ladders, so those are never packed.
-bool is_table_packed(const Figure *figure);
-
+// Moves the saved tables of those figures into packs, with the values for their scripts.
 Status packed_figures_save(const Layout *layout, const json_t *packed, const char *folder, Error *error);
 
 // Writes the tables and scripts of those figures that are packed, and removes their packs.

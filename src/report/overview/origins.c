@@ -1,14 +1,7 @@
 #include "report/overview/origins.h"
 
+#include "report/point_settings.h"
 #include "report/result_json.h"
-#include "util/text.h"
-
-#include <string.h>
-
-bool is_point_name(const char *name, const char *sweep)
-{
-    return starts_with(name, sweep) && name[strlen(sweep)] == '[';
-}
 
 Origin *origins_of(const Report *report, Pool *pool)
 {
@@ -18,7 +11,7 @@ Origin *origins_of(const Report *report, Pool *pool)
         const ExperimentRecord *record = &report->experiments[e];
         json_object_set_nocheck(definitions, record->name, record->definition);
         for (size_t k = 0; k < report->result_count && json_object_get(record->definition, "vary"); k++)
-            if (is_point_name(report->results[k].experiment, record->name))
+            if (is_point_of(report->results[k].experiment, record->name))
                 origins[k].sweep = record;
     }
     for (size_t k = 0; k < report->result_count && origins; k++) {

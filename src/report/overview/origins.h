@@ -15,5 +15,3 @@ Origin *origins_of(const Report *report, Pool *pool);
 
 // "" if it is unknown.
 const char *origin_model(const Origin *origin);
-
-bool is_point_name(const char *name, const char *sweep);

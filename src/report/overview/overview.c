@@ -1,6 +1,7 @@
 #include "report/overview/overview.h"
 
 #include "models/models.h"
+#include "report/point_settings.h"
 #include "report/result_json.h"
 #include "util/text.h"
 
@@ -91,7 +92,7 @@ static bool repeats_a_point(const Overview *overview, size_t index)
     const Result *summary = &report->results[index];
     for (size_t k = 0; k < report->result_count && overview->origins[index].sums_up_sweep; k++) {
         const Result *point = &report->results[k];
-        if (is_point_name(point->experiment, summary->experiment) && point->verdict == summary->verdict &&
+        if (is_point_of(point->experiment, summary->experiment) && point->verdict == summary->verdict &&
             point->unanswered == summary->unanswered && strcmp(point->check, summary->check) == 0 &&
             is_backend(point->backend, summary->backend))
             return true;
