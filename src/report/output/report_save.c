@@ -7,6 +7,7 @@
 #include "report/output/documents.h"
 #include "report/output/earlier.h"
 #include "report/output/output_folder.h"
+#include "report/output/packed_figures.h"
 #include "report/page/index_page.h"
 #include "report/plots/figure_files.h"
 #include "report/plots/plot_script.h"
@@ -22,6 +23,7 @@ static Status require_writable_experiment(const char *folder, const char *own, j
     static const char *const BACKENDS[] = {"reference", "opencl", "external"};
     if (!file_exists(path_in(folder, own, "").text))
         return STATUS_OK;
+    TRY(output_check(pack_path(folder, own).text, error));
     TRY(figure_require_writable(folder, path_in(own, "scene", "").text, style, error));
     for (void *entry = json_object_iter(checks); entry; entry = json_object_iter_next(checks, entry)) {
         const char *check = json_object_iter_key(entry);
@@ -118,7 +120,8 @@ static Status save_all_errors(const char *folder, const json_t *report, Error *e
     return status;
 }
 
-static Status save_figure(const Figure *figure, const json_t *report, const char *folder, Error *error)
+static Status save_figure(const Figure *figure, const json_t *report, bool is_packed, const char *folder,
+                          Error *error)
 {
     for (size_t k = 0; k < figure->series_count; k++)
         if (figure->series[k].table->failed)
@@ -132,7 +135,7 @@ static Status save_figure(const Figure *figure, const json_t *report, const char
     TRY(csv_save_figure(figure, report, table.text, error));
 
     const char *kind = figure->series[0].table->kind;
-    if (!has_plot_template(kind))
+    if (is_packed || !has_plot_template(kind))
         return STATUS_OK;
     Text values = {0};
     plot_values_append(&values, figure);
@@ -143,10 +146,18 @@ static Status save_figure(const Figure *figure, const json_t *report, const char
     return status;
 }
 
+static void remove_outdated(const char *folder, json_t *stems)
+{
+    for (void *stem = json_object_iter(stems); stem; stem = json_object_iter_next(stems, stem)) {
+        output_remove(pack_path(folder, json_object_iter_key(stem)).text);
+        figure_remove(folder, json_object_iter_key(stem));
+    }
+}
+
 // The earlier experiments and report.json are saved first: if either fails, the previous run stays intact.
 // After that, one file that cannot be written does not stop the others.
 static Status save_all(const Report *report, const Layout *layout, const json_t *saved, json_t *outdated,
-                       const char *folder, Error *error)
+                       const json_t *packed, const char *folder, Error *error)
 {
     TRY(earlier_save(folder, saved, report, outdated, error));
     TRY(save_json(report, layout, folder, error));
@@ -154,15 +165,18 @@ static Status save_all(const Report *report, const Layout *layout, const json_t 
     Status status = junit_save(report, NULL, folder, error);
     for (size_t k = 0; k < layout->count; k++)
         keep_first(&status, error, figure_remember_latex(folder, layout->figures[k].stem, &later), &later);
-    for (void *stem = json_object_iter(outdated); stem; stem = json_object_iter_next(outdated, stem))
-        figure_remove(folder, json_object_iter_key(stem));
+    remove_outdated(folder, outdated);
     json_t *written;
     keep_first(&status, error, report_json_read(path_in(folder, REPORT_FILE, "").text, &written, &later),
                &later);
     keep_first(&status, error, save_verdicts(report, written, NULL, folder, &later), &later);
     keep_first(&status, error, save_earlier_verdicts(folder, written, &later), &later);
-    for (size_t k = 0; k < layout->count; k++)
-        keep_first(&status, error, save_figure(&layout->figures[k], written, folder, &later), &later);
+    for (const Figure *figure = layout->figures; figure < layout->figures + layout->count; figure++)
+        keep_first(
+            &status, error,
+            save_figure(figure, written, json_object_get(packed, figure->stem) != NULL, folder, &later),
+            &later);
+    keep_first(&status, error, packed_figures_save(layout, packed, folder, &later), &later);
     keep_first(&status, error, save_all_errors(folder, written, &later), &later);
     json_decref(written);
     keep_first(&status, error, documents_write(folder, DRAW_RUN, &later), &later);
@@ -177,8 +191,11 @@ Status report_save(const Report *report, const char *folder, Error *error)
     json_t *saved = saved_experiments(folder), *outdated = json_object();
     if (status == STATUS_OK)
         status = saved && outdated ? layout_plan(&layout, report, saved, error) : OUT_OF_MEMORY(error);
+    json_t *packed = status == STATUS_OK ? packed_figures_choose(report, &layout, folder) : NULL;
     if (status == STATUS_OK)
-        status = save_all(report, &layout, saved, outdated, folder, error);
+        status =
+            packed ? save_all(report, &layout, saved, outdated, packed, folder, error) : OUT_OF_MEMORY(error);
+    json_decref(packed);
     layout_free(&layout);
     json_decref(saved);
     json_decref(outdated);
