@@ -74,15 +74,29 @@ has_bars = lower_column ne 'error' && !has_band
 # ---- The layout, in inches. Nothing but the triangles lies within the axes, so no text can cover a curve.
 gap = 0.14
 room = width - left - right
+# A name that is too wide breaks at the comma nearest its middle.
+nearer(a, b, middle) = abs(a - middle) < abs(b - middle) ? a : b
+comma_in(s) = (comma = 0, sum [i = 1:strlen(s)] (s[i:i + 1] eq ', ' ? (comma = nearer(i, comma, strlen(s) / 2)) : 0), comma)
+name_part(s, part) = comma_in(s) == 0 ? (part == 1 ? s : '') : part == 1 ? s[1:comma_in(s)] : s[comma + 2:strlen(s)]
 narrowest = 1.2
-do for [p = 1:panels] { narrowest = greater(narrowest, 0.92 * text_width(panel_name[p]) - gap / 2) }
+do for [p = 1:panels] for [part = 1:2] {
+    narrowest = greater(narrowest, 0.92 * text_width(name_part(panel_name[p], part)) - gap / 2)
+}
 do for [n = 1:panels * curves * (panels > 1)] { narrowest = greater(narrowest, small * text_width(finding[n]) + 0.1) }
+# Two keys make a grid. Its rows follow the second key, or its columns do if the rows would be too long.
 fitting = greater(1, int((room + gap) / (narrowest + gap)))
-across = panels_in_a_row > 1 && panels_in_a_row <= fitting && panels > fitting ? panels_in_a_row : lesser(panels, fitting)
-down = (panels + across - 1) / across
-across = across == panels_in_a_row ? across : (panels + down - 1) / down
+is_grid = panels_in_a_row > 1 && panels_in_a_row < panels && panels % panels_in_a_row == 0
+transposed = is_grid && panels_in_a_row > fitting && panels / panels_in_a_row <= fitting
+down = transposed ? panels_in_a_row : is_grid && panels_in_a_row <= fitting && panels > fitting ? \
+       panels / panels_in_a_row : (panels + fitting - 1) / fitting
+across = (panels + down - 1) / down
+column_of(p) = transposed ? (p - 1) / down : (p - 1) % across
+row_of(p) = transposed ? (p - 1) % down : (p - 1) / across
 panel_width = (room - (across - 1) * gap) / across
-panel_height = panels == 1 ? height - 0.85 : lesser(greater(1.3, 0.8 * panel_width), down > 1 ? 1.6 : 2.2)
+panel_height = panels == 1 ? height - 0.85 : \
+               greater(0.9, lesser(lesser(greater(1.3, 0.8 * panel_width), down > 1 ? 1.6 : 2.2), 7.2 / down - 0.5))
+name_room = (panel_width + gap) / 0.92
+name_lines = 1 + ((sum [p = 1:panels] (text_width(panel_name[p]) > name_room && comma_in(panel_name[p]) > 0)) > 0)
 
 # A single panel has its orders in the key, on lines of their own if they would squeeze the names.
 in_key(c) = panels > 1 || finding[c] eq '' ? '' : (curve_name[c] eq '' ? '' : ': ').finding[c]
@@ -111,7 +125,7 @@ do for [p = 1:panels * (panels > 1)] {
         }
     }
 }
-head = panels > 1 ? 0.21 + 0.12 * finding_lines : 0.02
+head = panels > 1 ? 0.08 + 0.13 * name_lines + 0.12 * finding_lines : 0.02
 array footnotes[|remark| + 1]
 footnote_count = 0
 do for [k = 1:|remark| + 1] {
@@ -123,10 +137,10 @@ do for [k = 1:|remark| + 1] {
 }
 top = (experiment eq '' ? -0.04 : 0.11) + (key_rows + 0.8) * line_height
 # A panel with no other below it has the labels of the x axis.
-is_last(p) = p + across > panels
+is_last(p) = transposed ? row_of(p) == down - 1 : p + across > panels
 pitch = head + panel_height + 0.05
-panel_left(p) = left + (p - 1) % across * (panel_width + gap)
-panel_top(p) = top + (p - 1) / across * pitch + head
+panel_left(p) = left + column_of(p) * (panel_width + gap)
+panel_top(p) = top + row_of(p) * pitch + head
 height = panel_top(panels) + panel_height + bottom + 0.12 * footnote_count
 
 # ---- The axes, which all panels share
@@ -181,10 +195,12 @@ load 'common/log_axis.gp'
         set margins at screen from_left(panel_left(p)), at screen from_left(panel_left(p) + panel_width), \
                     at screen from_top(panel_top(p) + panel_height), at screen from_top(panel_top(p))
         if (panels > 1) {
-            y = panel_top(p) - head + 0.11
-            set label shortened(panel_name[p], (panel_width + gap) / 0.92) \
-                at screen from_left(panel_left(p) + panel_width / 2), from_top(y) center noenhanced
-            if (finding_lines > 0 && abscissa eq 'h' && (p - 1) % across == 0) {
+            do for [part = 1:name_lines] {
+                y = panel_top(p) - head - 0.02 + 0.13 * part
+                set label shortened(name_lines > 1 ? name_part(panel_name[p], part) : panel_name[p], name_room) \
+                    at screen from_left(panel_left(p) + panel_width / 2), from_top(y) center noenhanced
+            }
+            if (finding_lines > 0 && abscissa eq 'h' && column_of(p) == 0) {
                 set label 'order' at screen from_left(left - 0.07), from_top(y + 0.13) right font ',7' textcolor rgb faint
             }
             do for [c = 1:curves] {
@@ -196,7 +212,7 @@ load 'common/log_axis.gp'
                 }
             }
         }
-        if ((p - 1) % across > 0) {
+        if (column_of(p) > 0) {
             set ytics ('' (saw_zero ? zero_row : 10.**lowest) 1)
             set for [power = lowest:highest] ytics add ('' 10.**power power % stride != 0)
             set for [power = lowest:(stride == 1 ? highest : lowest) - 1] for [digit = 2:9] ytics add ('' digit * 10.**power 1)

@@ -186,8 +186,7 @@ static bool is_chosen(const json_t *ladder, const json_t *choice)
     const char *key;
     json_t *values;
     json_object_foreach (json_object_get(choice, "only"), key, values)
-        if ((!is_of_a_table(ladder) || json_object_get(json_object_get(ladder, "keys"), key)) &&
-            !ladder_has_value(ladder, key, values))
+        if (ladder_takes_key(ladder, key) && !ladder_has_value(ladder, key, values))
             return false;
     return true;
 }

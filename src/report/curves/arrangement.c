@@ -107,6 +107,18 @@ static bool is_general(const char *key)
     return word_index(key, (const char *[]){"run", "experiment", "backend", NULL}) >= 0;
 }
 
+static bool differs(const json_t *ladders, const char *key)
+{
+    json_t *concerned = json_array(), *ladder;
+    size_t k;
+    json_array_foreach (ladders, k, ladder)
+        if (ladder_takes_key(ladder, key))
+            json_array_append(concerned, ladder);
+    const size_t values = count_groups(concerned, NULL, NULL, key);
+    json_decref(concerned);
+    return values > 1;
+}
+
 // In the order in which they are offered to the curves. The backend comes last.
 static void find_keys(Arrangement *a)
 {
@@ -121,7 +133,7 @@ static void find_keys(Arrangement *a)
         add_key(all, *last);
     }
     for (void *key = json_object_iter(all); key; key = json_object_iter_next(all, key))
-        if (count_groups(a->ladders, NULL, NULL, json_object_iter_key(key)) > 1)
+        if (differs(a->ladders, json_object_iter_key(key)))
             add_key(a->keys, json_object_iter_key(key));
     json_decref(all);
 }
@@ -197,7 +209,7 @@ static void assign(Arrangement *a, const json_t *drawn, const char *key, bool pa
         count_groups(drawn, curves, panels, key) ==
         count_groups(drawn, curves, NULL, NULL) * count_groups(drawn, panels, NULL, key);
     const bool to_panels = json_object_size(curves) > 0 && panels_allowed && strcmp(key, "backend") != 0 &&
-                           (fills_panels || strcmp(key, "experiment") == 0 || strcmp(key, "column") == 0);
+                           (fills_panels || strcmp(key, "experiment") == 0);
     add_key(to_panels ? panels : curves, key);
 }
 

@@ -84,6 +84,8 @@ static const char *proper_name(const char *key, const char *word)
 
 bool caption_append_value(Text *text, const Captions *captions, const json_t *ladder, const char *key)
 {
+    if (!ladder_takes_key(ladder, key))
+        return true;
     const char *label = label_of_value(captions, ladder, key);
     json_t *value = ladder_value(ladder, key);
     const char *word = json_string_value(value);
@@ -107,12 +109,14 @@ bool caption_append_value(Text *text, const Captions *captions, const json_t *la
 
 void caption_append(Text *text, const Captions *captions, const json_t *ladder, json_t *keys, bool terse)
 {
+    const size_t start = text->length;
     for (void *entry = json_object_iter(keys); entry; entry = json_object_iter_next(keys, entry)) {
         const char *key = json_object_iter_key(entry);
         Text value = {0};
         const bool alone = caption_append_value(&value, captions, ladder, key) || terse;
-        text_printf(text, "%s%s%s%s", entry == json_object_iter(keys) ? "" : ", ",
-                    alone ? "" : caption_of_key(captions, key), alone ? "" : " = ", text_string(&value));
+        if (value.length > 0)
+            text_printf(text, "%s%s%s%s", text->length > start ? ", " : "",
+                        alone ? "" : caption_of_key(captions, key), alone ? "" : " = ", text_string(&value));
         text_free(&value);
     }
 }

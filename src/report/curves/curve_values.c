@@ -136,13 +136,13 @@ static void append_findings(Writer *w, bool marks_self)
 
 static const char *sample_note(Writer *w, const Sheet *rungs)
 {
-    const Range used = metric_range(w->a, "seeds_used", 1);
+    const Range used = metric_range(w->a, "seeds_used", (double)NAN);
     const char *noun = metric_range(w->a, "one_packing", 0).most > 0 ? "nudges of one packing"
                        : metric_range(w->a, "files", 0).least > 0    ? "files"
                                                                      : "seeds";
     const bool has_quartiles = sheet_column(rungs, "lower_quartile") >= 0;
     Text text = {0};
-    if (has_quartiles || sheet_column(rungs, "error_low") >= 0) {
+    if (isfinite(used.least) && (has_quartiles || sheet_column(rungs, "error_low") >= 0)) {
         text_printf(&text, "%s %.0f", has_quartiles ? "median and quartiles of" : "95% intervals over",
                     used.least);
         if (used.most > used.least)

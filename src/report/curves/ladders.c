@@ -26,6 +26,12 @@ json_t *ladder_value(const json_t *ladder, const char *key)
                  : setting_value(definition_at(json_object_get(ladder, "definition"), key));
 }
 
+bool ladder_takes_key(const json_t *ladder, const char *key)
+{
+    const json_t *keys = json_object_get(ladder, "keys");
+    return json_object_get(keys, key) || (json_object_get(keys, "experiment") && strcmp(key, "column") != 0);
+}
+
 double rung_number(const json_t *rung, const char *name)
 {
     const json_t *number = json_object_get(rung, name);

@@ -26,6 +26,9 @@ Status ladders_read(const char *folder, const json_t *report, const json_t *sett
 // The value of one of its keys, or else of a path in its definition, as a new reference. NULL for none.
 json_t *ladder_value(const json_t *ladder, const char *key);
 
+// Whether the key means anything for it. A table has no experiment's keys, and only a table has a `column`.
+bool ladder_takes_key(const json_t *ladder, const char *key);
+
 static inline json_t *ladder_rungs(const json_t *ladder)
 {
     return json_object_get(ladder, "rungs");
