@@ -23,6 +23,7 @@ DESCRIPTION = {
     "supports": {"sweep": ["lexicographic", "jacobi"], "response": ["push-out"]},
 }
 DESCRIPTION["supports"] |= dict.fromkeys(["tilt", "shear", "open", "planes", "spheres", "moving_walls"], True)
+DESCRIPTION["supports"] |= dict.fromkeys(["pair_force", "growth", "columns"], True)
 
 Vec = list[float]
 ZERO: Vec = [0.0, 0.0, 0.0]
@@ -76,7 +77,7 @@ class System:
     def __init__(self, case: dict) -> None:
         columns, box = case["particles"], case["box"]
         self.parameters, self.h, self.dimension = case["parameters"], case["step"], case["dimension"]
-        self.ids, self.radius = columns["id"], columns["radius"]
+        self.ids, self.radius, self.columns = columns["id"], columns["radius"], columns
         self.weight = [0 if fixed else 1 / mass for fixed, mass in zip(columns["fixed"], columns["mass"])]
         self.x, self.v, self.force = (
             [list(row) for row in zip(*(columns[prefix + axis] for axis in "xyz"))] for prefix in ("", "v", "f")
@@ -89,9 +90,12 @@ class System:
         self.set_time(case["start"])
 
     def set_time(self, time: float) -> None:
-        """Puts the images and the walls where they are at this time."""
+        """Gives the radii, the images and the walls their values at this time."""
         box, p = self.box, self.parameters
         self.walls: list[tuple[int, float, float]] = []  # axis, lower and upper coordinate
+        self.names = (p.get("constants") or {}) | {"t": time}
+        if p.get("growth"):
+            self.radius = [evaluate(p["growth"], self.row(i) | self.names) for i in range(len(self.x))]
         if not box:
             return
         xy, xz, yz = (box["tilt"] + [0.0, 0.0])[:3]
@@ -100,12 +104,23 @@ class System:
         self.offsets = [ZERO, [xy + math.fmod(self.jump * time, box["size"][0]), 0.0, 0.0], self.tilts[2]]
         self.is_upright = not any(map(any, self.offsets))
         moving = {wall["wall"]: wall["displacement"] for wall in p.get("moving_walls", [])}
-        names = (p.get("constants") or {}) | {"t": time}
         for axis, (origin, side) in enumerate(zip(box["origin"], box["size"])):
             if not box["periodic"][axis] and not box["open"][axis]:
                 faces = (f"{end}-{'xyz'[axis]}" for end in ("lower", "upper"))
-                low, high = (evaluate(moving[face][axis], names) if face in moving else 0.0 for face in faces)
+                low, high = (evaluate(moving[face][axis], self.names) if face in moving else 0.0 for face in faces)
                 self.walls.append((axis, origin + low, origin + side + high))
+
+    def row(self, i: int, suffix: str = "") -> dict:
+        """A particle's columns as they were given, such as its type."""
+        return {name + suffix: values[i] for name, values in self.columns.items()}
+
+    def pair_force(self, i: int, j: int) -> Vec:
+        r, mass = self.separation(i, j), self.columns["mass"]
+        if not 0 < norm(r) < self.parameters["pair_range"]:
+            return ZERO
+        pair = {"r": norm(r), "ri": self.radius[i], "rj": self.radius[j], "mi": mass[i], "mj": mass[j]}
+        names = self.row(i, "_i") | self.row(j, "_j") | pair | self.names
+        return scale(unit(r), evaluate(self.parameters["pair_force"], names))
 
     def vector(self, name: str) -> Vec:
         return (self.parameters[name] + [0.0])[:3]
@@ -185,8 +200,10 @@ def step_pbd(s: System, end: float) -> None:
     movable = [i for i in range(len(x)) if w[i] > 0]
     start = [list(point) for point in x]
     force, center = s.vector("force"), s.vector("center")
+    others = range(len(x) if p.get("pair_force") else 0)
+    pushes = {i: total((s.pair_force(i, j), w[i]) for j in others) for i in movable}
     for i in movable:
-        outer = add(add(s.force[i], force), add(x[i], center, -1), -p["attraction"])
+        outer = add(add(add(s.force[i], force), add(x[i], center, -1), -p["attraction"]), pushes[i])
         x[i] = add(x[i], add(outer, s.flow(x[i])), s.h)
     s.set_time(end)
     for _ in range(p["sweeps"]):

@@ -33,6 +33,30 @@ Vec rounded_outer_force(const InjectedRounding *rounding, const Case *setup, siz
     return vec_step(force, bound, random_in_cube(&random, setup->box.dimension));
 }
 
+double rounded_pair_force(const InjectedRounding *rounding, const Case *setup, const Bindings *pair,
+                          double push)
+{
+    if (rounding->relative == 0)
+        return push;
+    const double *of = pair->of, unit = rounding->relative;
+    Random random = seeded_by(vec(of[VARIABLE_R], of[VARIABLE_RI], push), 0);
+    const double bound = formula_error_bound(&((const PbdParameters *)setup->parameters)->pair_force, pair,
+                                             &(Bindings){{[VARIABLE_T] = unit * of[VARIABLE_T]}}, unit);
+    return push + bound * random_between(&random, -1, 1);
+}
+
+Status rounded_radii(const InjectedRounding *rounding, const Case *setup, const Vec *x, double t,
+                     double *radii, double *diameter, Error *error)
+{
+    TRY(case_radii_at(setup, t, radii, diameter, error));
+    for (size_t i = 0; i < setup->particles.count && rounding->relative != 0; i++) {
+        Random random = seeded_by(x[i], 1);
+        radii[i] += case_radius_error_bound(setup, i, t, rounding->relative) * random_between(&random, -1, 1);
+        *diameter = fmax(*diameter, 2 * radii[i]);
+    }
+    return STATUS_OK;
+}
+
 void round_walls(const InjectedRounding *rounding, const Case *setup, const Obstacles *obstacles,
                  Boundaries *all)
 {

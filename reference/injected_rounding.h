@@ -13,6 +13,14 @@ Vec rounded_sum(const InjectedRounding *rounding, const Case *setup, size_t i, V
 Vec rounded_outer_force(const InjectedRounding *rounding, const Case *setup, size_t i, Vec x, double t,
                         Vec force);
 
+// Likewise for the value of its pair force.
+double rounded_pair_force(const InjectedRounding *rounding, const Case *setup, const Bindings *pair,
+                          double push);
+
+// Likewise for the radii that its growth gives at the time t. See case_radii_at.
+Status rounded_radii(const InjectedRounding *rounding, const Case *setup, const Vec *x, double t,
+                     double *radii, double *diameter, Error *error);
+
 // Perturbs the displacements of the moving walls, whose formulas can lose digits too.
 void round_walls(const InjectedRounding *rounding, const Case *setup, const Obstacles *obstacles,
                  Boundaries *all);

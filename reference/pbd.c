@@ -11,6 +11,7 @@ typedef struct {
     Vec *u;     // the free velocity: o_i + w_i sum F_ij, or 0 if i is fixed
     Vec *dx;    // the move of one sweep
     Vec *moved; // all moves of the step so far
+    Case grown; // a view with the radii of the step's end, for the projections
     PbdForces forces;
     Boundaries boundaries;
     Rods rods;
@@ -29,6 +30,9 @@ static void start(Simulation *s)
     work->moved = POOL_NEW(&s->pool, Vec, s->count);
     work->forces = pbd_forces_create(s->setup, &s->neighbors, &s->pool);
     work->forces.rounding = s->rounding;
+    work->grown = *s->setup;
+    if (case_growth(s->setup))
+        work->grown.particles.radius = POOL_NEW(&s->pool, double, s->count);
     work->rods = rods_create(s->setup, &s->pool);
     work->range = sweep_range_create(s->setup);
 }
@@ -72,7 +76,7 @@ static void sweep_rods(Simulation *s, Work *work)
 static Status sweep_pairs_at_once(Simulation *s, Work *work, Error *error)
 {
     TRY(find_neighbors(s, work->range.contact, error));
-    FOR_EACH_PARTICLE(i, s->count, work->dx[i] = jacobi_move(s->setup, &s->box, s->x, &s->neighbors, i));
+    FOR_EACH_PARTICLE(i, s->count, work->dx[i] = jacobi_move(&work->grown, &s->box, s->x, &s->neighbors, i));
     return STATUS_OK;
 }
 
@@ -85,7 +89,7 @@ static Status sweep_pairs_in_order(Simulation *s, Work *work, Error *error)
         memset(work->dx, 0, s->count * sizeof *work->dx);
         for (size_t k = 0; k < work->order.count; k++) {
             const size_t i = work->order.pairs[k].i, j = work->order.pairs[k].j;
-            if (project_pair(s->setup, &s->box, s->x, work->dx, i, j))
+            if (project_pair(&work->grown, &s->box, s->x, work->dx, i, j))
                 round_projection(&s->rounding, s->setup, s->x, work->dx, i, j);
             sweep_range_note_moves(&work->range, work->dx[i], work->dx[j]);
         }
@@ -97,7 +101,7 @@ static Status sweep_pairs_in_order(Simulation *s, Work *work, Error *error)
 static inline void move_within_walls(Simulation *s, Work *work, size_t i)
 {
     const Vec projected = vec_add(s->x[i], work->dx[i]);
-    const double radius = s->setup->particles.radius[i];
+    const double radius = work->grown.particles.radius[i];
     if (!is_fixed(s, i))
         s->x[i] = push_out(s, &work->boundaries, projected, radius, radius);
     const Vec by_walls = vec_sub(s->x[i], projected);
@@ -117,10 +121,11 @@ static Status step(Simulation *s, Error *error)
     Work *work = s->work;
     if (p->diffusion > 0)
         return FAIL(error, STATUS_NOT_OFFERED, "the reference has no noise");
-    if (p->pair_force.count > 0 || p->growth.count > 0)
-        return FAIL(error, STATUS_NOT_OFFERED, "the reference has no pair force and no growth");
     TRY(pbd_free_velocities(&work->forces, s->x, s->t, work->u, error));
     advance_clock(s);
+    if (case_growth(s->setup))
+        TRY(rounded_radii(&s->rounding, s->setup, s->x, s->end, work->grown.particles.radius,
+                          &work->range.contact, error));
     TRY(find_boundaries(s, &p->obstacles, &work->boundaries, error));
     FOR_EACH_PARTICLE(i, s->count, euler_step(s, work, i));
     for (long sweep = 0; sweep < p->sweeps && s->count > 0; sweep++) {

@@ -3,6 +3,12 @@
 #include "reference/injected_rounding.h"
 #include "util/threads.h"
 
+static double range_of(const PbdParameters *p, double diameter)
+{
+    return fmax(p->adhesion != 0 ? diameter + p->adhesion_range : 0,
+                p->pair_force.count > 0 ? p->pair_range : 0);
+}
+
 PbdForces pbd_forces_create(const Case *setup, Neighbors *neighbors, Pool *pool)
 {
     const PbdParameters *p = setup->parameters;
@@ -10,9 +16,10 @@ PbdForces pbd_forces_create(const Case *setup, Neighbors *neighbors, Pool *pool)
         setup,
         .springs = constraint_table(&setup->constraints, CONSTRAINT_SPRING, setup->particles.count, pool),
         .neighbors = neighbors};
-    if (p->adhesion != 0) {
-        forces.range = case_largest_diameter(setup) + p->adhesion_range;
+    if (p->adhesion != 0 || p->pair_force.count > 0) {
+        forces.range = range_of(p, case_largest_diameter(setup));
         forces.wrapped = POOL_NEW(pool, Vec, setup->particles.count);
+        forces.radius = pool_copy(pool, setup->particles.radius, setup->particles.count, sizeof(double));
     }
     return forces;
 }
@@ -25,8 +32,28 @@ static Vec adhesion_on(const PbdForces *forces, const Box *box, size_t i)
     Vec sum = vec(0, 0, 0);
     FOR_EACH_NEIGHBOR (j, forces->neighbors->of[i]) {
         const Vec r_ij = box_separation(box, forces->wrapped[i], forces->wrapped[j]);
-        const double gap = vec_norm(r_ij) - (setup->particles.radius[i] + setup->particles.radius[j]);
+        const double gap = vec_norm(r_ij) - (forces->radius[i] + forces->radius[j]);
         sum = vec_step(sum, -p->adhesion * fmax(0, fmin(1, 1 - gap / p->adhesion_range)), vec_unit(r_ij));
+    }
+    return sum;
+}
+
+// F_ij = pair_force r_ij / r, for 0 < r < pair_range
+static Vec pair_force_on(const PbdForces *forces, const Box *box, size_t i)
+{
+    const Case *setup = forces->setup;
+    const PbdParameters *p = setup->parameters;
+    const double range = rounded_range(&forces->rounding, setup, forces->wrapped, p->pair_range);
+    Vec sum = vec(0, 0, 0);
+    FOR_EACH_NEIGHBOR (j, forces->neighbors->of[i]) {
+        const Vec r_ij = box_separation(box, forces->wrapped[i], forces->wrapped[j]);
+        const double r = vec_norm(r_ij);
+        if (r == 0 || r >= range)
+            continue;
+        const Bindings pair =
+            pbd_pair_bindings(setup, i, j, r, forces->radius[i], forces->radius[j], box->time);
+        const double push = formula_value(&p->pair_force, &pair);
+        sum = vec_step(sum, rounded_pair_force(&forces->rounding, setup, &pair, push), vec_unit(r_ij));
     }
     return sum;
 }
@@ -54,8 +81,11 @@ static Vec free_velocity(const PbdForces *forces, const Box *box, const Vec *x, 
     const Vec x_i = box_wrap(box, x[i], NULL), o_i = pbd_outer_force(setup, i, x_i, t);
     const double w_i = 1 / setup->particles.mass[i];
     Vec u = rounded_outer_force(&forces->rounding, setup, i, x_i, t, o_i);
-    if (forces->wrapped)
+    const PbdParameters *p = setup->parameters;
+    if (p->adhesion != 0)
         u = vec_step(u, w_i, adhesion_on(forces, box, i));
+    if (p->pair_force.count > 0)
+        u = vec_step(u, w_i, pair_force_on(forces, box, i));
     if (forces->springs.first)
         u = vec_step(u, w_i, springs_on(forces, box, x, i));
     return u;
@@ -68,7 +98,12 @@ Status pbd_free_velocities(const PbdForces *forces, const Vec *x, double t, Vec 
     const Box box = box_at(&setup->box, t);
     if (forces->wrapped && count > 0) {
         FOR_EACH_PARTICLE(i, count, forces->wrapped[i] = box_wrap(&box, x[i], NULL));
-        TRY(neighbors_find(forces->neighbors, &box, forces->wrapped, count, forces->range, error));
+        double range = forces->range, diameter;
+        if (case_growth(setup)) {
+            TRY(rounded_radii(&forces->rounding, setup, x, t, forces->radius, &diameter, error));
+            range = range_of(setup->parameters, diameter);
+        }
+        TRY(neighbors_find(forces->neighbors, &box, forces->wrapped, count, range, error));
     }
     // Most cases have only a constant force and an attraction, for which this inline form is much faster.
     const PbdParameters *p = setup->parameters;

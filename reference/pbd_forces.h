@@ -1,5 +1,6 @@
-// The right-hand side of pbd's first-order problem: outer forces, the field, adhesion and springs. Rods are
-// constraints, like contacts, so a scheme that does not project them must decline a case that has any.
+// The right-hand side of pbd's first-order problem: outer forces, the field, adhesion, the pair force and
+// springs. Rods are constraints, like contacts, so a scheme that does not project them must decline a case
+// that has any.
 #pragma once
 
 #include "core/solver.h"
@@ -8,9 +9,10 @@
 
 typedef struct {
     const Case *setup;
-    double range; // of the adhesion, between centers
+    double range; // between centers, beyond which no pair force acts while the radii stay
     ConstraintTable springs;
-    Vec *wrapped; // the positions; NULL without adhesion
+    Vec *wrapped;   // the positions; NULL without adhesion or a pair force
+    double *radius; // at the time of the forces
     Neighbors *neighbors;
     InjectedRounding rounding; // none unless the caller sets it
 } PbdForces;

@@ -32,7 +32,7 @@ static Status require_chain(const Case *setup, Error *error)
 {
     const Particles *particles = &setup->particles;
     if (!pbd_is_plain(setup))
-        return DECLINE(error, "it knows no field, adhesion or links");
+        return DECLINE(error, "it knows no field, adhesion, links, pair force, growth or noise");
     if (setup->box.periodic[0] || attraction_of(setup) < 0)
         return DECLINE(error, "it needs an x axis with no seam, and no repulsion");
     for (size_t i = 0; i < particles->count; i++) {

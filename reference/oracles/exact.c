@@ -42,6 +42,8 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
     const VectorFormula *exact = &((const PbdParameters *)setup->parameters)->exact;
     if (exact->dimension == 0)
         return DECLINE(error, "the parameter 'exact' is not given");
+    if (pbd_is_noisy(setup))
+        return DECLINE(error, "no formula gives a path with noise");
     for (size_t k = 0; k < answer->trajectory.count; k++) {
         Frame *frame = &answer->trajectory.frames[k];
         for (size_t i = 0; i < frame->count; i++) {

@@ -1,9 +1,10 @@
 // Moreau's catching-up scheme: each Euler step is projected exactly onto the linearized constraints. It finds
 // its contacts by brute force and has no sweeps, so it shares nothing with the solvers but the problem.
 #include "models/obstacles.h"
+#include "models/pbd.h"
 #include "reference/oracles/complementarity.h"
+#include "reference/oracles/moreau_forces.h"
 #include "reference/oracles/oracles.h"
-#include "reference/pbd_forces.h"
 #include "util/number.h"
 #include "util/pool.h"
 
@@ -29,7 +30,7 @@ typedef struct {
     double *last_multiplier; // by i and j, to start the next solve from
     Contact *contacts;
     size_t contact_count, rod_count; // the rods come first
-    PbdForces forces;
+    double *radius;                  // at the start of a step for its forces, and then at its end
     ConstraintTable rods;
     double rounding;          // of a gap
     Boundaries before, after; // at the start and the end of the step
@@ -75,7 +76,7 @@ static bool has_rod(const Scheme *s, size_t i, size_t j)
 static void find_contacts(Scheme *s, double skin)
 {
     const Box *box = &s->before.box;
-    const double *radius = s->setup->particles.radius;
+    const double *radius = s->radius;
     list_rods(s);
     s->contact_count = s->rod_count;
     for (size_t i = 0; i < s->count; i++) {
@@ -139,25 +140,36 @@ static double longest(const Vec *a, size_t count)
 }
 
 // Positions stay unwrapped, so under shear a drift gains the speed of its image.
-static Status find_drifts(Scheme *s, double h, Error *error)
+static void find_drifts(Scheme *s, double h)
 {
     const Box *box = &s->before.box;
-    TRY(pbd_free_velocities(&s->forces, s->x, box->time, s->drift, error));
+    moreau_free_velocities(s->setup, box, s->x, s->radius, s->drift);
     for (size_t i = 0; i < s->count; i++) {
         if (box->shear != 0)
             s->drift[i] =
                 vec_add(s->drift[i], box_image_velocity(box, s->x[i], box_wrap(box, s->x[i], NULL)));
         s->drift[i] = vec_scale(h, s->drift[i]);
     }
-    return STATUS_OK;
+}
+
+// Returns the largest change, or NaN if a radius is not positive.
+static double grow(Scheme *s, double t)
+{
+    double change = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const double radius = case_radius_at(s->setup, i, t);
+        change = worst_of(change, radius > 0 ? fabs(radius - s->radius[i]) : (double)NAN);
+        s->radius[i] = radius;
+    }
+    return change;
 }
 
 static Status take_step(Scheme *s, double t, double h, Error *error)
 {
     TRY(boundaries_at(s->setup, obstacles_of(s->setup), t, &s->before, error));
     TRY(boundaries_at(s->setup, obstacles_of(s->setup), t + h, &s->after, error));
-    TRY(find_drifts(s, h, error));
-    const double longest_drift = longest(s->drift, s->count);
+    find_drifts(s, h);
+    const double longest_drift = worst_of(longest(s->drift, s->count), grow(s, t + h));
     if (!isfinite(longest_drift))
         return DECLINE(error, "its own run blew up");
     // A pair beyond the skin can touch only if a particle moves by half the skin.
@@ -176,9 +188,10 @@ static Status take_step(Scheme *s, double t, double h, Error *error)
 static Status integrate(Scheme *s, long steps_per_frame, Trajectory *path, Error *error)
 {
     const Particles *particles = &s->setup->particles;
+    grow(s, s->setup->start);
     for (size_t i = 0; i < s->count; i++) {
         s->mobility[i] = particles_mobility(particles, i);
-        s->rounding = fmax(s->rounding, 64 * ROUNDOFF_DOUBLE * (vec_largest(s->x[i]) + particles->radius[i]));
+        s->rounding = fmax(s->rounding, 64 * ROUNDOFF_DOUBLE * (vec_largest(s->x[i]) + s->radius[i]));
     }
     // An obstacle's place is rounded too, and so is the slide of the images.
     const Box *box = &s->setup->box;
@@ -215,11 +228,9 @@ static Status run_scheme(const Case *setup, long steps_per_frame, Trajectory *pa
     s.mobility = POOL_NEW(&pool, double, partners);
     s.last_multiplier = POOL_NEW(&pool, double, n *partners);
     s.contacts = POOL_NEW(&pool, Contact, n * partners);
-    Neighbors neighbors = {0};
-    s.forces = pbd_forces_create(setup, &neighbors, &pool);
+    s.radius = POOL_NEW(&pool, double, n);
     s.rods = constraint_table(&setup->constraints, CONSTRAINT_DISTANCE, n, &pool);
     const Status status = pool.failed ? OUT_OF_MEMORY(error) : integrate(&s, steps_per_frame, path, error);
-    neighbors_free(&neighbors);
     pool_free(&pool);
     return status;
 }
@@ -240,6 +251,8 @@ static void extrapolate(const Trajectory paths[3], Answer *answer)
 
 static Status solve(const Case *setup, const OracleRequest *request, Answer *answer, Error *error)
 {
+    if (pbd_is_noisy(setup))
+        return DECLINE(error, "it knows no noise");
     if (setup->particles.count > MOST_PARTICLES)
         return DECLINE(error, "it takes %d particles at most", MOST_PARTICLES);
     const long coarsest = steps_per_interval(setup, request, 2 * request->resolution);

@@ -107,7 +107,7 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
     (void)request;
     const size_t count = setup->particles.count;
     if (!pbd_is_plain(setup))
-        return DECLINE(error, "it knows no field, adhesion or links");
+        return DECLINE(error, "it knows no field, adhesion, links, pair force, growth or noise");
     if (((const PbdParameters *)setup->parameters)->attraction != 0 || count < 1 || count > 3)
         return DECLINE(error, "it needs one, two or three particles and no attraction");
     Slide s = {.share = 1};

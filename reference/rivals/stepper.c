@@ -148,6 +148,8 @@ Status stepper_run(Resolve resolve, const Tuning *tuning, const Run *run, Effort
 {
     const Particles *particles = &run->setup.particles;
     const size_t count = particles->count;
+    if (case_growth(&run->setup) || pbd_is_noisy(&run->setup))
+        return FAIL(error, STATUS_NOT_OFFERED, "the rival schemes know no growth and no noise");
     Integration integration = {{&run->setup, tuning, effort, .count = count},
                                resolve,
                                case_largest_diameter(&run->setup),

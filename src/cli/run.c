@@ -7,31 +7,43 @@
 
 typedef struct {
     TrajectoryWriter *writer;
-    const Box *box;
+    const Case *setup;
+    Particles grown; // empty unless the radii grow
     Frame unwrapped; // empty unless positions are to be unwrapped
 } Output;
 
 static Status write_frame(void *context, const Frame *frame, Error *error)
 {
     Output *output = context;
+    for (size_t i = 0; i < output->grown.count; i++)
+        output->grown.radius[i] = case_radius_at(output->setup, i, frame->time);
     if (!output->unwrapped.x)
         return trajectory_writer_add(output->writer, frame, error);
     if (!frame->image)
         return FAIL(error, STATUS_CANNOT_RUN, "--unwrapped needs a solver that counts crossings");
     frame_assign(&output->unwrapped, frame);
     for (size_t i = 0; i < frame->count; i++) {
-        const ImageShift shift = box_shift(output->box, frame->image[i], frame->time);
+        const ImageShift shift = box_shift(&output->setup->box, frame->image[i], frame->time);
         output->unwrapped.x[i] = vec_add(frame->x[i], shift.dx);
-        if (output->box->shear != 0)
+        if (output->setup->box.shear != 0)
             output->unwrapped.v[i] = vec_add(frame->v[i], shift.dv);
     }
     return trajectory_writer_add(output->writer, &output->unwrapped, error);
 }
 
+static Status keep_given_radii(Particles *grown, const Particles *given, Error *error)
+{
+    TRY(particles_copy(grown, given, error));
+    TRY(particles_add_column(grown, GIVEN_RADIUS, error));
+    for (size_t i = 0; i < given->count; i++)
+        grown->columns[i].e[given->column_names.count] = given->radius[i];
+    return STATUS_OK;
+}
+
 static Status simulate(const Arguments *arguments, const Experiment *experiment, Error *error)
 {
     const Case *setup = &experiment->setup;
-    Output output = {.box = &setup->box};
+    Output output = {.setup = setup};
     Mesh mesh = {0};
     Backends backends = {0};
     ProgressLine line;
@@ -39,7 +51,11 @@ static Status simulate(const Arguments *arguments, const Experiment *experiment,
     TrajectoryNeeds needs = initial_state_needs(experiment);
     needs.unwrapped = arguments->unwrapped;
     Status status =
-        trajectory_writer_open(arguments->out, &setup->box, &setup->particles, needs, &output.writer, error);
+        case_growth(setup) ? keep_given_radii(&output.grown, &setup->particles, error) : STATUS_OK;
+    if (status == STATUS_OK)
+        status = trajectory_writer_open(arguments->out, &setup->box,
+                                        case_growth(setup) ? &output.grown : &setup->particles, needs,
+                                        &output.writer, error);
     if (status == STATUS_OK && setup->model == &xpbd_model) {
         status = case_whole_mesh(setup, &mesh, error);
         trajectory_writer_use_mesh(output.writer, &mesh);
@@ -58,6 +74,7 @@ static Status simulate(const Arguments *arguments, const Experiment *experiment,
     frame_free(&output.unwrapped);
     status = trajectory_writer_close(output.writer, status, error);
     mesh_free(&mesh);
+    particles_free(&output.grown);
     return status;
 }
 

@@ -69,20 +69,26 @@ bool case_parameter_is_default(const Case *setup, const Parameter *parameter)
                : parameter_is_default(parameter, setup->parameters, setup->box.dimension);
 }
 
-Status case_complete_radii(Case *setup, double usual, Completion *completion, Error *error)
+static Status require_room(const Case *setup, size_t i, double radius, Error *error)
 {
     const Box *box = &setup->box;
+    for (int axis = 0; box->bounded && axis < box->dimension; axis++)
+        if (!box->open[axis] && 2 * radius > box_width(box, axis) * (box->periodic[axis] ? 0.5 : 1))
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "particle %" PRId64 " is %g wide, more than %s (%g along %c)", setup->particles.id[i],
+                        2 * radius, box->periodic[axis] ? "half the periodic box" : "the box",
+                        box_width(box, axis), AXIS_NAMES[axis]);
+    return STATUS_OK;
+}
+
+Status case_complete_radii(Case *setup, double usual, Completion *completion, Error *error)
+{
     for (size_t i = 0; i < setup->particles.count; i++) {
         double *radius = &setup->particles.radius[i];
         if (isnan(*radius))
             *radius = usual;
-        for (int axis = 0; box->bounded && axis < box->dimension; axis++)
-            if (!box->open[axis] && 2 * *radius > box_width(box, axis) * (box->periodic[axis] ? 0.5 : 1))
-                return REJECT(completion, *radius == usual ? "radius" : "particles", error,
-                              "particle %" PRId64 " is %g wide, more than %s (%g along %c)",
-                              setup->particles.id[i], 2 * *radius,
-                              box->periodic[axis] ? "half the periodic box" : "the box", box_width(box, axis),
-                              AXIS_NAMES[axis]);
+        if (!case_growth(setup) && require_room(setup, i, *radius, error) != STATUS_OK)
+            return REJECT(completion, *radius == usual ? "radius" : "particles", error, "%s", error->message);
     }
     return STATUS_OK;
 }
@@ -107,6 +113,34 @@ double case_radius_at(const Case *setup, size_t i, double t)
     return formula_value(growth, &bindings);
 }
 
+Status case_radii_at(const Case *setup, double t, double *radii, double *diameter, Error *error)
+{
+    size_t widest = 0;
+    *diameter = 0;
+    for (size_t i = 0; i < setup->particles.count; i++) {
+        radii[i] = case_radius_at(setup, i, t);
+        if (!(radii[i] > 0 && isfinite(radii[i])))
+            return FAIL(error, STATUS_BLEW_UP,
+                        "at t = %g, 'growth' gives particle %" PRId64
+                        " the radius %g, which must be positive and finite",
+                        t, setup->particles.id[i], isnan(radii[i]) ? (double)NAN : radii[i]);
+        widest = radii[i] > radii[widest] ? i : widest;
+        *diameter = 2 * radii[widest];
+    }
+    if (*diameter > 0 && require_room(setup, widest, radii[widest], error) != STATUS_OK)
+        return FAIL(error, STATUS_BLEW_UP, "at t = %g, %s", t, error->message);
+    return STATUS_OK;
+}
+
+double case_radius_error_bound(const Case *setup, size_t i, double t, double unit)
+{
+    const Formula *growth = case_growth(setup);
+    if (!growth)
+        return 0;
+    const Bindings bindings = given_bindings(&setup->particles, i, t);
+    return formula_error_bound(growth, &bindings, &(Bindings){{[VARIABLE_T] = unit * t}}, unit);
+}
+
 Bindings case_bindings(const Case *setup, size_t i, Vec x, Vec v, double t)
 {
     Bindings bindings = given_bindings(&setup->particles, i, t);
@@ -129,8 +163,7 @@ double case_largest_diameter_among(const Case *setup, long samples)
     samples = samples < setup->steps ? samples : setup->steps;
     for (long k = 0; k <= samples; k++)
         for (size_t i = 0; i < setup->particles.count; i++)
-            radius =
-                fmax(radius, case_radius_at(setup, i, case_time(setup, k ? k * setup->steps / samples : 0)));
+            radius = fmax(radius, case_radius_at(setup, i, case_sample_time(setup, k, samples)));
     return 2 * radius;
 }
 

@@ -83,6 +83,12 @@ static inline void case_set_start(Case *setup, double start)
     setup->start = setup->box.time = start;
 }
 
+// The time of the k-th of `samples` + 1 steps that are spread over the run, from its start to its end.
+static inline double case_sample_time(const Case *setup, long k, long samples)
+{
+    return case_time(setup, k > 0 ? k * setup->steps / samples : 0);
+}
+
 static inline double case_duration(const Case *setup)
 {
     return (double)setup->steps * setup->step;
@@ -95,7 +101,7 @@ static inline Frame case_first_frame(const Case *setup)
                    .count = particles->count,
                    .x = particles->x,
                    .v = particles->v,
-                   .columns = particles->columns};
+                   .columns = particles->column_names.count == 0 ? particles->columns : NULL};
 }
 
 // A view of the same case over the same time with another step. It shares its arrays: do not free it.
@@ -125,6 +131,12 @@ static inline const Formula *case_growth(const Case *setup)
 }
 
 double case_radius_at(const Case *setup, size_t i, double t);
+
+// All of them, and the largest diameter. One that is not positive, or too wide for the box, is a blow-up.
+Status case_radii_at(const Case *setup, double t, double *radii, double *diameter, Error *error);
+
+// How far off a solver's radius may be, if each of its operations rounds by `unit`.
+double case_radius_error_bound(const Case *setup, size_t i, double t, double unit);
 
 // Over the whole run. Growing radii are taken at `samples` + 1 of its steps, or at all if there are no more.
 double case_largest_diameter_among(const Case *setup, long samples);

@@ -44,17 +44,31 @@ static bool is_reserved(const char *name)
            strcmp(name, "pi") == 0;
 }
 
+// A file's reader takes no notice of case or of '_'.
+static bool is_in_files(const char *name)
+{
+    static const char *const NAMES[] = {"id",      "x",      "y",        "z",           "vx",
+                                        "vy",      "vz",     "fx",       "fy",          "fz",
+                                        "radius",  "mass",   "fixed",    "step",        "time",
+                                        "species", "pos",    "position", "velo",        "velocity",
+                                        "force",   "masses", "image",    "givenradius", "latticespacing",
+                                        NULL};
+    char plain[LONGEST_COLUMN_NAME + 1] = "";
+    for (size_t length = 0; *name; name++)
+        if (*name != '_')
+            plain[length++] = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
+    return !*plain || word_index(plain, NAMES) >= 0;
+}
+
 Status require_column_name(const char *name, Error *error)
 {
-    static const char *const OF_FILES[] = {"vx",     "vy",   "vz",    "fx",   "fy", "fz",
-                                           "radius", "mass", "fixed", "time", NULL};
     const size_t length = strlen(name);
     if (length == 0 || length > LONGEST_COLUMN_NAME || name_length(name) != length)
         return FAIL(
             error, STATUS_BAD_INPUT,
             "a column's name has up to %d letters, digits and '_', and no digit first, unlike '%.60s'",
             LONGEST_COLUMN_NAME, name);
-    if (is_reserved(name) || word_index(name, OF_FILES) >= 0)
+    if (is_reserved(name) || is_in_files(name) || starts_with(name, "box_"))
         return FAIL(error, STATUS_BAD_INPUT, "'%s' already has a meaning, so it cannot name a column", name);
     return STATUS_OK;
 }

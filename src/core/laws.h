@@ -87,4 +87,7 @@ typedef struct {
     bool is_elastic; // its constraints have compliance and damping, and its contacts friction
     // Given if an outer force is a formula: how far off it may be, if each operation rounds by `unit`.
     double (*force_error_bound)(const struct Case *setup, size_t i, Vec x, double t, double unit);
+    // Likewise for a force between i and j, whose distance r may be off by `slack`.
+    double (*pair_error_bound)(const struct Case *setup, size_t i, size_t j, double r, double t, double slack,
+                               double unit);
 } Traits;

@@ -17,6 +17,9 @@ typedef struct {
     double e[MAX_COLUMNS + 1];
 } Columns;
 
+// Output has the radius of each frame. If radii grow, this further column keeps the one that they grow from.
+#define GIVEN_RADIUS "given_radius"
+
 // The names by which formulas read the columns. Those of a solver's own physics are in its claim instead.
 typedef struct {
     size_t count;

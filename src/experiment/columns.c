@@ -7,18 +7,23 @@
 #include "util/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+
+// Far more than there are columns, so the experiment is refused in any case.
+enum { MOST_WANTED = 256 };
+
+typedef struct {
+    const char **names;
+    size_t count;
+} WantedColumns;
 
 static Status want(Experiment *experiment, WantedColumns *wanted, const char *name, Error *error)
 {
-    if (word_index(name, wanted->names) >= 0)
+    if (wanted->count == MOST_WANTED || word_index(name, wanted->names) >= 0)
         return STATUS_OK;
-    const char *copy = pool_printf(&experiment->pool, "%s", name);
-    if (!copy || !array_reserve(&wanted->names, &wanted->capacity, wanted->count + 2, sizeof copy))
-        return OUT_OF_MEMORY(error);
-    wanted->names[wanted->count++] = copy;
-    wanted->names[wanted->count] = NULL;
-    return STATUS_OK;
+    wanted->names[wanted->count++] = pool_printf(&experiment->pool, "%s", name);
+    return experiment->pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
 }
 
 // In all the formulas at or below the node.
@@ -53,14 +58,8 @@ static Status want_observed(Experiment *experiment, const Node *node, WantedColu
     return STATUS_OK;
 }
 
-Status columns_wanted(Experiment *experiment, WantedColumns *wanted, Error *error)
+static Status find_wanted(Experiment *experiment, WantedColumns *wanted, Error *error)
 {
-    *wanted = (WantedColumns){0};
-    if (!array_reserve(&wanted->names, &wanted->capacity, 1, sizeof *wanted->names))
-        return OUT_OF_MEMORY(error);
-    wanted->names[0] = NULL;
-    if (own_claim(&experiment->setup))
-        return STATUS_OK;
     const Node *root = experiment->root, *columns = node_get(root, "columns");
     if (columns && columns->kind == NODE_LIST) {
         FOR_EACH_CHILD (item, columns) {
@@ -73,16 +72,56 @@ Status columns_wanted(Experiment *experiment, WantedColumns *wanted, Error *erro
         if (row->variables & COLUMN_VARIABLES)
             TRY(want_names(experiment, node_get(node_get(root, "parameters"), row->name),
                            row->variables & COLUMN_J_VARIABLES, wanted, error));
+    if (experiment->setup.model->growth && node_get(node_get(root, "parameters"), "growth") &&
+        !node_get(node_get(root, "particles"), "list"))
+        TRY(want(experiment, wanted, GIVEN_RADIUS, error));
     if (columns && columns->kind == NODE_MAP)
         TRY(want_names(experiment, columns, false, wanted, error));
     return node_get(root, "checks") ? want_observed(experiment, node_get(root, "checks"), wanted, error)
                                     : STATUS_OK;
 }
 
+Status columns_wanted(Experiment *experiment, const char *const **names, Error *error)
+{
+    WantedColumns wanted = {POOL_NEW(&experiment->pool, const char *, MOST_WANTED + 1), 0};
+    *names = wanted.names;
+    if (!wanted.names)
+        return OUT_OF_MEMORY(error);
+    return own_claim(&experiment->setup) ? STATUS_OK : find_wanted(experiment, &wanted, error);
+}
+
+// The file of an earlier run has the radii that had grown by then, which must not grow a second time.
+static Status take_given_radii(Experiment *experiment, Error *error)
+{
+    Particles *particles = &experiment->setup.particles;
+    ColumnNames *names = &particles->column_names;
+    const int column = column_index(names, GIVEN_RADIUS);
+    if (column < 0)
+        return STATUS_OK;
+    const size_t last = --names->count;
+    memmove(names->of[column], names->of[last], sizeof *names->of);
+    for (size_t i = 0; i < particles->count; i++) {
+        double *row = particles->columns[i].e;
+        if (row[column] <= 0)
+            return FAIL_NODE(error, node_get(experiment->root, "particles"),
+                             "the " GIVEN_RADIUS " of particle %" PRId64 " must be positive",
+                             particles->id[i]);
+        particles->radius[i] = row[column];
+        row[column] = row[last];
+        row[last] = 0;
+    }
+    if (names->count == 0) {
+        free(particles->columns);
+        particles->columns = NULL;
+    }
+    return STATUS_OK;
+}
+
 Status columns_declare(Experiment *experiment, Error *error)
 {
     Particles *particles = &experiment->setup.particles;
     const Node *columns = node_get(experiment->root, "columns");
+    TRY(take_given_radii(experiment, error));
     if (!columns || own_claim(&experiment->setup))
         return STATUS_OK;
     if (experiment->setup.model->on_grid)
@@ -134,22 +173,28 @@ Status columns_fill(Experiment *experiment, Error *error)
         const size_t column = (size_t)column_index(&setup->particles.column_names, item->key);
         TRY(item->kind == NODE_LIST ? node_read_column(item, column, &setup->particles, error)
                                     : fill_by_formula(setup, item, column, error));
+        // A list was recorded before this column had its values.
+        const json_t *list = json_object_get(experiment->particles, "list");
+        for (size_t i = 0; i < json_array_size(list); i++)
+            json_object_del(json_array_get(list, i), item->key);
     }
     return STATUS_OK;
 }
 
-json_t *columns_to_json(const Case *setup, const json_t *source)
+json_t *columns_to_json(const Case *setup)
 {
-    (void)source;
-    const Particles *particles = &setup->particles;
-    if (particles->column_names.count == 0)
+    const ColumnNames *names = &setup->particles.column_names;
+    if (names->count == 0)
         return own_columns_to_json(setup);
-    json_t *map = json_object();
-    for (size_t k = 0; k < particles->column_names.count; k++) {
-        json_t *values = json_array();
-        for (size_t i = 0; i < particles->count; i++)
-            json_array_append_new(values, json_real(particles->columns[i].e[k]));
-        json_object_set_new(map, particles->column_names.of[k], values);
-    }
-    return map;
+    json_t *list = json_array();
+    for (size_t k = 0; k < names->count; k++)
+        json_array_append_new(list, json_string(names->of[k]));
+    return list;
+}
+
+json_t *columns_as_written(const Experiment *experiment)
+{
+    const Node *columns = node_get(experiment->root, "columns");
+    return columns && columns->kind == NODE_MAP && !own_claim(&experiment->setup) ? node_to_json(columns)
+                                                                                  : NULL;
 }

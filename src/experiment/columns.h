@@ -4,14 +4,9 @@
 
 #include "experiment/experiment.h"
 
-// The names that the particles' source is asked for.
-typedef struct {
-    const char **names; // NULL-terminated
-    size_t count, capacity;
-} WantedColumns;
-
-// Those that `columns` lists, and the names in formulas that mean nothing else. The caller frees `names`.
-Status columns_wanted(Experiment *experiment, WantedColumns *wanted, Error *error);
+// What the source is asked for: the names that `columns` lists, and those in formulas that mean nothing else.
+// The list is NULL-terminated, and in the experiment's pool.
+Status columns_wanted(Experiment *experiment, const char *const **names, Error *error);
 
 // Adds the columns that `columns` defines, once the source has given its own, and before any formula is read.
 Status columns_declare(Experiment *experiment, Error *error);
@@ -19,5 +14,8 @@ Status columns_declare(Experiment *experiment, Error *error);
 // Gives them their values, once there are particles.
 Status columns_fill(Experiment *experiment, Error *error);
 
-// The value of `columns` for a case whose particles are defined by `source`, or NULL if it needs none.
-json_t *columns_to_json(const Case *setup, const json_t *source);
+// The value of `columns` for particles that are written with all their columns, or NULL if none is needed.
+json_t *columns_to_json(const Case *setup);
+
+// Its value as the experiment has it, if that defines columns; else NULL.
+json_t *columns_as_written(const Experiment *experiment);

@@ -37,9 +37,9 @@ json_t *definition_of(const Case *setup, json_t *particles, json_t *checks)
     return json_pack("{s:i, s:s, s:i, s:o*, s:o*, s:o*, s:o, s:{s:f, s:f, s:f}, s:o}", "format",
                      EXPERIMENT_FORMAT, "model", setup->model->name, "dimension", box->dimension, "box",
                      box->bounded ? box_to_json(box) : free_space, "particles", particles, "columns",
-                     columns_to_json(setup, particles), "parameters", case_parameters_to_json(setup), "time",
-                     "start", setup->start, "end", case_time(setup, setup->steps), "step", setup->step,
-                     "checks", checks);
+                     columns_to_json(setup), "parameters", case_parameters_to_json(setup), "time", "start",
+                     setup->start, "end", case_time(setup, setup->steps), "step", setup->step, "checks",
+                     checks);
 }
 
 // Writes flow style, with each map of a list on its own line. JSON strings are valid YAML. A null means the

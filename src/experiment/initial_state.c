@@ -9,6 +9,7 @@
 #include "models/boundaries.h"
 #include "models/mac.h"
 #include "models/own.h"
+#include "models/pbd.h"
 #include "scenes/scene.h"
 #include "util/text.h"
 
@@ -178,8 +179,7 @@ Status initial_state_read(Experiment *experiment, Error *error)
     if (file)
         TRY(start_file_read(experiment, map, &snapshot, error));
     if (list)
-        TRY(particle_list_read(list, setup->model->takes_points, &setup->particles, &setup->box.dimension,
-                               error));
+        TRY(particle_list_read(experiment, list, error));
     if (mesh) {
         TRY(start_mesh_read(experiment, map, error));
         snapshot.flat_by_values = particles_are_flat(&setup->particles);
@@ -282,7 +282,7 @@ TrajectoryNeeds initial_state_needs(const Experiment *experiment)
             needs.lattice_spacing = experiment->lattice_spacing;
     }
     for (size_t i = 0; i < setup->particles.count; i++)
-        needs.radius |= setup->particles.radius[i] != usual;
+        needs.radius |= setup->particles.radius[i] != usual || case_growth(setup);
     return needs;
 }
 
@@ -290,4 +290,6 @@ void initial_flow_take_seed(Case *setup, const Overrides *overrides)
 {
     if (overrides->has_seed && mac_is_random(setup))
         ((MacParameters *)setup->parameters)->seed = overrides->seed;
+    if (overrides->has_seed && pbd_is_noisy(setup))
+        ((PbdParameters *)setup->parameters)->seed = overrides->seed;
 }

@@ -16,7 +16,7 @@ static json_t *scalar_to_json(const Node *node)
     return !node->quoted && number_parse(node->text, &number) ? json_real(number) : text_to_json(node->text);
 }
 
-static json_t *node_to_json(const Node *node)
+json_t *node_to_json(const Node *node)
 {
     if (node->kind == NODE_NULL || node->kind == NODE_TEXT)
         return node->kind == NODE_NULL ? json_null() : scalar_to_json(node);

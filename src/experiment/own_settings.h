@@ -14,3 +14,4 @@ json_t *own_columns_to_json(const Case *setup);
 
 // One number for all particles, or a list with one for each.
 Status node_read_column(const Node *node, size_t column, Particles *particles, Error *error);
+json_t *node_to_json(const Node *node);

@@ -1,5 +1,6 @@
 #include "experiment/particle_list.h"
 
+#include "experiment/columns.h"
 #include "experiment/settings.h"
 
 #include <stdlib.h>
@@ -39,13 +40,41 @@ static int by_id(const void *a, const void *b)
                : (left->node->line > right->node->line) - (left->node->line < right->node->line);
 }
 
+// A wanted name is a column if any particle has it. Then all must.
+static Status add_columns(const Node *list, const char *const *wanted, Particles *particles, Error *error)
+{
+    for (; *wanted; wanted++) {
+        const Node *item = list->first;
+        while (item && !node_get(item, *wanted))
+            item = item->next;
+        if (item)
+            TRY(node_locate(item, particles_add_column(particles, *wanted, error), error));
+    }
+    return STATUS_OK;
+}
+
+static Status read_further(const Node *item, Particles *particles, size_t i, Error *error)
+{
+    for (size_t k = 0; k < particles->column_names.count; k++) {
+        const char *name = particles->column_names.of[k];
+        if (!node_get(item, name))
+            return FAIL_NODE(error, item, "the column '%s' is missing, which other particles have", name);
+        TRY(node_read_number(node_get(item, name), ANY_VALUE, &particles->columns[i].e[k], error));
+    }
+    return STATUS_OK;
+}
+
 static Status read_rows(const Node *list, bool takes_points, Row *rows, Particles *particles, int *dimension,
                         Error *error)
 {
+    const char *keys[COUNT_OF(COLUMNS) + MAX_COLUMNS] = {0};
+    for (size_t k = 0, plain = COUNT_OF(COLUMNS) - 1; k < plain + particles->column_names.count; k++)
+        keys[k] = k < plain ? COLUMNS[k].name : particles->column_names.of[k - plain];
     size_t count = 0;
     FOR_EACH_CHILD (item, list) {
         Row *row = &rows[count];
-        TRY(settings_read(&(SettingsForm){COLUMNS, 0, "column", NULL}, item, row, error));
+        TRY(node_require_keys(item, "column", keys, error));
+        TRY(settings_read_own_keys(&(SettingsForm){COLUMNS, 0, "column", NULL}, item, row, error));
         if (node_get(item, "radius"))
             TRY(node_read_number(node_get(item, "radius"), takes_points ? NOT_NEGATIVE : POSITIVE,
                                  &row->radius, error));
@@ -70,19 +99,24 @@ static Status read_rows(const Node *list, bool takes_points, Row *rows, Particle
         particles->radius[i] = row->radius;
         particles->mass[i] = row->mass;
         particles->fixed[i] = row->fixed;
+        TRY(read_further(row->node, particles, i, error));
     }
     return STATUS_OK;
 }
 
-Status particle_list_read(const Node *list, bool takes_points, Particles *particles, int *dimension,
-                          Error *error)
+Status particle_list_read(Experiment *experiment, const Node *list, Error *error)
 {
     if (list->kind != NODE_LIST)
         return FAIL_NODE(error, list, "list must be a list of particles such as {x: 0, y: 1}");
+    Case *setup = &experiment->setup;
+    const char *const *wanted;
+    TRY(columns_wanted(experiment, &wanted, error));
+    TRY(add_columns(list, wanted, &setup->particles, error));
     Pool pool = {0};
     Row *rows = POOL_NEW(&pool, Row, list->count);
-    const Status status =
-        rows ? read_rows(list, takes_points, rows, particles, dimension, error) : OUT_OF_MEMORY(error);
+    const Status status = rows ? read_rows(list, setup->model->takes_points, rows, &setup->particles,
+                                           &setup->box.dimension, error)
+                               : OUT_OF_MEMORY(error);
     pool_free(&pool);
     return status;
 }
@@ -111,6 +145,8 @@ json_t *particle_list_to_json(const Particles *particles, int dimension)
             if (parameter_is_default(column, &row, dimension))
                 json_object_del(item, column->name);
         json_object_set_new(item, "id", json_integer(particles->id[i]));
+        for (size_t k = 0; k < particles->column_names.count; k++)
+            json_object_set_new(item, particles->column_names.of[k], json_real(particles->columns[i].e[k]));
         json_array_append_new(list, item);
     }
     return list;

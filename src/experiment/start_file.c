@@ -1,5 +1,6 @@
 #include "experiment/start_file.h"
 
+#include "experiment/columns.h"
 #include "experiment/settings.h"
 #include "experiment/start_box.h"
 #include "util/files.h"
@@ -114,7 +115,9 @@ Status start_file_read(Experiment *experiment, const Node *map, Snapshot *snapsh
     const double time = request.is_last                   ? (double)INFINITY
                         : request.start && !request.frame ? request.time
                                                           : (double)NAN;
-    const Status status = particle_file_read_at(request.path, time, snapshot, error);
+    const char *const *wanted;
+    TRY(columns_wanted(experiment, &wanted, error));
+    const Status status = particle_file_read_columns(request.path, time, wanted, snapshot, error);
     TRY(file_exists(request.path) ? status : node_locate(node_get(map, "file"), status, error));
     Case *setup = &experiment->setup;
     setup->particles = snapshot->particles;

@@ -65,7 +65,8 @@ double pbd_field_error_bound(const Case *setup, size_t i, Vec x, double t, doubl
     for (int axis = 0; axis < 3; axis++)
         slack.e[axis] = unit * fabs(setup->box.origin.e[axis]);
     const Bindings bindings = case_bindings(setup, i, x, vec(0, 0, 0), t),
-                   error_bounds = {{slack.e[0], slack.e[1], slack.e[2], [VARIABLE_T] = unit * t}};
+                   error_bounds = {{slack.e[0], slack.e[1], slack.e[2], [VARIABLE_T] = unit * t,
+                                    [VARIABLE_RADIUS] = case_radius_error_bound(setup, i, t, unit)}};
     for (int axis = 0; axis < field->dimension; axis++)
         error_bound.e[axis] = formula_error_bound(&field->axes[axis], &bindings, &error_bounds, unit);
     return vec_norm(error_bound);
@@ -78,26 +79,23 @@ static Status complete(Case *setup, Completion *completion, Error *error)
     if ((p->sweep == SWEEP_SHUFFLED || p->diffusion > 0) && p->seed < 0)
         p->seed = 1;
     TRY(case_complete_radii(setup, p->radius, completion, error));
-    TRY(obstacles_check(&p->obstacles, box, case_largest_diameter(setup) / 2, completion, error));
+    completion->bad_parameter = "links";
+    TRY(pbd_add_links(setup, &completion->constraints, error));
+    TRY(pbd_complete_cells(setup, completion, error));
+    const double diameter = case_largest_diameter(setup);
+    TRY(obstacles_check(&p->obstacles, box, diameter / 2, completion, error));
     completion->bad_parameter = "adhesion";
     if (p->adhesion != 0)
-        TRY(box_admits_range(box, case_largest_diameter(setup) + p->adhesion_range,
-                             "the largest diameter plus adhesion_range", error));
-    if ((p->pair_force.count > 0) == (bool)isnan(p->pair_range))
-        return REJECT(completion, isnan(p->pair_range) ? "pair_force" : "pair_range", error,
-                      "'pair_force' and 'pair_range', the distance at which it ends, go together");
-    completion->bad_parameter = "pair_range";
-    if (p->pair_force.count > 0)
-        TRY(box_admits_range(box, p->pair_range, "pair_range", error));
-    completion->bad_parameter = "links";
-    return pbd_add_links(setup, &completion->constraints, error);
+        TRY(box_admits_range(box, diameter + p->adhesion_range, "the largest diameter plus adhesion_range",
+                             error));
+    return STATUS_OK;
 }
 
 static Laws laws(const Case *setup)
 {
     const PbdParameters *p = setup->parameters;
     const unsigned placeless = LAW(TRANSLATION) | LAW(LOCALITY) | LAW(TILING) | LAW(LATTICE) | LAW(DRIFT),
-                   idless = LAW(TILING) | LAW(RELABELING);
+                   idless = LAW(TILING) | LAW(RELABELING), momenta = LAW(MOMENTUM) | LAW(ANGULAR_MOMENTUM);
     Laws laws = laws_declare(PARTICLE_LAWS | LAW(ANGULAR_MOMENTUM));
     if (setup->constraints.count > 0)
         laws_revoke(&laws, LAW(LOCALITY), "links act at any distance");
@@ -115,6 +113,17 @@ static Laws laws(const Case *setup)
         laws_revoke(&laws, LAW(LATTICE), "the field reads the clock");
     if (vector_formula_uses(&p->field, ONLY(VARIABLE_ID)))
         laws_revoke(&laws, idless | LAW(LOCALITY), "the field depends on the ids");
+    if (p->growth.variables & ONLY(VARIABLE_ID))
+        laws_revoke(&laws, idless | LAW(LOCALITY), "the growth depends on the ids");
+    if (setup->box.shear != 0 && (p->growth.variables | p->pair_force.variables) & ONLY(VARIABLE_T))
+        laws_revoke(&laws, LAW(LATTICE), "the growth or the pair force reads the clock");
+    if (p->is_nonreciprocal)
+        laws_revoke(&laws, momenta, "the pair force is not reciprocal: it changes if i and j are swapped");
+    if (p->diffusion > 0)
+        laws_revoke(&laws,
+                    momenta | idless | LAW(MIRROR) | LAW(ROTATION) | LAW(LOCALITY) |
+                        (setup->box.shear != 0 ? LAW(LATTICE) : 0),
+                    "each particle has noise of its own");
     return laws;
 }
 
@@ -133,7 +142,9 @@ static Traits traits(const Case *setup)
         .hard_spheres = true,
         .velocity_from_positions = true,
         .oracle = p->exact.dimension > 0 ? "exact" : NULL,
-        .force_error_bound = p->field.dimension > 0 ? pbd_field_error_bound : NULL};
+        .force_error_bound = p->field.dimension > 0 ? pbd_field_error_bound : NULL,
+        .pair_error_bound = p->pair_force.count > 0 ? pbd_pair_error_bound : NULL,
+        .order = p->diffusion > 0 ? 0.5 : 0};
 }
 
 static Vec outer_force(const Case *setup, size_t i, Vec x)

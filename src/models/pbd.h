@@ -16,6 +16,7 @@ typedef struct {
     Constants constants;
     VectorFormula field, exact;
     Formula pair_force, growth;
+    bool is_nonreciprocal; // the pair force is, as was found when the case was completed
     Obstacles obstacles;
 } PbdParameters;
 
@@ -42,3 +43,19 @@ Vec pbd_outer_force(const Case *setup, size_t i, Vec x, double t);
 
 // How far off a solver's value of the field may be there, if each of its operations rounds by `unit`.
 double pbd_field_error_bound(const Case *setup, size_t i, Vec x, double t, double unit);
+
+// These two take a case of any model. The second tells if a step reads a column, or its field a radius or a
+// mass.
+bool pbd_is_noisy(const Case *setup);
+bool pbd_reads_columns(const Case *setup);
+
+// Rejects a pair force or a growth that makes no sense, and finds out whether that force is reciprocal.
+Status pbd_complete_cells(Case *setup, Completion *completion, Error *error);
+
+// The variables of the pair force on i from j, which have these radii.
+Bindings pbd_pair_bindings(const Case *setup, size_t i, size_t j, double r, double radius_i, double radius_j,
+                           double t);
+
+// How far off a solver's pair force may be, if its distance is off by `slack` and each operation by `unit`.
+double pbd_pair_error_bound(const Case *setup, size_t i, size_t j, double r, double t, double slack,
+                            double unit);

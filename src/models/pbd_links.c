@@ -41,7 +41,7 @@ static Status add_link(Case *setup, const Link *link, Error *error)
     const bool is_rod = isnan(link->stiffness);
     double length = isnan(link->length) ? box_distance(box, particles->x[i], particles->x[j]) : link->length;
     // Particles that were placed to touch may overlap by the rounding of their coordinates.
-    const double touching = particles->radius[i] + particles->radius[j];
+    const double touching = case_radius_at(setup, i, setup->start) + case_radius_at(setup, j, setup->start);
     const double rounding =
         16 * ROUNDOFF_DOUBLE * (touching + vec_largest(particles->x[i]) + box_longest_side(box));
     if (is_rod && length < touching && length > touching - rounding)

@@ -4,6 +4,7 @@
 #include "models/models.h"
 #include "models/own.h"
 #include "solvers/parameters_text.h"
+#include "solvers/supports.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -194,8 +195,12 @@ Status callback_case_for_run(PbdcheckCase *c, const Run *run, const Claim *claim
     add_text(c, "model", setup->model->name);
     add_box(c, &setup->box);
     add_parameters(c, setup);
-    for (size_t k = 0; k < own_column_count(setup); k++)
-        c->column_names[FURTHER + k] = own_claim(setup)->world.column_names[k];
+    Text further = {0};
+    for (size_t k = 0, all = solver_columns(setup, &c->column_names[FURTHER]); k < all; k++)
+        text_printf(&further, "%s%s", k ? "," : "", c->column_names[FURTHER + k]);
+    add_text(c, "columns", text_string(&further));
+    c->pool.failed |= further.failed;
+    text_free(&further);
     const size_t count = setup->particles.count;
     if (own_claim(setup))
         c->delivered = (Frame){.x = POOL_NEW(&c->pool, Vec, count),
@@ -323,7 +328,8 @@ size_t pbdcheck_count(const PbdcheckCase *c)
 double *pbdcheck_column(PbdcheckCase *c, const char *name)
 {
     name = name ? name : "";
-    const int index = word_index(name, c->column_names);
+    const int further = word_index(name, &c->column_names[FURTHER]); // a cell may have an "energy" of its own
+    const int index = further >= 0 ? FURTHER + further : word_index(name, c->column_names);
     c->has_energy |= index == ENERGY && c->delivered.columns;
     if (index < 0 && is_first_misuse(c))
         describe_unknown(&c->misuse, "column", name, c->column_names);

@@ -182,10 +182,11 @@ static json_t *box_to_json(const Box *box, const Claim *claim)
         "shear", claim_takes(claim, TAKES_SHEAR) ? json_real(box->shear) : NULL);
 }
 
-// The particles of a case as a table, with the further columns of a solver's own world.
+// The particles of a case as a table, with any further columns.
 typedef struct {
     const Particles *particles;
-    const World *world; // may be NULL
+    size_t further_count;
+    const char *further[MAX_COLUMNS];
 } ParticleTable;
 
 static const char *const COLUMN_NAMES[] = {"id",     "x",    "y",     "z",  "vx", "vy", "vz",
@@ -194,12 +195,12 @@ enum { ID_COLUMN = 0, FIXED_COLUMN = 9, PLAIN_COLUMNS = COUNT_OF(COLUMN_NAMES) }
 
 static size_t table_width(const ParticleTable *table)
 {
-    return PLAIN_COLUMNS + (table->world ? table->world->column_count : 0);
+    return PLAIN_COLUMNS + table->further_count;
 }
 
 static const char *column_name(const ParticleTable *table, size_t column)
 {
-    return column < PLAIN_COLUMNS ? COLUMN_NAMES[column] : table->world->column_names[column - PLAIN_COLUMNS];
+    return column < PLAIN_COLUMNS ? COLUMN_NAMES[column] : table->further[column - PLAIN_COLUMNS];
 }
 
 static void fill_row(const ParticleTable *table, size_t i, double *row)
@@ -291,7 +292,8 @@ Status case_file_write_run(const CaseFiles *files, const Run *run, Error *error)
     json_t *root = json_pack("{s:f, s:f, s:I, s:I, s:n}", "start", setup->start, "step", setup->step, "steps",
                              (json_int_t)setup->steps, "every",
                              (json_int_t)(run->every > 0 ? run->every : setup->steps), "cutoff");
-    const ParticleTable table = {&setup->particles, own_claim(setup) ? &own_claim(setup)->world : NULL};
+    ParticleTable table = {.particles = &setup->particles};
+    table.further_count = solver_columns(setup, table.further);
     return write_case(files, setup, root, &setup->box, &table, error);
 }
 
@@ -300,5 +302,6 @@ Status case_file_write_search(const CaseFiles *files, const Search *search, Erro
     const double time = search->box->shear != 0 ? search->box->time : 0;
     json_t *root = json_pack("{s:f, s:f, s:i, s:i, s:f}", "start", time, "step", 1.0, "steps", 0, "every", 1,
                              "cutoff", search->cutoff);
-    return write_case(files, NULL, root, search->box, &(ParticleTable){search->particles, NULL}, error);
+    return write_case(files, NULL, root, search->box, &(ParticleTable){.particles = search->particles},
+                      error);
 }

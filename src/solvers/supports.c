@@ -2,6 +2,8 @@
 
 #include "experiment/settings.h"
 #include "models/models.h"
+#include "models/own.h"
+#include "models/pbd.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -150,8 +152,8 @@ static void add_key(SupportsKeys *keys, size_t *count, const char *name)
 
 SupportsKeys supports_keys(void)
 {
-    SupportsKeys keys = {{"fixed"}};
-    size_t count = 1;
+    SupportsKeys keys = {{"fixed", "columns"}};
+    size_t count = 2;
     for (size_t k = 0; k < COUNT_OF(FEATURES); k++)
         add_key(&keys, &count, FEATURES[k].key);
     for (size_t k = 0; k < COUNT_OF(BOUNDARIES); k++)
@@ -219,6 +221,8 @@ Status supports_case(const json_t *supports, const Case *setup, Error *error)
         if (has_keys(row))
             TRY(supports_constraints(supports, row, setup, error));
     }
+    if (pbd_reads_columns(setup) && !json_is_true(json_object_get(supports, "columns")))
+        return refuse_key("columns", error);
     for (size_t k = 0; k < COUNT_OF(FEATURES); k++) {
         const json_t *entry = json_object_get(supports, FEATURES[k].key);
         const bool is_lacking = FEATURES[k].word && names_values(entry)
@@ -229,4 +233,13 @@ Status supports_case(const json_t *supports, const Case *setup, Error *error)
                         FEATURES[k].what, FEATURES[k].key);
     }
     return STATUS_OK;
+}
+
+size_t solver_columns(const Case *setup, const char *names[MAX_COLUMNS])
+{
+    const ColumnNames *read = &setup->particles.column_names;
+    const size_t count = pbd_reads_columns(setup) ? read->count : own_column_count(setup);
+    for (size_t k = 0; k < count; k++)
+        names[k] = own_claim(setup) ? own_claim(setup)->world.column_names[k] : read->of[k];
+    return count;
 }

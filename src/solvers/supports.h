@@ -32,3 +32,6 @@ Status supports_case(const json_t *supports, const Case *setup, Error *error);
 
 // Takes over `value`. 1 and 1.0 are the same, and a lone word or number is a list of one.
 bool listed_among(const json_t *list, json_t *value);
+
+// The further columns that a solver gets with this case: its own world's, or those of a step that reads any.
+size_t solver_columns(const Case *setup, const char *names[MAX_COLUMNS]);

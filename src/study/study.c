@@ -1,6 +1,7 @@
 #include "study/study.h"
 
 #include "checks/grid/grid_checks.h"
+#include "experiment/columns.h"
 #include "experiment/definition.h"
 #include "experiment/settings.h"
 #include "models/own.h"
@@ -154,6 +155,9 @@ json_t *study_definition(const Study *study)
         written.constraints.count -= setup->mesh_constraints;
     }
     json_t *definition = definition_of(&written, json_incref(study->experiment.particles), checks);
+    json_t *columns = columns_as_written(&study->experiment);
+    if (columns)
+        json_object_set_new(definition, "columns", columns);
     if (study->experiment.nudge)
         json_object_set(definition, "nudge", study->experiment.nudge);
     // Written out, the default checks would count as asked for, and fail where they were skipped.

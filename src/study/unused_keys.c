@@ -4,6 +4,7 @@
 #include "experiment/settings.h"
 #include "models/mac.h"
 #include "models/models.h"
+#include "models/pbd.h"
 #include "models/xpbd.h"
 #include "study/members.h"
 #include "util/text.h"
@@ -19,9 +20,14 @@ typedef struct {
     const char *condition;            // the same in words
 } Dependence;
 
+static bool pbd_takes_seed(const Case *setup)
+{
+    return ((const PbdParameters *)setup->parameters)->sweep == SWEEP_SHUFFLED || pbd_is_noisy(setup);
+}
+
 static const Dependence DEPENDENCES[] = {
     {"pbd", "relaxation", .other = "sweep", "jacobi"},
-    {"pbd", "seed", .other = "sweep", "shuffled"},
+    {"pbd", "seed", .holds = pbd_takes_seed, .condition = "'sweep' is shuffled, or 'diffusion' is set"},
     {"pbd", "center", .other = "attraction"},
     {"pbd", "adhesion_range", .other = "adhesion"},
     {"pbf", "compliance", .other = "form", "compliant"},
@@ -191,6 +197,8 @@ void note_unused_keys(Study *study)
         note_unused_resolution(study, *check);
     note_replaced_seed(study, "particles");
     note_replaced_seed(study, "nudge");
+    if (pbd_is_noisy(&study->experiment.setup))
+        note_replaced_seed(study, "parameters");
     const Node *source = study->experiment.source, *measure = node_get(source, "measure");
     if (measure && !node_get(source, "vary") && !node_get(source, "seeds") &&
         study->experiment.variation.file_count == 0)
@@ -203,7 +211,7 @@ static bool takes_seed(Study *study)
     for (size_t k = 0; k < member_count(study); k++) {
         const Experiment *member = &member_at(study, k)->experiment;
         takes = takes || member->nudge || json_object_get(member->particles, "seed") ||
-                mac_is_random(&member->setup);
+                mac_is_random(&member->setup) || pbd_is_noisy(&member->setup);
     }
     return takes;
 }

@@ -43,7 +43,7 @@ static Symptom wall_symptom(const WrongStep *p)
     Boundaries all;
     size_t nearest;
     boundaries_list(&all, &p->end, traits->obstacles);
-    const double radius = traits->hard_spheres ? p->now.particles.radius[p->i] : 0;
+    const double radius = traits->hard_spheres ? case_radius_at(&p->now, p->i, p->end.time) : 0;
     if (!p->position_right || !(boundaries_clearance(&all, p->x, &nearest) < radius + p->slack))
         return NO_SYMPTOM;
     const Vec n = boundary_gap(&all, nearest, p->x).normal;

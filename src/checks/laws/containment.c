@@ -66,7 +66,9 @@ static double depth_within(const ParticleLimits *limits, Vec from, Vec x, size_t
                                &limits->evidence.boundaries,
                                from,
                                x,
-                               trial->traits.hard_spheres ? trial->setup->particles.radius[i] : 0,
+                               trial->traits.hard_spheres
+                                   ? case_radius_at(trial->setup, i, limits->evidence.boundaries.box.time)
+                                   : 0,
                                rounding,
                                step->slip,
                                trial_has_own_step(trial)};

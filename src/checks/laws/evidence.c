@@ -53,14 +53,20 @@ Evidence evidence_start(const Trial *trial, unsigned needed)
 }
 
 // A boundary acts on a particle whose center is this near.
-static double reach_of(const Trial *trial, size_t i)
+static double reach_of(const Trial *trial, size_t i, double t)
 {
-    return trial->traits.hard_spheres ? trial->setup->particles.radius[i] : trial->traits.wall_range;
+    return trial->traits.hard_spheres ? case_radius_at(trial->setup, i, t) : trial->traits.wall_range;
+}
+
+static double wall_margin(const Trial *trial)
+{
+    return own_length(trial->setup, &trial->traits) / 4;
 }
 
 double wall_reach(const Trial *trial, size_t i)
 {
-    return reach_of(trial, i) + own_length(trial->setup, &trial->traits) / 4;
+    return (case_growth(trial->setup) ? trial->traits.diameter / 2 : reach_of(trial, i, 0)) +
+           wall_margin(trial);
 }
 
 // Along the direction, or along any axis if that is 0.
@@ -100,7 +106,8 @@ bool find_touches(const Trial *trial, const Frame *before, const Frame *frame, b
                                          boundary_gap(&end, k, before->x[i]).distance),
                                     boundary_gap(&end, k, frame->x[i]).distance);
             const double speed = worst_of(fastest, speed_along(trial, &now, frame, i, boundary->normal));
-            touched[k] = !(gap > wall_reach(trial, i) + 2 * (frame->time - before->time) * speed);
+            touched[k] = !(gap > reach_of(trial, i, frame->time) + wall_margin(trial) +
+                                     2 * (frame->time - before->time) * speed);
         }
         any |= touched[k];
     }
@@ -170,7 +177,8 @@ static unsigned events_of(const Evidence *evidence, const Case *now, const Frame
     for (size_t k = 0; k < evidence->boundaries.count; k++) {
         const Gap gap = boundary_gap(&evidence->boundaries, k, x);
         const double ahead = boundary_gap(&evidence->boundaries, k, vec_step(from, h, flight)).distance;
-        if (fmin(gap.distance, ahead) <= reach_of(trial, i) + blur && vec_dot(turn, gap.normal) > noise)
+        if (fmin(gap.distance, ahead) <= reach_of(trial, i, frame->time) + blur &&
+            vec_dot(turn, gap.normal) > noise)
             events |= EVENT_IMPACT | EVENT_BOUNDARY;
     }
     return vec_norm(directions_remove(&evidence->closed, turn)) > noise ? events | EVENT_EXCHANGE : events;

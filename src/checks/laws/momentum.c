@@ -218,6 +218,31 @@ static Means add_frame(MomentumBalance *balance, const Frame *before, const Fram
     return means;
 }
 
+// A solver may evaluate a pair's formula once for each of the two, and round it differently. This is dear, so
+// it is added only to a limit that would otherwise be missed.
+static Status allow_pair_rounding(const MomentumBalance *balance, const Frame *before, Reading *reading,
+                                  Error *error)
+{
+    const Trial *trial = balance->trial;
+    const Traits *traits = &trial->traits;
+    if (!traits->pair_error_bound || reading->value <= reading->limit)
+        return STATUS_OK;
+    const Case now = case_from_frame(trial->setup, before, 0);
+    const double unit = 4 * trial->solver->roundoff,
+                 slack = unit * frame_length_scale(&now.box, traits, before);
+    PairList pairs;
+    TRY(search_pairs(
+        &(Search){&now.box, &now.particles, fmin(traits->range + slack, box_longest_range(&now.box))}, &pairs,
+        error));
+    for (size_t i = 0; i < before->count; i++)
+        for (const Neighbor *n = &pairs.neighbors[pairs.first[i]]; n < &pairs.neighbors[pairs.first[i + 1]];
+             n++)
+            reading->limit += traits->pair_error_bound(&now, i, n->j, n->distance, now.start, slack, unit) /
+                              balance->total_mass / balance->speed_scale;
+    pairs_free(&pairs);
+    return STATUS_OK;
+}
+
 static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
 {
     MomentumBalance *balance = context;
@@ -233,6 +258,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     Reading reading = {vec_norm(balance->excess) / balance->speed_scale,
                        limit_at(balance, frame, &means) + boundary_allowance(balance), frame->step,
                        NO_PARTICLE};
+    TRY(allow_pair_rounding(balance, before, &reading, error));
     balance->tightest_limit = fmin(balance->tightest_limit, reading.limit);
     if (reading.value > reading.limit && reading.value > balance->beyond_sums.value) {
         balance->beyond_sums = reading;

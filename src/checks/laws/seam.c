@@ -70,8 +70,9 @@ static Status count_pairs(SeamCount *count, const Trial *trial, const Case *setu
         for (size_t k = pairs.first[i]; k < pairs.first[i + 1]; k++) {
             const Neighbor *other = &pairs.neighbors[k];
             const bool touching =
-                !hard ||
-                other->distance < LOOSE_CONTACT * (state.radius[i] + state.radius[other->j]) + adhesion_range;
+                !hard || other->distance < LOOSE_CONTACT * (case_radius_at(setup, i, frame->time) +
+                                                            case_radius_at(setup, other->j, frame->time)) +
+                                               adhesion_range;
             count->pairs += i < other->j && touching && seam_lies_between(box, state.x[i], state.x[other->j]);
         }
     }

@@ -12,12 +12,14 @@
 static Status list_near_pairs(Violations *v, const Frame *frame, Error *error)
 {
     const Case *setup = v->trial->setup;
-    const double diameter = case_largest_diameter(setup);
+    double diameter = v->trial->traits.diameter;
+    for (size_t i = 0; i < frame->count && case_growth(setup); i++)
+        diameter = fmax(diameter, 2 * case_radius_at(setup, i, frame->time));
     // The search refuses a cutoff over half a period, which leaves a tight box less skin.
     const double cutoff = fmin((1 + SKIN) * diameter, box_longest_range(&setup->box));
     const Box box = box_at(&setup->box, frame->time);
     const double slid = fabs(box.shear) * box_side(&box, 1) * (frame->time - v->listed.time);
-    bool stale = !v->listed.x;
+    bool stale = !v->listed.x || diameter > v->trial->traits.diameter;
     for (size_t i = 0; i < frame->count && !stale; i++)
         stale = !(2 * box_distance(&box, frame->x[i], v->listed.x[i]) + slid <= cutoff - diameter);
     if (!stale)
@@ -69,12 +71,14 @@ static Status observe_contacts(Violations *v, const Frame *frame, Error *error)
     TRY(list_near_pairs(v, frame, error));
     const Box box = box_at(&setup->box, frame->time);
     for (size_t i = 0; i < frame->count; i++) {
+        const double radius = case_radius_at(setup, i, frame->time);
         for (size_t k = v->near.first[i]; k < v->near.first[i + 1]; k++) {
             const size_t j = v->near.neighbors[k].j;
             if (j < i || (particles->fixed[i] && particles->fixed[j]))
                 continue;
             const double distance = box_distance(&box, frame->x[i], frame->x[j]);
-            note(v, VIOLATION_OVERLAP, particles->radius[i] + particles->radius[j] - distance, frame, i, j);
+            note(v, VIOLATION_OVERLAP, radius + case_radius_at(setup, j, frame->time) - distance, frame, i,
+                 j);
         }
     }
     return STATUS_OK;
@@ -136,7 +140,9 @@ static bool reaches_into_a_boundary(const Trial *trial, double rounding)
     Boundaries all;
     boundaries_list(&all, &trial->setup->box, trial->traits.obstacles);
     for (size_t i = 0, nearest; i < p->count; i++)
-        if (!p->fixed[i] && p->radius[i] - boundaries_clearance(&all, p->x[i], &nearest) > rounding)
+        if (!p->fixed[i] && case_radius_at(trial->setup, i, trial->setup->start) -
+                                    boundaries_clearance(&all, p->x[i], &nearest) >
+                                rounding)
             return true;
     return false;
 }

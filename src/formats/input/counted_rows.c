@@ -97,6 +97,9 @@ Status read_counted_rows(ParticleReader *reader, const RowLayout *layout, size_t
         if (open_quote)
             return FAIL_ON_LINE(error, lines, "a quote opens here and never closes");
         TRY(read_row(reader, layout, snapshot, error));
+        for (size_t k = 0; k < snapshot->particles.column_names.count; k++)
+            TRY(particle_rows_set_column(snapshot, &reader->values, k,
+                                         reader->words.items[reader->rows.places[k]], error));
         if (reader->rows.of_run)
             TRY(read_run_columns(reader, layout, snapshot, error));
     }

@@ -181,14 +181,19 @@ static Status read_box(ParticleReader *reader, Snapshot *snapshot, Error *error)
 
 static Status add_row(ParticleReader *reader, Snapshot *snapshot, Error *error)
 {
-    const char *cells[COUNT_OF(COLUMNS)];
-    table_reader_cells(reader->table, cells);
+    TableReader *table = reader->table;
+    const char *cells[FIELD_COUNT];
+    for (size_t field = 0; field < FIELD_COUNT; field++)
+        cells[field] = table_reader_has(table, field) ? table_reader_cell(table, field) : NULL;
     // People fill these two in only for the particles that differ. R writes an empty cell as NA.
     const Field optional[] = {FIELD_RADIUS, FIELD_FIXED};
     for (const Field *field = optional; field < optional + COUNT_OF(optional); field++)
         if (cells[*field] && (!*cells[*field] || strcmp(cells[*field], "NA") == 0))
             cells[*field] = NULL;
-    TRY(particle_rows_add(&reader->rows, snapshot, table_reader_values(reader->table), cells, error));
+    TRY(particle_rows_add(&reader->rows, snapshot, table_reader_values(table), cells, error));
+    for (size_t k = 0; k < snapshot->particles.column_names.count; k++)
+        TRY(particle_rows_set_column(snapshot, table_reader_values(table), k,
+                                     table_reader_cell(table, reader->rows.places[k]), error));
     return particle_rows_set_type(&reader->rows, snapshot, &reader->lines, NULL, error);
 }
 
@@ -219,15 +224,45 @@ static Status place_row(ParticleReader *reader, Snapshot *snapshot, bool *belong
     return STATUS_OK;
 }
 
+// The wanted columns follow ours. Of two names that a header cannot tell apart, the first is read.
+static Status attach_table(ParticleReader *reader, Error *error)
+{
+    const char *const *wanted = reader->rows.wanted;
+    size_t most = 0, count = COUNT_OF(COLUMNS);
+    while (wanted && wanted[most])
+        most++;
+    TableColumn *columns = POOL_NEW(&reader->pool, TableColumn, count + most);
+    ColumnName *names = POOL_NEW(&reader->pool, ColumnName, most + 1);
+    reader->further = POOL_NEW(&reader->pool, const char *, most + 1);
+    if (reader->pool.failed)
+        return OUT_OF_MEMORY(error);
+    memcpy(columns, COLUMNS, sizeof COLUMNS);
+    for (size_t k = 0; k < most; k++) {
+        names[k] = column_name(wanted[k]);
+        bool is_new = *names[k].text;
+        for (size_t other = 0; other < count; other++)
+            is_new &= strcmp(columns[other].name, names[k].text) != 0;
+        if (is_new) {
+            reader->further[count - COUNT_OF(COLUMNS)] = wanted[k];
+            columns[count++].name = names[k].text;
+        }
+    }
+    return table_reader_attach(&reader->lines, columns, count, &reader->table, error);
+}
+
 Status csv_read_frame(ParticleReader *reader, Snapshot *snapshot, bool *found, Error *error)
 {
     if (!reader->table) {
-        TRY(table_reader_attach(&reader->lines, COLUMNS, COUNT_OF(COLUMNS), &reader->table, error));
+        TRY(attach_table(reader, error));
         TRY(check_header(reader, error));
         reader->header_line = table_reader_line(reader->table);
         TRY(table_reader_next(reader->table, &reader->row_waiting, error));
     }
     TableReader *table = reader->table;
+    for (size_t k = 0, column = COUNT_OF(COLUMNS); reader->further[k]; k++, column++)
+        if (table_reader_has(table, column))
+            TRY(particle_rows_add_column(&reader->rows, snapshot, &reader->lines, reader->further[k], column,
+                                         error));
     *found = reader->row_waiting || reader->frames_read == 0;
     snapshot->line = table_reader_line(table);
     snapshot->box.dimension = table_reader_has(table, FIELD_Z) ? 3 : 2;

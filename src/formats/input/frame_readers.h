@@ -4,6 +4,7 @@
 #include "formats/input/particle_rows.h"
 #include "formats/table/table_reader.h"
 #include "formats/table/words.h"
+#include "util/pool.h"
 
 // Fills an emptied snapshot with the next frame's particles, in the order of the file.
 typedef Status ReadFrame(ParticleReader *reader, Snapshot *snapshot, bool *found, Error *error);
@@ -23,6 +24,8 @@ struct ParticleReader {
 
     // CSV
     TableReader *table;
+    Pool pool;            // for the table's columns
+    const char **further; // the names of those that follow ours; NULL-terminated
     long header_line;
     bool row_waiting; // the table's current row starts the next frame
     bool left_plane;  // a frame so far has had a z component

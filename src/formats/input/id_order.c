@@ -56,7 +56,7 @@ static Status note_repeat(const ParticleRows *rows, const Key pair[2], RunDetail
     return STATUS_OK;
 }
 
-static Status sort_with(ParticleRows *rows, Snapshot *snapshot, Key *keys, Vec *spare, const char *path,
+static Status sort_with(ParticleRows *rows, Snapshot *snapshot, Key *keys, void *spare, const char *path,
                         Error *error)
 {
     Particles *p = &snapshot->particles;
@@ -64,7 +64,7 @@ static Status sort_with(ParticleRows *rows, Snapshot *snapshot, Key *keys, Vec *
     const size_t count = p->count;
     for (size_t i = 0; i < count; i++)
         keys[i] = (Key){p->id[i], i};
-    memmove(keys, sort_keys(keys, (void *)spare, count), count * sizeof *keys);
+    memmove(keys, sort_keys(keys, spare, count), count * sizeof *keys);
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && keys[i].id == keys[i - 1].id)
             TRY(note_repeat(rows, keys + i - 1, &snapshot->run, path, error));
@@ -76,6 +76,8 @@ static Status sort_with(ParticleRows *rows, Snapshot *snapshot, Key *keys, Vec *
     gather(p->radius, sizeof *p->radius, keys, count, spare);
     gather(p->mass, sizeof *p->mass, keys, count, spare);
     gather(p->fixed, sizeof *p->fixed, keys, count, spare);
+    if (p->columns)
+        gather(p->columns, sizeof *p->columns, keys, count, spare);
     if (snapshot->run.images)
         gather(rows->images, sizeof *rows->images, keys, count, spare);
     return STATUS_OK;
@@ -91,7 +93,7 @@ Status sort_by_id(ParticleRows *rows, Snapshot *snapshot, const char *path, Erro
         return STATUS_OK;
     Pool pool = {0};
     Key *keys = POOL_NEW(&pool, Key, particles->count);
-    Vec *spare = POOL_NEW(&pool, Vec, particles->count);
+    void *spare = pool_alloc(&pool, particles->count, particles->columns ? sizeof(Columns) : sizeof(Vec));
     const Status status =
         keys && spare ? sort_with(rows, snapshot, keys, spare, path, error) : OUT_OF_MEMORY(error);
     pool_free(&pool);

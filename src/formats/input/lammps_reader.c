@@ -153,7 +153,7 @@ static void find_run_columns(const Words *words, const Box *box, DumpHeader *hea
         layout->images[0] = layout->images[1] = layout->images[2] = -1;
 }
 
-static Status read_columns(const ParticleReader *reader, const Box *box, DumpHeader *header, Error *error)
+static Status read_columns(ParticleReader *reader, Snapshot *snapshot, DumpHeader *header, Error *error)
 {
     // In order of preference. Scaled coordinates come last because scaling back rounds them.
     static const struct {
@@ -193,7 +193,7 @@ static Status read_columns(const ParticleReader *reader, const Box *box, DumpHea
     if (is_ours)
         places[FIELD_FIXED] = find_column(&reader->words, "fixed");
     if (reader->rows.of_run)
-        find_run_columns(&reader->words, box, header);
+        find_run_columns(&reader->words, &snapshot->box, header);
     for (size_t place = 0; place < header->layout.width; place++) {
         const char *name = reader->words.items[place + 2];
         bool is_read = starts_with(name, "other_") || header->layout.type == (int)place ||
@@ -204,7 +204,10 @@ static Status read_columns(const ParticleReader *reader, const Box *box, DumpHea
             is_read |= header->layout.images[axis] == (int)place;
         for (int field = 0; field < FIELD_COUNT; field++)
             is_read |= places[field] == (int)place;
-        if (!is_read)
+        const char *wanted = particle_rows_wanted(&reader->rows, name);
+        if (wanted)
+            TRY(particle_rows_add_column(&reader->rows, snapshot, &reader->lines, wanted, place, error));
+        else if (!is_read)
             name_list_add(&header->unread, name);
     }
     return STATUS_OK;
@@ -256,7 +259,7 @@ static Status read_header(ParticleReader *reader, DumpHeader *header, Snapshot *
     if (!header->count_line || !header->box_line)
         return FAIL_ON_LINE(error, &reader->lines, "the frame has no ITEM: %s",
                             header->count_line ? "BOX BOUNDS" : "NUMBER OF ATOMS");
-    return read_columns(reader, &snapshot->box, header, error);
+    return read_columns(reader, snapshot, header, error);
 }
 
 // Looks ahead at the first row. One that is too short is refused when it is read.

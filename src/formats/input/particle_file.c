@@ -100,6 +100,7 @@ Status particle_reader_next(ParticleReader *reader, Snapshot *snapshot, bool *fo
     *found = false;
     *snapshot = (Snapshot){.particles = snapshot->particles};
     reader->rows.may_be_broken |= reader->rows.of_run && reader->frames_read > 0;
+    snapshot->particles.column_names.count = 0;
     TRY(particles_resize(&snapshot->particles, 0, error));
     const LineReader *lines = &reader->lines;
     const Status status = reader->read_frame(reader, snapshot, found, error);
@@ -121,6 +122,7 @@ void particle_reader_close(ParticleReader *reader)
     if (!reader)
         return;
     table_reader_close(reader->table);
+    pool_free(&reader->pool);
     line_reader_close(&reader->lines);
     particle_rows_free(&reader->rows);
     words_free(&reader->words);
@@ -152,11 +154,13 @@ static Status read_later_frames(ParticleReader *reader, double time, Snapshot *c
     return status;
 }
 
-Status particle_file_read_at(const char *path, double time, Snapshot *snapshot, Error *error)
+Status particle_file_read_columns(const char *path, double time, const char *const *wanted,
+                                  Snapshot *snapshot, Error *error)
 {
     *snapshot = (Snapshot){0};
     ParticleReader *reader;
     TRY(particle_reader_open(path, &reader, error));
+    reader->rows.wanted = wanted;
     bool found;
     Status status = particle_reader_next(reader, snapshot, &found, error);
     // A table sorted by id instead of step starts like a frame of one particle. Only later rows tell.
@@ -168,6 +172,11 @@ Status particle_file_read_at(const char *path, double time, Snapshot *snapshot, 
     if (status != STATUS_OK)
         particles_free(&snapshot->particles);
     return status;
+}
+
+Status particle_file_read_at(const char *path, double time, Snapshot *snapshot, Error *error)
+{
+    return particle_file_read_columns(path, time, NULL, snapshot, error);
 }
 
 Status particle_file_read(const char *path, Snapshot *snapshot, Error *error)

@@ -69,6 +69,10 @@ Status particle_file_read(const char *path, Snapshot *snapshot, Error *error);
 
 // The same for the frame at `time`, or the last if that is infinite. It is the first if none is at that time.
 Status particle_file_read_at(const char *path, double time, Snapshot *snapshot, Error *error);
+
+// The same, with those of the `wanted` columns that the file has. That list is NULL-terminated.
+Status particle_file_read_columns(const char *path, double time, const char *const *wanted,
+                                  Snapshot *snapshot, Error *error);
 bool snapshot_is_at(const Snapshot *snapshot, double time);
 
 // Checks the box. Under shear, a tilt must be how far the images have slid, and is then taken away.

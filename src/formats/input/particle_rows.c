@@ -1,5 +1,6 @@
 #include "formats/input/particle_rows.h"
 
+#include "formats/table/column_name.h"
 #include "formats/table/words.h"
 #include "util/pool.h"
 
@@ -92,6 +93,36 @@ Status particle_rows_add(ParticleRows *rows, Snapshot *snapshot, ValueReader *va
     if (rows->of_run)
         note_digits(rows, cells);
     return STATUS_OK;
+}
+
+const char *particle_rows_wanted(const ParticleRows *rows, const char *heading)
+{
+    if (rows->wanted && word_index(heading, rows->wanted) >= 0)
+        return rows->wanted[word_index(heading, rows->wanted)];
+    for (const char *const *name = rows->wanted; name && *name; name++)
+        if (strcmp(column_name(*name).text, column_name(heading).text) == 0)
+            return *name;
+    return NULL;
+}
+
+Status particle_rows_add_column(ParticleRows *rows, Snapshot *snapshot, const LineReader *lines,
+                                const char *name, size_t place, Error *error)
+{
+    Particles *particles = &snapshot->particles;
+    if (column_index(&particles->column_names, name) >= 0)
+        return FAIL_ON_LINE(error, lines, "two columns go by the name '%s'", name);
+    if (particles_add_column(particles, name, error) != STATUS_OK)
+        return FAIL_ON_LINE(error, lines, "%s", error->message);
+    rows->places[particles->column_names.count - 1] = place;
+    return STATUS_OK;
+}
+
+Status particle_rows_set_column(Snapshot *snapshot, ValueReader *values, size_t k, const char *cell,
+                                Error *error)
+{
+    Particles *particles = &snapshot->particles;
+    return value_read_real(values, particles->column_names.of[k], cell,
+                           &particles->columns[particles->count - 1].e[k], error);
 }
 
 Status particle_rows_set_type(ParticleRows *rows, Snapshot *snapshot, const LineReader *lines,

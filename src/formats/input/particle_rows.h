@@ -25,6 +25,9 @@ typedef struct {
     long *lines; // of each particle, kept to name both lines of a repeated id
     size_t capacity;
 
+    const char *const *wanted;  // the further columns to read, if the file has them; may be NULL
+    size_t places[MAX_COLUMNS]; // of those that this frame has
+
     // For the record of a run
     bool of_run, may_be_broken;
     PrintedDigits position, velocity, mass;
@@ -38,6 +41,17 @@ typedef struct {
 // Adds the current line's particle. A NULL cell leaves the default. Set snapshot->box.dimension first.
 Status particle_rows_add(ParticleRows *rows, Snapshot *snapshot, ValueReader *values,
                          const char *const cells[FIELD_COUNT], Error *error);
+
+// The wanted name that a file's heading stands for, or NULL.
+const char *particle_rows_wanted(const ParticleRows *rows, const char *heading);
+
+// Has the frame take a further column from this place in its rows.
+Status particle_rows_add_column(ParticleRows *rows, Snapshot *snapshot, const LineReader *lines,
+                                const char *name, size_t place, Error *error);
+
+// Reads the last particle's value in the k-th of those.
+Status particle_rows_set_column(Snapshot *snapshot, ValueReader *values, size_t k, const char *cell,
+                                Error *error);
 
 // These two add to the last particle of a run's frame. The type may be NULL, and so may each flag.
 Status particle_rows_set_type(ParticleRows *rows, Snapshot *snapshot, const LineReader *lines,

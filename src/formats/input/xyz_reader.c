@@ -70,8 +70,10 @@ static Status place_property(const LineReader *lines, const char *name, int widt
     return STATUS_OK;
 }
 
-static Status read_properties(const LineReader *lines, char *text, XyzLayout *layout, Error *error)
+static Status read_properties(ParticleReader *reader, char *text, XyzLayout *layout, Snapshot *snapshot,
+                              Error *error)
 {
+    const LineReader *lines = &reader->lines;
     while (text && *text) {
         const char *name = strsep(&text, ":"), *type = strsep(&text, ":"), *count = strsep(&text, ":");
         char *end = NULL;
@@ -81,7 +83,14 @@ static Status read_properties(const LineReader *lines, char *text, XyzLayout *la
             return FAIL_ON_LINE(error, lines,
                                 "Properties must be name:type:count triples, but is not at '%s'",
                                 excerpt(name).text);
-        TRY(place_property(lines, name, (int)width, layout, error));
+        const char *wanted = particle_rows_wanted(&reader->rows, name);
+        if (wanted && width != 1)
+            return FAIL_ON_LINE(error, lines,
+                                "Properties gives '%s' %ld columns, but a formula reads one number", wanted,
+                                width);
+        TRY(wanted
+                ? particle_rows_add_column(&reader->rows, snapshot, lines, wanted, layout->row.width, error)
+                : place_property(lines, name, (int)width, layout, error));
         layout->row.width += (size_t)width;
     }
     int *places = layout->row.places;
@@ -293,7 +302,7 @@ static Status read_comment(ParticleReader *reader, size_t count, XyzLayout *layo
     if (comment.repeated)
         return FAIL_ON_LINE(error, lines, "the comment gives '%s' two values", comment.repeated);
     if (comment.properties)
-        TRY(read_properties(lines, comment.properties, layout, error));
+        TRY(read_properties(reader, comment.properties, layout, snapshot, error));
     const bool flat = (comment.properties && layout->row.places[FIELD_Z] < 0) ||
                       (comment.dimension && strcmp(comment.dimension, "2") == 0);
     snapshot->box.dimension = flat ? 2 : 3;

@@ -9,7 +9,8 @@ CsvColumns csv_columns_needed(const Box *box, const Particles *particles, Trajec
     CsvColumns columns = {.radius = needs.radius && count_radii(particles) > 0,
                           .box = (needs.box && box->bounded) || box_is_general(box, &needs.cell),
                           .cell = cell_of_box(&needs.cell, box),
-                          .lattice_spacing = needs.lattice_spacing};
+                          .lattice_spacing = needs.lattice_spacing,
+                          .further = &particles->column_names};
     for (size_t i = 0; i < particles->count; i++) {
         columns.mass |= particles->mass[i] != 1;
         columns.fixed |= particles->fixed[i];
@@ -42,6 +43,18 @@ static void write_box_names(FILE *stream, const Box *box, const UnitCell *cell)
     fputs(box->shear != 0 ? ",box_shear" : "", stream);
 }
 
+static void write_further_names(FILE *stream, const ColumnNames *names)
+{
+    for (size_t k = 0; names && k < names->count; k++)
+        fprintf(stream, ",%s", names->of[k]);
+}
+
+static void write_further(FILE *stream, const ColumnNames *names, const Particles *particles, size_t i)
+{
+    for (size_t k = 0; names && k < names->count; k++)
+        write_real(stream, ",", particles->columns[i].e[k]);
+}
+
 void csv_write_header(FILE *stream, const Box *box, CsvColumns columns)
 {
     fprintf(stream, "step,time,id,x,y,z,vx,vy,vz%s%s%s%s%s", columns.radius ? ",radius" : "",
@@ -50,6 +63,7 @@ void csv_write_header(FILE *stream, const Box *box, CsvColumns columns)
     fputs(columns.lattice_spacing > 0 ? ",lattice_spacing" : "", stream);
     if (columns.box)
         write_box_names(stream, box, &columns.cell);
+    write_further_names(stream, columns.further);
     fputc('\n', stream);
 }
 
@@ -101,6 +115,7 @@ void csv_write_frame(FILE *stream, const Box *box, const Particles *particles, c
             write_real(stream, ",", columns.lattice_spacing);
         if (columns.box)
             write_box(stream, box, &columns.cell);
+        write_further(stream, columns.further, particles, i);
         fputc('\n', stream);
     }
 }
@@ -111,8 +126,10 @@ Status particle_file_write_csv(const char *path, const Particles *particles, int
     TRY(output_open(&file, path, error));
     FILE *stream = file.stream;
     const bool has_radius = count_radii(particles) > 0, has_z = dimension == 3;
-    fprintf(stream, "id,%s%s,mass,fixed,%s\n", has_z ? "x,y,z,vx,vy,vz" : "x,y,vx,vy",
+    fprintf(stream, "id,%s%s,mass,fixed,%s", has_z ? "x,y,z,vx,vy,vz" : "x,y,vx,vy",
             has_radius ? ",radius" : "", has_z ? "fx,fy,fz" : "fx,fy");
+    write_further_names(stream, &particles->column_names);
+    fputc('\n', stream);
     for (size_t i = 0; i < particles->count; i++) {
         write_whole(stream, "", particles->id[i]);
         write_vector(stream, ",", particles->x[i], dimension);
@@ -122,6 +139,7 @@ Status particle_file_write_csv(const char *path, const Particles *particles, int
         write_real(stream, ",", particles->mass[i]);
         write_whole(stream, ",", particles->fixed[i]);
         write_vector(stream, ",", particles->force[i], dimension);
+        write_further(stream, &particles->column_names, particles, i);
         fputc('\n', stream);
     }
     return output_close(&file, STATUS_OK, error);

@@ -16,8 +16,8 @@ typedef struct {
     bool unwrapped;         // the positions are, which a dump says
 } TrajectoryNeeds;
 
-// `box` is at the start of the run. `particles` gives what a frame lacks: ids, radii, masses, fixed flags and
-// forces.
+// `box` is at the start of the run. `particles` gives what a frame lacks: ids, radii, masses, fixed flags,
+// forces and further columns.
 void xyz_write_frame(FILE *stream, const Box *box, const Particles *particles, const Frame *frame,
                      TrajectoryNeeds needs);
 
@@ -33,6 +33,7 @@ typedef struct {
     bool radius, mass, fixed, force, box, dimension;
     double lattice_spacing; // the column's value, or 0 if there is none
     UnitCell cell;
+    const ColumnNames *further;
 } CsvColumns;
 
 // The columns that a later run needs to go on from the file.

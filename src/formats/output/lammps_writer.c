@@ -1,6 +1,9 @@
 // A frame as a LAMMPS dump of the style custom.
 #include "formats/output/frame_writers.h"
 #include "formats/output/value_writer.h"
+#include "formats/table/column_name.h"
+
+#include <string.h>
 
 // A dump always has three axes with a length. Those that we lack enclose the particles, as if shrink-wrapped.
 static UnitCell enclosing_cell(const Box *box, const UnitCell *given, const Frame *frame)
@@ -51,12 +54,21 @@ void lammps_write_frame(FILE *stream, const Box *box, const Particles *particles
     fprintf(stream, "\nITEM: TIMESTEP\n%ld\nITEM: NUMBER OF ATOMS\n%zu\n", frame->step, frame->count);
     const UnitCell cell = enclosing_cell(box, &needs.cell, frame);
     write_bounds(stream, box, &cell);
-    fprintf(stream, "\nITEM: ATOMS id type %s vx vy vz fx fy fz%s mass fixed box_dimension%s%s\n",
+    fprintf(stream, "\nITEM: ATOMS id type %s vx vy vz fx fy fz%s mass fixed box_dimension%s%s",
             needs.unwrapped ? "xu yu zu" : "x y z", has_radius ? " radius" : "",
             box->shear != 0 ? " box_shear" : "", needs.lattice_spacing > 0 ? " lattice_spacing" : "");
+    // The format has a place for the type.
+    const ColumnNames *names = &particles->column_names;
+    size_t type = 0;
+    while (type < names->count && strcmp(column_name(names->of[type]).text, "type") != 0)
+        type++;
+    for (size_t k = 0; k < names->count; k++)
+        if (k != type)
+            fprintf(stream, " %s", names->of[k]);
+    fputc('\n', stream);
     for (size_t i = 0; i < frame->count; i++) {
         write_whole(stream, "", particles->id[i]);
-        fputs(" 1", stream);
+        write_real(stream, " ", type < names->count ? particles->columns[i].e[type] : 1);
         write_vector(stream, " ", to_file_axes(&needs.cell, frame->x[i]), 3);
         write_vector(stream, " ", to_file_axes(&needs.cell, frame->v[i]), 3);
         write_vector(stream, " ", to_file_axes(&needs.cell, particles->force[i]), 3);
@@ -69,6 +81,9 @@ void lammps_write_frame(FILE *stream, const Box *box, const Particles *particles
             write_real(stream, " ", box->shear);
         if (needs.lattice_spacing > 0)
             write_real(stream, " ", needs.lattice_spacing);
+        for (size_t k = 0; k < names->count; k++)
+            if (k != type)
+                write_real(stream, " ", particles->columns[i].e[k]);
         fputc('\n', stream);
     }
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_POINT_ARRAYS = 7 };
+enum { MAX_POINT_ARRAYS = 7 + MAX_COLUMNS };
 
 // A further point, at which a cell that spans a seam has one of its particles.
 typedef struct {
@@ -67,7 +67,14 @@ typedef struct {
     const double *reals;
     const int64_t *wholes;
     const bool *flags;
+    const Columns *columns;
+    size_t column; // among those
 } Array;
+
+static bool holds_reals(Array array)
+{
+    return array.vectors || array.reals || array.columns;
+}
 
 static size_t list_point_arrays(const Grid *grid, Array *arrays)
 {
@@ -80,6 +87,8 @@ static size_t list_point_arrays(const Grid *grid, Array *arrays)
     arrays[count++] = (Array){"mass", .reals = particles->mass};
     arrays[count++] = (Array){"fixed", .flags = particles->fixed};
     arrays[count++] = (Array){"force", .vectors = particles->force};
+    for (size_t k = 0; k < particles->column_names.count; k++)
+        arrays[count++] = (Array){particles->column_names.of[k], .columns = particles->columns, .column = k};
     if (grid->may_have_images)
         arrays[count++] = (Array){.name = "image"};
     return count;
@@ -103,8 +112,8 @@ static void write_items(FILE *stream, const Grid *grid, Array array)
                                                        ? image->v
                                                        : array.vectors[i]),
                          3);
-        else if (array.reals)
-            write_real(stream, "", array.reals[i]);
+        else if (array.reals || array.columns)
+            write_real(stream, "", array.reals ? array.reals[i] : array.columns[i].e[array.column]);
         else
             write_whole(stream, "",
                         array.wholes  ? array.wholes[i]
@@ -144,7 +153,7 @@ static size_t vertex_total(const Mesh *cells)
 static void begin_xml_array(FILE *stream, Array array, size_t count)
 {
     fprintf(stream, "<DataArray type=\"%s\" Name=\"%s\"%s NumberOfTuples=\"%zu\" format=\"ascii\">\n",
-            array.vectors || array.reals ? "Float64" : "Int64", array.name,
+            holds_reals(array) ? "Float64" : "Int64", array.name,
             array.vectors ? " NumberOfComponents=\"3\"" : "", count);
 }
 
@@ -249,7 +258,7 @@ static void write_legacy(FILE *stream, const Grid *grid)
     fprintf(stream, "POINT_DATA %zu\nFIELD particles %zu\n", count, array_count);
     for (size_t k = 0; k < array_count; k++) {
         fprintf(stream, "%s %d %zu %s\n", arrays[k].name, arrays[k].vectors ? 3 : 1, count,
-                arrays[k].vectors || arrays[k].reals ? "double" : "long");
+                holds_reals(arrays[k]) ? "double" : "long");
         write_items(stream, grid, arrays[k]);
     }
 }

@@ -32,6 +32,8 @@ void xyz_write_frame(FILE *stream, const Box *box, const Particles *particles, c
     write_box(stream, box, &cell);
     fprintf(stream, " Properties=species:S:1:pos:R:3:id:I:1:velo:R:3%s:masses:R:1:fixed:L:1:force:R:3",
             has_radius ? ":radius:R:1" : "");
+    for (size_t k = 0; k < particles->column_names.count; k++)
+        fprintf(stream, ":%s:R:1", particles->column_names.of[k]);
     write_whole(stream, " step=", frame->step);
     write_real(stream, " time=", frame->time);
     if (needs.lattice_spacing > 0)
@@ -47,6 +49,8 @@ void xyz_write_frame(FILE *stream, const Box *box, const Particles *particles, c
         write_real(stream, " ", particles->mass[i]);
         fputs(particles->fixed[i] ? " T" : " F", stream);
         write_vector(stream, " ", to_file_axes(&cell, particles->force[i]), 3);
+        for (size_t k = 0; k < particles->column_names.count; k++)
+            write_real(stream, " ", particles->columns[i].e[k]);
         fputc('\n', stream);
     }
 }

@@ -175,12 +175,6 @@ const char *table_reader_cell(const TableReader *table, size_t column)
     return place < table->cells.count ? table->cells.items[place] : "";
 }
 
-void table_reader_cells(const TableReader *table, const char **cells)
-{
-    for (size_t column = 0; column < table->column_count; column++)
-        cells[column] = table_reader_has(table, column) ? table_reader_cell(table, column) : NULL;
-}
-
 ValueReader *table_reader_values(TableReader *table)
 {
     return &table->values;

@@ -50,6 +50,3 @@ Status table_reader_whole(TableReader *table, size_t column, int64_t *value, Err
 // For other kinds of value: the cell's text ("" if the file lacks the column), and what reads it.
 const char *table_reader_cell(const TableReader *table, size_t column);
 ValueReader *table_reader_values(TableReader *table);
-
-// The text of every column at once, with NULL for those that the file lacks.
-void table_reader_cells(const TableReader *table, const char **cells);

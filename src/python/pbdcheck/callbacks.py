@@ -46,6 +46,9 @@ def _read_case(c: int, further_columns: Sequence[str]) -> Case:
         for name in ("size", "origin", "periodic", "open", "tilt")
     )
     shear = _number(c, "box.shear")
+    if model != "own":
+        listed = library().pbdcheck_text(c, b"columns").decode() if model == "pbd" else ""
+        further_columns = listed.split(",") if listed else []
     case = Case(
         model=model,
         parameters={} if model == "neighbors" else json.loads(library().pbdcheck_text(c, b"parameters")),
@@ -58,7 +61,7 @@ def _read_case(c: int, further_columns: Sequence[str]) -> Case:
         radius=_column(c, "radius").copy(),
         mass=_column(c, "mass").copy(),
         fixed=_column(c, "fixed") != 0,
-        columns={name: _column(c, name).copy() for name in further_columns if model == "own"},
+        columns={name: _column(c, name).copy() for name in further_columns},
     )
     if model == "neighbors":
         case.cutoff, case.start = _number(c, "cutoff"), _number(c, "time.now") if shear else 0.0

@@ -62,7 +62,8 @@ class Case:
     radius: Floats
     mass: Floats
     fixed: NDArray[np.bool_]
-    columns: dict[str, Floats] = field(default_factory=dict)  # those of `world.columns`; add "energy" if you have it
+    # Those that pbd's formulas read. Or those of `world.columns`, to which you may add "energy".
+    columns: dict[str, Floats] = field(default_factory=dict)
     cutoff: float = 0.0  # of a search
     start: float = 0.0  # the clock at step 0, or of a search in a sheared box
     step: float = 0.0  # the time step
@@ -156,13 +157,14 @@ def _scalars(name: str, values: ArrayLike, count: int) -> Floats:
 def frames(run: RunFunction, case: Case) -> Generator[Frame, None, None]:
     """Runs the case, and gives the frame of step 0, as the case has it, and then each that the solver makes."""
     count, dimension, intervals, declared = case.count, case.dimension, case.intervals, set(case.columns)
+    inputs = set() if case.model == "own" else declared  # no run changes these
 
     def frame(step: int) -> Frame:
         return Frame(
             step,
             _vectors("position", case.position, count, dimension),
             _vectors("velocity", case.velocity, count, dimension),
-            {name: _scalars(name, values, count) for name, values in case.columns.items()},
+            {name: _scalars(name, values, count) for name, values in case.columns.items() if name not in inputs},
         )
 
     yield frame(0)

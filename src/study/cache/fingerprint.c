@@ -23,6 +23,8 @@ void fingerprint_particles(Digest *digest, const Particles *particles)
     digest_add(digest, particles->radius, count * sizeof *particles->radius);
     digest_add(digest, particles->mass, count * sizeof *particles->mass);
     digest_add(digest, particles->fixed, count * sizeof *particles->fixed);
+    for (size_t k = 0; k < particles->column_names.count; k++)
+        digest_add_text(digest, particles->column_names.of[k]);
     if (particles->columns)
         digest_add(digest, particles->columns, count * sizeof *particles->columns);
 }

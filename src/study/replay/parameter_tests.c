@@ -28,7 +28,10 @@ static bool switch_off(Case *setup, const Parameter *row, int variant)
         return false;
     switch (row->type) {
     case PARAMETER_NUMBER:
-        return switch_number(row, value);
+        return strcmp(row->name, "pair_range") != 0 && switch_number(row, value); // it goes with its force
+    case PARAMETER_FORMULA:
+        *(Formula *)value = (Formula){0};
+        return true;
     case PARAMETER_FLAG:
         *(bool *)value = !*(bool *)value;
         return true;

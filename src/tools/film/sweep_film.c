@@ -16,6 +16,7 @@ enum { MOST_PARTICLES_STEPPED = 2000 };
 typedef struct {
     FilmParticles rows;
     const Case *setup;
+    Case grown;       // a view with the radii of the time that is shown
     long step, sweep; // the step to show, and its sweeps so far
     bool in_step;
     Vec *shown;  // the positions in the last frame
@@ -56,9 +57,16 @@ static void set_positions(SweepFilm *f, const Vec *x)
     memset(f->dx, 0, f->setup->particles.count * sizeof *x);
 }
 
+static void set_time(SweepFilm *f, double t)
+{
+    f->rows.box.time = t;
+    for (size_t i = 0; i < f->setup->particles.count; i++)
+        f->grown.particles.radius[i] = case_radius_at(f->setup, i, t);
+}
+
 static Status add_frame(SweepFilm *f, const char *caption, Error *error)
 {
-    const Particles *particles = &f->setup->particles;
+    const Particles *particles = &f->grown.particles;
     for (size_t i = 0; i < particles->count; i++) {
         const Vec move = move_of(f, i);
         const Role role = particles->fixed[i] ? ROLE_FIXED : vec_is_zero(move) ? ROLE_FREE : ROLE_MOVED;
@@ -86,7 +94,7 @@ static Status add_sweep_frame(SweepFilm *f, const char *action, Error *error)
 // Between particles i and j in the last frame; negative for a gap.
 static double overlap_of(const SweepFilm *f, size_t i, size_t j)
 {
-    const double *radius = f->setup->particles.radius;
+    const double *radius = f->grown.particles.radius;
     return radius[i] + radius[j] - box_distance(&f->rows.box, f->shown[i], f->shown[j]);
 }
 
@@ -114,9 +122,10 @@ static Status show_rods(SweepFilm *f, Error *error)
 static Status show_pairs_at_once(SweepFilm *f, Error *error)
 {
     const size_t count = f->setup->particles.count;
-    TRY(neighbors_find(&f->neighbors, &f->rows.box, f->x, count, case_largest_diameter(f->setup), error));
+    TRY(neighbors_find(&f->neighbors, &f->rows.box, f->x, count,
+                       case_largest_diameter_among(f->setup, f->setup->steps), error));
     for (size_t i = 0; i < count; i++)
-        f->dx[i] = jacobi_move(f->setup, &f->rows.box, f->x, &f->neighbors, i);
+        f->dx[i] = jacobi_move(&f->grown, &f->rows.box, f->x, &f->neighbors, i);
     return any_moved(f) ? add_sweep_frame(f, "project all pairs at once (Jacobi)", error) : STATUS_OK;
 }
 
@@ -139,7 +148,7 @@ static Status show_pairs_in_order(SweepFilm *f, Error *error)
         TRY(order_all_pairs(f, error));
     for (size_t k = 0; k < f->all_pairs.count; k++) {
         const size_t i = f->all_pairs.pairs[k].i, j = f->all_pairs.pairs[k].j;
-        project_pair(f->setup, &f->rows.box, f->x, f->dx, i, j);
+        project_pair(&f->grown, &f->rows.box, f->x, f->dx, i, j);
         if (!pair_moved(f, i, j))
             continue;
         char action[120];
@@ -166,7 +175,7 @@ static Status show_euler_step(SweepFilm *f, const Vec *x, Error *error)
 {
     Caption caption;
     FORMAT(caption.text, "Euler step, {/:Italic h} = %.3g", f->setup->step);
-    f->rows.box.time = case_time(f->setup, f->step);
+    set_time(f, case_time(f->setup, f->step));
     set_positions(f, x);
     return add_frame(f, caption.text, error);
 }
@@ -206,7 +215,7 @@ static Status receive(void *context, const Frame *frame, Error *error)
     if (f->status != STATUS_OK)
         return FAIL(error, f->status, "step %ld: %s", f->step, f->error.message);
     f->in_step = true;
-    f->rows.box.time = frame->time;
+    set_time(f, frame->time);
     set_positions(f, frame->x);
     memcpy(f->shown, frame->x, frame->count * sizeof(Vec));
     Caption caption;
@@ -228,7 +237,8 @@ Status film_sweep(Film *film, const Case *setup, long step, const Progress *prog
                     MOST_PARTICLES_STEPPED, count);
     film->kind = "sweep";
     film->frames_per_second = 1;
-    SweepFilm f = {.setup = setup, .step = step, .rods = rods_create(setup, &film->pool)};
+    SweepFilm f = {.setup = setup, .grown = *setup, .step = step, .rods = rods_create(setup, &film->pool)};
+    f.grown.particles.radius = POOL_NEW(&film->pool, double, count);
     f.shown = POOL_NEW(&film->pool, Vec, count);
     f.x = POOL_NEW(&film->pool, Vec, count);
     f.dx = POOL_NEW(&film->pool, Vec, count);

@@ -252,7 +252,7 @@ Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *pr
     const size_t count = twin->setup.particles.count;
     Image *images = POOL_NEW(&pool, Image, setup->particles.count);
     Frame mapped = {.count = count, .x = POOL_NEW(&pool, Vec, count), .v = POOL_NEW(&pool, Vec, count)};
-    mapped.columns = setup->particles.columns ? POOL_NEW(&pool, Columns, count) : NULL;
+    mapped.columns = case_first_frame(setup).columns ? POOL_NEW(&pool, Columns, count) : NULL;
     Status status = pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
     for (size_t step = 0; step < original->count && status == STATUS_OK; step++) {
         const Frame *frame = &original->frames[step];
