@@ -58,7 +58,7 @@ static void add_rows(Snapshots *snapshots, const Frame *frame, bool is_panel)
     for (size_t i = 0, shown = 0; i < frame->count; i++) {
         if ((is_panel && surface_hides(surface, particles, i)) || shown++ % stride > 0)
             continue;
-        const ParticleStyle style = style_of_particle(&snapshots->styles, particles, i);
+        const ParticleStyle style = style_of_particle(&snapshots->styles, setup, i, frame->time);
         add_row(snapshots,
                 (Row){{SHAPE_DISC, .x = frame->x[i], .radius = style.radius, .speed = vec_norm(frame->v[i])},
                       (double)particles->id[i],
@@ -111,10 +111,11 @@ ParticleStyles particle_styles(const Case *setup)
                             !traits.hard_spheres && few_are_driven(&setup->particles)};
 }
 
-ParticleStyle style_of_particle(const ParticleStyles *styles, const Particles *particles, size_t i)
+ParticleStyle style_of_particle(const ParticleStyles *styles, const Case *setup, size_t i, double t)
 {
+    const Particles *particles = &setup->particles;
     const bool hard = isnan(styles->radius);
-    return (ParticleStyle){hard ? particles->radius[i] : styles->radius, particles->fixed[i],
+    return (ParticleStyle){hard ? case_radius_at(setup, i, t) : styles->radius, particles->fixed[i],
                            styles->marks_driven && !vec_is_zero(particles->force[i])};
 }
 

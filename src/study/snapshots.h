@@ -19,4 +19,4 @@ typedef struct {
 } ParticleStyle;
 
 ParticleStyles particle_styles(const Case *setup);
-ParticleStyle style_of_particle(const ParticleStyles *styles, const Particles *particles, size_t i);
+ParticleStyle style_of_particle(const ParticleStyles *styles, const Case *setup, size_t i, double t);

@@ -4,6 +4,7 @@
 #include "checks/order/order_fit.h"
 #include "checks/order/run_error.h"
 #include "models/models.h"
+#include "models/pbd.h"
 
 #include <omp.h>
 #include <string.h>
@@ -44,6 +45,8 @@ Status cost_complete(const Case *setup, void *options, Error *error)
 
 const char *cost_why_unsuited(const Trial *trial)
 {
+    if (case_growth(trial->setup) || pbd_is_noisy(trial->setup))
+        return "the rival schemes know no growth and no noise";
     return trial->setup->model == &pbd_model ? NULL : "the schemes are for the model pbd";
 }
 

@@ -23,7 +23,8 @@ static Status receive(void *context, const Frame *frame, Error *error)
     for (size_t i = 0, shown = 0; i < frame->count; i++) {
         if (surface_hides(surface, particles, i) || shown++ % stride > 0)
             continue;
-        const ParticleStyle look = style_of_particle(&self->looks, particles, i);
+        const ParticleStyle look =
+            style_of_particle(&self->looks, self->shown_particles.setup, i, frame->time);
         const FilmRow disc = {look.fixed    ? ROLE_FIXED
                               : look.driven ? ROLE_DRIVEN
                                             : ROLE_FREE,
