@@ -185,12 +185,35 @@ static void note_unused_resolution(Study *study, const Check *check)
         warn(study, &(Node){.file = given->file, .line = given->line}, remark);
 }
 
+// A constant called r, say, would silently make a pair force the same at every distance.
+static void note_hidden_variables(Study *study, const Parameter *row)
+{
+    const Case *setup = &study->experiment.setup;
+    const FormulaScope scope = case_scope(setup);
+    const Formula *formula = parameter_address(row, setup->parameters);
+    for (const FormulaNode *node = formula->nodes; node < formula->nodes + formula->count; node++) {
+        Formula alone;
+        Error ignored;
+        const char *name = node->operation == OP_CONSTANT ? scope.constants->names[node->index] : "";
+        if (formula_parse_in(&alone, name, row->variables, (FormulaScope){NULL, scope.columns}, &ignored) !=
+            STATUS_OK)
+            continue;
+        char remark[160];
+        FORMAT(remark, "'%s' is your constant here, which hides the variable of that name", name);
+        warn(study, node_get(node_get(study->experiment.root, "parameters"), row->name), remark);
+        return;
+    }
+}
+
 void note_unused_keys(Study *study)
 {
     if (study->experiment.is_replay)
         return;
     for (size_t k = 0; k < COUNT_OF(DEPENDENCES); k++)
         note_unused_parameter(study, &DEPENDENCES[k]);
+    for (const Parameter *row = study->experiment.setup.model->parameters; row->name; row++)
+        if (row->type == PARAMETER_FORMULA)
+            note_hidden_variables(study, row);
     note_unused_constraint_value(study, COMPLIANCE);
     note_unused_constraint_value(study, DAMPING);
     for (const Check *const *check = CHECKS; *check; check++)
