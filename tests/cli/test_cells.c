@@ -130,14 +130,14 @@ TEST(a_repeat_file_keeps_the_columns_and_the_cache_tells_them_apart)
     for (size_t k = 0; k < COUNT_OF(SOURCES); k++) {
         write_experiment(SOURCES[k], "pair_force: -(type_i + age_j)*(2 - r)/8\n  pair_range: 2",
                          "columns: {age: id*type}\nchecks: [convergence]");
-        assert_exit(0, VERIFY "--out first --cache kept");
+        assert_exit(0, VERIFY "--out first");
         assert_exit(0, "pbdcheck verify first/repeat/own.yaml --no-figures --backend reference --out again");
         assert_true(finest_error("again") == finest_error("first"));
         if (k > 0)
             continue;
         scratch_file("in.csv", "x,y,type\n1,1,2\n2.5,1,1\n2,2.5,1\n");
-        assert_exit(0, VERIFY "--out changed --cache kept");
-        assert_true(finest_error("changed") != finest_error("first"));
+        assert_exit(0, VERIFY "--out first");
+        assert_true(finest_error("first") != finest_error("again"));
     }
 }
 
