@@ -162,13 +162,14 @@ static bool rescale(Case *setup, Units units)
 {
     PbdParameters *p = setup->parameters;
     if (p->field.dimension > 0 || p->exact.dimension > 0 || p->pair_force.count > 0 || p->growth.count > 0 ||
-        p->diffusion > 0 || setup->constraints.count > 0 || !obstacles_rescale(&p->obstacles, units.length))
+        setup->constraints.count > 0 || !obstacles_rescale(&p->obstacles, units.length))
         return false;
     p->radius *= units.length;
     p->force = vec_scale(units.length / units.time, p->force);
     p->attraction /= units.time;
     p->center = vec_scale(units.length, p->center);
     p->adhesion *= units.mass * units.length / units.time;
+    p->diffusion *= units.mass * units.length * units.length / units.time; // the noise follows another path
     p->adhesion_range *= p->adhesion != 0 ? units.length : 1; // a solver may take only its default
     return true;
 }
