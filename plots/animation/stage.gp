@@ -36,7 +36,9 @@ gif_terminal = sprintf('gif truecolor animate delay %d loop 0 size %d, %d font "
     int(100 / frames_per_second), int(width * dpi), int(height * dpi), font, dpi / 96., dpi / 144.)
 eval 'set terminal '.(format eq 'gif' ? gif_terminal : terminal_of(format))
 if (format ne 'png') { set output figure.'.'.format }
-link_part = 'for [once = 1:has_links] frame_data(k) using (U($1 == link)):(V($0)):(dU($0)):(dV($0)) ' . \
-            'with vectors nohead linecolor rgb ink linewidth 1.5 dashtype solid'
+# A white rim keeps a link in sight on a dark disc.
+links_in(color, size) = 'for [once = 1:has_links] frame_data(k) using (U($1 == link)):(V($0)):(dU($0)):(dV($0)) ' . \
+                        sprintf('with vectors nohead linecolor rgb "%s" linewidth %g dashtype solid', color, size)
+link_part = (model eq 'pbd' ? links_in('white', 3).', ' : '').links_in(ink, 1.5)
 # This draws nothing, and makes gnuplot show the color bar.
 color_bar_part = 'frame_data(k) every ::0::0 using (u_low):(v_low):(0) with points pointtype -1 linecolor palette'

@@ -75,7 +75,7 @@ fitted_value(k, h) = result_of_row(0) == k && has_fit(k) && h >= finest[k] && h 
 rung_value(k) = result_of_row(0) == k ? place(cell(quantity)) : NaN
 
 note = (sum [k = 1:results] (interval(k) ne '')) == 0 ? '' : 'fitted order [95% interval]'
-if (note_depth(0) > 0) { note = '[95% interval]' }
+if (note_depth(0) > 0) { note = 'order [95% interval]' }
 eval below_key(key_in_columns(1))
 eval heading
 do for [format in formats] {

@@ -70,7 +70,8 @@ if (dimension == 3) {
         sprintf('{/:Italic L_%s} = %s', axis_name(a), number_text(side(a), 3)) : bounds(a)
     extents = axis_label(1).',   '.axis_label(2).',   '.axis_label(3)
     letter(a) = sprintf('{/:Italic %s}', axis_name(a))
-    set label letter(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 center offset 0, -0.5 font ',7'
+    set label letter(1) at (corner_u(4) + corner_u(5)) / 2, (corner_v(4) + corner_v(5)) / 2 center \
+        offset 0, (box_shear != 0 ? -1 : -0.5) font ',7'
     set label letter(2) at (corner_u(4) + corner_u(6)) / 2, (corner_v(4) + corner_v(6)) / 2 center offset -1, 0 font ',7'
     set label letter(3) at (corner_u(5) + corner_u(1)) / 2, (corner_v(5) + corner_v(1)) / 2 center offset 0.9, -0.3 font ',7'
 }
