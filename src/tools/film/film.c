@@ -39,7 +39,7 @@ Status film_begin_frame(Film *film, const char *caption, Error *error)
 void film_add(Film *film, const FilmRow *row)
 {
     const double *x = row->x.e, *d = row->span[0].e, *e = row->span[1].e;
-    fprintf(film->frame.stream, "%d,%d,%.12g,%.12g,%.12g,%g,%g,%g,%g,%.9g,%g,%g,%g\n", (int)row->role,
+    fprintf(film->frame.stream, "%d,%d,%.16g,%.16g,%.16g,%g,%g,%g,%g,%.9g,%g,%g,%g\n", (int)row->role,
             row->is_image, x[0], x[1], x[2], d[0], d[1], d[2], row->radius, row->value, e[0], e[1], e[2]);
     FilmBounds *bounds = &film->bounds;
     const bool is_of_mesh = row->role == ROLE_LINK || row->role == ROLE_FACE;
