@@ -31,7 +31,7 @@ do for [format in formats] {
 load 'common/log_axis.gp'
     set tmargin at screen from_top(key_depth(key_rows))
     set bmargin at screen (bottom + lower_panel + 0.16 * has_drift) / height
-    set ylabel 'one-step error / bound'
+    set label 106 'one-step error / bound' @beside_axis
     set xlabel (has_drift ? '' : axis_title('x', 'time')) offset 0, 0.4
     eval has_drift ? bare_time_axis : time_axis
     set arrow 1 from graph 0, first 1 to graph 1, first 1 nohead linecolor rgb ink linewidth 1
@@ -53,7 +53,7 @@ load 'common/log_axis.gp'
 load 'common/log_axis.gp'
         set tmargin at screen (bottom + lower_panel) / height
         set bmargin at screen bottom / height
-        set ylabel 'drift of runs'
+        set label 106 'drift of runs' @beside_axis
         set xlabel axis_title('x', 'time')
         eval time_axis
         plot for [k = 1:results] data \

@@ -30,7 +30,7 @@ do for [format in formats] {
     set xtics 0.25 format ''
     unset xlabel
     eval linear_axis('y', -0.05 - 0.5 * most, 1.05 + 0.5 * most, (top - split) * height - 0.14)
-    set ylabel axis_title('y', '({/:Italic v}_{/:Italic x} − drift) / {/:Italic sL}_{/:Italic y}')
+    set label 106 axis_title('y', '({/:Italic v}_{/:Italic x} − drift) / {/:Italic sL}_{/:Italic y}') @beside_axis
     plot x - 0.5 with lines linecolor rgb ink linewidth 0.7 title entry[entries] at screen entry_x(entries), entry_y(entries), \
          for [k = 1:results] data using (place(0)):(of(k, cell('velocity') + image(0))) with points \
              linetype style_of(k) linewidth 0.8 title entry[2 * k - 1] at screen entry_x(2 * k - 1), entry_y(2 * k - 1)
@@ -39,7 +39,7 @@ do for [format in formats] {
     set xtics 0.25 format '%g'
     set xlabel 'height, {/:Italic y} / {/:Italic L}_{/:Italic y}' offset 0, 0.4
     eval linear_axis('y', -1.2 * most, 1.2 * most, (split - lowest) * height)
-    set ylabel axis_title('y', 'departure')
+    set label 106 axis_title('y', 'departure') @beside_axis
     plot for [k = 1:results] for [side in '1 -1'] data using (place(0)):(of(k, side * cell('limit'))) \
              smooth unique with lines linetype style_of(k) linewidth 0.8 \
              title (side == 1 ? entry[2 * k] : '') at screen entry_x(2 * k), entry_y(2 * k), \

@@ -52,7 +52,7 @@ do for [format in formats] {
     set tmargin at screen from_top(key_depth(key_rows))
     set bmargin at screen (bottom + lower_panel + 0.14) / height
     eval linear_axis('y', 0, 1.05 * farthest, inner_height(key_rows) - lower_panel - 0.14)
-    set ylabel axis_title('y', 'front {/:Italic Z}, in widths')
+    set label 106 axis_title('y', 'front {/:Italic Z}, in widths') @beside_axis
     unset xlabel
     time_axis = linear_axis('x', 0, 1.03 * last_time, inner_width(0))
     eval without_labels('x')
@@ -69,7 +69,7 @@ do for [format in formats] {
     set tmargin at screen (bottom + lower_panel) / height
     set bmargin at screen bottom / height
     eval linear_axis('y', low - 0.1 * span, high + 0.1 * span, lower_panel)
-    set ylabel axis_title('y', 'lead in %')
+    set label 106 axis_title('y', 'lead in %') @beside_axis
     eval time_axis
     set xlabel axis_title('x', 'time {/:Italic T}, in width / (gravity × height)^{1/2}') offset 0, 0.4
     set arrow 1 from 0, limit('ahead_limit') to last_judged, limit('ahead_limit') nohead linecolor rgb ink linewidth 1

@@ -66,7 +66,7 @@ do for [format in formats] {
     unset xlabel
     span = greater(most_amplitude - least_amplitude, 0.01)
     eval linear_axis('y', least_amplitude - 0.06 * span, most_amplitude + 0.06 * span, 1.2 * panel)
-    set ylabel axis_title('y', 'amplitude')
+    set label 106 axis_title('y', 'amplitude') @beside_axis
     plot for [n = 1:levels - 1] data using (column('time')):(at_coarser(n, 'amplitude')) with lines linestyle 20 + n \
              title entry[results + 2 + n] at screen entry_x(results + 2 + n), entry_y(results + 2 + n), \
          for [k = 1:results] data using (column('time')):(at_finest(k, 'amplitude')) \
@@ -82,7 +82,7 @@ do for [format in formats] {
     eval time_axis
     set xlabel axis_title('x', 'time × wavenumber × initial speed') offset 0, 0.4
     eval linear_axis('y', -0.05 * largest_error, 1.08 * largest_error, panel)
-    set ylabel axis_title('y', 'error in %')
+    set label 106 axis_title('y', 'error in %') @beside_axis
     plot for [n = 1:levels - 1] data using (column('time')):(100 * at_coarser(n, 'error')) with lines linestyle 20 + n notitle, \
          for [k = 1:results] data using (column('time')):(100 * at_finest(k, 'error')) \
              with lines linetype style_of(k) notitle, \
@@ -93,7 +93,7 @@ do for [format in formats] {
 load 'common/log_axis.gp'
     eval named_axis('x', 0.75, levels + 0.25, inner_width(0))
     set xlabel knob_names[knob].(changes(1) && changes(2) ? ', with all else refined' : '')
-    set ylabel 'largest error in %'
+    set label 106 'largest error in %' @beside_axis
     eval from_arrays
     plot for [k = 1:results] worst using 1:($1 <= levels ? place(worst[slot(k, int($1))]) : NaN) \
              with linespoints linetype style_of(k) notitle, \

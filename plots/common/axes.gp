@@ -74,7 +74,7 @@ named_axis(axis, low, high, inches) = (ax_begin(axis, low, high, inches, 0), \
     sum [ax_i = ceil(low):floor(high)] ax_major(1. * ax_i, tick_name(ax_i)), ax_command(0))
 
 # ---- Powers of ten. A short range gets 1, 2 and 5 times those, and a shorter one even ticks.
-ax_stride(factor, label) = int(ceil((ax_room(label) + 0.09) * (log(ax_high) - log(ax_low)) / (ax_inches * log(factor))))
+ax_stride(factor, label) = int(ceil((ax_room(label) + (ax_name eq 'y' ? 0.09 : 0.065)) * (log(ax_high) - log(ax_low)) / (ax_inches * log(factor))))
 ax_digits(p, named) = sum [ax_d = 1 + !named:9] (named && (ax_d == 1 || ax_d == 2 || ax_d == 5) ? \
     ax_major(ax_d * 10.**p, sprintf('%g', ax_d * 10.**(p - ax_power))) : ax_minor(ax_d * 10.**p))
 ax_decades(stride) = (ax_clear(0, 0), sum [ax_i = floor(log10(ax_low)):ceil(log10(ax_high))] \

@@ -10,6 +10,8 @@ inner_height(key_rows) = height - bottom - key_depth(key_rows)
 # For eval: one pair of axes, below a key of this many rows.
 below_key(rows) = sprintf('set margins at screen %g, at screen %g, at screen %g, at screen %g', \
                           from_left(left), 1 - from_left(right), bottom / height, from_top(key_depth(rows)))
+# Stacked panels name their y axes in one line, with: set label 106 NAME @beside_axis
+beside_axis = 'at screen from_left(0.12), graph 0.5 center rotate by 90'
 
 # ---- The top line has the experiment's name and the `note`, which gets a line of its own if they would meet.
 # Set the note before the margins.

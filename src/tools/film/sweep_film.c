@@ -3,6 +3,7 @@
 #include "reference/reference.h"
 #include "reference/sweep_order.h"
 #include "tools/film/film_particles.h"
+#include "util/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -54,6 +55,19 @@ static void set_positions(SweepFilm *f, const Vec *x)
 {
     memcpy(f->x, x, f->setup->particles.count * sizeof *x);
     memset(f->dx, 0, f->setup->particles.count * sizeof *x);
+}
+
+// With three digits, as gnuplot's enhanced text.
+static NumberText typeset(double value)
+{
+    NumberText plain, number;
+    FORMAT(plain.text, "%.3g", value);
+    const char *mark = strchr(plain.text, 'e');
+    if (!mark)
+        return plain;
+    FORMAT(number.text, "%.*s×10^{%s%ld}", (int)(mark - plain.text), plain.text, mark[1] == '-' ? "−" : "",
+           strtol(mark + 2, NULL, 10));
+    return number;
 }
 
 static Status add_frame(SweepFilm *f, const char *caption, Error *error)
@@ -143,8 +157,8 @@ static Status show_pairs_in_order(SweepFilm *f, Error *error)
         if (!pair_moved(f, i, j))
             continue;
         char action[120];
-        FORMAT(action, "project %" PRId64 " and %" PRId64 ", which overlap by %.3g", id[i], id[j],
-               overlap_of(f, i, j));
+        FORMAT(action, "project %" PRId64 " and %" PRId64 ", which overlap by %s", id[i], id[j],
+               typeset(overlap_of(f, i, j)).text);
         TRY(add_sweep_frame(f, action, error));
     }
     return STATUS_OK;
@@ -165,7 +179,7 @@ static Status show_walls(SweepFilm *f, const Vec *x, Error *error)
 static Status show_euler_step(SweepFilm *f, const Vec *x, Error *error)
 {
     Caption caption;
-    FORMAT(caption.text, "Euler step, {/:Italic h} = %.3g", f->setup->step);
+    FORMAT(caption.text, "Euler step, {/:Italic h} = %s", typeset(f->setup->step).text);
     f->rows.box.time = case_time(f->setup, f->step);
     set_positions(f, x);
     return add_frame(f, caption.text, error);
@@ -210,8 +224,8 @@ static Status receive(void *context, const Frame *frame, Error *error)
     set_positions(f, frame->x);
     memcpy(f->shown, frame->x, frame->count * sizeof(Vec));
     Caption caption;
-    FORMAT(caption.text, "%s step %ld: the largest overlap is %.3g",
-           frame->step < f->step ? "before" : "after", f->step, largest_overlap(f));
+    FORMAT(caption.text, "%s step %ld: the largest overlap is %s", frame->step < f->step ? "before" : "after",
+           f->step, typeset(largest_overlap(f)).text);
     return add_frame(f, caption.text, error);
 }
 
