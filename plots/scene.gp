@@ -119,7 +119,7 @@ unused = sum [i = 1:(color_by eq 'speed' ? 0 : rows)] \
 type_rank(n) = sum [m = 1:types] (S[type_row[m]] < S[type_row[n]])
 type_name(n) = color_by.' '.number_text(S[type_row[n]] + least_value, 6)
 type_pitch = 0
-do for [n = 1:(types <= |type_row| ? types : 0)] { type_pitch = greater(type_pitch, label_width(type_name(n)) + 0.25) }
+do for [n = 1:(types <= |type_row| ? types : 0)] { type_pitch = greater(type_pitch, label_width(type_name(n)) + 0.28) }
 if (type_pitch == 0 || type_pitch * types > width) { types = 0 }
 type_x(n) = from_left((width - types * type_pitch) / 2 + type_rank(n) * type_pitch + 0.1)
 if (types > 0) { color_bar = 'unset colorbox' }
@@ -137,7 +137,7 @@ load 'common/next_panel.gp'
         unset for [n = 1:types] label 110 + n
         do for [n = 1:types * (panel == 1)] {
             set label 110 + n type_name(n) at screen type_x(n), 0.27 / height \
-                point pointtype 7 pointsize 1 linecolor rgb fill[level(type_row[n])] offset 0.5, 0
+                point pointtype 7 pointsize 1 linecolor rgb fill[level(type_row[n])] offset 0.8, 0
         }
         now = panel_time[panel]
         if (moving_walls > 0) {

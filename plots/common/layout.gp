@@ -1,7 +1,8 @@
 load 'common/text.gp'
 load 'common/axes.gp'
 
-# ---- The margins around the axes, in inches
+# ---- The margins around the axes, in inches. gnuplot would divide a whole width as an integer.
+width = 1. * width
 left = 0.62
 right = 0.12
 bottom = 0.4
