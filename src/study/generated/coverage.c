@@ -21,6 +21,8 @@ void coverage_add(Coverage *coverage, const GeneratedCase *generated, const Resu
 {
     coverage->cases++;
     coverage->ratio = fmax(coverage->ratio, result_metric(result, "ratio"));
+    coverage->cross_seam_pairs += fmax(0, result_metric(result, "cross_seam_pairs"));
+    coverage->crossings += fmax(0, result_metric(result, "crossings"));
     for (Property property = 0; property < PROPERTY_COUNT; property++) {
         const double reach = generated_case_reach(generated, property);
         // A twin may have compared only the first few steps.
@@ -58,6 +60,10 @@ void coverage_report(const Coverage *coverage, size_t left_out, Result *result)
     result_set_metric(result, "cases", (double)coverage->cases);
     result_set_metric(result, "cases_left_out", (double)left_out);
     result_set_metric(result, "worst_ratio", coverage->ratio);
+    if (coverage->cross_seam_pairs + coverage->crossings > 0) {
+        result_set_metric(result, "cross_seam_pairs", coverage->cross_seam_pairs);
+        result_set_metric(result, "crossings", coverage->crossings);
+    }
     FORMAT(result->measured, "%zu cases", coverage->cases);
     FORMAT(result->limit, "none fails");
     const char *separator = ", up to these values. ";
@@ -149,7 +155,17 @@ static void print_property(FILE *stream, Property property, const Column *column
                     .text);
 }
 
-void coverage_print(FILE *stream, const Report *report)
+static void print_table(FILE *stream, const Column *columns, size_t count)
+{
+    fprintf(stream, "\n" LABEL, "generated cases pass up to");
+    for (size_t k = 0; k < count; k++)
+        fprintf(stream, CELL, columns[k].name);
+    for (Property property = 0; property < PROPERTY_COUNT; property++)
+        print_property(stream, property, columns, count);
+    fputc('\n', stream);
+}
+
+void coverage_print(FILE *stream, const Report *report, bool with_table)
 {
     Column columns[MOST_COLUMNS];
     size_t count = 0;
@@ -157,15 +173,11 @@ void coverage_print(FILE *stream, const Report *report)
         count += fill_column(&columns[count], report, family);
     if (count == 0)
         return;
+    if (with_table)
+        print_table(stream, columns, count);
     double left_out = 0;
-    fprintf(stream, "\n" LABEL, "generated cases pass up to");
-    for (size_t k = 0; k < count; k++) {
-        fprintf(stream, CELL, columns[k].name);
+    for (size_t k = 0; k < count; k++)
         left_out += columns[k].left_out;
-    }
-    for (Property property = 0; property < PROPERTY_COUNT; property++)
-        print_property(stream, property, columns, count);
-    fputc('\n', stream);
     const json_t *limits = json_object_get(report->provenance, LIMITS_KEY);
     const char *separator = "The solver's limits are ";
     for (const char *const *name = (const char *[]){SOLVER_LIMITS(LIMIT_NAME) NULL}; *name; name++) {
@@ -178,6 +190,7 @@ void coverage_print(FILE *stream, const Report *report)
     fputs(limits ? ".\n" : "", stream);
     if (left_out > 0)
         fprintf(stream,
-                "%.0f cases did not fit the solver's share of time. `verify generated` runs them all.\n",
+                "%.0f generated cases did not fit the solver's share of time. `verify generated` runs them "
+                "all.\n",
                 left_out);
 }

@@ -10,6 +10,7 @@ typedef struct {
     size_t cases;
     double least[PROPERTY_COUNT], most[PROPERTY_COUNT];
     double ratio; // the worst, or 0
+    double cross_seam_pairs, crossings;
 } Coverage;
 
 // `result` is the pass on this case.
@@ -24,5 +25,6 @@ void describe_generated_case(Text *text, const GeneratedCase *generated);
 // Notes the solver's limits in the provenance.
 void coverage_record_limits(const Claim *claim, json_t *provenance);
 
-// A table of the ranges, with a column for each family that passed. Nothing if there is none.
-void coverage_print(FILE *stream, const Report *report);
+// The solver's limits and the cases left out. The table has the ranges, with a column for each family that
+// passed. Nothing is printed if there is none.
+void coverage_print(FILE *stream, const Report *report, bool with_table);
