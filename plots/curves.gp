@@ -71,6 +71,21 @@ do for [c = 1:curves] {
 has_band = lower_column eq 'lower_quartile' && curves <= 4
 has_bars = lower_column ne 'error' && !has_band
 
+# ---- Names are plain text, but numbers among their words are typeset: 1e-07 as a power of ten, 0.03125 as one of two.
+count_of(s, letters) = sum [i = 1:strlen(s)] (strstrt(letters, s[i:i]) > 0)
+is_whole(s) = s ne '' && count_of(s, '0123456789') == strlen(s)
+is_decimal(s) = is_whole(s[1:1]) && count_of(s, '0123456789.') == strlen(s) && count_of(s, '.') <= 1
+is_scientific(s, e) = e > 1 && is_decimal(s[1:e - 1]) && count_of(s[e + 1:e + 1], '+-') && is_whole(s[e + 2:strlen(s)])
+typeset_size(s) = !is_decimal(s) && !is_scientific(s, strstrt(s, 'e')) ? '' : \
+    s[1:1] eq '0' || strstrt(s, 'e') ? (real(s) < 0.05 && is_dyadic(real(s)) ? power_of_two(real(s)) : \
+                                        strstrt(s, 'e') ? number_text(real(s), 15) : s) : s
+typeset_word(s) = s[strlen(s):strlen(s)] eq ',' ? typeset_word(s[1:strlen(s) - 1]).',' : \
+    s[1:1] eq '-' && typeset_size(s[2:strlen(s)]) ne '' ? '−'.typeset_size(s[2:strlen(s)]) : \
+    typeset_size(s) ne '' ? typeset_size(s) : as_text(s)
+typeset(s) = s eq '' ? '' : !strstrt(s, ' ') ? typeset_word(s) : \
+             (strstrt(s, ' ') > 1 ? typeset_word(s[1:strstrt(s, ' ') - 1]) : '').' '.typeset(s[strstrt(s, ' ') + 1:strlen(s)])
+fitted(s, inches) = label_width(typeset(s)) <= inches ? typeset(s) : as_text(shortened(s, inches))
+
 # ---- The layout, in inches. Nothing but the triangles lies within the axes, so no text can cover a curve.
 gap = 0.14
 room = width - left - right
@@ -80,7 +95,7 @@ comma_in(s) = (comma = 0, sum [i = 1:strlen(s)] (s[i:i + 1] eq ', ' ? (comma = n
 name_part(s, part) = comma_in(s) == 0 ? (part == 1 ? s : '') : part == 1 ? s[1:comma_in(s)] : s[comma + 2:strlen(s)]
 narrowest = 1.2
 do for [p = 1:panels] for [part = 1:2] {
-    narrowest = greater(narrowest, 0.92 * text_width(name_part(panel_name[p], part)) - gap / 2)
+    narrowest = greater(narrowest, 0.92 * label_width(typeset(name_part(panel_name[p], part))) - gap / 2)
 }
 do for [n = 1:panels * curves * (panels > 1)] { narrowest = greater(narrowest, small * text_width(finding[n]) + 0.1) }
 # Two keys make a grid. Its rows follow the second key, or its columns do if the rows would be too long.
@@ -95,14 +110,14 @@ row_of(p) = transposed ? (p - 1) % down : (p - 1) / across
 panel_width = (room - (across - 1) * gap) / across
 panel_height = panels == 1 ? height - 0.85 : \
                greater(0.9, lesser(lesser(greater(1.3, 0.8 * panel_width), down > 1 ? 1.6 : 2.2), 7.2 / down - 0.5))
-name_room = (panel_width + gap) / 0.92
-name_lines = 1 + ((sum [p = 1:panels] (text_width(panel_name[p]) > name_room && comma_in(panel_name[p]) > 0)) > 0)
+name_room = (panel_width + gap) / 0.91
+name_lines = 1 + ((sum [p = 1:panels] (label_width(typeset(panel_name[p])) > name_room && comma_in(panel_name[p]) > 0)) > 0)
 
 # A single panel has its orders in the key, on lines of their own if they would squeeze the names.
 in_key(c) = panels > 1 || finding[c] eq '' ? '' : (curve_name[c] eq '' ? '' : ': ').finding[c]
-wraps = panels == 1 && (sum [c = 1:curves] (text_width(curve_name[c].in_key(c)) > key_room - sample_width)) > 0
+wraps = panels == 1 && (sum [c = 1:curves] (label_width(typeset(curve_name[c]).in_key(c)) > key_room - sample_width)) > 0
 do for [c = 1:curves * (curves > 1 || curve_name[1].in_key(1) ne '')] {
-    unused = add_named_entry(curve_name[c], wraps ? '' : as_text(in_key(c)))
+    unused = add_entry(fitted(curve_name[c], key_room - sample_width).(wraps ? '' : as_text(in_key(c))))
     if (wraps) { unused = add_named_entry(finding[c], '') }
 }
 key_rows = key_in_columns(wraps ? 1 : entries)
@@ -197,8 +212,8 @@ load 'common/log_axis.gp'
         if (panels > 1) {
             do for [part = 1:name_lines] {
                 y = panel_top(p) - head - 0.02 + 0.13 * part
-                set label shortened(name_lines > 1 ? name_part(panel_name[p], part) : panel_name[p], name_room) \
-                    at screen from_left(panel_left(p) + panel_width / 2), from_top(y) center noenhanced
+                set label fitted(name_lines > 1 ? name_part(panel_name[p], part) : panel_name[p], name_room) \
+                    at screen from_left(panel_left(p) + panel_width / 2), from_top(y) center
             }
             if (finding_lines > 0 && abscissa eq 'h' && column_of(p) == 0) {
                 set label 'order' at screen from_left(left - 0.07), from_top(y + 0.13) right font ',7' textcolor rgb faint

@@ -76,7 +76,7 @@ height = height + 0.6 * lower_panel
 one_packing = share(1, 'one_packing')
 note = !has_band ? '' : one_packing == 0 ? 'median, quartiles and range' : \
        (one_packing < 1 ? 'some bars' : 'bars').' are over nudges of one packing'
-do for [k = 1:results] { unused = add_named_entry(result_name(k), '') }
+do for [k = 1:results] { unused = add_entry(result_name(k)) }
 if (any_failed) { unused = add_entry('failed') }
 key_rows = key_in_columns(3)
 known(name) = cell(name) == cell(name) ? place(cell(name)) : NaN

@@ -5,6 +5,8 @@
 #include "formats/output/frame_writers.h"
 #include "util/files.h"
 
+static const char *const WANTED[] = {"type", "cell_age", "error", NULL};
+
 static void require_valid(const Snapshot *snapshot)
 {
     const Particles *p = &snapshot->particles;
@@ -36,12 +38,17 @@ static void require_same_copy(const Snapshot *original, bool keeps_box, bool kee
 {
     Snapshot copy;
     Error error;
-    require_ok(particle_file_read("copy", &copy, &error), &error);
+    require_ok(particle_file_read_columns("copy", (double)NAN, WANTED, &copy, &error), &error);
     const Particles *a = &original->particles, *b = &copy.particles;
     REQUIRE(a->count == b->count && original->box.dimension == copy.box.dimension);
     for (size_t i = 0; i < a->count; i++) {
         REQUIRE(a->id[i] == b->id[i] && a->mass[i] == b->mass[i] && a->fixed[i] == b->fixed[i]);
         REQUIRE(is_same(a->x[i], b->x[i]) && is_same(a->v[i], b->v[i]) && is_same(a->force[i], b->force[i]));
+        for (size_t k = 0; k < a->column_names.count; k++) {
+            const int place = column_index(&b->column_names, a->column_names.of[k]);
+            REQUIRE(place >= 0 && isfinite(a->columns[i].e[k]) &&
+                    a->columns[i].e[k] == b->columns[i].e[place]);
+        }
         REQUIRE(keeps_radii && !isnan(a->radius[i]) ? a->radius[i] == b->radius[i] : isnan(b->radius[i]));
     }
     if (keeps_box) {
@@ -100,4 +107,8 @@ void fuzz_particles(Input input)
     }
     particles_free(&snapshot.particles);
     particle_reader_close(reader);
+    const Status status = particle_file_read_columns(INPUT_PATH, (double)NAN, WANTED, &snapshot, &error);
+    if (is_accepted(input, status, &error) && snapshot.particles.column_names.count > 0)
+        require_round_trips(&snapshot);
+    particles_free(&snapshot.particles);
 }
