@@ -76,9 +76,11 @@ count_of(s, letters) = sum [i = 1:strlen(s)] (strstrt(letters, s[i:i]) > 0)
 is_whole(s) = s ne '' && count_of(s, '0123456789') == strlen(s)
 is_decimal(s) = is_whole(s[1:1]) && count_of(s, '0123456789.') == strlen(s) && count_of(s, '.') <= 1
 is_scientific(s, e) = e > 1 && is_decimal(s[1:e - 1]) && count_of(s[e + 1:e + 1], '+-') && is_whole(s[e + 2:strlen(s)])
-typeset_size(s) = !is_decimal(s) && !is_scientific(s, strstrt(s, 'e')) ? '' : \
-    s[1:1] eq '0' || strstrt(s, 'e') ? (real(s) < 0.05 && is_dyadic(real(s)) ? power_of_two(real(s)) : \
-                                        strstrt(s, 'e') ? number_text(real(s), 15) : s) : s
+# real() needs a point, or it may read an integer.
+decimal(s) = real(s.(strstrt(s, '.') ? '' : '.0'))
+size_of(s, e) = e ? decimal(s[1:e - 1]) * 10.**decimal(s[e + 1:strlen(s)]) : decimal(s)
+typeset_as(s, v) = v < 0.05 && is_dyadic(v) ? power_of_two(v) : strstrt(s, 'e') ? number_text(v, 12) : s
+typeset_size(s) = is_decimal(s) || is_scientific(s, strstrt(s, 'e')) ? typeset_as(s, size_of(s, strstrt(s, 'e'))) : ''
 typeset_word(s) = s[strlen(s):strlen(s)] eq ',' ? typeset_word(s[1:strlen(s) - 1]).',' : \
     s[1:1] eq '-' && typeset_size(s[2:strlen(s)]) ne '' ? '−'.typeset_size(s[2:strlen(s)]) : \
     typeset_size(s) ne '' ? typeset_size(s) : as_text(s)
@@ -173,7 +175,6 @@ most_tics = int(4 * panel_height)
 
 in_ladder(c, v) = cell('panel') == p && cell('curve') == c ? v : NaN
 x_of(c) = in_ladder(c, cell(abscissa))
-bar_x(c) = x_of(c) * x_margin**(0.6 * (c - (curves + 1) / 2.) / curves)
 edge(name) = shown(cell(name)) ? cell(name) : finite(cell(name)) ? 10.**lowest : NaN
 unset key
 do for [format in formats] {
@@ -238,7 +239,7 @@ load 'common/log_axis.gp'
         plot for [c = 1:curves * has_band] data using (x_of(c)):(edge(lower_column)):(edge(upper_column)) \
                  with filledcurves fillcolor rgb hue(c) fillstyle transparent solid 0.18 noborder, \
              for [c = 1:curves * has_bars] data \
-                 using (bar_x(c)):(edge(lower_column)):(0):(edge(upper_column) - edge(lower_column)) \
+                 using (x_of(c)):(edge(lower_column)):(0):(edge(upper_column) - edge(lower_column)) \
                  with vectors nohead linecolor rgb hue(c) linewidth 0.8 dashtype solid, \
              for [c = 1:curves] data using (x_of(c)):(shown(cell('error')) ? cell('error') : NaN) with lines linestyle c, \
              for [c = 1:curves] data using (x_of(c)):(place(cell('error'))) with points linestyle c, \

@@ -44,7 +44,8 @@ static json_t *column_names(const json_t *settings)
 json_t *error_table_read(const char *folder, const json_t *report, const json_t *newer)
 {
     json_t *settings = point_settings(report, newer), *ladders = json_array(), *ladder;
-    json_t *table = json_pack("{s:o, s:[], s:[]}", "columns", column_names(settings), "rows", "unread");
+    json_t *table = json_pack("{s:o, s:[], s:[], s:O}", "columns", column_names(settings), "rows", "unread",
+                              "settings", settings);
     Error ignored;
     bool whole = ladders_read(folder, report, settings, ladders, json_object_get(table, "unread"),
                               &ignored) == STATUS_OK;

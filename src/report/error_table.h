@@ -8,9 +8,9 @@
 #define ERRORS_FILE "errors.csv"
 #define ERRORS_HEADER "experiment,backend,h,error," // how it starts
 
-// Gives an object with `columns`, `rows` (an object each, without its empty cells) and `unread` (why a
-// ladder's file in the folder could not be read), or NULL if memory runs out. `newer` is a later report, or
-// NULL: a sweep's record is there once it has run again with other points.
+// Gives an object with `columns`, `rows` (an object each, without its empty cells), `unread` (why a ladder's
+// file in the folder could not be read) and `settings`, or NULL if memory runs out. That last and `newer` are
+// as in point_settings.
 json_t *error_table_read(const char *folder, const json_t *report, const json_t *newer);
 
 Status error_table_save(const json_t *table, const char *path, Error *error);

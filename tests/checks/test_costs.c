@@ -1,5 +1,5 @@
 // The checks that compare costs: `work-precision` and `steps-or-sweeps`.
-#include "checks/cost/cost_curve.h"
+#include "checks/cost/start_up.h"
 #include "support/cases.h"
 #include "support/program.h"
 #include "support/solvers.h"
@@ -136,7 +136,37 @@ TEST(what_cannot_be_judged_is_skipped)
         assert_judged(
             cost_verdict("model: bounce\ntime: {end: 1, step: 1}\nparticles: {list: [{x: 0, y: 1}]}", k, ""),
             VERDICT_SKIP, "for the model pbd");
-        assert_judged(verdict_on(CHAIN, RACES[k], &other.solver), VERDICT_SKIP, "within the reference");
+        assert_judged(verdict_on(CHAIN, RACES[k], &other.solver), VERDICT_SKIP, "the reference");
+    }
+}
+
+static void forget_masses(Case *own_copy, double amount)
+{
+    for (size_t i = 0; i < own_copy->particles.count; i++)
+        own_copy->particles.mass[i] = amount;
+}
+
+TEST(a_users_solver_is_one_more_curve_and_must_reach_the_oracle)
+{
+    Fake right = fake_solver(ROUNDOFF_DOUBLE), wrong = fake_misreading(ROUNDOFF_DOUBLE, forget_masses, 1);
+    right.solver.from_user = wrong.solver.from_user = true;
+    Study study = study_of(CHAIN "checks: [work-precision: {oracle: chain, tight: 0.02, budget: 3e5}]");
+    const Result result = verdict_of(&study, "work-precision", &right.solver);
+    assert_judged(result, VERDICT_PASS, "it comes within 0.02");
+    assert_true(result_metric(&result, "start_up") > 0);
+    assert_judged(verdict_of(&study, "work-precision", &wrong.solver), VERDICT_FAIL, "does not converge");
+    study_free(&study);
+}
+
+TEST(a_start_up_is_no_part_of_a_solvers_time)
+{
+    for (int power = -3; power <= 0; power++) {
+        const double start_up = pow(10, power);
+        // A step takes 1 ms, and the shortest call has 8.
+        const double shortest = start_up + 0.008;
+        assert_true(fabs(net_seconds(start_up + 4.096, 4096, 8, shortest, shortest / 2) - 4.096) < 1e-12);
+        assert_true(isnan(net_seconds(start_up + 0.009, 9, 8, shortest, shortest / 2)));
+        assert_true(isnan(net_seconds(start_up + 5, 8, 8, shortest, shortest / 2)));
     }
 }
 
@@ -156,8 +186,12 @@ TEST(a_user_gets_the_table_or_a_clear_error)
 {
     scratch_file("chain.yaml", CHAIN "checks: [work-precision: {" OPTIONS "}]");
     assert_exit(0, VERIFY);
-    assert_contains(read_whole(scratch_path("out/chain/work-precision.csv")), "reference,4,1,3,3,");
-    assert_contains(read_whole(scratch_path("out/speedups.tex")), " & evaluations & $0.20$ & $");
+    assert_contains(read_whole(scratch_path("out/chain/work-precision.csv")),
+                    "reference,moreau,1,both,both,");
+    assert_contains(read_whole(scratch_path("out/speedups.tex")), "\nevaluations & $0.20$ & $");
+    assert_exit(
+        0,
+        "pbdcheck overlay out --no-figures && grep \"^curve_name.5. = 'Moreau'\" overlay/work-precision.gp");
     assert_contains(
         assert_exit(1, VERIFY "--set parameters.sweep=jacobi --set parameters.relaxation=1e-9").out,
         "pbd stalls");
@@ -177,6 +211,8 @@ int main(void)
         cmocka_unit_test(no_verdict_or_reason_depends_on_a_time),
         cmocka_unit_test(further_sweeps_are_wasted_on_a_lone_contact),
         cmocka_unit_test(what_cannot_be_judged_is_skipped),
+        cmocka_unit_test(a_users_solver_is_one_more_curve_and_must_reach_the_oracle),
+        cmocka_unit_test(a_start_up_is_no_part_of_a_solvers_time),
         cmocka_unit_test(they_run_only_if_listed),
         cmocka_unit_test(a_user_gets_the_table_or_a_clear_error),
     };

@@ -3,10 +3,13 @@
 #include "fuzz.h"
 
 #include "report/baseline.h"
+#include "report/curves/curves.h"
+#include "report/curves/ladders.h"
 #include "report/error_table.h"
 #include "report/output/documents.h"
 #include "report/plots/latex_figure.h"
 #include "report/plots/svg.h"
+#include "report/point_settings.h"
 #include "report/report_json.h"
 #include "study/cache/archive.h"
 #include "util/files.h"
@@ -48,6 +51,18 @@ static void use_as_baseline(void)
     report_free(&report);
 }
 
+// The first experiment's `figure` is the choice.
+static void save_curves(const json_t *report)
+{
+    const json_t *record = json_array_get(json_object_get(report, "experiments"), 0);
+    json_t *settings = point_settings(report, NULL), *ladders = json_array(), *unread = json_array();
+    Error error;
+    require_ok(ladders_read(".", report, settings, ladders, unread, &error), &error);
+    if (curves_save(".", "a/c", ladders, definition_at(record, "definition.figure"), &error) == STATUS_OK)
+        require_absent("a/c-table.tex", "\\USER");
+    json_decref(json_pack("[ooo]", settings, ladders, unread));
+}
+
 static void tabulate_errors(void)
 {
     json_t *report;
@@ -57,6 +72,7 @@ static void tabulate_errors(void)
         require_ok(error_table_save(table, ERRORS_FILE, &error), &error);
         require_absent(ERRORS_FILE, "\033");
         json_decref(table);
+        save_curves(report);
     }
     json_decref(report);
 }

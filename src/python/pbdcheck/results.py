@@ -127,13 +127,18 @@ class Results:
 
     @property
     def verdicts(self) -> pandas.DataFrame:
-        """A row per result, with a column for each of its members and each metric."""
+        """A row per result, with a column for each of its members, each varied key and each metric."""
         import pandas
 
         names = [member.name for member in fields(Result) if member.name != "metrics"]
-        metrics = dict.fromkeys(name for result in self for name in result.metrics if name not in names)
-        rows = [result.metrics | {name: getattr(result, name) for name in names} for result in self]
-        return pandas.DataFrame(rows, columns=[*names, *metrics])
+        settings = self._errors.get("settings", {})
+        keys = dict.fromkeys(key for setting in settings.values() for key in setting)
+        metrics = dict.fromkeys(name for result in self for name in result.metrics if name not in [*names, *keys])
+        rows = [
+            result.metrics | settings.get(result.experiment, {}) | {name: getattr(result, name) for name in names}
+            for result in self
+        ]
+        return pandas.DataFrame(rows, columns=[*names, *keys, *metrics])
 
     @property
     def errors(self) -> pandas.DataFrame:
