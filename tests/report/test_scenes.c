@@ -8,8 +8,8 @@
 #include <string.h>
 
 // Two discs that touch, in a field that grows along x. They move alike, at the speed 3 * 2 at first.
-#define PAIR                                                                        \
-    "model: pbd\ntime: {end: 0.25, step: 2^-4}\nchecks: [repeat]\n"                 \
+#define PAIR                                                                         \
+    "model: pbd\ntime: {end: 0.25, step: 2^-4}\nchecks: [repeat]\n"                  \
     "particles: {list: [{x: 2, y: 0}, {x: 2, y: 1}]}\ncolumns: {type: 4 + 3 * id}\n" \
     "parameters: {field: [3 * x, 0], links: [{from: 0, to: 1}]}\n"
 
@@ -19,9 +19,9 @@ static double first_value(const char *scratch_name, const char *name, const char
     Sheet sheet;
     assert_ok(sheet_read(&sheet, scratch_path(scratch_name), &error), &error);
     size_t row = 1;
-    while (shape && strcmp(sheet_cell(&sheet, row, (size_t)sheet_column(&sheet, "shape")), shape) != 0)
+    while (strcmp(sheet_cell(&sheet, row, sheet_column(&sheet, "shape")), shape) != 0)
         row++;
-    const double value = strtod(sheet_cell(&sheet, row, (size_t)sheet_column(&sheet, name)), NULL);
+    const double value = strtod(sheet_cell(&sheet, row, sheet_column(&sheet, name)), NULL);
     sheet_free(&sheet);
     return value;
 }
@@ -46,9 +46,9 @@ TEST(a_scene_of_nanometers_fills_its_panels)
 {
     scratch_file("nano.yaml", "model: xpbd\ntime: {end: 1e-12, step: 1e-12}\nchecks: [repeat]\n"
                               "particles: {list: [{x: 0, y: 0, vx: 10}, {x: 4e-10, y: 3e-10}]}\n");
-    const Printed printed =
-        assert_exit(0, "pbdcheck verify nano.yaml --backend reference --no-figures --out nano >log && cd nano/nano && "
-                       "gnuplot -d -e \"asked_formats = ''\" scene.gp -e \"set print '-'; print u_high - u_low\"");
+    const Printed printed = assert_exit(
+        0, "pbdcheck verify nano.yaml --backend reference --no-figures --out nano >log && cd nano/nano && "
+           "gnuplot -d -e \"asked_formats = ''\" scene.gp -e \"set print '-'; print u_high - u_low\"");
     assert_near(strtod(printed.out, NULL), 4.5e-10, 0.5e-10);
 }
 
