@@ -12,9 +12,10 @@ array mean_log[panels * curves]
 do for [n = 1:panels * curves] { rungs_of[n] = 0; mean_log[n] = 0 }
 x_least = 1e300; x_most = 0; saw_floor = 0
 shown(v) = finite(v) && v > 0
+is_marked(unused) = cell(abscissa eq 'seconds' ? 'scaled' : 'floor') > 0
 see_spread(v) = shown(v) ? see(v) : 0
 see_rung(n, x, y) = (see(y), see_spread(cell(lower_column)), see_spread(cell(upper_column)), \
-    x_least = lesser(x_least, x), x_most = greater(x_most, x), saw_floor = saw_floor || cell('floor') > 0, \
+    x_least = lesser(x_least, x), x_most = greater(x_most, x), saw_floor = saw_floor || is_marked(0), \
     shown(y) ? (rungs_of[n] = rungs_of[n] + 1, mean_log[n] = mean_log[n] + (log(y) - mean_log[n]) / rungs_of[n]) : 0)
 stats data using (cell('panel') > 0 && shown(cell(abscissa)) ? \
                   see_rung(ladder(int(cell('panel')), int(cell('curve'))), cell(abscissa), cell('error')) : 0, 0) nooutput
@@ -70,24 +71,53 @@ do for [c = 1:curves] {
 has_band = lower_column eq 'lower_quartile' && curves <= 4
 has_bars = lower_column ne 'error' && !has_band
 
+# ---- Names are plain text, but numbers among their words are typeset: 1e-07 as a power of ten, 0.03125 as one of two.
+count_of(s, letters) = sum [i = 1:strlen(s)] (strstrt(letters, s[i:i]) > 0)
+is_whole(s) = s ne '' && count_of(s, '0123456789') == strlen(s)
+is_decimal(s) = is_whole(s[1:1]) && count_of(s, '0123456789.') == strlen(s) && count_of(s, '.') <= 1
+is_scientific(s, e) = e > 1 && is_decimal(s[1:e - 1]) && count_of(s[e + 1:e + 1], '+-') && is_whole(s[e + 2:strlen(s)])
+typeset_size(s) = !is_decimal(s) && !is_scientific(s, strstrt(s, 'e')) ? '' : \
+    s[1:1] eq '0' || strstrt(s, 'e') ? (real(s) < 0.05 && is_dyadic(real(s)) ? power_of_two(real(s)) : \
+                                        strstrt(s, 'e') ? number_text(real(s), 15) : s) : s
+typeset_word(s) = s[strlen(s):strlen(s)] eq ',' ? typeset_word(s[1:strlen(s) - 1]).',' : \
+    s[1:1] eq '-' && typeset_size(s[2:strlen(s)]) ne '' ? '−'.typeset_size(s[2:strlen(s)]) : \
+    typeset_size(s) ne '' ? typeset_size(s) : as_text(s)
+typeset(s) = s eq '' ? '' : !strstrt(s, ' ') ? typeset_word(s) : \
+             (strstrt(s, ' ') > 1 ? typeset_word(s[1:strstrt(s, ' ') - 1]) : '').' '.typeset(s[strstrt(s, ' ') + 1:strlen(s)])
+fitted(s, inches) = label_width(typeset(s)) <= inches ? typeset(s) : as_text(shortened(s, inches))
+
 # ---- The layout, in inches. Nothing but the triangles lies within the axes, so no text can cover a curve.
 gap = 0.14
 room = width - left - right
+# A name that is too wide breaks at the comma nearest its middle.
+nearer(a, b, middle) = abs(a - middle) < abs(b - middle) ? a : b
+comma_in(s) = (comma = 0, sum [i = 1:strlen(s)] (s[i:i + 1] eq ', ' ? (comma = nearer(i, comma, strlen(s) / 2)) : 0), comma)
+name_part(s, part) = comma_in(s) == 0 ? (part == 1 ? s : '') : part == 1 ? s[1:comma_in(s)] : s[comma + 2:strlen(s)]
 narrowest = 1.2
-do for [p = 1:panels] { narrowest = greater(narrowest, 0.92 * text_width(panel_name[p]) - gap / 2) }
+do for [p = 1:panels] for [part = 1:2] {
+    narrowest = greater(narrowest, 0.92 * label_width(typeset(name_part(panel_name[p], part))) - gap / 2)
+}
 do for [n = 1:panels * curves * (panels > 1)] { narrowest = greater(narrowest, small * text_width(finding[n]) + 0.1) }
+# Two keys make a grid. Its rows follow the second key, or its columns do if the rows would be too long.
 fitting = greater(1, int((room + gap) / (narrowest + gap)))
-across = panels_in_a_row > 1 && panels_in_a_row <= fitting && panels > fitting ? panels_in_a_row : lesser(panels, fitting)
-down = (panels + across - 1) / across
-across = across == panels_in_a_row ? across : (panels + down - 1) / down
+is_grid = panels_in_a_row > 1 && panels_in_a_row < panels && panels % panels_in_a_row == 0
+transposed = is_grid && panels_in_a_row > fitting && panels / panels_in_a_row <= fitting
+down = transposed ? panels_in_a_row : is_grid && panels_in_a_row <= fitting && panels > fitting ? \
+       panels / panels_in_a_row : (panels + fitting - 1) / fitting
+across = (panels + down - 1) / down
+column_of(p) = transposed ? (p - 1) / down : (p - 1) % across
+row_of(p) = transposed ? (p - 1) % down : (p - 1) / across
 panel_width = (room - (across - 1) * gap) / across
-panel_height = panels == 1 ? height - 0.85 : lesser(greater(1.3, 0.8 * panel_width), down > 1 ? 1.6 : 2.2)
+panel_height = panels == 1 ? height - 0.85 : \
+               greater(0.9, lesser(lesser(greater(1.3, 0.8 * panel_width), down > 1 ? 1.6 : 2.2), 7.2 / down - 0.5))
+name_room = (panel_width + gap) / 0.91
+name_lines = 1 + ((sum [p = 1:panels] (label_width(typeset(panel_name[p])) > name_room && comma_in(panel_name[p]) > 0)) > 0)
 
 # A single panel has its orders in the key, on lines of their own if they would squeeze the names.
 in_key(c) = panels > 1 || finding[c] eq '' ? '' : (curve_name[c] eq '' ? '' : ': ').finding[c]
-wraps = panels == 1 && (sum [c = 1:curves] (text_width(curve_name[c].in_key(c)) > key_room - sample_width)) > 0
+wraps = panels == 1 && (sum [c = 1:curves] (label_width(typeset(curve_name[c]).in_key(c)) > key_room - sample_width)) > 0
 do for [c = 1:curves * (curves > 1 || curve_name[1].in_key(1) ne '')] {
-    unused = add_named_entry(curve_name[c], wraps ? '' : as_text(in_key(c)))
+    unused = add_entry(fitted(curve_name[c], key_room - sample_width).(wraps ? '' : as_text(in_key(c))))
     if (wraps) { unused = add_named_entry(finding[c], '') }
 }
 key_rows = key_in_columns(wraps ? 1 : entries)
@@ -110,21 +140,22 @@ do for [p = 1:panels * (panels > 1)] {
         }
     }
 }
-head = panels > 1 ? 0.21 + 0.12 * finding_lines : 0.02
+head = panels > 1 ? 0.08 + 0.13 * name_lines + 0.12 * finding_lines : 0.02
 array footnotes[|remark| + 1]
 footnote_count = 0
 do for [k = 1:|remark| + 1] {
-    text = k <= |remark| ? remark[k] : saw_floor ? '× at the floor, not fitted' : ''
+    text = k <= |remark| ? remark[k] : !saw_floor ? '' : \
+           abscissa eq 'seconds' ? '× time scaled from a longer run' : '× at the floor, not fitted'
     joined = footnote_count > 0 ? footnotes[footnote_count].'; '.text : ''
     if (text ne '' && joined ne '' && small * text_width(joined) < width - 0.2) { footnotes[footnote_count] = joined } \
     else { if (text ne '') { footnote_count = footnote_count + 1; footnotes[footnote_count] = text } }
 }
 top = (experiment eq '' ? -0.04 : 0.11) + (key_rows + 0.8) * line_height
 # A panel with no other below it has the labels of the x axis.
-is_last(p) = p + across > panels
+is_last(p) = transposed ? row_of(p) == down - 1 : p + across > panels
 pitch = head + panel_height + 0.05
-panel_left(p) = left + (p - 1) % across * (panel_width + gap)
-panel_top(p) = top + (p - 1) / across * pitch + head
+panel_left(p) = left + column_of(p) * (panel_width + gap)
+panel_top(p) = top + row_of(p) * pitch + head
 height = panel_top(panels) + panel_height + bottom + 0.12 * footnote_count
 
 # ---- The axes, which all panels share
@@ -179,10 +210,12 @@ load 'common/log_axis.gp'
         set margins at screen from_left(panel_left(p)), at screen from_left(panel_left(p) + panel_width), \
                     at screen from_top(panel_top(p) + panel_height), at screen from_top(panel_top(p))
         if (panels > 1) {
-            y = panel_top(p) - head + 0.11
-            set label shortened(panel_name[p], (panel_width + gap) / 0.92) \
-                at screen from_left(panel_left(p) + panel_width / 2), from_top(y) center noenhanced
-            if (finding_lines > 0 && abscissa eq 'h' && (p - 1) % across == 0) {
+            do for [part = 1:name_lines] {
+                y = panel_top(p) - head - 0.02 + 0.13 * part
+                set label fitted(name_lines > 1 ? name_part(panel_name[p], part) : panel_name[p], name_room) \
+                    at screen from_left(panel_left(p) + panel_width / 2), from_top(y) center
+            }
+            if (finding_lines > 0 && abscissa eq 'h' && column_of(p) == 0) {
                 set label 'order' at screen from_left(left - 0.07), from_top(y + 0.13) right font ',7' textcolor rgb faint
             }
             do for [c = 1:curves] {
@@ -194,7 +227,7 @@ load 'common/log_axis.gp'
                 }
             }
         }
-        if ((p - 1) % across > 0) {
+        if (column_of(p) > 0) {
             set ytics ('' (saw_zero ? zero_row : 10.**lowest) 1)
             set for [power = lowest:highest] ytics add ('' 10.**power power % stride != 0)
             set for [power = lowest:(stride == 1 ? highest : lowest) - 1] for [digit = 2:9] ytics add ('' digit * 10.**power 1)
@@ -209,7 +242,7 @@ load 'common/log_axis.gp'
                  with vectors nohead linecolor rgb hue(c) linewidth 0.8 dashtype solid, \
              for [c = 1:curves] data using (x_of(c)):(shown(cell('error')) ? cell('error') : NaN) with lines linestyle c, \
              for [c = 1:curves] data using (x_of(c)):(place(cell('error'))) with points linestyle c, \
-             for [c = 1:curves * saw_floor] data using (x_of(c)):(cell('floor') > 0 ? place(cell('error')) : NaN) \
+             for [c = 1:curves * saw_floor] data using (x_of(c)):(is_marked(0) ? place(cell('error')) : NaN) \
                  with points linecolor rgb ink pointtype 2 pointsize 0.8 linewidth 0.6, \
              '+' using (x_least):(place(least)) every ::0::0 with points pointtype -1
     }
