@@ -41,7 +41,7 @@ at_coarser(n, name) = result_of_row(0) == 1 && level_of_row(0) == n ? sound(cell
 stride_of(marks) = int(greater(frames[levels] / marks, 1))
 finding(k) = has_metric(k, 'order') ? ': order '.gprintf('%.2f', metric(k, 'order')) : ''
 note = has_metric(1, 'reynolds') ? 'Re = '.number_text(metric(1, 'reynolds'), 3) : ''
-do for [n = 1:most_levels] { set style line 20 + n linetype n linecolor rgb '#909090' linewidth 0.8 }
+do for [n = 1:most_levels] { set style line 20 + n linetype n linecolor rgb '#707070' linewidth 0.8 }
 set style line 12 linecolor rgb ink linewidth 0.7 dashtype solid
 set style line 13 linecolor rgb '#CC79A7' linewidth 1.1 dashtype (1.5, 2.5) pointtype 12 pointsize 0.7
 
@@ -82,7 +82,7 @@ do for [format in formats] {
     eval time_axis
     set xlabel axis_title('x', 'time × wavenumber × initial speed') offset 0, 0.4
     eval linear_axis('y', -0.05 * largest_error, 1.08 * largest_error, panel)
-    set label 106 axis_title('y', 'error in %') @beside_axis
+    set label 106 axis_title('y', 'velocity error in %') @beside_axis
     plot for [n = 1:levels - 1] data using (column('time')):(100 * at_coarser(n, 'error')) with lines linestyle 20 + n notitle, \
          for [k = 1:results] data using (column('time')):(100 * at_finest(k, 'error')) \
              with lines linetype style_of(k) notitle, \
