@@ -278,6 +278,19 @@ TEST(a_start_without_a_limit_is_named_and_fails_nothing)
         VERDICT_SKIP, "give them some slack");
 }
 
+#define THIRD_BODY(iterations)                                                                   \
+    "model: xpbd\ntime: {end: 1/4, step: 2^-6}\nparameters: {radius: 0.4, friction: 0.2, "       \
+    "iterations: " iterations "}\n"                                                              \
+    "particles: {list: [{x: -0.77, y: -0.519, vx: 1, vy: 0.3}, {x: 0, y: 0}, {x: 0.8, y: 0}]}\n" \
+    "checks: [convergence: {from: 2^-6, to: 2^-13}]"
+
+TEST(an_impact_on_a_touching_pair_has_a_limit_only_with_enough_iterations)
+{
+    assert_judged(verdict_on(THIRD_BODY("1"), "convergence", the_reference()), VERDICT_FAIL,
+                  "too few iterations");
+    assert_judged(verdict_on(THIRD_BODY("32"), "convergence", the_reference()), VERDICT_PASS, "converging");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,6 +306,7 @@ int main(void)
         cmocka_unit_test(impacts_may_lose_energy_but_nothing_may_gain_any),
         cmocka_unit_test(a_ring_through_a_seam_has_no_angular_momentum_to_keep),
         cmocka_unit_test(a_start_without_a_limit_is_named_and_fails_nothing),
+        cmocka_unit_test(an_impact_on_a_touching_pair_has_a_limit_only_with_enough_iterations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

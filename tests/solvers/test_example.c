@@ -35,6 +35,24 @@ TEST(a_sweep_in_place_keeps_momentum_when_one_heavy_disc_touches_hundreds)
                 "pbdcheck verify heavy.yaml --solver 'python3 in_place.py' --backend external --no-figures");
 }
 
+TEST(faults_in_the_velocity_jump_of_the_example_are_found)
+{
+    assert_exit(0, "cp \"$PROJECT/examples/solver.py\" sound.py");
+    copy_with_edit("sound.py", "curl.py", "cross(g, s.relative_velocity(v, j, i))",
+                   "cross(g, add(v[j], v[i], -1))");
+    assert_contains(assert_exit(1,
+                                "pbdcheck verify sheared-pbf --set 'checks=[agreement]' --backend external "
+                                "--no-figures --solver 'python3 curl.py'")
+                        .out,
+                    "agreement on external");
+    copy_with_edit("sound.py", "once.py", "v[0] -= crossings *", "v[0] -= math.copysign(1, crossings) *");
+    assert_contains(
+        assert_exit(
+            1, "pbdcheck verify generated-boids --backend external --no-figures --solver 'python3 once.py'")
+            .out,
+        "ranges in one step: 23");
+}
+
 #define XPBD_AGREEMENT "pbdcheck verify --set 'checks=[agreement]' --backend external --no-figures "
 
 TEST(the_xpbd_example_takes_the_models_step)
@@ -82,6 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_passes_the_quick_suite),
         cmocka_unit_test(a_sweep_in_place_keeps_momentum_when_one_heavy_disc_touches_hundreds),
+        cmocka_unit_test(faults_in_the_velocity_jump_of_the_example_are_found),
         cmocka_unit_test(the_xpbd_example_takes_the_models_step),
         cmocka_unit_test(the_manuals_walk_through_leads_to_the_bug),
     };

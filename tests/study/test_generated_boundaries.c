@@ -1,5 +1,7 @@
 // Generated cases reach each boundary that a solver takes, and a replay names the one that a failure needs.
 #include "models/boundaries.h"
+#include "models/models.h"
+#include "models/pbf.h"
 #include "own/findings.h"
 #include "study/generated/box_shape.h"
 #include "study/generated/generated_case.h"
@@ -38,6 +40,7 @@ static bool has_new_boundary(const Recipe *recipe)
 
 typedef struct {
     double tilt, range_in_half_widths, least_strain, strain, beyond, moving_walls, planes, spheres, on_seam;
+    double heights_in_a_step;
 } Reached;
 
 static void measure(const Case *setup, Reached *r)
@@ -54,6 +57,11 @@ static void measure(const Case *setup, Reached *r)
         for (int axis = 0; axis < 3; axis++)
             r->beyond =
                 fmax(r->beyond, box->open[axis] * -box_nearer_face_gap(box, axis, setup->particles.x[i]));
+    for (size_t i = 0; i < setup->particles.count && box->shear != 0; i++) {
+        const Vec v = traits.first_order ? setup->model->outer_force(setup, i, setup->particles.x[i])
+                                         : setup->particles.v[i];
+        r->heights_in_a_step = fmax(r->heights_in_a_step, fabs(v.e[1]) * setup->step / box_side(box, 1));
+    }
     const Obstacles *all = traits.obstacles;
     if (!all)
         return;
@@ -83,12 +91,16 @@ TEST(whatever_the_seed_each_family_reaches_each_boundary_that_it_can_take)
             if (!has_new_boundary(recipe) && recipe_obstacles(recipe) == 0)
                 continue;
             Study study = study_from(recipe);
-            measure(&study.experiment.setup, &r);
+            const Case *setup = &study.experiment.setup;
+            measure(setup, &r);
+            if (setup->model == &pbf_model && setup->box.shear != 0)
+                assert_true(((const PbfParameters *)setup->parameters)->vorticity > 0);
             study_free(&study);
         }
         assert_true(r.tilt > 2.5 && r.beyond > 2000);
         assert_true(r.range_in_half_widths > 0.72 || strcmp(EXPECTED[k].name, "bounce") == 0);
         assert_int_equal(r.strain > 0.99e6 && r.least_strain < 1, EXPECTED[k].has_shear);
+        assert_true(r.heights_in_a_step > 2 || !EXPECTED[k].has_shear || recipes->family->is_search);
         assert_int_equal(r.planes == MAX_OBSTACLES && r.spheres == MAX_OBSTACLES && r.on_seam > 0,
                          EXPECTED[k].has_obstacles);
         assert_int_equal(r.moving_walls == MAX_WALLS, EXPECTED[k].has_moving_walls);

@@ -1,4 +1,5 @@
 // The error over a ladder of steps, against an oracle or, as the weaker claim, against the next finer run.
+#include "checks/order/impact_phase.h"
 #include "checks/order/ladder_search.h"
 #include "checks/order/measured_ladder.h"
 #include "checks/order/model_limit.h"
@@ -471,7 +472,7 @@ static Status search_without_oracle(const Trial *trial, Result *result, Error *e
         trial_withhold(trial, result, STARTS_VIOLATED);
     else if (defect && result->verdict == VERDICT_FAIL)
         result_add_reason(result, ". Note that %s", defect);
-    return STATUS_OK;
+    return defect ? STATUS_OK : name_impact_phase(trial, result, error);
 }
 
 static Status judge(const Trial *trial, Result *result, Error *error)

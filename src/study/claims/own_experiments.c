@@ -1,5 +1,6 @@
 #include "study/claims/own_experiments.h"
 
+#include "study/claims/own_pairs.h"
 #include "study/claims/own_places.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -78,6 +79,23 @@ static void write_targets(Text *text, const Targets *targets, int dimension)
     text_printf(text, "], ");
 }
 
+static void write_time(Text *text, double start, double step, double duration)
+{
+    text_printf(text, "time: {start: %s, step: %s, end: %s}\n", number_exact(start).text,
+                number_exact(step).text, number_exact(start + duration).text);
+}
+
+// Frees the text.
+static Status add_experiment(const Writer *writer, const char *kind, Text *text, Error *error)
+{
+    char name[32];
+    FORMAT(name, "own-%s-%dd", kind, writer->dimension);
+    const Status status =
+        text->failed ? OUT_OF_MEMORY(error) : writer->add(writer->context, name, text_string(text), error);
+    text_free(text);
+    return status;
+}
+
 static double count_of(const Claim *claim, double wanted)
 {
     if (claim->world.count > 0)
@@ -128,14 +146,68 @@ static Status write_plan(const Writer *writer, const Plan *plan, Error *error)
                                                                   steps_of(world, plan, count));
     const double start =
         obstacles && obstacles->moving_wall_count > 0 ? 0 : start_of(&plan->box, plan->step, duration);
-    text_printf(&text, "time: {start: %s, step: %s, end: %s}\n", number_exact(start).text,
-                number_exact(plan->step).text, number_exact(start + duration).text);
-    char name[32];
-    FORMAT(name, "own-%s-%dd", plan->name, dimension);
-    const Status status =
-        text.failed ? OUT_OF_MEMORY(error) : writer->add(writer->context, name, text_string(&text), error);
-    text_free(&text);
-    return status;
+    write_time(&text, start, plan->step, duration);
+    return add_experiment(writer, plan->name, &text, error);
+}
+
+// Its twin moves the pairs off the seams.
+static Status write_pairs(const Writer *writer, const char *name, const char *summary, const Box *box,
+                          Pairs pairs, Error *error)
+{
+    const Claim *claim = writer->claim;
+    const size_t count = (size_t)count_of(claim, (double)pairs.count) / 2 * 2;
+    if (count == 0 || claim->world.count > 0)
+        return STATUS_OK;
+    Text text = {0};
+    text_printf(&text,
+                "summary: %s\nmodel: own\ndimension: %d\nskip_unsuited: true\n"
+                "checks: [translation: {seam: false, steps: %.0f}]\n",
+                summary, box->dimension, pairs.steps);
+    write_box(&text, box);
+    text_printf(&text, "particles:\n  list:\n");
+    for (size_t i = 0; i < count; i++)
+        for (int axis = 0; axis < box->dimension; axis++)
+            text_printf(&text, "%s%c: %s, v%c: %s%s", axis == 0 ? "    - {" : ", ", AXIS_NAMES[axis],
+                        number_exact(pairs.x[i].e[axis]).text, AXIS_NAMES[axis],
+                        number_exact(pairs.v[i].e[axis]).text, axis + 1 == box->dimension ? "}\n" : "");
+    write_time(&text, pairs.start, claim->world.step, pairs.steps * claim->world.step);
+    return add_experiment(writer, name, &text, error);
+}
+
+// Each side is twice the next, so that the faces lean far although no tilt reaches half a side. Cells that
+// are sized without one of the tilts are then much too thin. The usual box stays if the solver may not take
+// this one.
+static Box steep_box(const Writer *writer, Box usual)
+{
+    const Claim *claim = writer->claim;
+    const SolverLimits *limits = &claim->limits;
+    const bool is_2d = usual.dimension == 2;
+    const double range = claim->world.range, share = limits->tilt > 0 ? fmin(0.45, limits->tilt) : 0.45,
+                 height = (is_2d ? 6.25 : 12.5) * range, extent = 2 * height * (1 + 2 * share);
+    if (!claim->world.resizable ||
+        !(usual.periodic[0] && usual.periodic[1] && (is_2d || usual.periodic[2])) ||
+        (limits->cells > 0 && extent > limits->cells * range) ||
+        (limits->distance > 0 && vec_largest(usual.origin) + extent > limits->distance * range))
+        return usual;
+    Box box = box_upright(usual.dimension, usual.origin, vec(2 * height, height, height / 2), "all");
+    box_set_tilt(&box, vec_scale(share * height, is_2d ? vec(2, 0, 0) : vec(2, -2, 1)));
+    return box;
+}
+
+static Status write_pairs_in_tilt(const Writer *writer, const Box *usual, Error *error)
+{
+    const Box box = steep_box(writer, *usual);
+    return write_pairs(writer, "faces", "pairs nearly a range apart, across each face of a tilted box", &box,
+                       pairs_across_faces(&box, &writer->claim->world), error);
+}
+
+static Status write_pairs_in_shear(const Writer *writer, const Box *box, Error *error)
+{
+    const World *world = &writer->claim->world;
+    TRY(write_pairs(writer, "lap", "a pair on the corner, as the images complete a side of slide", box,
+                    pair_at_lap(box, world), error));
+    return write_pairs(writer, "resting", "a pair at rest, which the sliding seam brings together", box,
+                       pair_at_rest(box, world), error);
 }
 
 // Jitter can put a third more neighbors around a particle than the mean.
@@ -207,14 +279,18 @@ static Status write_other_boxes(const Writer *writer, const Plan *seams, Error *
     tilted.summary = "a group on the corner of a tilted box";
     box_set_tilt(&tilted.box, vec(0.45 * fmin(sides.e[0], sides.e[1]), -0.35 * fmin(sides.e[0], sides.e[2]),
                                   0.4 * fmin(sides.e[1], sides.e[2])));
-    if (wanted & TAKES_TILT)
+    if (wanted & TAKES_TILT) {
         TRY(write_plan(writer, &tilted, error));
+        TRY(write_pairs_in_tilt(writer, &tilted.box, error));
+    }
 
     sheared.name = "sheared";
     sheared.summary = "a group on the sliding seam, after a long shear";
     sheared.box.shear = claim->world.speed / sides.e[1];
-    if (wanted & TAKES_SHEAR)
+    if (wanted & TAKES_SHEAR) {
         TRY(write_plan(writer, &sheared, error));
+        TRY(write_pairs_in_shear(writer, &sheared.box, error));
+    }
 
     open.ends_with_fall = false;
     open.box.periodic[1] = false;
@@ -285,6 +361,10 @@ static Status write_dimension(const Writer *writer, Error *error)
 
     if (box_has_open_axis(&box) && !obstacles)
         TRY(write_open(writer, usual, error));
+    if (box.shear != 0 && !obstacles)
+        TRY(write_pairs_in_shear(writer, &box, error));
+    if (box_is_tilted(&box) && !obstacles)
+        TRY(write_pairs_in_tilt(writer, &box, error));
     if (world->resizable && !obstacles)
         TRY(write_other_boxes(writer, &seams, error));
 

@@ -105,7 +105,8 @@ static void draw_pbf(const Draw *d, PbfParameters *p)
     p->one_sided = random_bits(d->random) % 4 == 0;
     p->viscosity = about(d, 0.1 * per_step);
     p->tensile = by_chance(d) ? about(d, (l->by_laws ? 0.0002 : 0.002) * per_step * per_step) : 0;
-    p->vorticity = by_chance(d) && !d->is_long ? about(d, 0.05 / h) : 0;
+    // The curl has relative velocities of its own, which must feel the speed of an image.
+    p->vorticity = (by_chance(d) || l->box.shear != 0) && !d->is_long ? about(d, 0.05 / h) : 0;
     p->max_speed =
         random_bits(d->random) % 4 == 0 ? about(d, 1.5) * (l->speed + vec_norm(l->drift)) : (double)NAN;
     p->walls = d->is_extended ? WALLS_MIRROR : WALLS_CLAMP;

@@ -121,6 +121,10 @@ static const Level BOUNDARY_LEVELS[] = {
     {PUSH_SPHERES, MAX_OBSTACLES, 2},
 };
 
+// These also have particles that cross several periods in a step, each of which adds an offset and a jump.
+static const Level FAST_BOUNDARY_LEVELS[] = {{PUSH_STRAIN, 0.75, 2}, {PUSH_TILT, 0.5, 2}};
+#define FAST_TRAVEL 23
+
 static bool is_obstacle(Property property)
 {
     return property == PUSH_PLANES || property == PUSH_SPHERES;
@@ -328,6 +332,7 @@ typedef struct {
     const Level *levels;
     size_t count;
     bool are_boundaries;
+    double travel; // that all its cases have too, or 0
     Random random;
 } LevelSet;
 
@@ -342,6 +347,8 @@ static size_t draw_levels(const Family *family, const Claim *claim, LevelSet *se
             continue;
         Recipe recipe = drawn(family, claim, (uint64_t)draw, &set->random);
         recipe.pushed[property] = within_limits(family, claim, property, level->value);
+        if (set->travel > 0)
+            recipe.pushed[PUSH_TRAVEL] = set->travel;
         const int draws =
             xpbd_variant(&recipe) && level->draws < XPBD_SWEEP_COUNT ? XPBD_SWEEP_COUNT : level->draws;
         if (draw >= draws || !(set->are_boundaries ? takes_boundary : applies)(family, claim, property) ||
@@ -361,9 +368,15 @@ static size_t draw_levels(const Family *family, const Claim *claim, LevelSet *se
 
 size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, int most_draws, Recipe *recipes)
 {
+    const bool takes_any_travel = applies(family, claim, PUSH_TRAVEL) && most_travel(family, claim) == 0;
     // The boundaries come first, since their cases are all small.
-    LevelSet sets[] = {{BOUNDARY_LEVELS, COUNT_OF(BOUNDARY_LEVELS), true, {.seed = ~(uint64_t)seed}},
-                       {LEVELS, COUNT_OF(LEVELS), false, {.seed = seed}}};
+    LevelSet sets[] = {{BOUNDARY_LEVELS, COUNT_OF(BOUNDARY_LEVELS), true, 0, {.seed = ~(uint64_t)seed}},
+                       {FAST_BOUNDARY_LEVELS,
+                        takes_any_travel ? COUNT_OF(FAST_BOUNDARY_LEVELS) : 0,
+                        true,
+                        FAST_TRAVEL,
+                        {.seed = ~(uint64_t)seed << 32}},
+                       {LEVELS, COUNT_OF(LEVELS), false, 0, {.seed = seed}}};
     size_t count = 0;
     // Draw 1 goes first. It has the parallel sweep, which a sequential one would leave no time for.
     for (int turn = 0; turn < most_draws; turn++)
