@@ -1,6 +1,7 @@
 // The checks of order and material where images slide and walls move.
 #include "support/cases.h"
 #include "support/solvers.h"
+#include "util/number.h"
 
 // Both ends cross the sliding seam, at a large strain.
 #define TUMBLING(constraint)                                                                             \
@@ -115,6 +116,37 @@ TEST(the_vortex_and_the_surge_decline_what_spoils_them)
     }
 }
 
+static void shrink(Case *setup, double amount)
+{
+    for (size_t i = 0; i < setup->particles.count; i++)
+        setup->particles.radius[i] -= amount;
+}
+
+#define SHAKEN                                                                                             \
+    "model: xpbd\nbox: {size: [5, 4.5], periodic: none}\ntime: {end: 4, step: 2^-5}\n"                     \
+    "particles: {scene: scatter, spacing: 1.02, jitter: 0.1, count: 4, speed: 1, seed: 63, radius: 0.4}\n" \
+    "parameters: {gravity: [0, -9.81], friction: 0.6, moving_walls: [{wall: lower-y, displacement: "       \
+    "[0.2*sin(7*t), 0.4*sin(10*t)]}]}"
+
+// The reference passes the first ladder narrowly, and a float has other impacts.
+TEST(chaos_on_a_shaken_floor_neither_fails_a_float_nor_hides_a_constant_overlap)
+{
+    Fake fake = fake_solver(ROUNDOFF_SINGLE);
+    assert_judged(verdict_on(SHAKEN, "overlap", &fake.solver), VERDICT_PASS, "The ladder was refined");
+    fake = fake_misreading(ROUNDOFF_SINGLE, shrink, 0.002);
+    assert_judged(verdict_on(SHAKEN, "overlap", &fake.solver), VERDICT_FAIL, "stalled");
+}
+
+// The first two meet 2^-14 after a step of every rung, so the overlaps go as h less a constant.
+TEST(an_impact_just_after_a_step_leaves_no_constant_overlap)
+{
+    assert_judged(verdict_on("model: xpbd\ntime: {end: 1/2, step: 2^-6}\nparameters: {radius: 0.5}\n"
+                             "particles: {list: [{x: 0, y: 0, vx: 2}, {x: 1.5001220703125, y: 0}, {x: "
+                             "2.1001220703125, y: 0.8}]}",
+                             "overlap: {from: 2^-6, to: 2^-12}", the_reference()),
+                  VERDICT_PASS, "converging");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +156,8 @@ int main(void)
         cmocka_unit_test(an_overlap_with_an_image_that_slides_past_is_seen),
         cmocka_unit_test(the_rounding_of_a_large_strain_is_no_fault_and_hides_none),
         cmocka_unit_test(the_vortex_and_the_surge_decline_what_spoils_them),
+        cmocka_unit_test(chaos_on_a_shaken_floor_neither_fails_a_float_nor_hides_a_constant_overlap),
+        cmocka_unit_test(an_impact_just_after_a_step_leaves_no_constant_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

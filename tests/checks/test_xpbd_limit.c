@@ -278,17 +278,17 @@ TEST(a_start_without_a_limit_is_named_and_fails_nothing)
         VERDICT_SKIP, "give them some slack");
 }
 
-#define THIRD_BODY(iterations)                                                                   \
-    "model: xpbd\ntime: {end: 1/4, step: 2^-6}\nparameters: {radius: 0.4, friction: 0.2, "       \
-    "iterations: " iterations "}\n"                                                              \
-    "particles: {list: [{x: -0.77, y: -0.519, vx: 1, vy: 0.3}, {x: 0, y: 0}, {x: 0.8, y: 0}]}\n" \
-    "checks: [convergence: {from: 2^-6, to: 2^-13}]"
+#define THIRD_BODY(iterations)                                                             \
+    "model: xpbd\ntime: {end: 1/4, step: 2^-6}\nparameters: {radius: 0.4, friction: 0.2, " \
+    "iterations: " iterations "}\n"                                                        \
+    "particles: {list: [{x: -0.77, y: -0.519, vx: 1, vy: 0.3}, {x: 0, y: 0}, {x: 0.8, y: 0}]}"
 
 TEST(an_impact_on_a_touching_pair_has_a_limit_only_with_enough_iterations)
 {
-    assert_judged(verdict_on(THIRD_BODY("1"), "convergence", the_reference()), VERDICT_FAIL,
-                  "too few iterations");
-    assert_judged(verdict_on(THIRD_BODY("32"), "convergence", the_reference()), VERDICT_PASS, "converging");
+    assert_judged(verdict_on(THIRD_BODY("1"), "convergence: {from: 2^-6, to: 2^-13}", the_reference()),
+                  VERDICT_FAIL, "too few iterations");
+    assert_judged(verdict_on(THIRD_BODY("32"), "convergence: {from: 2^-6, to: 2^-13}", the_reference()),
+                  VERDICT_PASS, "converging");
 }
 
 int main(void)

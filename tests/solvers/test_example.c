@@ -41,7 +41,7 @@ TEST(faults_in_the_velocity_jump_of_the_example_are_found)
     copy_with_edit("sound.py", "curl.py", "cross(g, s.relative_velocity(v, j, i))",
                    "cross(g, add(v[j], v[i], -1))");
     assert_contains(assert_exit(1,
-                                "pbdcheck verify sheared-pbf --set 'checks=[agreement]' --backend external "
+                                "pbdcheck verify sheared-curl --set 'checks=[agreement]' --backend external "
                                 "--no-figures --solver 'python3 curl.py'")
                         .out,
                     "agreement on external");

@@ -1,5 +1,7 @@
 #include "checks/order/ladder_search.h"
 
+#include "util/number.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,6 +126,23 @@ static bool shorten(LadderSearch *s)
     return true;
 }
 
+// Where rounding is amplified, a float solver's impacts fall elsewhere than the reference's, and its errors
+// scatter anew. If they fall fast enough but too unevenly, it gets the finer rungs that the reference would
+// get.
+static Status deserves_finer_rungs(const LadderSearch *s, bool *deserves, Error *error)
+{
+    const OrderFit *fit = &s->verdict.finding.asymptote.fit;
+    const LadderErrors *d = &s->verdict.errors;
+    const Trial *trial = &s->trial;
+    double growth = 0;
+    if (trial->reference && trial->solver->roundoff >= ROUNDOFF_SINGLE && fit->order >= LOWEST_ORDER &&
+        can_refine(s))
+        TRY(growth_of_a_nudge(trial, d->h[d->count - 1], rounding_unit(trial->solver) * trial->memo->length,
+                              &growth, error));
+    *deserves = growth > CHAOTIC_GROWTH;
+    return STATUS_OK;
+}
+
 static Status choose_next(LadderSearch *s, Next *next, Error *error)
 {
     const Trial *trial = &s->trial;
@@ -135,7 +154,10 @@ static Status choose_next(LadderSearch *s, Next *next, Error *error)
         bool amplifies = false;
         if (s->check->measure && trial->reference)
             TRY(amplifies_rounding(d, s->check->measure, trial, &amplifies, error));
-        *next = amplifies ? NEXT_SHORTEN : NEXT_NOTHING;
+        bool refines = false;
+        if (!s->check->measure)
+            TRY(deserves_finer_rungs(s, &refines, error));
+        *next = amplifies ? NEXT_SHORTEN : refines ? NEXT_REFINE : NEXT_NOTHING;
         return STATUS_OK;
     }
     if (s->verdict.misses_the_limit) {

@@ -126,6 +126,14 @@ static bool recovers(const Rungs *r, const Demand *demand)
     return falls;
 }
 
+// Errors that fall ever faster extrapolate to a limit under 0. An impact that falls just before a step gives
+// such overlaps on several rungs in a row.
+static bool falls_ever_faster(const Rungs *r, const Demand *demand)
+{
+    const double before = local_order(r->h, r->error, r->count - 2);
+    return before >= demand->nominal && local_order(r->h, r->error, r->count - 1) > before;
+}
+
 static void describe_fit(const LadderErrors *d, const OrderVerdict *finding, Text *text)
 {
     const OrderFit *fit = &finding->asymptote.fit;
@@ -160,6 +168,10 @@ static OrderVerdict judge_fit(const LadderErrors *d, const Demand *demand, const
     *a = asymptote_of(r.h, reference_passes ? r.in_double : r.error, r.count, 2 * d->uncertainty);
     if (reference_passes) {
         *fit = order_fit(r.h + a->first, r.error + a->first, r.count - a->first);
+        fit->outcome = OUTCOME_CONVERGING;
+        a->limit = (double)NAN;
+    } else if (d->is_one_sided && !isnan(a->limit) && falls_ever_faster(&r, demand)) {
+        a->flattens = false;
         fit->outcome = OUTCOME_CONVERGING;
         a->limit = (double)NAN;
     } else if (fit->outcome == OUTCOME_CONVERGING && falls_behind_at_the_end(d, fitted - 1)) {

@@ -21,6 +21,7 @@ typedef struct {
     double least_rounding;
     double scale;       // of the motion; errors count as 0 only if `rounding` is far below it
     double uncertainty; // of the answer that the errors are measured against
+    bool is_one_sided;  // an error under 0 counts as none, as a gap is no overlap
 } LadderErrors;
 
 typedef struct {

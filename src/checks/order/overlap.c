@@ -143,6 +143,7 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     int shown = VIOLATION_OVERLAP;
     for (int kind = 0; kind < VIOLATION_KINDS; kind++) {
         LadderErrors *d = &m.measured[kind];
+        d->is_one_sided = kind == VIOLATION_OVERLAP;
         d->slide_rounding = ladder_slide_rounding(trial);
         d->scale = own_length(trial->setup, &trial->traits);
         for (size_t k = 0; k < d->count; k++)
