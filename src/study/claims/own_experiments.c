@@ -298,6 +298,37 @@ static Status write_other_boxes(const Writer *writer, const Plan *seams, Error *
     return wanted & TAKES_OPEN ? write_open(writer, open, error) : STATUS_OK;
 }
 
+// For what the world's own box is, and for what it may become.
+static Status write_kinds_of_box(const Writer *writer, const Plan *usual, const Plan *seams, Error *error)
+{
+    const Box *box = &usual->box;
+    if (box_has_open_axis(box))
+        TRY(write_open(writer, *usual, error));
+    if (box->shear != 0)
+        TRY(write_pairs_in_shear(writer, box, error));
+    if (box_is_tilted(box))
+        TRY(write_pairs_in_tilt(writer, box, error));
+    return writer->claim->world.resizable ? write_other_boxes(writer, seams, error) : STATUS_OK;
+}
+
+static Status write_tiles(const Writer *writer, Plan tiles, Error *error)
+{
+    const World *world = &writer->claim->world;
+    const Obstacles *obstacles = world->obstacles[writer->dimension];
+    tiles.ends_with_fall = true;
+    tiles.name = "tiles";
+    tiles.summary = "a group in a box only a few ranges wide";
+    tiles.checks = "translation, tiling, momentum";
+    tiles.box = small_box(world, tiles.box);
+    tiles.count = fmin(capacity_of(&tiles.box, obstacles, world->spacing), count_of(writer->claim, 1000) / 8);
+    tiles.count = fmax(2, floor(fmin(64, tiles.count)));
+    tiles.targets = target_among_obstacles(&tiles.box, obstacles, world->spacing, false);
+    if (box_has_seam(&tiles.box) && world->resizable && world->count == 0 &&
+        !(obstacles && obstacles->sphere_count > 0))
+        TRY(write_plan(writer, &tiles, error));
+    return STATUS_OK;
+}
+
 static Status write_dimension(const Writer *writer, Error *error)
 {
     const World *world = &writer->claim->world;
@@ -314,13 +345,13 @@ static Status write_dimension(const Writer *writer, Error *error)
                         .box = box,
                         .targets = target_among_obstacles(&box, obstacles, world->spacing, false)};
     bool has_walls = false;
-    Plan center = usual, seams = usual, walls = usual, crowded = usual, lasting = usual, tiles = usual;
+    Plan center = usual, seams = usual, walls = usual, crowded = usual, lasting = usual;
     for (int axis = 0; axis < box.dimension; axis++) {
         has_walls |= box_has_walls(&box, axis);
         lasting.drift.e[axis] = box.periodic[axis] ? world->speed * vec(0.5, -0.4, 0.3).e[axis] : 0;
     }
 
-    center.ends_with_fall = seams.ends_with_fall = tiles.ends_with_fall = true;
+    center.ends_with_fall = seams.ends_with_fall = true;
 
     center.name = center.place = "center";
     center.targets = target_among_obstacles(&box, obstacles, world->spacing, true);
@@ -359,25 +390,10 @@ static Status write_dimension(const Writer *writer, Error *error)
     if (thrown.targets.count > 0)
         TRY(write_plan(writer, &thrown, error));
 
-    if (box_has_open_axis(&box) && !obstacles)
-        TRY(write_open(writer, usual, error));
-    if (box.shear != 0 && !obstacles)
-        TRY(write_pairs_in_shear(writer, &box, error));
-    if (box_is_tilted(&box) && !obstacles)
-        TRY(write_pairs_in_tilt(writer, &box, error));
-    if (world->resizable && !obstacles)
-        TRY(write_other_boxes(writer, &seams, error));
+    if (!obstacles)
+        TRY(write_kinds_of_box(writer, &usual, &seams, error));
 
-    tiles.name = "tiles";
-    tiles.summary = "a group in a box only a few ranges wide";
-    tiles.checks = "translation, tiling, momentum";
-    tiles.box = small_box(world, box);
-    tiles.count = fmin(capacity_of(&tiles.box, obstacles, world->spacing), count_of(writer->claim, 1000) / 8);
-    tiles.count = fmax(2, floor(fmin(64, tiles.count)));
-    tiles.targets = target_among_obstacles(&tiles.box, obstacles, world->spacing, false);
-    if (box_has_seam(&box) && world->resizable && world->count == 0 &&
-        !(obstacles && obstacles->sphere_count > 0))
-        TRY(write_plan(writer, &tiles, error));
+    TRY(write_tiles(writer, usual, error));
 
     crowded.name = "crowded";
     crowded.summary = "a group at up to twice the usual closeness, with a short step";
