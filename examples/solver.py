@@ -81,6 +81,8 @@ class System:
         self.x, self.v, self.force = (
             [list(row) for row in zip(*(columns[prefix + axis] for axis in "xyz"))] for prefix in ("", "v", "f")
         )
+        if box:  # these keys come only if `supports` lists them
+            box = {"tilt": [0.0], "shear": 0.0, "open": [False] * 3, **box}
         self.box, self.shear = box, box["shear"] if box else 0.0
         self.seams: list[tuple[int, float, float]] = []  # axis, origin, side; from z to x
         for axis in reversed(range(self.dimension if box else 0)):
