@@ -68,14 +68,17 @@ static void write_verdict(FILE *stream, const json_t *result)
     html_element(stream, tag, verdict);
 }
 
-// The solver and the device stay in sight, and the rest is folded.
+// The solver or the device stays in sight, and the rest is folded.
 static void write_facts(FILE *stream, const json_t *run)
 {
     static const char *const FACTS[] = {"version", "solver",    "device",        "platform",   "driver",
                                         "kernels", "precision", "build_options", "kernel_hash"};
-    const char *subject = string_at(run, *string_at(run, "solver") ? "solver" : "device");
-    fprintf(stream, "<details class=\"facts\"><summary>%s", *subject ? "Tested: " : "About this run");
-    write_xml_text(stream, subject);
+    const char *solver = string_at(run, "solver"), *device = string_at(run, "device");
+    fprintf(stream, "<details class=\"facts\"><summary>%s",
+            *solver   ? "Solver: "
+            : *device ? "Device: "
+                      : "About this run");
+    write_xml_text(stream, *solver ? solver : device);
     fputs("</summary><dl>", stream);
     for (size_t k = 0; k < COUNT_OF(FACTS); k++) {
         if (!*string_at(run, FACTS[k]))
