@@ -216,7 +216,7 @@ static void print_results(FILE *stream, const Overview *overview, Detail detail,
     const bool few_skips = detail == DETAIL_BRIEF && !json_object_get(report->provenance, OPEN_KEY);
     print_skips(stream, report, shown, few_skips ? MOST_BRIEF_SKIPS : SIZE_MAX, color);
     if (hidden > 0)
-        fprintf(stream, "--verbose lists %s, and so does verdicts.csv.\n",
+        fprintf(stream, "--verbose lists %s.\n",
                 detail == DETAIL_BRIEF ? "every result" : "each point of a large sweep");
 }
 

@@ -70,7 +70,7 @@ TEST(backends_that_answer_alike_share_a_row_with_the_worst_margins)
         "                margin 0.01\n\n"
         "margin: the least distance of an order from its limit\n"
         "of limit: the worst error, as a share of the error that is allowed\n\n"
-        "--verbose lists every result, and so does verdicts.csv.\n"
+        "--verbose lists every result.\n"
         "7 passed, 0 failed, 0 skipped\n");
     add_ratio(&report, "agreement", "opencl", 0.9971);
     assert_shows(&report, "yes, 0.997 of limit");

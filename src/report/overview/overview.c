@@ -218,15 +218,15 @@ static void name_negative_results(Overview *overview)
 {
     const Report *report = overview->report;
     Text note = {0};
-    const char *last = NULL;
+    const char *last = "";
     size_t count = 0;
     for (size_t k = 0; k < report->result_count; k++) {
         const ExperimentRecord *sweep = overview->origins[k].sweep;
         const char *name = sweep ? sweep->name : report->results[k].experiment;
-        if (standing_of(&report->results[k]) != STANDS_EXPECTED || (last && strcmp(last, name) == 0))
+        if (standing_of(&report->results[k]) != STANDS_EXPECTED || strcmp(last, name) == 0)
             continue;
         if (count++ < MOST_EXPERIMENTS_NAMED)
-            text_printf(&note, "%s %s", last ? "," : "as expected: a fault is meant to show in", name);
+            text_printf(&note, "%s %s", count > 1 ? "," : "as expected: a fault is meant to show in", name);
         last = name;
     }
     if (count > MOST_EXPERIMENTS_NAMED)

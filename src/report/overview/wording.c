@@ -97,7 +97,7 @@ static void describe_failures(Wording *wording, const Census *census, Question q
         return;
     if (question != ASK_CONVERGENCE && isfinite(census->failed_ratio))
         ADD_DETAIL(wording, "%.3g times the limit", census->failed_ratio);
-    else if (census->counts[STANDS_FAILED] == 1 && *census->failed[0]->measured)
+    else if (census->counts[STANDS_FAILED] == 1 && census->failed[0] && *census->failed[0]->measured)
         ADD_DETAIL(wording, "%s", census->failed[0]->measured);
 }
 
