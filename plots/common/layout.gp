@@ -1,7 +1,8 @@
 load 'common/text.gp'
 load 'common/axes.gp'
 
-# ---- The margins around the axes, in inches
+# ---- The margins around the axes, in inches. gnuplot would divide a whole width as an integer.
+width = 1. * width
 left = 0.62
 right = 0.12
 bottom = 0.4
@@ -10,6 +11,8 @@ inner_height(key_rows) = height - bottom - key_depth(key_rows)
 # For eval: one pair of axes, below a key of this many rows.
 below_key(rows) = sprintf('set margins at screen %g, at screen %g, at screen %g, at screen %g', \
                           from_left(left), 1 - from_left(right), bottom / height, from_top(key_depth(rows)))
+# Stacked panels name their y axes in one line, with: set label 106 NAME @beside_axis
+beside_axis = 'at screen from_left(0.12), graph 0.5 center rotate by 90'
 
 # ---- The top line has the experiment's name and the `note`, which gets a line of its own if they would meet.
 # Set the note before the margins.
