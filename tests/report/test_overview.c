@@ -89,6 +89,8 @@ TEST(a_weaker_claim_is_no_plain_yes)
     assert_shows(&report, "could agree on a wrong answer");
     add_order(&report, "external", 1, "order >= 0.8");
     assert_shows(&report, "1 of 2 (self)");
+    FORMAT(add_order(&report, "external", 1, "order >= 0.8")->check, "observable");
+    assert_shows(&report, "1 in a statistic");
     add_order(&report, "external", 0.01, LIMIT_MUST_FAIL);
     assert_shows(&report, "in part, order 1.00");
     assert_shows(&report, "1 failed as expected");

@@ -6,11 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_of_statistic(const Result *result)
+{
+    return strcmp(result->check, "observable") == 0;
+}
+
 Question question_of(const Result *result)
 {
     static const char *const CHECKS[] = {"convergence", "momentum", "agreement", NULL};
     const int found = word_index(result->check, CHECKS);
-    return found < 0 ? ASK_OTHERS : (Question)found;
+    return is_of_statistic(result) ? ASK_CONVERGENCE : found < 0 ? ASK_OTHERS : (Question)found;
 }
 
 Standing standing_of(const Result *result)
@@ -80,8 +85,9 @@ void census_add(Census *census, const Result *result, Margins margins, bool at_s
         add_failure(census, result, margins.ratio);
     if (standing != STANDS_PASSED)
         return;
-    const bool is_exact = strcmp(result->outcome, "exact") == 0;
+    const bool is_exact = strcmp(result->outcome, "exact") == 0 && !is_of_statistic(result);
     census->self += result_metric(result, "self_convergence") > 0;
+    census->statistics += is_of_statistic(result);
     census->exact += is_exact;
     census->in_the_limit += *result->outcome && !is_exact;
     census->at_seam += at_seam;

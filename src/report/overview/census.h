@@ -51,8 +51,8 @@ enum { MOST_CHECKS_NAMED = 3 };
 
 typedef struct {
     size_t total, counts[STANDING_COUNT];
-    size_t self, exact, at_seam, in_the_limit;   // among the passes
-    Margins margins;                             // of the passes
+    size_t self, statistics, exact, at_seam, in_the_limit; // among the passes
+    Margins margins;                                       // of the passes
     Closest closest, closest_drawn;              // among all passes, and among those that have a figure
     const Result *failed[MOST_CHECKS_NAMED + 1]; // the first failure of each check; the last stands for more
     double failed_ratio;

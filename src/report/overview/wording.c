@@ -37,7 +37,10 @@ static void describe_orders(Wording *wording, const Census *census)
     FORMAT(lowest, "%.2f", margins->lowest_order);
     FORMAT(highest, "%.2f", margins->highest_order);
     if (isnan(margins->lowest_order))
-        FORMAT(wording->number, "%s", census->exact == passed ? "exact" : "to rounding");
+        FORMAT(wording->number, "%s",
+               census->exact == passed  ? "exact"
+               : census->statistics > 0 ? ""
+                                        : "to rounding");
     else if (strcmp(lowest, highest) == 0)
         FORMAT(wording->number, "order %s", lowest);
     else
@@ -48,6 +51,8 @@ static void describe_orders(Wording *wording, const Census *census)
         qualify(wording, "yes (self)");
     else if (census->self > 0)
         ADD_DETAIL(wording, "%zu of %zu (self)", census->self, passed);
+    if (census->statistics > 0)
+        ADD_DETAIL(wording, "%zu in a statistic", census->statistics);
     if (census->exact > 0 && census->exact < passed)
         ADD_DETAIL(wording, "%zu exact", census->exact);
 }
