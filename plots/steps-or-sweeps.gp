@@ -39,8 +39,9 @@ set xtics 1, (counts > 3 * width ? 4 : 2)
 unset mxtics
 array places[counts]
 do for [n = 1:counts] { places[n] = 2.**(n - 1) }
-entry_x(n) = key_x(-0.2 + (n - 1) * (width - left) / curves)
 note = (verdict[1] eq 'pass' ? '' : verdict[1].'; ').'curves: sweeps in the whole run'
+do for [curve = 1:curves] { unused = add_entry(total(curve) >= 1 ? sprintf('%.0f', total(curve)) : '') }
+key_rows = key_in_columns(curves)
 do for [format in formats] {
     eval open(format)
     set multiplot
@@ -49,14 +50,14 @@ do for [format in formats] {
     unused = sum [i = 1:|errors|] (finite(errors[i]) ? see(errors[i]) : 0)
     most_tics = 6
 load 'common/log_axis.gp'
-    set tmargin at screen from_top(key_depth(1))
+    set tmargin at screen from_top(key_depth(key_rows))
     set bmargin at screen (bottom + lower_panel + 0.3) / height
     set ylabel 'error at equal cost'
     unset xlabel
     set format x ''
     plot for [curve = 1:curves] places using 2:(or_nan(errors[(curve - 1) * counts + int($1)])) \
              with linespoints linetype curve linewidth 1 \
-             title (total(curve) >= 1 ? sprintf('%.0f', total(curve)) : '') at screen entry_x(curve), key_y(1)
+             title entry[curve] at screen entry_x(curve), entry_y(curve)
     unset for [tag = 101:102] label tag
     eval forget_seen
     unused = sum [i = 0:2 * counts - 1] \
