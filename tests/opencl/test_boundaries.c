@@ -81,7 +81,8 @@ static const Setting SETTINGS[] = {
     {"xpbd", "integrator: bdf2", NO_WALLS | TIED},
     {"pbd",
      "sweep: jacobi, adhesion: 1, adhesion_range: 0.2, links: [{from: 0, to: 1, length: 1.1}, {from: 2, to: "
-     "3, length: 1, stiffness: 2}]",
+     "3, length: 1, stiffness: 2}], pair_force: (ri - r)*(1.2 - r)/mj, pair_range: 1.2, growth: radius*(1 + "
+     "sin(9*t)/9), diffusion: 0.05",
      OBSTACLES},
 };
 

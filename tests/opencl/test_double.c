@@ -32,7 +32,9 @@ TEST(every_model_stays_within_the_rounding_of_doubles_from_the_reference)
 {
     static const char *const MODELS[] = {
         "pbd\nparameters: {sweep: jacobi, relaxation: 0.9, attraction: 0.3}",
-        ("pbd\nparameters: {constants: {k: 2.1}, field: [sin(k*y + 7*t), floor(1/0.1)/9], adhesion: 0.7, "
+        ("pbd\ncolumns: {type: id/7}\nparameters: {constants: {k: 2.1}, field: [sin(k*y + 7*t), "
+         "floor(1/0.1)*radius*type/9], adhesion: 0.7, "
+         "pair_force: (ri - r)*type_j/mj, pair_range: 1.3, growth: radius*(1 + t/mass), diffusion: 0.1, "
          "links: "
          "[{from: 0, to: 12, length: 1.2}, {from: 5, to: 7, length: 1.1, stiffness: 2.3}]}"),
         ("pbf\nparameters: {support: 1.6, compliance: 0.02, viscosity: 1.1, tensile: 1.1, vorticity: 0.3, "

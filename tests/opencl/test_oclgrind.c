@@ -45,7 +45,9 @@ static void assert_clean(const char *log)
 #define FLAT "box: {size: [3.3, 3.2], periodic: x}\n"
 #define SOLID "box: {size: [2.3, 2.2, 2.4], periodic: xz}\n"
 #define FORCES                                                                                               \
-    "constants: {k: 2}, field: [sin(k*y + t), id/9], adhesion: 1, links: [{from: 0, to: 12, length: 1.2}, "  \
+    "constants: {k: 2}, field: [sin(k*y + t), radius*id/9], adhesion: 1, "                                   \
+    "pair_force: (ri - r)/mj, pair_range: 1.4, growth: radius*(1 + t), diffusion: 0.1, links: [{from: 0, "   \
+    "to: 12, length: 1.2}, "                                                                                 \
     "{from: 12, to: 5, length: 1.1}, {from: 3, to: 4, length: 1.3}, {from: 5, to: 7, length: 1, stiffness: " \
     "2}]"
 #define FLAT_TIES                                                                                        \

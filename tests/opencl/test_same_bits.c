@@ -20,7 +20,7 @@ static const char *const SETTINGS[] = {
 
 // The device has a program of its own for it, which other tests build.
 static const char ADHESIVE[] =
-    "pbd\nparameters: {sweep: jacobi, adhesion: 1, links: [{from: 0, to: 1, length: 1.1}]}";
+    "pbd\nparameters: {sweep: jacobi, adhesion: 1, diffusion: 0.1, links: [{from: 0, to: 1, length: 1.1}]}";
 
 // About one particle to a unit of area.
 static Study crowd(const char *model, int side, int steps)
