@@ -33,7 +33,7 @@ static Vec normal_vector(const Brownian *paths, size_t i, uint32_t octave, uint3
     const uint64_t id = (uint64_t)paths->id[i];
     const philox4x32_ctr_t bits =
         philox4x32(((philox4x32_ctr_t){{(uint32_t)id, (uint32_t)(id >> 32), node, octave}}),
-                   ((philox4x32_key_t){{(uint32_t)paths->seed, (uint32_t)(paths->seed >> 32)}}));
+                   ((philox4x32_key_t){{paths->seed, 0}}));
     double u[4];
     for (int k = 0; k < 4; k++)
         u[k] = ((bits.v[k] >> 8) + 1) * 0x1p-24;
@@ -97,7 +97,7 @@ void brownian_increments(Brownian *paths, double from, double to, Vec *dW)
     }
 }
 
-Brownian brownian_create(const Case *setup, uint64_t seed, Pool *pool)
+Brownian brownian_create(const Case *setup, uint32_t seed, Pool *pool)
 {
     const size_t count = setup->particles.count;
     const size_t rows = count <= MOST_PARTICLES_KEPT && setup->steps > 1 ? BROWNIAN_DEPTH + 1 : 1;
@@ -106,7 +106,7 @@ Brownian brownian_create(const Case *setup, uint64_t seed, Pool *pool)
                       rows,  .normals = POOL_NEW(pool, Vec, rows * count)};
 }
 
-Vec brownian_increment(uint64_t seed, int64_t id, int dimension, double from, double to)
+Vec brownian_increment(uint32_t seed, int64_t id, int dimension, double from, double to)
 {
     Vec normal, dW;
     Brownian path = {seed, dimension, 1, &id, 1, .normals = &normal};

@@ -10,7 +10,7 @@ enum { BROWNIAN_DEPTH = 32 };
 // The paths of some particles. A step needs many of the normal numbers that the step before it drew, so the
 // latest of each depth are kept.
 typedef struct {
-    uint64_t seed;
+    uint32_t seed;
     int dimension;
     size_t count;
     const int64_t *id;
@@ -19,10 +19,10 @@ typedef struct {
     uint64_t held[BROWNIAN_DEPTH + 1]; // each row's octave and node, or 0
 } Brownian;
 
-Brownian brownian_create(const Case *setup, uint64_t seed, Pool *pool);
+Brownian brownian_create(const Case *setup, uint32_t seed, Pool *pool);
 
 // W_i(to) - W_i(from) for each particle, where 0 <= from <= to and both are finite.
 void brownian_increments(Brownian *paths, double from, double to, Vec *dW);
 
 // The same for one id.
-Vec brownian_increment(uint64_t seed, int64_t id, int dimension, double from, double to);
+Vec brownian_increment(uint32_t seed, int64_t id, int dimension, double from, double to);

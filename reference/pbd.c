@@ -34,7 +34,7 @@ static void start(Simulation *s)
     work->rods = rods_create(s->setup, &s->pool);
     const PbdParameters *p = s->setup->parameters;
     if (p->diffusion > 0)
-        work->paths = brownian_create(s->setup, (uint64_t)p->seed, &s->pool);
+        work->paths = brownian_create(s->setup, (uint32_t)p->seed, &s->pool);
     work->range = sweep_range_create(s->setup);
 }
 

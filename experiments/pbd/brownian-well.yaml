@@ -20,5 +20,5 @@ particles:
 parameters: {attraction: 2, diffusion: 0.25}
 time: {end: 1, step: 2^-5}
 checks:
-  - convergence: {oracle: brownian, from: 2^-4, to: 2^-9, order: 1, tolerance: 0.15}
+  - convergence: {oracle: brownian, from: 2^-5, to: 2^-10, order: 1, tolerance: 0.15}
   - agreement

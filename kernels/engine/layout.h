@@ -106,10 +106,10 @@ typedef struct {
     real4 own_force, place, remainder, move;
     real2 own_id; // the id in the user's file, for formulas
     unsigned first_link;
-    unsigned path[4]; // the words of that id and of the seed, which pick the noise
-    PADDING(18, 5);
+    unsigned path[3]; // the two words of that id, and the seed, which pick the noise
+    PADDING(18, 4);
 } ForceState;
-SHARED_PADDED_TYPE(ForceState, 18, 5, first_link);
+SHARED_PADDED_TYPE(ForceState, 18, 4, first_link);
 
 // A link as one of its ends sees it.
 #define SPRING NOBODY

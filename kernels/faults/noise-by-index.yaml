@@ -4,5 +4,5 @@ experiment: pbd-noise
 keeps_laws: the noise has the right statistics, and only its paths are wrong
 edits:
   - file: pbd/forces.cl
-    find: 'vload4(0, s->force_states[id].path)'
-    replace: '(uint4)(id, 0, vload2(1, s->force_states[id].path))'
+    find: 'vload3(0, s->force_states[id].path)'
+    replace: '(uint3)(id, 0, s->force_states[id].path[2])'

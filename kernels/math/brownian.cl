@@ -12,11 +12,11 @@ typedef struct {
 
 #define TICKS_PER_OCTAVE 0x100000000UL
 
-// `path` is the two words of the id and the two of the seed.
-DEVICE real3 three_normals(uint4 path, uint octave, uint node, bool has_z)
+// `path` is the two words of the id, and the seed.
+DEVICE real3 three_normals(uint3 path, uint octave, uint node, bool has_z)
 {
     const philox4x32_ctr_t counter = {{path.x, path.y, node, octave}};
-    const philox4x32_key_t key = {{path.z, path.w}};
+    const philox4x32_key_t key = {{path.z, 0}};
     const philox4x32_ctr_t bits = philox4x32(counter, key);
     const uint4 whole = ((uint4)(bits.v[0], bits.v[1], bits.v[2], bits.v[3]) >> 8) + 1;
     const real4 u = (real4)((real)whole.x, (real)whole.y, (real)whole.z, (real)whole.w) * REAL(0x1p-24);
@@ -33,7 +33,7 @@ typedef struct {
 } Piece;
 
 // From tick a to tick b, as if the octave had the length 1. Only the pieces that hold a or b are split.
-DEVICE real3 increment_in_octave(uint4 path, uint octave, ulong a, ulong b, bool has_z)
+DEVICE real3 increment_in_octave(uint3 path, uint octave, ulong a, ulong b, bool has_z)
 {
     real3 sum = (real3)(0);
     Piece piece = {three_normals(path, octave, 0, has_z), 0, TICKS_PER_OCTAVE};
@@ -63,7 +63,7 @@ DEVICE real3 increment_in_octave(uint4 path, uint octave, ulong a, ulong b, bool
 }
 
 // W(to) - W(from). Octaves long before the end add less than a rounding.
-DEVICE real3 brownian_increment(uint4 path, PathTime from, PathTime to, bool has_z)
+DEVICE real3 brownian_increment(uint3 path, PathTime from, PathTime to, bool has_z)
 {
     real3 sum = (real3)(0);
     for (uint octave = max(from.octave, sub_sat(to.octave, 2U * REAL_DIGITS + 4)); octave <= to.octave;

@@ -89,7 +89,7 @@ DEVICE real3 brownian_step(const System *s, uint id)
     const NoiseStep step = s->noise_steps[s->tick.step % STEPS_AHEAD];
     const PathTime from = {step.from_octave, step.from_tick};
     const PathTime to = {step.to_octave, step.to_tick};
-    return brownian_increment(vload4(0, s->force_states[id].path), from, to, s->space.dimension == 3);
+    return brownian_increment(vload3(0, s->force_states[id].path), from, to, s->space.dimension == 3);
 }
 
 DEVICE real3 springs_on(const System *s, uint id, real3 x)

@@ -223,7 +223,7 @@ static Status solve(const Case *setup, const OracleRequest *request, Answer *ans
     Pool pool = {0};
     Diffusion d = {setup,
                    p,
-                   brownian_create(setup, (uint64_t)p->seed, &pool),
+                   brownian_create(setup, (uint32_t)p->seed, &pool),
                    POOL_NEW(&pool, Walker, setup->particles.count),
                    POOL_NEW(&pool, Vec, setup->particles.count),
                    .finest = FINEST_SHARE * request->resolution};

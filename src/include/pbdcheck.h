@@ -71,7 +71,7 @@ int pbdcheck_decline(PbdcheckCase *c, const char *reason);       // return its r
 int pbdcheck_error(PbdcheckCase *c, const char *reason); // return its result to make the verdict an error
 
 // W(to) - W(from) on the Brownian path of this seed and particle id. Any thread may call it, at any time.
-void pbdcheck_brownian_increment(uint64_t seed, int64_t id, double from, double to, double dW[3]);
+void pbdcheck_brownian_increment(uint32_t seed, int64_t id, double from, double to, double dW[3]);
 
 #ifdef __cplusplus
 }

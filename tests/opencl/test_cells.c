@@ -11,7 +11,7 @@ TEST(an_increment_keeps_its_digits_at_any_time_and_scale)
 {
     Study study =
         study_of("model: pbd\ndimension: 3\nparticles: {list: [{id: 8589934593, x: 0, y: 0, z: 0}]}\n"
-                 "parameters: {diffusion: 0.5, seed: 1099511627781}\ntime: {end: 1, step: 1}");
+                 "parameters: {diffusion: 0.5, seed: 4294967295}\ntime: {end: 1, step: 1}");
     Case setup = study.experiment.setup;
     PbdParameters *p = setup.parameters;
     Random random = {.seed = 1};
@@ -20,7 +20,7 @@ TEST(an_increment_keeps_its_digits_at_any_time_and_scale)
         case_set_start(&setup, k % 10 ? setup.step * exp2(random_between(&random, -4, 24)) : 0);
         p->diffusion = 0.5 / setup.step;
         Trajectory run = run_of(the_device(), &setup, 0);
-        const Vec dW = brownian_increment((uint64_t)p->seed, setup.particles.id[0], 3, setup.start,
+        const Vec dW = brownian_increment((uint32_t)p->seed, setup.particles.id[0], 3, setup.start,
                                           case_time(&setup, 1));
         assert_near(vec_norm(vec_step(last_frame(&run)->x[0], -1 / sqrt(setup.step), dW)), 0,
                     32 * ROUNDOFF_SINGLE);

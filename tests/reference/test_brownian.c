@@ -12,7 +12,7 @@
 enum { SAMPLES = 4000 };
 
 typedef struct {
-    uint64_t seed;
+    uint32_t seed;
     int64_t id;
     double from, to;
     int axis;
@@ -60,7 +60,7 @@ TEST(increments_are_independent_across_times_ids_axes_and_seeds)
     const Increment first = {1, 0, 0.31, 0.32, 0},
                     others[] = {{1, 0, 0.32, 0.33, 0}, {1, 0, 0.3, 0.31, 0},    {1, 0, 0.62, 0.64, 0},
                                 {1, 1, 0.31, 0.32, 0}, {1, far, 0.31, 0.32, 0}, {1, 0, 0.31, 0.32, 1},
-                                {1, 0, 0.31, 0.32, 2}, {2, 0, 0.31, 0.32, 0},   {1 + far, 0, 0.31, 0.32, 0}};
+                                {1, 0, 0.31, 0.32, 2}, {2, 0, 0.31, 0.32, 0}};
     double a[SAMPLES], b[SAMPLES], a_size[SAMPLES];
     sample(first, a);
     for (int k = 0; k < SAMPLES; k++)
@@ -117,7 +117,7 @@ TEST(the_manual_has_the_right_test_values)
         }
         if (cells < COUNT_OF(cell))
             continue;
-        const Vec dW = brownian_increment((uint64_t)cell[0], (int64_t)cell[1], 3, cell[2], cell[3]);
+        const Vec dW = brownian_increment((uint32_t)cell[0], (int64_t)cell[1], 3, cell[2], cell[3]);
         assert_near(vec_norm(vec_sub(dW, vec(cell[4], cell[5], cell[6]))), 0, 1e-13 * vec_norm(dW));
         rows++;
     }
@@ -131,7 +131,8 @@ static Study free_discs(int count, const char *time)
     text_printf(&list, "id,x,y,mass\n");
     for (int i = 0; i < count; i++)
         text_printf(&list, "%d,%d,%d,%d\n", 3 * i + 2, 32 * (i % 32), 32 * (i / 32), 1 + 3 * (i % 2));
-    const Study study = study_of("model: pbd\nparticles: {file: %s}\nparameters: {diffusion: 0.3, seed: 4}\ntime: %s\n",
+    const Study study =
+        study_of("model: pbd\nparticles: {file: %s}\nparameters: {diffusion: 0.3, seed: 4}\ntime: %s\n",
                  scratch_file("discs.csv", text_string(&list)), time);
     text_free(&list);
     return study;

@@ -75,14 +75,14 @@ static void list_force_states(const Case *setup, const ConstraintTable tables[2]
 {
     const Constraint *links = setup->constraints.items;
     const Particles *particles = &setup->particles;
-    const uint64_t seed = (uint64_t)((const PbdParameters *)setup->parameters)->seed;
+    const unsigned seed = (unsigned)((const PbdParameters *)setup->parameters)->seed;
     unsigned listed = 0;
     for (size_t i = 0; i < particles->count; i++) {
         const uint64_t id = (uint64_t)particles->id[i];
-        force_states[i] = (ForceState){
-            to_real4(particles->force[i], 0),
-            .own_id = to_two_float(plan->precision, (double)particles->id[i]), .first_link = listed,
-            .path = {(unsigned)id, (unsigned)(id >> 32), (unsigned)seed, (unsigned)(seed >> 32)}};
+        force_states[i] =
+            (ForceState){to_real4(particles->force[i], 0),
+                         .own_id = to_two_float(plan->precision, (double)particles->id[i]),
+                         .first_link = listed, .path = {(unsigned)id, (unsigned)(id >> 32), seed}};
         for (const ConstraintTable *table = tables; table < tables + 2; table++) {
             FOR_EACH_CONSTRAINT_OF (k, table, i) {
                 const Constraint *link = table->entries[k];

@@ -38,7 +38,7 @@ def library() -> ctypes.CDLL:
         "add_neighbor": (None, handle, size, size),
         "decline": (whole, handle, text),
         "error": (whole, handle, text),
-        "brownian_increment": (None, ctypes.c_uint64, ctypes.c_int64, ctypes.c_double, ctypes.c_double, numbers),
+        "brownian_increment": (None, ctypes.c_uint32, ctypes.c_int64, ctypes.c_double, ctypes.c_double, numbers),
     }
     for name, (result, *arguments) in signatures.items():
         function = getattr(loaded, f"pbdcheck_{name}")
