@@ -86,7 +86,8 @@ static bool choose_offer(FamilyRun *run, Recipe *recipe)
         recipe->variant = (first + 2 * k + (2 * k >= variants)) % variants;
         for (int plainer = level; plainer >= 0; plainer--) {
             recipe->level = (ParameterLevel)plainer;
-            if (*offer_of(run, recipe) != OFFER_DECLINED && recipe_suits_its_variant(recipe))
+            if (*offer_of(run, recipe) != OFFER_DECLINED && recipe_suits_its_variant(recipe) &&
+                recipe_suits_its_level(recipe))
                 return true;
         }
     }

@@ -178,7 +178,7 @@ static double grain_of(const Recipe *recipe, const Layout *l)
 
 static double narrowest_of(const Recipe *recipe, const Layout *l)
 {
-    return l->range * (recipe->level == PARAMETERS_EXTENDED || l->by_laws ? NARROWEST_EXTENDED : NARROWEST);
+    return l->range * (recipe->level >= PARAMETERS_EXTENDED || l->by_laws ? NARROWEST_EXTENDED : NARROWEST);
 }
 
 static void set_sides(const Recipe *recipe, Random *random, Layout *l)

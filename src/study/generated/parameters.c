@@ -10,7 +10,6 @@
 #include "study/generated/xpbd_variants.h"
 
 #define MOST_PAIRS_ITERATED 1e5
-#define MOST_NOISY_MOVES 2e4
 
 // `flip` is left out, since it breaks containment by design.
 static const int RESPONSES[] = {RESPONSE_PUSH_OUT, RESPONSE_SETTLE, RESPONSE_REVERSE, RESPONSE_EXACT};
@@ -85,11 +84,8 @@ static void draw_pbd(const Draw *d, PbdParameters *p)
     // Its order follows the ranks, so that no part of a large system can be probed alone.
     if (p->sweep == SWEEP_LEXICOGRAPHIC && l->count < 4096)
         p->sweep = SWEEP_SHUFFLED;
-    // Noise rules out most laws, and is slow to draw. It moves the lightest particle by a twentieth of a
-    // range.
-    if (d->recipe->pushed[PUSH_TIES] == 0 && (double)l->count * (double)l->steps <= MOST_NOISY_MOVES &&
-        random_bits(d->random) % 3 == 0) {
-        p->diffusion = about(d, 0.001 / l->step / l->mass_ratio);
+    if (d->recipe->level == PARAMETERS_NOISY) {
+        p->diffusion = about(d, 0.002 / l->step / l->mass_ratio);
         p->seed = (uint32_t)random_bits(d->random);
     }
 }
@@ -203,7 +199,7 @@ void parameters_draw(const Recipe *recipe, const Layout *layout, Random *random,
                        layout,
                        random,
                        recipe->level >= PARAMETERS_RICH,
-                       recipe->level == PARAMETERS_EXTENDED,
+                       recipe->level >= PARAMETERS_EXTENDED,
                        recipe->pushed[PUSH_STEPS] > 0};
     const Model *model = recipe->family->model;
     if (model == &pbd_model)

@@ -297,6 +297,16 @@ bool recipe_suits_its_variant(const Recipe *recipe)
     return true;
 }
 
+enum { MOST_NOISY = 4096 };
+
+bool recipe_suits_its_level(const Recipe *recipe)
+{
+    const double *pushed = recipe->pushed;
+    return recipe->level != PARAMETERS_NOISY ||
+           (pushed[PUSH_TIES] + pushed[PUSH_RUNS] == 0 &&
+            fmax(pushed[PUSH_PARTICLES], pushed[PUSH_STEPS]) <= MOST_NOISY);
+}
+
 // Keeps the main choice if it can.
 static void find_suitable_variant(Recipe *recipe)
 {
@@ -311,6 +321,11 @@ Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed)
     return (Recipe){family, claim, .dimension = only_3d ? 3 : 2, .level = PARAMETERS_RICH, .seed = seed};
 }
 
+static ParameterLevel richest_level(const Family *family)
+{
+    return family->model == &pbd_model && !family->is_search ? PARAMETERS_NOISY : PARAMETERS_EXTENDED;
+}
+
 // Consecutive draws differ in the dimension, the main choice and the axis.
 static Recipe drawn(const Family *family, const Claim *claim, uint64_t draw, Random *random)
 {
@@ -320,7 +335,8 @@ static Recipe drawn(const Family *family, const Claim *claim, uint64_t draw, Ran
     recipe.variant = (int)((draw + 1) / 2 % 2 + 2 * (random_bits(random) % (uint64_t)(family->variants / 2)));
     recipe.axis = (int)((recipe.dimension == 3 ? draw : draw / 4) % (uint64_t)recipe.dimension);
     recipe.form = (int)(draw / 2);
-    recipe.level = random_bits(random) % 4 == 0 ? PARAMETERS_EXTENDED : PARAMETERS_RICH;
+    const uint64_t eighth = random_bits(random) % 8;
+    recipe.level = eighth == 0 ? PARAMETERS_EXTENDED : eighth == 4 ? richest_level(family) : PARAMETERS_RICH;
     return recipe;
 }
 
@@ -350,7 +366,7 @@ static size_t draw_levels(const Family *family, const Claim *claim, LevelSet *se
         before[property] = recipe.pushed[property];
         // Of the parameters, only some extensions read the clock.
         if (property == PUSH_CLOCK && draw < 2)
-            recipe.level = PARAMETERS_EXTENDED;
+            recipe.level = richest_level(family);
         if (xpbd_variant(&recipe))
             recipe.variant = xpbd_variant_of_draw(&recipe, property, draw);
         find_suitable_variant(&recipe);

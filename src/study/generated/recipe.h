@@ -57,7 +57,13 @@ typedef struct Family {
 extern const Family FAMILIES[]; // ends with a NULL name
 
 // A solver that declines a case is offered one with plainer parameters.
-typedef enum { PARAMETERS_PLAIN, PARAMETERS_RICH, PARAMETERS_EXTENDED, PARAMETER_LEVELS } ParameterLevel;
+typedef enum {
+    PARAMETERS_PLAIN,
+    PARAMETERS_RICH,
+    PARAMETERS_EXTENDED,
+    PARAMETERS_NOISY,
+    PARAMETER_LEVELS
+} ParameterLevel;
 
 enum { MOST_VARIANTS = 20 };
 
@@ -77,6 +83,9 @@ bool family_is_judged_by_laws(const Family *family, const Claim *claim);
 
 // Whether a case of its variant has all the properties that it pushes.
 bool recipe_suits_its_variant(const Recipe *recipe);
+
+// Noise would break exact ties, and is slow to draw for a large or long case.
+bool recipe_suits_its_level(const Recipe *recipe);
 
 static inline double recipe_obstacles(const Recipe *recipe)
 {
