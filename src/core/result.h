@@ -22,6 +22,14 @@ void table_start(Table *table, const char *kind, const char *const *columns);
 void table_add_row(Table *table, const double *row);
 void table_free(Table *table);
 
+// A column such as "axis:x,y,z" is named "axis", and its numbers from 0 stand for the words that follow.
+typedef struct {
+    char text[40];
+    bool is_word; // false if the column has plain numbers, or no word for this one
+} ColumnWord;
+ColumnWord table_heading(const char *column);
+ColumnWord table_word(const char *column, double cell);
+
 typedef struct {
     char name[40];
     double value; // may be non-finite
@@ -49,6 +57,9 @@ typedef struct {
 // The outcomes of a law that was measured, but that the solver does not declare.
 #define OUTCOME_HELD "held"
 #define OUTCOME_BROKEN "broken"
+
+// The limit of a check whose experiment expects a fault.
+#define LIMIT_MUST_FAIL "must fail"
 
 // Sets a metric, replacing one of the same name.
 void result_set_metric(Result *result, const char *name, double value);

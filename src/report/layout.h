@@ -3,6 +3,7 @@
 
 #include "report/folders.h"
 #include "report/report.h"
+#include "util/path.h"
 #include "util/pool.h"
 
 #define LATEX_TABLE_ENDING "-table.tex"
@@ -22,6 +23,7 @@ typedef struct {
     const char *stem;         // "FOLDER/NAME" within the output folder, without an extension
     Series series[MAX_SERIES];
     size_t series_count;
+    bool of_points; // it draws the ladders of a sweep's points, and not the tables of its series
 } Figure;
 
 typedef struct {
@@ -44,6 +46,10 @@ bool figure_shows(const Figure *figure, const Table *table);
 
 // Whether there is a built-in script that draws tables of this kind.
 bool has_plot_template(const char *kind);
+
+// The file in which the undrawn figures of this figure's experiment are packed.
+#define PACK_FILE "undrawn.json.gz"
+Path pack_path(const char *folder, const char *stem);
 
 // Whether `path` could be a figure's stem. Any such path stays within the output folder.
 bool is_figure_stem(const char *path);
