@@ -4,6 +4,7 @@
 #include "experiment/settings.h"
 #include "models/mac.h"
 #include "models/models.h"
+#include "models/pbd.h"
 #include "models/xpbd.h"
 #include "study/members.h"
 #include "util/text.h"
@@ -19,9 +20,14 @@ typedef struct {
     const char *condition;            // the same in words
 } Dependence;
 
+static bool pbd_takes_seed(const Case *setup)
+{
+    return ((const PbdParameters *)setup->parameters)->sweep == SWEEP_SHUFFLED || pbd_is_noisy(setup);
+}
+
 static const Dependence DEPENDENCES[] = {
     {"pbd", "relaxation", .other = "sweep", "jacobi"},
-    {"pbd", "seed", .other = "sweep", "shuffled"},
+    {"pbd", "seed", .holds = pbd_takes_seed, .condition = "'sweep' is shuffled, or 'diffusion' is set"},
     {"pbd", "center", .other = "attraction"},
     {"pbd", "adhesion_range", .other = "adhesion"},
     {"pbf", "compliance", .other = "form", "compliant"},
@@ -179,12 +185,35 @@ static void note_unused_resolution(Study *study, const Check *check)
         warn(study, &(Node){.file = given->file, .line = given->line}, remark);
 }
 
+// A constant called r, say, would silently make a pair force the same at every distance.
+static void note_hidden_variables(Study *study, const Parameter *row)
+{
+    const Case *setup = &study->experiment.setup;
+    const FormulaScope scope = case_scope(setup);
+    const Formula *formula = parameter_address(row, setup->parameters);
+    for (const FormulaNode *node = formula->nodes; node < formula->nodes + formula->count; node++) {
+        Formula alone;
+        Error ignored;
+        const char *name = node->operation == OP_CONSTANT ? scope.constants->names[node->index] : "";
+        if (formula_parse_in(&alone, name, row->variables, (FormulaScope){NULL, scope.columns}, &ignored) !=
+            STATUS_OK)
+            continue;
+        char remark[160];
+        FORMAT(remark, "'%s' is your constant here, which hides the variable of that name", name);
+        warn(study, node_get(node_get(study->experiment.root, "parameters"), row->name), remark);
+        return;
+    }
+}
+
 void note_unused_keys(Study *study)
 {
     if (study->experiment.is_replay)
         return;
     for (size_t k = 0; k < COUNT_OF(DEPENDENCES); k++)
         note_unused_parameter(study, &DEPENDENCES[k]);
+    for (const Parameter *row = study->experiment.setup.model->parameters; row->name; row++)
+        if (row->type == PARAMETER_FORMULA)
+            note_hidden_variables(study, row);
     note_unused_constraint_value(study, COMPLIANCE);
     note_unused_constraint_value(study, DAMPING);
     for (const Check *const *check = CHECKS; *check; check++)
@@ -192,6 +221,8 @@ void note_unused_keys(Study *study)
     note_replaced_seed(study, "particles");
     note_replaced_seed(study, "nudge");
     note_replaced_seed(study, "relax");
+    if (pbd_is_noisy(&study->experiment.setup))
+        note_replaced_seed(study, "parameters");
     const Node *source = study->experiment.source, *measure = node_get(source, "measure");
     if (measure && !node_get(source, "vary") && !node_get(source, "seeds") &&
         study->experiment.variation.file_count == 0)
@@ -204,7 +235,8 @@ static bool takes_seed(Study *study)
     for (size_t k = 0; k < member_count(study); k++) {
         const Experiment *member = &member_at(study, k)->experiment;
         takes = takes || member->nudge || experiment_repacks(member) ||
-                json_object_get(member->particles, "seed") || mac_is_random(&member->setup);
+                json_object_get(member->particles, "seed") || mac_is_random(&member->setup) ||
+                pbd_is_noisy(&member->setup);
     }
     return takes;
 }
