@@ -23,7 +23,7 @@ DESCRIPTION = {
     "supports": {"sweep": ["lexicographic", "jacobi"], "response": ["push-out"]},
 }
 DESCRIPTION["supports"] |= dict.fromkeys(["tilt", "shear", "open", "planes", "spheres", "moving_walls"], True)
-DESCRIPTION["supports"] |= dict.fromkeys(["pair_force", "growth", "columns"], True)
+DESCRIPTION["supports"] |= dict.fromkeys(["pair_force", "growth", "columns", "diffusion", "seed"], True)
 
 Vec = list[float]
 ZERO: Vec = [0.0, 0.0, 0.0]
