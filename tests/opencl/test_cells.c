@@ -107,11 +107,11 @@ TEST(a_radius_that_vanishes_or_outgrows_the_box_is_the_same_blow_up_on_both_back
         Error errors[BACKEND_COUNT];
         for (int b = 0; b < BACKEND_COUNT; b++) {
             Trajectory frames = {0};
-            Run run = {study.experiment.setup, 0, trajectory_sink(&frames), NULL};
+            Run run = {study.experiment.setup, 1, trajectory_sink(&frames), NULL};
             run.setup.steps = 16;
             assert_status(backend(b)->run(backend(b), &run, &errors[b]), STATUS_BLEW_UP, &errors[b]);
             assert_contains(errors[b].message, "particle 1");
-            assert_contains(errors[b].message, k == 0 ? "step 9" : "step 4");
+            assert_int_equal(last_frame(&frames)->step, k == 0 ? 8 : 3);
             trajectory_free(&frames);
         }
         study_free(&study);
