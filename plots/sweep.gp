@@ -17,13 +17,10 @@ stats data using (setting[point_of_row($0)] = cell('setting'), has_band = has_ba
                   see_known(cell('median')), see_known(cell('least')), see_known(cell('most')), \
                   see_order(cell('order')), see_order(cell('order_low')), see_order(cell('order_high')), 0) nooutput
 has_order = order_least <= order_most
-if (has_order) { left = left + 0.1 }
 has_limit = measure eq 'ratio'
 if (has_limit) { unused = see(1.) }
 # A logarithmic axis spans a decade at least, which would squeeze values that lie close together.
 linear = !saw_zero && !saw_nonfinite && most < 4 * least && most > 1.01 * least
-tick_room = !linear ? 0 : (least < 1e-3 || most > 1e5 ? 0.4 : 0.2) - 0.1 * has_order
-left = left + tick_room
 
 # ---- Numbers lie on a scale, a logarithmic one if they span much; anything else is evenly spaced.
 numeric = (sum [n = 1:points] finite(setting[n])) == points
@@ -45,30 +42,45 @@ beside(k, gap) = result_of_row(0) == k ? spot(point_of_row(column(0))) + gap * (
 x_of(k) = beside(k, numeric ? 0 : 0.03)
 bar_x(k) = beside(k, numeric ? 0.01 : 0.03)
 
-# A number that would run into an earlier one is left out. Names are slanted instead, if there is room for that.
-point_name(n) = exists('point_names') ? point_names[n] : sprintf('%d', n)
-reach(n) = 0.035 * (strlen(point_name(n)) + 1) * (1 + 2 * room) / (width - left - right)
+# A number that would run into an earlier one is left out. Names stand upright instead, if there is room for that.
+axis_inches = (width - left - right) / (1 + 2 * room)
+array point_name[points]
 array named[points]
 do for [n = 1:points] {
-    named[n] = (sum [m = 1:n - 1] (named[m] && abs(spot(m) - spot(n)) < reach(m) + reach(n))) == 0
+    text = exists('point_names') && n <= |point_names| ? point_names[n] : sprintf('%d', n)
+    is_long = strlen(text) > 6 || strstrt(text, 'e') || text[1:1] eq '-'
+    point_name[n] = numeric && is_long && !strstrt(text, '^') ? \
+                    number_text(setting[n], digits_for(setting[n], (x_most - x_least) / points)) : \
+                    as_text(shortened(text, 1.3))
 }
-slanted = !numeric && (sum [n = 1:points] named[n]) < points && points <= 6 * width
-slant_depth = 0
-do for [n = 1:points * slanted] { slant_depth = greater(slant_depth, 0.043 * strlen(point_name(n))) }
-bottom = bottom + slant_depth
-height = height + slant_depth
-ticks(with_names) = "set xtics ('' 0 1) noenhanced".(slanted ? ' rotate by 45 right' : '') . \
+half(n) = label_width(point_name[n]) / 2
+is_inside(n) = (spot(n) + room) * axis_inches + left > half(n) && (1 + room - spot(n)) * axis_inches + right > half(n)
+do for [n = 1:points] {
+    named[n] = is_inside(n) && \
+               (sum [m = 1:n - 1] (named[m] && abs(spot(m) - spot(n)) * axis_inches < half(m) + half(n) + 0.06)) == 0
+}
+upright = !numeric && (sum [n = 1:points] named[n]) < points && axis_inches / points > 0.11
+name_depth = 0
+do for [n = 1:points * upright] { name_depth = greater(name_depth, 2 * half(n) - 0.08) }
+bottom = bottom + name_depth
+height = height + name_depth
+ticks(with_names) = "set xtics ('' 0 1)".(upright ? ' rotate by 90 right' : '') . \
                     '; set for [n = 1:points] xtics add (' . \
-                    (with_names ? "named[n] || slanted ? point_name(n) : ''" : "''").' spot(n))'
-x_name = "set xlabel (exists('varied') ? varied : 'point') noenhanced offset 0, 0.4"
+                    (with_names ? "named[n] || upright ? point_name[n] : ''" : "''").' spot(n))'
+x_name = "set label 3 shortened(exists('varied') ? varied : 'point', width - left) " . \
+         "at screen from_left((left + width - right) / 2), 0.1 / height center noenhanced"
 
 # ---- Above: the measure. Below: the order, if the check has one.
 lower_panel = has_order ? 0.85 : 0
 height = height + 0.6 * lower_panel
 one_packing = share(1, 'one_packing')
-key_rows = results + any_failed + (one_packing > 0)
-key_shift = (has_band && (sum [k = 1:results] (strlen(result_name(k)) > 12)) > 0 ? -0.62 : -0.2) - tick_room
+note = !has_band ? '' : one_packing == 0 ? 'median, quartiles and range' : \
+       (one_packing < 1 ? 'some bars' : 'bars').' are over nudges of one packing'
+do for [k = 1:results] { unused = add_entry(result_name(k)) }
+if (any_failed) { unused = add_entry('failed') }
+key_rows = key_in_columns(3)
 known(name) = cell(name) == cell(name) ? place(cell(name)) : NaN
+upper_panel = height - key_depth(key_rows) - bottom - lower_panel - 0.12 * has_order
 set lmargin at screen from_left(left)
 set rmargin at screen 1 - from_left(right)
 do for [format in formats] {
@@ -78,14 +90,12 @@ do for [format in formats] {
     most_tics = 6
 load 'common/log_axis.gp'
     if (linear) {
-        value_step = round_step((most - least) / 4)
-        unset logscale y
-        set yrange [value_step * floor(least / value_step - 0.05):value_step * ceil(most / value_step + 0.05)]
-        set ytics value_step format '%h'
+        eval linear_axis('y', least - 0.1 * (most - least), most + 0.1 * (most - least), upper_panel)
     }
     set tmargin at screen from_top(key_depth(key_rows))
     set bmargin at screen (bottom + lower_panel + 0.12 * has_order) / height
-    set ylabel measure_name noenhanced
+    measure_shown = as_text(shortened(measure_name, upper_panel + (linear ? 0 : 0.5)))
+    set ylabel (linear ? axis_title('y', measure_shown) : measure_shown)
     unset xlabel
     if (!has_order) { eval x_name }
     eval ticks(!has_order)
@@ -101,24 +111,20 @@ load 'common/log_axis.gp'
          for [k = 1:results * numeric] data using (x_of(k)):(known('median')) smooth unique \
              with lines linetype style_of(k) linewidth 1 notitle, \
          for [k = 1:results] data using (x_of(k)):(known('median')) with points linetype style_of(k) \
-             title result_name(k).(has_band ? ': median, quartiles and range' : '') at screen key_x(key_shift), key_y(k), \
+             title entry[k] at screen entry_x(k), entry_y(k), \
          for [k = 1:results] data using (x_of(k)):(cell('failed') > 0 ? known('median') : NaN) \
              with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 notitle, \
          for [k = 1:any_failed] keyentry with points linecolor rgb ink pointtype 2 pointsize 1 linewidth 0.7 \
-             title 'failed' at screen key_x(key_shift), key_y(results + 1), \
-         for [k = 1:(one_packing > 0)] keyentry with lines linecolor rgb 'white' \
-             title (one_packing < 1 ? 'some bars' : 'bars').' are over nudges of one packing' \
-             at screen key_x(key_shift), key_y(key_rows)
+             title entry[entries] at screen entry_x(entries), entry_y(entries)
     unset arrow 1
     unset label
     unset logscale y
     if (has_order) {
-        order_step = round_step(greater(0.02, greater(order_most - order_least, 1e-3 * abs(order_most))) / 3)
-        set yrange [order_step * (floor(order_least / order_step - 0.05)):order_step * ceil(order_most / order_step + 0.05)]
-        set ytics order_step format '% h'
+        order_margin = greater(0.01, 0.1 * (order_most - order_least))
+        eval linear_axis('y', order_least - order_margin, order_most + order_margin, lower_panel)
         set tmargin at screen (bottom + lower_panel) / height
         set bmargin at screen bottom / height
-        set ylabel 'order [95%]'
+        set ylabel axis_title('y', 'order [95%]')
         eval x_name
         eval ticks(1)
         plot for [k = 1:results] data using (bar_x(k)):(cell('order_low')):(0):(cell('order_high') - cell('order_low')) \
