@@ -174,7 +174,8 @@ TEST(the_quick_suite_tries_each_number_in_each_dimension_with_the_default_choice
             const bool is_plain = row->type == PARAMETER_NUMBER || row->type == PARAMETER_INTEGER ||
                                   row->type == PARAMETER_FLAG || row->type == PARAMETER_VECTOR ||
                                   row->type == PARAMETER_POINT;
-            const bool goes_with_extension = row->extension || strcmp(row->name, "adhesion_range") == 0;
+            const bool goes_with_extension = row->extension || strcmp(row->name, "adhesion_range") == 0 ||
+                                             strcmp(row->name, "pair_range") == 0;
             for (int dimension = 2; dimension <= 3 && is_plain && !goes_with_extension; dimension++)
                 if (!is_tried(&suite, *model, dimension, row))
                     fail_msg("no quick experiment sets %s of %s in %dD", row->name, (*model)->name,
