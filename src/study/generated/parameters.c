@@ -84,6 +84,10 @@ static void draw_pbd(const Draw *d, PbdParameters *p)
     // Its order follows the ranks, so that no part of a large system can be probed alone.
     if (p->sweep == SWEEP_LEXICOGRAPHIC && l->count < 4096)
         p->sweep = SWEEP_SHUFFLED;
+    if (d->recipe->level == PARAMETERS_NOISY) {
+        p->diffusion = about(d, 0.002 / l->step / l->mass_ratio);
+        p->seed = (uint32_t)random_bits(d->random);
+    }
 }
 
 static void draw_pbf(const Draw *d, PbfParameters *p)
@@ -195,7 +199,7 @@ void parameters_draw(const Recipe *recipe, const Layout *layout, Random *random,
                        layout,
                        random,
                        recipe->level >= PARAMETERS_RICH,
-                       recipe->level == PARAMETERS_EXTENDED,
+                       recipe->level >= PARAMETERS_EXTENDED,
                        recipe->pushed[PUSH_STEPS] > 0};
     const Model *model = recipe->family->model;
     if (model == &pbd_model)
