@@ -121,6 +121,10 @@ static const Level BOUNDARY_LEVELS[] = {
     {PUSH_SPHERES, MAX_OBSTACLES, 2},
 };
 
+// These also have particles that cross several periods in a step, each of which adds an offset and a jump.
+static const Level FAST_BOUNDARY_LEVELS[] = {{PUSH_STRAIN, 0.75, 2}, {PUSH_TILT, 0.5, 2}};
+#define FAST_TRAVEL 23
+
 static bool is_obstacle(Property property)
 {
     return property == PUSH_PLANES || property == PUSH_SPHERES;
@@ -297,6 +301,16 @@ bool recipe_suits_its_variant(const Recipe *recipe)
     return true;
 }
 
+enum { MOST_NOISY = 4096 };
+
+bool recipe_suits_its_level(const Recipe *recipe)
+{
+    const double *pushed = recipe->pushed;
+    return recipe->level != PARAMETERS_NOISY ||
+           (pushed[PUSH_TIES] + pushed[PUSH_RUNS] == 0 &&
+            fmax(pushed[PUSH_PARTICLES], pushed[PUSH_STEPS]) <= MOST_NOISY);
+}
+
 // Keeps the main choice if it can.
 static void find_suitable_variant(Recipe *recipe)
 {
@@ -311,6 +325,11 @@ Recipe recipe_usual(const Family *family, const Claim *claim, uint32_t seed)
     return (Recipe){family, claim, .dimension = only_3d ? 3 : 2, .level = PARAMETERS_RICH, .seed = seed};
 }
 
+static ParameterLevel richest_level(const Family *family)
+{
+    return family->model == &pbd_model && !family->is_search ? PARAMETERS_NOISY : PARAMETERS_EXTENDED;
+}
+
 // Consecutive draws differ in the dimension, the main choice and the axis.
 static Recipe drawn(const Family *family, const Claim *claim, uint64_t draw, Random *random)
 {
@@ -320,7 +339,8 @@ static Recipe drawn(const Family *family, const Claim *claim, uint64_t draw, Ran
     recipe.variant = (int)((draw + 1) / 2 % 2 + 2 * (random_bits(random) % (uint64_t)(family->variants / 2)));
     recipe.axis = (int)((recipe.dimension == 3 ? draw : draw / 4) % (uint64_t)recipe.dimension);
     recipe.form = (int)(draw / 2);
-    recipe.level = random_bits(random) % 4 == 0 ? PARAMETERS_EXTENDED : PARAMETERS_RICH;
+    const uint64_t eighth = random_bits(random) % 8;
+    recipe.level = eighth == 0 ? PARAMETERS_EXTENDED : eighth == 4 ? richest_level(family) : PARAMETERS_RICH;
     return recipe;
 }
 
@@ -328,6 +348,7 @@ typedef struct {
     const Level *levels;
     size_t count;
     bool are_boundaries;
+    double travel; // that all its cases have too, or 0
     Random random;
 } LevelSet;
 
@@ -342,6 +363,8 @@ static size_t draw_levels(const Family *family, const Claim *claim, LevelSet *se
             continue;
         Recipe recipe = drawn(family, claim, (uint64_t)draw, &set->random);
         recipe.pushed[property] = within_limits(family, claim, property, level->value);
+        if (set->travel > 0)
+            recipe.pushed[PUSH_TRAVEL] = set->travel;
         const int draws =
             xpbd_variant(&recipe) && level->draws < XPBD_SWEEP_COUNT ? XPBD_SWEEP_COUNT : level->draws;
         if (draw >= draws || !(set->are_boundaries ? takes_boundary : applies)(family, claim, property) ||
@@ -350,7 +373,7 @@ static size_t draw_levels(const Family *family, const Claim *claim, LevelSet *se
         before[property] = recipe.pushed[property];
         // Of the parameters, only some extensions read the clock.
         if (property == PUSH_CLOCK && draw < 2)
-            recipe.level = PARAMETERS_EXTENDED;
+            recipe.level = richest_level(family);
         if (xpbd_variant(&recipe))
             recipe.variant = xpbd_variant_of_draw(&recipe, property, draw);
         find_suitable_variant(&recipe);
@@ -361,9 +384,15 @@ static size_t draw_levels(const Family *family, const Claim *claim, LevelSet *se
 
 size_t recipes_fixed(const Family *family, const Claim *claim, uint32_t seed, int most_draws, Recipe *recipes)
 {
+    const bool takes_any_travel = applies(family, claim, PUSH_TRAVEL) && most_travel(family, claim) == 0;
     // The boundaries come first, since their cases are all small.
-    LevelSet sets[] = {{BOUNDARY_LEVELS, COUNT_OF(BOUNDARY_LEVELS), true, {.seed = ~(uint64_t)seed}},
-                       {LEVELS, COUNT_OF(LEVELS), false, {.seed = seed}}};
+    LevelSet sets[] = {{BOUNDARY_LEVELS, COUNT_OF(BOUNDARY_LEVELS), true, 0, {.seed = ~(uint64_t)seed}},
+                       {FAST_BOUNDARY_LEVELS,
+                        takes_any_travel ? COUNT_OF(FAST_BOUNDARY_LEVELS) : 0,
+                        true,
+                        FAST_TRAVEL,
+                        {.seed = ~(uint64_t)seed << 32}},
+                       {LEVELS, COUNT_OF(LEVELS), false, 0, {.seed = seed}}};
     size_t count = 0;
     // Draw 1 goes first. It has the parallel sweep, which a sequential one would leave no time for.
     for (int turn = 0; turn < most_draws; turn++)
