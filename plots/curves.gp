@@ -142,7 +142,7 @@ do for [p = 1:panels * (panels > 1)] {
         }
     }
 }
-head = panels > 1 ? 0.08 + 0.13 * name_lines + 0.12 * finding_lines : 0.02
+head = panels > 1 ? 0.11 + 0.13 * name_lines + 0.12 * finding_lines : 0.02
 array footnotes[|remark| + 1]
 footnote_count = 0
 do for [k = 1:|remark| + 1] {

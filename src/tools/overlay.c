@@ -68,14 +68,34 @@ static Status add_table_file(json_t *ladders, const char *path, Warnings *warnin
     return status;
 }
 
+// A sweep that ran again with other points has left its old ones behind, perhaps from another set-up.
+static json_t *without_stale_points(const json_t *report, const json_t *newer)
+{
+    json_t *settings = point_settings(report, newer), *current = json_object(), *results = json_array(),
+           *entry;
+    size_t k;
+    json_array_foreach (json_object_get(report, "experiments"), k, entry)
+        if (definition_at(entry, "definition.vary"))
+            json_object_update_new(current, sweep_points(report, string_at(entry, "name")));
+    json_array_foreach (json_object_get(report, "results"), k, entry)
+        if (!json_object_get(settings, string_at(entry, "experiment")) ||
+            json_object_get(current, string_at(entry, "experiment")))
+            json_array_append(results, entry);
+    json_decref(settings);
+    return json_pack("{s:O?, s:o, s:o}", "experiments", json_object_get(report, "experiments"), "results",
+                     results, "settings", current);
+}
+
 static Status add_report(json_t *ladders, const char *folder, const json_t *report, const json_t *newer,
                          Error *error)
 {
-    json_t *settings = point_settings(report, newer), *unread = json_array();
-    Status status = ladders_read(folder, report, settings, ladders, unread, error);
+    json_t *fresh = without_stale_points(report, newer), *unread = json_array();
+    Status status =
+        fresh ? ladders_read(folder, fresh, json_object_get(fresh, "settings"), ladders, unread, error)
+              : OUT_OF_MEMORY(error);
     if (status == STATUS_OK && json_array_size(unread) > 0)
         status = FAIL(error, STATUS_BAD_INPUT, "%s", json_string_value(json_array_get(unread, 0)));
-    json_decref(settings);
+    json_decref(fresh);
     json_decref(unread);
     return status;
 }

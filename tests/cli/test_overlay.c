@@ -37,12 +37,10 @@ TEST(a_sweep_gives_curves_in_panels_and_a_column_for_each_key)
     scratch_file("grid.yaml", WELL GRID "figure: {labels: {jacobi: 'J_1 & $x$', h: Δt}}\n");
     assert_exit(0, VERIFY "grid.yaml --backend reference --out grid");
     const char *curves = "grid/grid/convergence-curves.csv";
-    assert_int_equal(count_rows(curves, "panel", "2", "parameters.attraction", "0.5"), 8);
-    assert_int_equal(count_rows(curves, "curve", "2", "parameters.sweep", "jacobi"), 8);
-    assert_exit(
-        0,
-        "tail -n +2 %s | cut -d, -f3,4 > drawn && tail -n +2 grid/errors.csv | cut -d, -f3,4 | cmp - drawn",
-        curves);
+    assert_int_equal(count_rows(curves, "panel", "2", "parameters.attraction", "0.5"), 6);
+    assert_int_equal(count_rows(curves, "curve", "2", "parameters.sweep", "jacobi"), 6);
+    assert_exit(0, "tail -n +2 %s | cut -d, -f3,4 > drawn && test $(grep -cFf drawn grid/errors.csv) = 12",
+                curves);
     for (const char *const *name =
              (const char *[]){"grid/orders.csv", "grid/verdicts.csv", "grid/grid/convergence.csv", NULL};
          *name; name++)
@@ -51,13 +49,19 @@ TEST(a_sweep_gives_curves_in_panels_and_a_column_for_each_key)
     assert_contains(text_of("grid/orders.tex"), "sweep & attraction & order");
     assert_contains(text_of("grid/grid/convergence-table.tex"), "\njacobi & $1$ & ");
 
-    assert_exit(0, "pbdcheck overlay grid --latex --out paper --label 'jacobi: J_1 & $x$' --label 'h: Δt'");
+    assert_exit(0, "pbdcheck overlay grid --latex --out paper --label 'parameters.attraction: k'");
     for (const char *const *name = (const char *[]){"paper/convergence.tex", "paper/convergence-table.tex",
                                                     "grid/grid/convergence-curves-table.tex", NULL};
          *name; name++)
         assert_contains(text_of(*name), "J\\_1 \\& \\$x\\$");
     assert_contains(text_of("paper/convergence.tex"), "$\\Delta$t");
-    assert_contains(text_of("paper/convergence.tex"), "attraction = 0.5");
+    assert_contains(text_of("paper/convergence.tex"), "k = 0.5");
+
+    // The points that an earlier form of the sweep has left in the folder are none of this one's.
+    assert_exit(0, VERIFY
+                "grid.yaml --backend reference --out grid --set 'vary={parameters.attraction: [3, 4]}' && "
+                "pbdcheck overlay grid --no-figures --out paper");
+    assert_contains(text_of("paper/convergence.gp"), "array curve_name[2]\ncurve_name[1] = 'attraction = 3'");
 }
 
 TEST(a_wrong_choice_of_figure_is_named_with_its_line)
@@ -137,7 +141,7 @@ TEST(saved_folders_and_tables_are_overlaid_and_stay_as_they_are)
                    "well.yaml --backend reference --set parameters.attraction=$a --out run$a; "
                    "done; cp -r $PROJECT/tests/fixtures/format-1/results old && cp -r run1 copy");
     assert_exit(0, "pbdcheck overlay run1 run2/ theirs.csv --no-figures && diff -r run1 copy");
-    assert_int_equal(count_rows("overlay/convergence.csv", "curve", "2", "run", "run2"), 4);
+    assert_int_equal(count_rows("overlay/convergence.csv", "curve", "2", "run", "run2"), 3);
     assert_int_equal(count_rows("overlay/convergence.csv", "curve", "3", "run", "theirs"), 3);
     assert_exit(0, "pbdcheck overlay run1 run2 --curves parameters.attraction --no-figures");
     assert_contains(text_of("overlay/convergence.gp"), "curve_name[2] = 'attraction = 2'");

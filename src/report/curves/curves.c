@@ -122,7 +122,11 @@ static size_t tabulate_ladders(Sheet *sheet, const Captions *captions)
 static Status save_files(const char *folder, const char *stem, const Arrangement *a, const json_t *choice,
                          Error *error)
 {
-    const Captions captions = {a, json_object_get(choice, "labels")};
+    json_t *labels = json_object();
+    for (size_t k = 0; k < json_array_size(a->ladders); k++)
+        json_object_update_missing(labels, json_object_get(json_array_get(a->ladders, k), "labels"));
+    json_object_update(labels, json_object_get(choice, "labels"));
+    const Captions captions = {a, labels};
     Sheet rungs = {0}, ladders = {0};
     Text values = {0};
     tabulate_rungs(&rungs, a);
@@ -134,6 +138,7 @@ static Status save_files(const char *folder, const char *stem, const Arrangement
         status = plot_script_save(path_in(folder, stem, ".gp").text, "curves", text_string(&values), error);
     if (status == STATUS_OK)
         status = latex_table_save(&ladders, key_count, path_in(folder, stem, LATEX_TABLE_ENDING).text, error);
+    json_decref(labels);
     sheet_free(&rungs);
     sheet_free(&ladders);
     text_free(&values);

@@ -142,11 +142,14 @@ Status ladders_read(const char *folder, const json_t *report, const json_t *sett
         if (json_object_size(schemes) == 0)
             failed |= json_object_set_new(schemes, "", json_array());
         const char *scheme;
-        json_object_foreach (schemes, scheme, rungs)
-            failed |= json_array_append_new(
-                ladders, json_pack("{s:o, s:O, s:O?, s:O}", "keys",
-                                   keys_of(entry, scheme, json_object_get(settings, name)), "result", entry,
-                                   "definition", definition, "rungs", rungs));
+        json_object_foreach (schemes, scheme, rungs) {
+            json_t *keys = keys_of(entry, scheme, json_object_get(settings, name));
+            const json_t *sweep = json_object_get(definitions, string_at(keys, "experiment"));
+            failed |= json_array_append_new(ladders,
+                                            json_pack("{s:o, s:O, s:O?, s:O, s:O*}", "keys", keys, "result",
+                                                      entry, "definition", definition, "rungs", rungs,
+                                                      "labels", definition_at(sweep, "figure.labels")));
+        }
         json_decref(schemes);
     }
     json_decref(definitions);

@@ -10,6 +10,7 @@
 //               `work-precision` the `scheme`
 //   result      as report.json has it
 //   definition  its experiment's, or null
+//   labels      those of its sweep's `figure`, if there are any
 //   rungs       an object for each, with `floor` and those of RUNG_NUMBERS that are finite; none if the check
 //               gave no ladder
 extern const char *const RUNG_NUMBERS[]; // NULL-terminated

@@ -13,7 +13,7 @@
 #include <string.h>
 
 // The last two are in characters. A longer text is wrapped.
-enum { ROWS_ON_A_PAGE = 40, LONGEST_CELL = 24, LONGEST_LINE = 48 };
+enum { ROWS_ON_A_PAGE = 40, LONGEST_CELL = 28, LONGEST_LINE = 48 };
 
 // A path or a list has no spaces, so it may break after punctuation.
 static void write_wrapped(FILE *stream, const char *text, size_t longest, const char *width)
@@ -137,7 +137,7 @@ static void write_cell(FILE *stream, const Sheet *sheet, size_t row, const Latex
         return;
     }
     if (column->notation == WORDS || isnan(value)) {
-        write_wrapped(stream, *cell || column->notation == WORDS ? cell : "–", LONGEST_CELL, "10em");
+        write_wrapped(stream, *cell || column->notation == WORDS ? cell : "–", LONGEST_CELL, "12em");
         return;
     }
     char digits[40];
