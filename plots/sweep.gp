@@ -44,10 +44,11 @@ bar_x(k) = beside(k, numeric ? 0.01 : 0.03)
 
 # A number that would run into an earlier one is left out. Names stand upright instead, if there is room for that.
 axis_inches = (width - left - right) / (1 + 2 * room)
+if (!exists('point_names')) { array point_names[1] = ['1'] }
 array point_name[points]
 array named[points]
 do for [n = 1:points] {
-    text = exists('point_names') && n <= |point_names| ? point_names[n] : sprintf('%d', n)
+    text = n <= |point_names| ? point_names[n] : sprintf('%d', n)
     is_long = strlen(text) > 6 || strstrt(text, 'e') || text[1:1] eq '-'
     point_name[n] = numeric && is_long && !strstrt(text, '^') ? \
                     number_text(setting[n], digits_for(setting[n], (x_most - x_least) / points)) : \

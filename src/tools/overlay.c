@@ -105,7 +105,7 @@ static Status add_report(json_t *ladders, const char *folder, const json_t *repo
 static bool repeats_reference(const json_t *ladder, const json_t *ladders, size_t earlier)
 {
     const json_t *rungs = ladder_rungs(ladder);
-    if (strcmp(string_at(json_object_get(ladder, "keys"), "backend"), "reference") != 0)
+    if (json_array_size(rungs) == 0 || strcmp(string_at(ladder_result(ladder), "backend"), "reference") != 0)
         return false;
     bool repeats = false;
     for (size_t k = 0; k < earlier && !repeats; k++) {
