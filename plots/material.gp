@@ -76,8 +76,9 @@ do for [format in formats] {
         set margins at screen from_left(x0 + 0.46), at screen from_left(x0 + width / columns - 0.14), \
                     at screen from_top(y0 + row_height - 0.38), at screen from_top(y0 + 0.22)
         set xlabel axis_title('x', 'time step {/:Italic h}') offset 0, 0.6
-        set label 1 axis_title('y', word(specimens, s + 1).' '.p) \
-            at screen from_left(x0 + width / columns - 0.14), from_top(y0 + 0.12) right
+        panel_title = axis_title('y', word(specimens, s + 1).' '.p)
+        set label 1 panel_title right at screen from_left(x0 + lesser(width / columns - 0.02, \
+            greater(width / columns - 0.14, label_width(panel_title) + 0.02))), from_top(y0 + 0.12)
         plot asked with lines linecolor rgb ink linewidth 0.8 dashtype solid \
                  title keyed(n, curves + 1) at screen entry_x(curves + 1), entry_y(curves + 1), \
              for [k = 1:results - 1] for [c = 1:curves] data using (cell('h')):(delivered(k, c)) \

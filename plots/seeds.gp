@@ -34,7 +34,7 @@ if (has_limit) {
 }
 
 seed_value(k) = result_of_row(0) == k ? place(cell('value')) : NaN
-unused = sum [k = 1:results] add_entry(result_name(k).': median, quartiles')
+unused = sum [k = 1:results] add_entry(result_name(k).(label_width(result_name(k)) > key_room - 1.5 ? '' : ': median, quartiles'))
 if (any_failed) { unused = add_entry('failed') }
 note = seeds_note
 eval below_key(key_in_columns(1))

@@ -13,14 +13,15 @@
     "particles: {list: [{x: 2, y: 0}, {x: 2, y: 1}]}\ncolumns: {type: 4 + 3 * id}\n" \
     "parameters: {field: [3 * x, 0], links: [{from: 0, to: 1}]}\n"
 
-static double first_value(const char *scratch_name, const char *name, const char *shape)
+static double of_first_disc(const char *scratch_name, const char *name)
 {
     Error error;
     Sheet sheet;
     assert_ok(sheet_read(&sheet, scratch_path(scratch_name), &error), &error);
     size_t row = 1;
-    while (strcmp(sheet_cell(&sheet, row, sheet_column(&sheet, "shape")), shape) != 0)
+    while (row < sheet.rows && strcmp(sheet_cell(&sheet, row, sheet_column(&sheet, "shape")), "disc") != 0)
         row++;
+    assert_true(row < sheet.rows);
     const double value = strtod(sheet_cell(&sheet, row, sheet_column(&sheet, name)), NULL);
     sheet_free(&sheet);
     return value;
@@ -30,8 +31,8 @@ TEST(discs_without_inertia_start_at_speed_and_show_their_rod_and_their_types)
 {
     scratch_file("pair.yaml", PAIR);
     assert_exit(0, "pbdcheck verify pair.yaml --backend reference --out pair");
-    assert_near(first_value("pair/pair/scene.csv", "time", "0"), 0, 0);
-    assert_near(first_value("pair/pair/scene.csv", "speed", "0"), 6, 1e-12);
+    assert_near(of_first_disc("pair/pair/scene.csv", "time"), 0, 0);
+    assert_near(of_first_disc("pair/pair/scene.csv", "speed"), 6, 1e-12);
 
     // The rod, with its white rim, comes after the discs that would hide it.
     const char *svg = read_whole(scratch_path("pair/pair/scene.svg"));
