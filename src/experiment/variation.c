@@ -1,6 +1,5 @@
 #include "experiment/variation.h"
 
-#include "experiment/figure_choice.h"
 #include "experiment/settings.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -281,6 +280,5 @@ Status variation_read(Variation *variation, Pool *pool, const Node *root, const 
         TRY(read_seeds(&reader, seeds, error));
     if (vary)
         TRY(read_points(&reader, vary, error));
-    TRY(figure_choice_validate(root, error));
     return read_files(&reader, root, error);
 }

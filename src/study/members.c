@@ -4,6 +4,7 @@
 #include "models/mac.h"
 #include "report/result_json.h"
 #include "study/cache/fingerprint.h"
+#include "study/figure_choice.h"
 #include "study/summary/metric_names.h"
 #include "study/unused_keys.h"
 #include "util/memory.h"
@@ -176,6 +177,7 @@ Status members_load(Study *study, const Overrides *overrides, Error *error)
     const Node *measure = node_get(study->experiment.source, "measure");
     if (measure)
         TRY(node_locate(measure, require_metric_name(measure->text, error), error));
+    TRY(figure_choice_validate(study->experiment.source, error));
     TRY(load_members(study, overrides, error));
     note_unused_keys(study);
     // Some built-ins give unused columns on purpose, to see that a solver ignores them.

@@ -1,4 +1,4 @@
-#include "experiment/figure_choice.h"
+#include "study/figure_choice.h"
 
 #include "util/number.h"
 
