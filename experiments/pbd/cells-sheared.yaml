@@ -1,4 +1,4 @@
-# Everything that a cell model can have, in the general program. Each sweep runs staged in agreement and resident in restart.
+# Everything that a cell model can have, in the general program.
 format: 1
 summary: growing, noisy cells of two types, with a pair force and a field, in shear and in a tilted box with an obstacle
 model: pbd
@@ -20,7 +20,7 @@ vary:
   - {parameters.sweep: shuffled, parameters.sweeps: 2}
   - {parameters.sweep: jacobi, parameters.sweeps: 2}
   - {parameters.sweep: jacobi, box: {size: [7.3, 6.7], tilt: [2.5]}}
-  - {parameters.sweep: jacobi, box: {size: [70.3, 66.7], shear: 0.1}, particles.count: 4000, time.end: 3.06}
+  - {parameters.sweep: jacobi, box: {size: [50.3, 46.7], shear: 0.1}, particles.count: 2100, time.end: 3.03}
 time: {start: 3, end: 3.6, step: 0.003}
 checks:
   - agreement

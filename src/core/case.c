@@ -1,5 +1,7 @@
 #include "core/case.h"
 
+#include "util/number.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +11,16 @@ Case case_with_step(const Case *setup, double step)
     Case view = *setup;
     view.step = step;
     view.steps = lround(case_duration(setup) / step);
+    return view;
+}
+
+Case case_as_given(const Case *setup)
+{
+    Case view = *setup;
+    if (setup->given_step > 0 && case_duration(setup) <= setup->given_duration * (1 + 8 * ROUNDOFF_DOUBLE)) {
+        view.step = setup->given_step;
+        view.steps = lround(setup->given_duration / setup->given_step);
+    }
     return view;
 }
 

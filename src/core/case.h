@@ -110,6 +110,10 @@ static inline Frame case_first_frame(const Case *setup)
 // A view of the same case over the same time with another step. It shares its arrays: do not free it.
 Case case_with_step(const Case *setup, double step);
 
+// A view, likewise, with the given step and duration. A view that lasts longer than that is returned as it
+// is.
+Case case_as_given(const Case *setup);
+
 // A view, likewise, that starts from `frame` and takes `steps` steps.
 Case case_from_frame(const Case *setup, const Frame *frame, long steps);
 

@@ -90,6 +90,9 @@ TEST(the_searches_cover_a_radius_that_peaks_between_the_sampled_steps)
         const Case *setup = &study.experiment.setup;
         const double largest = case_largest_diameter_among(setup, setup->steps);
         assert_true(largest <= diameter_bound(setup) && diameter_bound(setup) < 1.4 * largest);
+        Case shorter = *setup;
+        shorter.steps = 3;
+        assert_near(diameter_bound(&shorter), diameter_bound(setup), 0);
         study_free(&study);
     }
 }

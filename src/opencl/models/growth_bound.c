@@ -28,25 +28,37 @@ static double bound_in_pieces(const Case *setup, long pieces)
     return 2 * radius;
 }
 
-// Trying every step could take the host longer than the run takes the device, so that is the last resort.
-static double growth_bound(const Case *setup, double sampled)
+// An infinite radius ends the run, and needs no search.
+static double largest_of_all_steps(const Case *setup)
 {
-    for (long pieces = 1; 8 * pieces < setup->steps; pieces *= 8) {
-        const double bound = bound_in_pieces(setup, pieces);
-        if (bound <= LOOSEST * sampled)
-            return bound;
+    double largest = 0;
+    for (long step = 0; step <= setup->steps; step++) {
+        for (size_t i = 0; i < setup->particles.count; i++) {
+            const double radius = case_radius_at(setup, i, case_time(setup, step));
+            largest = isfinite(radius) ? fmax(largest, radius) : largest;
+        }
     }
-    return case_largest_diameter_among(setup, setup->steps);
+    return 2 * largest;
 }
 
+// Trying every step could take the host longer than the run takes the device, so that is the last resort.
+static double growth_bound(const Case *setup, const Case *given, double sampled)
+{
+    for (long pieces = 1; pieces <= 8 || 8 * pieces < given->steps; pieces *= 8) {
+        const double bound = bound_in_pieces(given, pieces);
+        if (isfinite(bound) && bound <= LOOSEST * sampled)
+            return bound;
+    }
+    return fmax(largest_of_all_steps(given), largest_of_all_steps(setup));
+}
+
+// The bound sizes the cells, and so orders the sums. It is that of the given run, so that a shorter one gives
+// the same bits and the rungs of a ladder share a plan.
 double diameter_bound(const Case *setup)
 {
-    const double sampled = case_largest_diameter(setup);
-    if (!case_growth(setup) || sampled == 0)
-        return sampled;
-    const double bound = growth_bound(setup, sampled);
-    // Rounded up, so that the rungs of a ladder share a plan.
-    const double unit = exp2(logb(sampled) - 4);
-    return fmin(isfinite(bound) ? unit * (floor(bound / unit + 0.3) + 1) : sampled,
-                widest_particle(&setup->box));
+    if (!case_growth(setup))
+        return case_largest_diameter(setup);
+    const Case given = case_as_given(setup);
+    const double bound = growth_bound(setup, &given, case_largest_diameter(&given));
+    return fmin(bound, widest_particle(&setup->box));
 }

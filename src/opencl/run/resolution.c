@@ -38,7 +38,8 @@ typedef struct {
 
 static Motion motion_of(const Case *setup, Precision precision)
 {
-    const Traits traits = setup->model->traits(setup);
+    const Case whole = case_as_given(setup); // radii may grow
+    const Traits traits = setup->model->traits(&whole);
     const bool given = setup->given_step > 0;
     return (Motion){
         setup,
