@@ -5,7 +5,7 @@ model: pbd
 dimension: 2
 box: {size: [7.3, 6.7], origin: [-1.3, 0.7], shear: 0.6}
 particles: {scene: traffic, count: 40, drive: 1, radius: 0.42, spread: 0.3, fixed: 1}
-columns: {type: "mod(id, 2)", rate: "0.1 + id/200"}
+columns: {type: "mod(id, 2)", rate: "0.1 + mod(id, 8)/40"}
 parameters:
   constants: {k: 2}
   field: [type*radius*cos(t), mass*radius]
