@@ -1,4 +1,5 @@
 summary: Two growing cells of unequal types and masses pull each other across a seam, against the closed form.
+quick: true
 model: pbd
 box: {size: [6, 6], periodic: xy}
 particles:
