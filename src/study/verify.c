@@ -129,22 +129,32 @@ static void cut_outlines(json_t *outlines, size_t members)
         json_array_remove(outlines, json_array_size(outlines) - 1);
 }
 
+// A solver of the user's is timed by the clock, so the reference must not work beside it.
+static bool times_users_solver(const Backends *backends, const Study *study)
+{
+    for (size_t k = 0; k < study->check_count; k++)
+        if (study->checks[k].check == &work_precision_check && backends->other && backends->other->from_user)
+            return true;
+    return false;
+}
+
 static Status run_tasks(SuiteRun *c, Error *error)
 {
     Verification *v = &c->verification;
     double work = 0, bytes = 1;
-    bool has_large = false;
+    bool has_large = false, is_timed = false;
     for (size_t k = 0; k < c->task_count; k++) {
         const Study *study = task_at(c, k)->judging.study;
         progress_report(&v->request->progress, "preparing the solvers", 0, 1);
         TRY(backends_prepare(&v->backends, &study->experiment.setup, error));
         work += judging_work(&v->backends, study);
         bytes = fmax(bytes, study_bytes(study));
+        is_timed |= times_users_solver(&v->backends, study);
         has_large |= load_of_run(&study->experiment.setup).size > WORTH_THREADS;
     }
     // A few large systems run one by one, each on all cores. Side by side, their loops would be nested ones,
     // for which OpenMP starts new threads every time.
-    const bool one_by_one = has_large && 2 * c->task_count <= (size_t)omp_get_max_threads();
+    const bool one_by_one = is_timed || (has_large && 2 * c->task_count <= (size_t)omp_get_max_threads());
     const size_t most_at_once =
         one_by_one ? 1 : (size_t)fmax(1, fmin(memory_limit() / bytes, (double)c->task_count));
     size_t finished;

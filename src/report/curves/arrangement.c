@@ -107,10 +107,22 @@ static bool is_general(const char *key)
     return word_index(key, (const char *[]){"run", "experiment", "backend", NULL}) >= 0;
 }
 
+static bool differs(const json_t *ladders, const char *key)
+{
+    json_t *concerned = json_array(), *ladder;
+    size_t k;
+    json_array_foreach (ladders, k, ladder)
+        if (ladder_takes_key(ladder, key))
+            json_array_append(concerned, ladder);
+    const size_t values = count_groups(concerned, NULL, NULL, key);
+    json_decref(concerned);
+    return values > 1;
+}
+
 // In the order in which they are offered to the curves. The backend comes last.
 static void find_keys(Arrangement *a)
 {
-    json_t *all = json_pack("{s:n}", "run"), *ladder;
+    json_t *all = json_pack("{s:n, s:n}", "scheme", "run"), *ladder;
     size_t k;
     json_array_foreach (a->ladders, k, ladder)
         json_object_update_missing(all, json_object_get(ladder, "keys"));
@@ -121,7 +133,7 @@ static void find_keys(Arrangement *a)
         add_key(all, *last);
     }
     for (void *key = json_object_iter(all); key; key = json_object_iter_next(all, key))
-        if (count_groups(a->ladders, NULL, NULL, json_object_iter_key(key)) > 1)
+        if (differs(a->ladders, json_object_iter_key(key)))
             add_key(a->keys, json_object_iter_key(key));
     json_decref(all);
 }
@@ -176,8 +188,7 @@ static void find_coinciding(Arrangement *a)
 static bool has_users_solver(const json_t *ladders)
 {
     for (size_t k = 0; k < json_array_size(ladders); k++)
-        if (word_index(backend_of(json_array_get(ladders, k)),
-                       (const char *[]){"reference", "opencl", NULL}) < 0)
+        if (is_users_backend(backend_of(json_array_get(ladders, k))))
             return true;
     return false;
 }
@@ -204,9 +215,15 @@ static void assign(Arrangement *a, const json_t *drawn, const char *key, bool pa
 
 static void assign_all(Arrangement *a, const json_t *drawn, bool panels_allowed)
 {
-    // Methods are compared within a panel.
-    if (json_object_size(a->curve_keys) == 0 && json_object_size(a->keys) == 2 &&
-        !json_object_get(a->keys, "run") && has_users_solver(drawn))
+    // Solvers are compared within a panel, and go by their own names if those tell their runs apart.
+    json_t *backend = json_pack("{s:n}", "backend");
+    const bool leads = json_object_get(a->keys, "run") ? follows_from(drawn, "run", backend, NULL) &&
+                                                             count_groups(drawn, backend, NULL, NULL) >
+                                                                 count_groups(drawn, NULL, NULL, "run")
+                                                       : json_object_size(a->keys) == 2;
+    json_decref(backend);
+    if (leads && json_object_size(a->curve_keys) == 0 && !json_object_get(a->keys, "scheme") &&
+        has_users_solver(drawn))
         assign(a, drawn, "backend", false);
     for (void *key = json_object_iter(a->keys); key; key = json_object_iter_next(a->keys, key))
         assign(a, drawn, json_object_iter_key(key), panels_allowed);

@@ -69,21 +69,36 @@ static void append_text(Text *text, const char *value, size_t folder)
     }
 }
 
+static const char *proper_name(const char *key, const char *word)
+{
+    static const char *const NAMES[][3] = {{"backend", "opencl", "OpenCL"},
+                                           {"scheme", "pbd", "PBD"},
+                                           {"scheme", "pngs", "PNGS"},
+                                           {"scheme", "pgs", "PGS"},
+                                           {"scheme", "moreau", "Moreau"}};
+    for (size_t k = 0; k < COUNT_OF(NAMES); k++)
+        if (strcmp(key, NAMES[k][0]) == 0 && strcmp(word, NAMES[k][1]) == 0)
+            return NAMES[k][2];
+    return NULL;
+}
+
 bool caption_append_value(Text *text, const Captions *captions, const json_t *ladder, const char *key)
 {
+    if (!ladder_takes_key(ladder, key))
+        return true;
     const char *label = label_of_value(captions, ladder, key);
     json_t *value = ladder_value(ladder, key);
     const char *word = json_string_value(value);
     const double number = json_number_value(value);
     if (label)
         text_printf(text, "%s", label);
-    else if (word && strcmp(key, "backend") == 0 && strcmp(word, "opencl") == 0)
-        text_printf(text, "OpenCL");
+    else if (word && proper_name(key, word))
+        text_printf(text, "%s", proper_name(key, word));
     else if (word)
         append_text(text, word, strchr(word, '/') ? common_folder(captions->arrangement->ladders, key) : 0);
     else if (json_is_number(value))
         text_printf(text, "%s",
-                    number > 0 && number < 0.05 ? number_step(number).text : number_exact(number).text);
+                    number_exact(number).text);
     else
         text_printf(text, "%s", !value ? "unset" : json_is_true(value) ? "true" : "false");
     const bool speaks = label || (word && !strchr("[{", *word) && strcmp(word, "none") != 0 &&
@@ -94,12 +109,14 @@ bool caption_append_value(Text *text, const Captions *captions, const json_t *la
 
 void caption_append(Text *text, const Captions *captions, const json_t *ladder, json_t *keys, bool terse)
 {
+    const size_t start = text->length;
     for (void *entry = json_object_iter(keys); entry; entry = json_object_iter_next(keys, entry)) {
         const char *key = json_object_iter_key(entry);
         Text value = {0};
         const bool alone = caption_append_value(&value, captions, ladder, key) || terse;
-        text_printf(text, "%s%s%s%s", entry == json_object_iter(keys) ? "" : ", ",
-                    alone ? "" : caption_of_key(captions, key), alone ? "" : " = ", text_string(&value));
+        if (value.length > 0)
+            text_printf(text, "%s%s%s%s", text->length > start ? ", " : "",
+                        alone ? "" : caption_of_key(captions, key), alone ? "" : " = ", text_string(&value));
         text_free(&value);
     }
 }
