@@ -80,7 +80,6 @@ TEST(momentum_is_claimed_exactly_if_the_force_is_reciprocal)
     }
 }
 
-// Contacts put pairs just where this force jumps, and r - ri - rj rounds otherwise than r - rj - ri.
 #define CROWD(force)                                                                               \
     "model: pbd\nbox: {size: [6, 6]}\ntime: {end: 0.5, step: 1/64}\n"                              \
     "particles: {scene: row, count: 24, offset: [0.77, 1.31]}\ncolumns: {type: 'mod(id, 3)'}\n"    \
@@ -95,7 +94,13 @@ TEST(the_reference_keeps_its_laws_even_where_the_force_jumps)
     for (size_t k = 0; k < COUNT_OF(CHECKS_TRIED); k++)
         assert_judged(verdict_on(CROWD("(1 + type_i*type_j)*(r - 1.5)"), CHECKS_TRIED[k], &reference),
                       VERDICT_PASS, "");
-    assert_judged(verdict_on(CROWD("-step(r - ri - rj)"), "momentum", &reference), VERDICT_PASS, "");
+    // These two touch, and r - ri - rj has another sign than r - rj - ri. So at first only one is pushed.
+    const char *tie =
+        "model: pbd\ntime: {end: 1, step: 1/8}\nparameters: {pair_force: step(r - ri - rj), pair_range: 9}\n"
+        "particles: {list: [{x: 0, y: 0, radius: 0.1}, {x: 0.36, y: 0, radius: 0.26}]}\n";
+    const Result result = verdict_on(tie, "momentum", &reference);
+    assert_judged(result, VERDICT_PASS, "");
+    assert_true(result_metric(&result, "value") > 0.1);
 }
 
 static Status run_changed(Solver *self, const Run *run, const char *force, const char *growth, Error *error)
