@@ -127,10 +127,11 @@ void laws_respect_fixed(const Case *setup, Laws *laws);
 // Gives the usual radius to the particles that have none, and refuses one that is too wide for the box.
 Status case_complete_radii(Case *setup, double usual, Completion *completion, Error *error);
 
-// `particles.radius` is the radius that a particle was given. With growth, it has another at each time.
+// `particles.radius` is the radius that a particle was given. With growth, it has another at each time. A
+// case whose parameters are still to be read has no growth.
 static inline const Formula *case_growth(const Case *setup)
 {
-    return setup->model->growth ? setup->model->growth(setup) : NULL;
+    return setup->model->growth && setup->parameters ? setup->model->growth(setup) : NULL;
 }
 
 double case_radius_at(const Case *setup, size_t i, double t);

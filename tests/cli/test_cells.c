@@ -150,7 +150,7 @@ TEST(a_solver_gets_what_it_supports_and_its_mistakes_are_replayed)
     write_experiment(LIST, CELLS, "checks: [agreement]");
     assert_exit(0, "cp \"$PROJECT/examples/solver.py\" right.py");
     assert_exit(0, VERIFY_SOLVER "'python3 right.py'");
-    copy_with_edit("right.py", "modest.py", "\"growth\", \"columns\"]", "\"growth\"]");
+    copy_with_edit("right.py", "modest.py", "\"growth\", \"columns\"", "\"growth\"");
     assert_contains(assert_exit(3, VERIFY_SOLVER "'python3 modest.py'").out, "'columns' under 'supports'");
     for (size_t k = 0; k < COUNT_OF(MISTAKES); k++) {
         copy_with_edit("right.py", "wrong.py", MISTAKES[k][0], MISTAKES[k][1]);

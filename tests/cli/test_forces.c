@@ -71,11 +71,12 @@ TEST(an_exact_solution_is_the_default_oracle_and_a_wrong_one_does_not_pass)
 TEST(oracles_decline_what_they_do_not_solve)
 {
     static const char *const ADDED[] = {"field: [t, 0]", "adhesion: 1",
-                                        "links: [{from: 0, to: 1, stiffness: 1}]"};
+                                        "links: [{from: 0, to: 1, stiffness: 1}]",
+                                        "pair_force: r\n  pair_range: 2", "growth: radius"};
     for (size_t k = 0; k < 2 * COUNT_OF(ADDED); k++) {
         write_experiment(ADDED[k / 2],
                          k % 2 ? "convergence: {oracle: chain}" : "convergence: {oracle: sliding}");
-        assert_contains(assert_exit(3, VERIFY).out, "it knows no field, adhesion or links");
+        assert_contains(assert_exit(3, VERIFY).out, "it knows no field, adhesion, links");
     }
     write_experiment("links: [{from: 0, to: 1, length: 2}]", "convergence: {oracle: moreau}");
     assert_contains(assert_exit(3, VERIFY).out, "a rod does not start at its length");

@@ -1,6 +1,7 @@
 """The columns that formulas read, as a function and as a program gets them."""
 
 import json
+import runpy
 import shlex
 import subprocess
 import sys
@@ -37,8 +38,8 @@ def experiment(field):
 
 @pytest.mark.parametrize(("field", "status"), [(["energy", "T"], 0), (["T", "energy"], 1)])
 def test_a_function_gets_the_columns(field, status):
-    solver = {"__name__": "solver"}
-    exec(SOLVER, solver)
+    Path("solver.py").write_text(SOLVER)
+    solver = runpy.run_path("solver.py")
     assert pbdcheck.verify(solver["DESCRIPTION"], step=solver["step"], experiments=experiment(field)).status == status
 
 

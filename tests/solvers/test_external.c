@@ -232,7 +232,7 @@ TEST(the_case_file_has_every_key_and_default)
         "\"parameters\": {\"sweep\": \"lexicographic\", \"sweeps\": 1, \"relaxation\": 0.5, \"seed\": null,"
         "\"radius\": 0.5, \"force\": [0.0, 0.0], \"attraction\": 0.0, \"center\": [0.0, 0.0],"
         "\"constants\": null, \"field\": null, \"exact\": null, \"adhesion\": 0.0, \"adhesion_range\": 0.25,"
-        "\"links\": []},"
+        "\"pair_force\": null, \"pair_range\": null, \"diffusion\": 0.0, \"growth\": null, \"links\": []},"
         "\"particles\": {\"id\": [4, 9], \"x\": [3.0, 7.0], \"y\": [4.0, 2.0], \"z\": [0.0, 0.0],"
         "\"vx\": [0.0, 0.0], \"vy\": [0.0, 0.0], \"vz\": [0.0, 0.0], \"radius\": [1.0, 0.5], \"mass\": [2.0, "
         "1.0],"

@@ -88,9 +88,13 @@ static Status read_properties(ParticleReader *reader, char *text, XyzLayout *lay
             return FAIL_ON_LINE(error, lines,
                                 "Properties gives '%s' %ld columns, but a formula reads one number", wanted,
                                 width);
-        TRY(wanted
-                ? particle_rows_add_column(&reader->rows, snapshot, lines, wanted, layout->row.width, error)
-                : place_property(lines, name, (int)width, layout, error));
+        if (wanted)
+            TRY(particle_rows_add_column(&reader->rows, snapshot, lines, wanted, layout->row.width, error));
+        const NameList unread = layout->unread;
+        TRY(place_property(lines, name, (int)width, layout,
+                           error)); // it may be one of ours too, as "radii" is
+        if (wanted)
+            layout->unread = unread;
         layout->row.width += (size_t)width;
     }
     int *places = layout->row.places;
