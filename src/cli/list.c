@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "cli/terminal.h"
 #include "experiment/body.h"
-#include "experiment/start_mesh.h"
+#include "experiment/start/start_mesh.h"
 #include "models/models.h"
 #include "scenes/scene.h"
 #include "study/generated/recipe.h"

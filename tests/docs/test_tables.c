@@ -3,7 +3,7 @@
 #include "checks/grid/grid_checks.h"
 #include "experiment/body.h"
 #include "experiment/initial_state.h"
-#include "experiment/start_mesh.h"
+#include "experiment/start/start_mesh.h"
 #include "models/models.h"
 #include "scenes/scene.h"
 #include "support/testing.h"

@@ -2,7 +2,7 @@
 # are compiled again, with clang's coverage and sanitizers; the rest comes from the ordinary build.
 out := build-fuzz
 library := build/libpbdcheck_core.a
-parsers := $(wildcard src/formats/input/*.c src/formats/mesh/*.c src/formats/table/*.c src/experiment/*.c src/models/*.c src/scenes/*.c) \
+parsers := $(wildcard src/formats/input/*.c src/formats/mesh/*.c src/formats/table/*.c src/experiment/*.c src/experiment/*/*.c src/models/*.c src/scenes/*.c) \
     $(wildcard src/audit/*.c src/core/formula*.c src/report/latex/latex_*.c) src/opencl/formula_source.c \
     src/core/box.c src/core/mesh.c src/study/surface.c src/core/parameter.c $(addprefix src/util/,files.c output_file.c number.c text.c) \
     $(addprefix src/checks/order/,asymptote.c error_floor.c order_fit.c richardson.c table_verdict.c) \

@@ -1,8 +1,8 @@
 #include "study/generated/generated_case.h"
 
 #include "experiment/definition.h"
-#include "experiment/particle_list.h"
 #include "experiment/settings.h"
+#include "experiment/start/particle_list.h"
 #include "models/own.h"
 #include "models/pbd.h"
 #include "models/pbf.h"

@@ -1,7 +1,7 @@
 #include "study/replay/replay.h"
 
 #include "experiment/definition.h"
-#include "experiment/particle_list.h"
+#include "experiment/start/particle_list.h"
 #include "formats/input/particle_file.h"
 #include "reference/reference.h"
 #include "util/destination.h"

@@ -1,7 +1,7 @@
-#include "experiment/start_mesh.h"
+#include "experiment/start/start_mesh.h"
 
 #include "experiment/body.h"
-#include "experiment/start_file.h"
+#include "experiment/start/start_file.h"
 #include "formats/mesh/mesh_file.h"
 #include "util/files.h"
 

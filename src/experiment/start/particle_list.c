@@ -1,4 +1,4 @@
-#include "experiment/particle_list.h"
+#include "experiment/start/particle_list.h"
 
 #include "experiment/columns.h"
 #include "experiment/settings.h"

@@ -1,8 +1,8 @@
-#include "experiment/start_file.h"
+#include "experiment/start/start_file.h"
 
 #include "experiment/columns.h"
 #include "experiment/settings.h"
-#include "experiment/start_box.h"
+#include "experiment/start/start_box.h"
 #include "util/files.h"
 #include "util/number.h"
 

@@ -1,4 +1,4 @@
-#include "experiment/start_box.h"
+#include "experiment/start/start_box.h"
 
 #include "experiment/settings.h"
 #include "models/own.h"

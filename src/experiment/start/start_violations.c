@@ -1,4 +1,4 @@
-#include "experiment/start_violations.h"
+#include "experiment/start/start_violations.h"
 
 #include "models/boundaries.h"
 #include "models/constraint_geometry.h"
