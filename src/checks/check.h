@@ -66,10 +66,14 @@ typedef struct {
     bool is_rerun; // of a failure that is being shrunk, where speed counts for more than a rare false alarm
     // In place of `reference`, for a solver with a scheme of its own: only its limit counts, not its steps.
     Solver *reference_of_limit;
+    bool in_ensemble; // the case is one of several seeds or files
 } Trial;
 
 // The outcome of a check that declines a case because its oracle does not agree with itself.
 #define UNSURE_ORACLE "unsure oracle"
+
+// The outcome of a skip that only measures, for the check's `judge_ensemble`.
+#define OUTCOME_SAMPLE "sample"
 
 // What a result has as `measured` if its run blew up, or if nothing in it could have broken the law.
 #define NOT_FINITE "not finite"
@@ -116,6 +120,8 @@ typedef struct {
     size_t options_size;
     const char *const *metrics; // all that its results can have, as METRICS(...); may be fnmatch patterns
     Status (*judge)(const Trial *trial, Result *result, Error *error);
+    // Optional: gives the verdict of an ensemble, in which `judge` then gives only samples.
+    Status (*judge_ensemble)(Result *const *samples, size_t count, Result *summary, Error *error);
 
     // What it needs. If anything is lacking, the result is a skip and `judge` is not called.
     unsigned laws;                // of the case
@@ -164,7 +170,7 @@ bool check_has_metric(const Check *check, const char *name);
     X(drift)             \
     X(relabeling)        \
     X(work_precision)    \
-    X(steps_or_sweeps) X(implicit_step) X(precision) X(surge) X(vortex) X(couette) X(impulse)
+    X(steps_or_sweeps) X(implicit_step) X(precision) X(surge) X(vortex) X(couette) X(impulse) X(observable)
 
 // Of those, the ones for a solver's own physics: one for each law, and named like it. All run by default.
 #define LAW_CHECKS(X) \

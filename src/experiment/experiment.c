@@ -255,7 +255,9 @@ static Status complete_member(Experiment *member, const Experiment *whole, size_
     TRY(nudge_apply(member, &overrides, error));
     TRY(complete_parameters(member, lattice_spacing, error));
     TRY(relax_apply(member, &overrides, error));
-    initial_flow_take_seed(&member->setup, &overrides);
+    const Node *changes =
+        whole->variation.point_count > 0 ? variation_point(&whole->variation, index)->changes : NULL;
+    TRY(noise_take_seed(&member->setup, changes, &overrides, error));
     return member->setup.model->on_grid || member->is_replay ? STATUS_OK
                                                              : note_start_violations(member, error);
 }

@@ -292,11 +292,3 @@ TrajectoryNeeds initial_state_needs(const Experiment *experiment)
         needs.radius |= setup->particles.radius[i] != usual || case_growth(setup);
     return needs;
 }
-
-void initial_flow_take_seed(Case *setup, const Overrides *overrides)
-{
-    if (overrides->has_seed && mac_is_random(setup))
-        ((MacParameters *)setup->parameters)->seed = overrides->seed;
-    if (overrides->has_seed && pbd_is_noisy(setup))
-        ((PbdParameters *)setup->parameters)->seed = overrides->seed;
-}

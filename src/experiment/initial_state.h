@@ -16,9 +16,6 @@ TrajectoryNeeds initial_state_needs(const Experiment *experiment);
 // Drops a file's third axis, if nothing uses it.
 Status flatten_to_2d(Box *box, const Particles *particles, Error *error);
 
-// Applies the seed to a grid's random flow. That seed is a parameter, so call this after reading those.
-void initial_flow_take_seed(Case *setup, const Overrides *overrides);
-
 // Reads the key `nudge`, if there is one, and moves the particles that are not fixed.
 Status nudge_apply(Experiment *experiment, const Overrides *overrides, Error *error);
 

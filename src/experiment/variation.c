@@ -1,6 +1,7 @@
 #include "experiment/variation.h"
 
 #include "experiment/settings.h"
+#include "models/mac.h"
 #include "util/number.h"
 #include "util/text.h"
 
@@ -281,4 +282,22 @@ Status variation_read(Variation *variation, Pool *pool, const Node *root, const 
     if (vary)
         TRY(read_points(&reader, vary, error));
     return read_files(&reader, root, error);
+}
+
+bool case_is_random(const Case *setup)
+{
+    return setup->model->on_grid ? mac_is_random(setup) : setup->model->traits(setup).has_noise;
+}
+
+Status noise_take_seed(Case *setup, const Node *changes, const Overrides *overrides, Error *error)
+{
+    if (!overrides->has_seed || !case_is_random(setup))
+        return STATUS_OK;
+    const Node *varied = changes ? node_get(changes, "parameters.seed") : NULL;
+    if (varied)
+        return FAIL_NODE(error, varied, "the seed of the ensemble, or of --seed, replaces parameters.seed");
+    for (const Parameter *row = setup->model->parameters; row->name; row++)
+        if (strcmp(row->name, "seed") == 0)
+            *(long *)parameter_address(row, setup->parameters) = overrides->seed;
+    return STATUS_OK;
 }

@@ -2,6 +2,7 @@
 // ensemble, or both.
 #pragma once
 
+#include "core/case.h"
 #include "experiment/override.h"
 
 enum { MAX_MEMBERS = 4096 };
@@ -44,3 +45,9 @@ static inline long variation_seed(const Variation *variation, size_t member)
 {
     return variation->seeds[member % variation->seed_count];
 }
+
+// Whether a seed among the model's parameters matters: the case has noise, or a random flow on a grid.
+bool case_is_random(const Case *setup);
+
+// Gives such a case the seed of its member, or of --seed. `changes` are those of its point, or NULL.
+Status noise_take_seed(Case *setup, const Node *changes, const Overrides *overrides, Error *error);

@@ -141,6 +141,8 @@ static Traits traits(const Case *setup)
         .first_order = true,
         .hard_spheres = true,
         .velocity_from_positions = true,
+        .has_noise = p->diffusion > 0,
+        .usual_oracle = p->diffusion > 0 ? "brownian" : NULL,
         .oracle = p->exact.dimension > 0 ? "exact" : NULL,
         .force_error_bound = p->field.dimension > 0 ? pbd_field_error_bound : NULL,
         .pair_error_bound = p->pair_force.count > 0 ? pbd_pair_error_bound : NULL,

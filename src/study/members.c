@@ -1,7 +1,6 @@
 #include "study/members.h"
 
 #include "experiment/settings.h"
-#include "models/mac.h"
 #include "report/result_json.h"
 #include "study/cache/fingerprint.h"
 #include "study/figure_choice.h"
@@ -83,7 +82,7 @@ static Status require_seeds_to_matter(const Study *study, Error *error)
         Digest first = {0}, second = {0};
         fingerprint_particles(&first, &study->members[k].experiment.setup.particles);
         fingerprint_particles(&second, &study->members[k + 1].experiment.setup.particles);
-        if (digest_equal(first, second) && !mac_is_random(&study->members[k].experiment.setup))
+        if (digest_equal(first, second) && !case_is_random(&study->members[k].experiment.setup))
             return FAIL_NODE(error, node_get(study->experiment.source, "seeds"),
                              "the seed changes nothing in %s: give the scene a jitter, or add "
                              "'relax: {repack: true}' or 'nudge: {by: DISTANCE}'",
@@ -166,6 +165,8 @@ static Status load_members(Study *study, const Overrides *overrides, Error *erro
             status = study_plan_checks(member, error);
         if (status != STATUS_OK)
             return FAIL(error, status, "%s (in %s)", error->message, name_of(study, k, true).text);
+        for (size_t c = 0; c < member->check_count; c++)
+            member->checks[c].in_ensemble = variation->seed_count > 1;
     }
     TRY(require_checks_everywhere(study, error));
     return variation->file_count > 0 ? require_files_to_differ(study, error)

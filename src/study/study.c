@@ -27,7 +27,7 @@ static Status plan_check(Study *study, const Check *check, const Node *options, 
     if (!planned->options)
         return OUT_OF_MEMORY(error);
     const SettingsForm form = {check->options, experiment->setup.box.dimension, "option", NULL};
-    return settings_read(&form, options, planned->options, error);
+    return settings_read_for(&experiment->setup, &form, options, planned->options, error);
 }
 
 // An item is a check's name, or a map from the name to its options.
@@ -197,7 +197,8 @@ void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solve
                    .recording = recording,
                    .memo = &planned->memo,
                    .counterexample = counterexample,
-                   .is_rerun = planned->is_rerun};
+                   .is_rerun = planned->is_rerun,
+                   .in_ensemble = planned->in_ensemble};
     if (solver->claim.own_scheme && trial.reference && check->needs & CAN_STEP &&
         !check->needs_of_reference) {
         trial.reference_of_limit = trial.reference;

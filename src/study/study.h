@@ -12,6 +12,7 @@ typedef struct {
     bool asked;       // listed by a user, so that its law counts whatever the solver declares
     bool of_our_step; // it expects a fault of the manual's step, which the solver does not claim to take
     bool is_rerun;    // as in a Trial
+    bool in_ensemble; // likewise
     Memo memo;
     const char *file; // where its options stand
     long line;

@@ -12,6 +12,8 @@ static bool is_of_users_solver(const Result *result, const Backends *backends)
 // its own was not asked to agree, and the built-in cases of the laws were chosen for our step.
 static bool is_plain_skip(const Result *result, const Study *study, const Backends *backends)
 {
+    if (strcmp(result->outcome, OUTCOME_SAMPLE) == 0)
+        return true;
     if (is_of_users_solver(result, backends) && backends->other->claim.own_scheme &&
         (strcmp(result->check, agreement_check.name) == 0 ||
          (study->built_in && (strcmp(result->check, convergence_check.name) != 0 ||

@@ -3,6 +3,7 @@
 #include "checks/order/ladder_search.h"
 #include "checks/order/measured_ladder.h"
 #include "checks/order/model_limit.h"
+#include "checks/order/noise_order.h"
 #include "checks/order/oracle_answer.h"
 #include "checks/order/pointwise_limit.h"
 #include "checks/order/richardson.h"
@@ -410,7 +411,10 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     bound_rounding(trial, &ladder, true, differenced, &measured[1]);
     for (int which = 0; which < 2 && !oracle; which++)
         even_out_at_own_order(trial->memo->difference_order[which], &measured[which]);
-    const Demand demand = isnan(o->order) ? demand_of_promise(trial_promised_order(trial), o->error)
+    double promised = 1;
+    if (isnan(o->order))
+        TRY(promised_order_with_noise(trial, &o->measured.ladder, &promised, error));
+    const Demand demand = isnan(o->order) ? demand_of_promise(promised, o->error)
                                           : demand_of_order(o->order, o->tolerance, o->error);
     *verdict = (LadderVerdict){measured[0], order_judge(&measured[0], &demand, trial), .unresolved = 0};
     OrderVerdict *finding = &verdict->finding;
@@ -530,8 +534,9 @@ static Status search_without_oracle(const Trial *trial, Result *result, Error *e
     const Frame first = case_first_frame(trial->setup);
     const double own = own_length(trial->setup, &trial->traits),
                  length = own > 0 ? own : frame_length_scale(&trial->setup->box, &trial->traits, &first);
-    bool violated;
-    TRY(starts_violated(trial, HARMFUL_VIOLATION * length, &violated, error));
+    bool violated = false;
+    if (!trial->traits.first_order)
+        TRY(starts_violated(trial, HARMFUL_VIOLATION * length, &violated, error));
     const char *defect = violated ? STARTS_VIOLATED : trial->memo->answer.is_singular ? IS_SINGULAR : NULL;
     TRY(search_with(trial, trial->options, defect, result, error));
     // Runs can agree by a tie, as when that speed throws a particle exactly onto another.
@@ -547,9 +552,15 @@ static Status judge(const Trial *trial, Result *result, Error *error)
 {
     const Options *given = trial->options, usual = with_usual_oracle(given, &trial->traits);
     const bool is_named = usual.measured.oracle == given->measured.oracle;
-    const Status fit = is_named ? STATUS_OK : try_oracle(trial, usual, error);
-    if (fit == STATUS_OK)
-        return search_with(trial, &usual, NULL, result, error);
+    Status fit = is_named ? STATUS_OK : try_oracle(trial, usual, error);
+    if (fit == STATUS_OK) {
+        fit = search_with(trial, &usual, NULL, result, error);
+        // Along one path of the noise, a rung's error can by chance be too small for the oracle to measure.
+        if (is_named || !trial->traits.has_noise || fit != STATUS_UNSUPPORTED)
+            return fit;
+        trajectory_free(&trial->memo->answer.trajectory);
+        *trial->memo = (Memo){0};
+    }
     const LadderCheck without = ladder_check(given);
     const Error why_not = *error;
     Error too_few_rungs;

@@ -11,9 +11,6 @@
 // How far under the lowest order a part of the ladder, or the end of a fit's interval, may be.
 #define SCATTER_OF_ORDER 0.3
 
-// Just under that of three rungs that halve. Rungs that lie closer often show an order by chance.
-#define LEAST_FITTED_SPAN 3.9
-
 // A rung's bound in a precision whose roundings are `factor` times as large.
 static double rounding_times(const LadderErrors *d, size_t k, double factor)
 {
@@ -77,7 +74,7 @@ static void describe_failure(const LadderErrors *d, const Demand *demand, const 
     else
         text_printf(text, "; the limit is a falling error with order %s", range);
     text_printf(text, ". At h = %s it is %.3g", number_step(d->h[last]).text, d->error[last]);
-    if (!trial->setup->model->on_grid)
+    if (d->worst[last].particle < trial->setup->particles.count)
         text_printf(text, ", most of all for particle %" PRId64 " at step %ld",
                     trial_id(trial, d->worst[last].particle), d->worst[last].step);
 }
@@ -220,7 +217,7 @@ static OrderVerdict judge_vanishing(const LadderErrors *d, const Demand *demand,
         finding.verdict = VERDICT_FAIL;
         text_printf(&text, ", but at h = %s it is %.3g, over the limit of %.3g h^%g",
                     number_step(d->h[k]).text, d->error[k], demand->constant, demand->nominal);
-        if (!trial->setup->model->on_grid)
+        if (d->worst[k].particle < trial->setup->particles.count)
             text_printf(&text, ", for particle %" PRId64 " at step %ld",
                         trial_id(trial, d->worst[k].particle), d->worst[k].step);
     }

@@ -8,6 +8,10 @@
 // fitted order by under 0.02.
 #define TOUCHED 0.05
 
+// The least ratio of steps that a fit spans: just under that of three rungs that halve.
+// Rungs that lie closer often show an order by chance.
+#define LEAST_FITTED_SPAN 3.9
+
 typedef struct {
     size_t count;
     double h[MAX_RUNGS], error[MAX_RUNGS];

@@ -1,5 +1,6 @@
 // The largest overlap of hard spheres, and the largest error in a rod's length, fall as h.
 #include "checks/order/ladder_search.h"
+#include "checks/order/noise_order.h"
 #include "checks/order/violations.h"
 
 #include <string.h>
@@ -128,6 +129,8 @@ static void name_rod_between_fixed_particles(const Trial *trial, double rounding
 // An impact leaves an overlap of first order, whatever the scheme.
 static double promised_order(const Trial *trial, int kind)
 {
+    if (trial->traits.has_noise)
+        return ORDER_OF_NOISY_CONTACTS;
     return trial->traits.is_elastic && kind == VIOLATION_ROD ? trial_promised_order(trial) : 1;
 }
 

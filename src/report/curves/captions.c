@@ -97,8 +97,7 @@ bool caption_append_value(Text *text, const Captions *captions, const json_t *la
     else if (word)
         append_text(text, word, strchr(word, '/') ? common_folder(captions->arrangement->ladders, key) : 0);
     else if (json_is_number(value))
-        text_printf(text, "%s",
-                    number_exact(number).text);
+        text_printf(text, "%s", number_exact(number).text);
     else
         text_printf(text, "%s", !value ? "unset" : json_is_true(value) ? "true" : "false");
     const bool speaks = label || (word && !strchr("[{", *word) && strcmp(word, "none") != 0 &&

@@ -59,6 +59,7 @@ bool fingerprint_check(Digest *digest, const Study *study, const PlannedCheck *p
 {
     digest_add_text(digest, planned->listed ? "listed" : "by default");
     digest_add(digest, &planned->asked, sizeof planned->asked);
+    digest_add_text(digest, planned->in_ensemble && planned->check->judge_ensemble ? "sample" : "verdict");
     return add_json(digest,
                     check_to_json(planned->check, planned->options, study->experiment.setup.box.dimension));
 }

@@ -55,7 +55,7 @@ static Status add_summary(const Assembly *assembly, const Report *parts, size_t 
         status = ensemble_summarize(&tally, *sample, summary, error);
     else
         sweep_summarize(&tally, assembly->points, summary);
-    summary->unanswered = summary->verdict == VERDICT_SKIP && tally_first_unanswered(&tally);
+    summary->unanswered |= summary->verdict == VERDICT_SKIP && tally_first_unanswered(&tally);
     summary->may_skip = summary->not_offered = true;
     for (size_t k = 0; k < count; k++) {
         summary->may_skip &= !tally.results[k] || tally.results[k]->may_skip;

@@ -280,29 +280,73 @@ static void count_in_measured(const Ensemble *ensemble, size_t passed, size_t fl
     text_free(&text);
 }
 
+static void set_counts(const Ensemble *ensemble, size_t used)
+{
+    const Tally *tally = ensemble->tally;
+    Result *summary = ensemble->summary;
+    result_set_metric(summary, "seeds", (double)tally->count);
+    result_set_metric(summary, "seeds_used", (double)used);
+    result_set_metric(summary, "seeds_failed", (double)count_seeds(tally, has_failed));
+    result_set_metric(summary, "seeds_flagged", (double)count_seeds(tally, is_flagged));
+    if (ensemble->sample.files)
+        result_set_metric(summary, "files", (double)tally->count);
+    if (ensemble->sample.one_packing)
+        result_set_metric(summary, "one_packing", 1);
+}
+
+static void mention_one_packing(const Ensemble *ensemble)
+{
+    if (ensemble->sample.one_packing)
+        result_add_reason(ensemble->summary,
+                          ". All are one packing, so their spread shows what a nudge does, and not "
+                          "how packings differ; for that, give a list of files");
+}
+
+static bool is_sample(const Result *result)
+{
+    return strcmp(result->outcome, OUTCOME_SAMPLE) == 0;
+}
+
+// A mean without the seeds that blew up or were declined would be biased, so one such seed decides.
+static Status judge_samples(const Ensemble *ensemble, const Check *check, Error *error)
+{
+    const Tally *tally = ensemble->tally;
+    Result *summary = ensemble->summary;
+    const bool is_whole = count_seeds(tally, is_sample) == tally->count;
+    set_counts(ensemble, is_whole ? tally->count : 0);
+    if (is_whole) {
+        TRY(check->judge_ensemble(tally->results, tally->count, summary, error));
+        summary->unanswered = summary->verdict == VERDICT_SKIP && !tally->results[0]->may_skip;
+        mention_one_packing(ensemble);
+        return STATUS_OK;
+    }
+    const Verdict verdict = tally_verdict(tally);
+    size_t k = 0;
+    while (k + 1 < tally->count && (is_sample(tally->results[k]) || tally->results[k]->verdict != verdict))
+        k++;
+    result_conclude(summary, verdict, "only %zu of %zu %s give a sample. With seed %.0f: %s",
+                    count_seeds(tally, is_sample), tally->count, members_noun(ensemble), seed_at(ensemble, k),
+                    tally->results[k]->reason);
+    FORMAT(summary->measured, "%s", tally->results[k]->measured);
+    FORMAT(summary->limit, "%s", tally->results[k]->limit);
+    if (verdict == VERDICT_FAIL)
+        adopt_failure(tally->results[k], summary);
+    return STATUS_OK;
+}
+
 static void conclude(const Ensemble *ensemble)
 {
     const Tally *tally = ensemble->tally;
     Result *summary = ensemble->summary;
     const size_t passed = tally_count(tally, VERDICT_PASS), flagged = count_seeds(tally, is_flagged);
     const Verdict verdict = tally_verdict(tally);
-    result_set_metric(summary, "seeds", (double)tally->count);
-    result_set_metric(summary, "seeds_used", (double)count_seeds(tally, has_verdict));
-    result_set_metric(summary, "seeds_failed", (double)count_seeds(tally, has_failed));
-    result_set_metric(summary, "seeds_flagged", (double)flagged);
-    if (ensemble->sample.files)
-        result_set_metric(summary, "files", (double)tally->count);
-    if (ensemble->sample.one_packing)
-        result_set_metric(summary, "one_packing", 1);
+    set_counts(ensemble, count_seeds(tally, has_verdict));
     if (ensemble->typical) {
         result_conclude(summary, verdict, "%zu of %zu %s pass", passed, tally->count, members_noun(ensemble));
         offer_metric(summary, "self_convergence", tally_share(tally, "self_convergence"));
         describe_usable(ensemble);
         count_in_measured(ensemble, passed, flagged);
-        if (ensemble->sample.one_packing)
-            result_add_reason(summary,
-                              ". All are one packing, so their spread shows what a nudge does, and not "
-                              "how packings differ; for that, give a list of files");
+        mention_one_packing(ensemble);
         if (result_metric(summary, "self_convergence") > 0)
             result_add_reason(summary, ". This is self-convergence");
     } else {
@@ -334,6 +378,9 @@ Status ensemble_summarize(const Tally *tally, Sample sample, Result *summary, Er
         if (!tally->results[k])
             return FAIL(error, STATUS_CANNOT_RUN, "the seeds of %s differ in their checks",
                         summary->experiment);
+    const int check = word_index(summary->check, check_names(CHECKS).names);
+    if (check >= 0 && CHECKS[check]->judge_ensemble && count_seeds(tally, is_sample) > 0)
+        return judge_samples(&(Ensemble){tally, sample, .summary = summary}, CHECKS[check], error);
     if (skipped_alike(tally)) {
         result_conclude(summary, VERDICT_SKIP, "%s", tally->results[0]->reason);
         return STATUS_OK;
