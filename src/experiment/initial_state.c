@@ -1,12 +1,12 @@
 #include "experiment/initial_state.h"
 
 #include "experiment/body.h"
-#include "experiment/particle_list.h"
 #include "experiment/relaxation.h"
 #include "experiment/settings.h"
-#include "experiment/start_box.h"
-#include "experiment/start_file.h"
-#include "experiment/start_mesh.h"
+#include "experiment/start/particle_list.h"
+#include "experiment/start/start_box.h"
+#include "experiment/start/start_file.h"
+#include "experiment/start/start_mesh.h"
 #include "models/boundaries.h"
 #include "models/mac.h"
 #include "models/own.h"
@@ -291,12 +291,4 @@ TrajectoryNeeds initial_state_needs(const Experiment *experiment)
     for (size_t i = 0; i < setup->particles.count; i++)
         needs.radius |= setup->particles.radius[i] != usual || case_growth(setup);
     return needs;
-}
-
-void initial_flow_take_seed(Case *setup, const Overrides *overrides)
-{
-    if (overrides->has_seed && mac_is_random(setup))
-        ((MacParameters *)setup->parameters)->seed = overrides->seed;
-    if (overrides->has_seed && pbd_is_noisy(setup))
-        ((PbdParameters *)setup->parameters)->seed = overrides->seed;
 }
