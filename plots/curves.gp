@@ -147,7 +147,8 @@ array footnotes[|remark| + 1]
 footnote_count = 0
 do for [k = 1:|remark| + 1] {
     text = k <= |remark| ? remark[k] : !saw_floor ? '' : \
-           abscissa eq 'seconds' ? '× time scaled from a longer run' : '× at the floor, not fitted'
+           abscissa eq 'seconds' ? '× time scaled from a longer run' : \
+           check eq 'observable' ? '× within noise, not fitted' : '× at the floor, not fitted'
     joined = footnote_count > 0 ? footnotes[footnote_count].'; '.text : ''
     if (text ne '' && joined ne '' && small * text_width(joined) < width - 0.2) { footnotes[footnote_count] = joined } \
     else { if (text ne '') { footnote_count = footnote_count + 1; footnotes[footnote_count] = text } }
@@ -170,6 +171,7 @@ x_name = abscissa eq 'seconds' ? 'time (s)' : in_space ? 'cell size' : \
          check eq 'order' ? '{/:Italic h}' : 'time step {/:Italic h}'
 y_name = check eq 'overlap' ? (of_rods ? 'largest error of a rigid constraint' : 'largest overlap') : \
          check eq 'energy' || check eq 'momentum' || check eq 'angular-momentum' ? 'relative drift' : \
+         check eq 'observable' ? (against_itself ? 'change of the observable' : 'error of the observable') : \
          against_itself ? 'distance from the next finer run' : 'error'
 most_tics = int(4 * panel_height)
 

@@ -64,6 +64,16 @@ TEST(a_sweep_gives_curves_in_panels_and_a_column_for_each_key)
     assert_contains(text_of("paper/convergence.gp"), "array curve_name[2]\ncurve_name[1] = 'attraction = 3'");
 }
 
+TEST(a_sweep_of_an_observable_has_no_rung_without_an_error)
+{
+    scratch_file("seen.yaml", WELL GRID);
+    assert_exit(0, VERIFY "seen.yaml --backend reference --out seen "
+                          "--set 'checks=[observable: {of: msd, from: 2^-4, to: 2^-8}]'");
+    const char *curves = "seen/seen/observable-curves.csv";
+    assert_int_equal(count_rows(curves, "panel", "2", "curve", "2"), 4);
+    assert_int_equal(count_rows(curves, "panel", "2", "error", ""), 0);
+}
+
 TEST(a_wrong_choice_of_figure_is_named_with_its_line)
 {
     static const char *const CASES[][2] = {
@@ -187,6 +197,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sweep_gives_curves_in_panels_and_a_column_for_each_key),
+        cmocka_unit_test(a_sweep_of_an_observable_has_no_rung_without_an_error),
         cmocka_unit_test(a_wrong_choice_of_figure_is_named_with_its_line),
         cmocka_unit_test(each_solver_of_a_run_is_judged_under_its_name),
         cmocka_unit_test(saved_folders_and_tables_are_overlaid_and_stay_as_they_are),

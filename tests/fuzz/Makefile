@@ -9,7 +9,8 @@ parsers := $(wildcard src/formats/input/*.c src/formats/mesh/*.c src/formats/tab
     $(addprefix src/study/,cache/archive.c claims/own_experiments.c claims/own_places.c members.c study.c) src/tools/fault_files.c \
     $(addprefix src/solvers/,answer_line.c binary_table.c claim_reader.c command_words.c external_case.c external_output.c world_obstacles.c) \
     $(addprefix src/report/,page/html.c page/index_page.c plots/latex_figure.c plots/plot_script.c plots/svg.c report_json.c result_json.c) \
-    src/report/latex/summary_tables.c src/report/error_table.c
+    src/report/latex/summary_tables.c src/study/figure_choice.c $(wildcard src/report/curves/*.c) \
+    $(addprefix src/report/,error_table.c point_settings.c sheet.c)
 objects := $(patsubst %.c,$(out)/%.o,$(parsers) $(wildcard tests/fuzz/*.c))
 packages := gsl yaml-0.1 jansson zlib libxxhash
 

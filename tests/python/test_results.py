@@ -37,7 +37,9 @@ def test_the_frames_are_the_folders_tables():
     assert (errors.error / errors.h).between(0.2, 0.25).all()
     pd.testing.assert_frame_equal(errors, pd.read_csv("results/errors.csv"))
     saved = pd.read_csv("results/verdicts.csv", dtype=str, keep_default_na=False)
-    pd.testing.assert_frame_equal(verdicts[list(saved)], saved)
+    keys = ["parameters.sweep", "parameters.radius"]
+    pd.testing.assert_frame_equal(verdicts[list(saved)].drop(columns=keys), saved.drop(columns=keys))
+    pd.testing.assert_frame_equal(verdicts[keys], pd.read_csv("results/verdicts.csv")[keys])
     assert "007" in set(verdicts.experiment)
     assert verdicts.query("check == 'convergence'").order.dropna().between(0.95, 1.05).sum() == 4
 

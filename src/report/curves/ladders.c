@@ -80,6 +80,9 @@ static Status add_rungs(const Sheet *sheet, const char *backend, json_t *schemes
         if (!scheme || strcmp(sheet_cell(sheet, row, 0), backend) != 0 ||
             (of_costs && !isfinite(sheet_number(sheet, row, sheet_column(sheet, "error")))))
             continue;
+        // The finest rung of an observable has a value, but no finer one to differ from.
+        if (!*sheet_cell(sheet, row, 2) && isfinite(sheet_number(sheet, row, sheet_column(sheet, "value"))))
+            continue;
         if (!json_object_get(schemes, scheme) && json_object_set_new(schemes, scheme, json_array()) != 0)
             return FAIL(error, STATUS_BAD_INPUT, "row %zu has no scheme's name", row);
         TRY(add_rung(sheet, row, of_costs ? sheet_column(sheet, "error") : 2,
