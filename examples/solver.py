@@ -79,7 +79,8 @@ def normals(seed: int, name: int, octave: int, node: int) -> Vec:
         (p, q), (r, s) = divmod(0xCD9E8D57 * c, word), divmod(0xD2511F53 * a, word)
         a, b, c, d = p ^ b ^ (seed + k * 0x9E3779B9) % word, q, r ^ d ^ k * 0xBB67AE85 % word, s
     u = [(bits // 256 + 1) / 2**24 for bits in (a, b, c, d)]
-    return [math.sqrt(-2 * math.log(u[j])) * f(math.tau * u[j + 1]) for j, f in ((0, math.cos), (0, math.sin), (2, math.cos))]
+    flat, third = math.sqrt(-2 * math.log(u[0])), math.sqrt(-2 * math.log(u[2]))
+    return [flat * math.cos(math.tau * u[1]), flat * math.sin(math.tau * u[1]), third * math.cos(math.tau * u[3])]
 
 
 def brownian(seed: int, name: int, start: float, end: float) -> Vec:
