@@ -104,7 +104,7 @@ static void describe(const Samples *s, const WeakVerdict *v, const Demand *deman
                           v->outcome == WEAK_VAGUE_LIMIT,
                has_order = !isnan(fit->order) && v->outcome != WEAK_EXACT,
                settles = by_limit || v->outcome == WEAK_CONVERGES;
-    result_conclude(summary, v->verdict, "over %zu members, the mean of the %s %s", s->seeds,
+    result_conclude(summary, v->verdict, "over %zu members, the average of the %s %s", s->seeds,
                     QUANTITY_TITLES[quantity], WORDS[v->outcome].reason);
     FORMAT(summary->outcome, "%s",
            v->outcome == WEAK_WRONG_ORDER && fit->order < SLOWEST_TREND

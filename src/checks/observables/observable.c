@@ -221,10 +221,10 @@ static Status judge_one_run(const Trial *trial, const Options *o, const Values *
         TRY(is_chaotic(trial, v->h[v->count - 1], &chaotic, error));
     if (chaotic || (has_noise && (fails || !isnan(exact)))) {
         result_conclude(result, VERDICT_SKIP, "%s", finding.text);
-        trial_withhold(
-            trial, result,
-            chaotic ? "the motion is chaotic, so only the mean of an ensemble can converge; give 'seeds'"
-                    : "one path of the noise does not show the mean; give 'seeds'");
+        trial_withhold(trial, result,
+                       chaotic ? "the motion amplifies tiny changes, as chaos does, so one run need not "
+                                 "converge; give 'seeds'"
+                               : "one path of the noise does not show the mean; give 'seeds'");
     } else if (isnan(exact) && finding.verdict == VERDICT_PASS && isnan(finding.asymptote.fit.order)) {
         trial_withhold(trial, result,
                        "without 'exact', a right value cannot be told from one that ignores h");
