@@ -49,7 +49,7 @@ static Status measure(const Trial *trial, Solver *solver, Measurement *m, Error 
                         &violated, error));
     *m = (Measurement){.grace = violated ? options.every : 0};
     options.every = (double)NAN;
-    Violations rungs[MAX_RUNGS];
+    Violations rungs[MAX_RUNGS] = {0};
     FrameSink sinks[MAX_RUNGS];
     double h[MAX_RUNGS];
     for (size_t k = 0, count = ladder_steps(&options, h); k < count; k++) {
