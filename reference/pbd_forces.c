@@ -82,9 +82,9 @@ static Vec free_velocity(const PbdForces *forces, const Box *box, const Vec *x, 
     const double w_i = 1 / setup->particles.mass[i];
     Vec u = rounded_outer_force(&forces->rounding, setup, i, x_i, t, o_i);
     const PbdParameters *p = setup->parameters;
-    if (p->adhesion != 0)
+    if (forces->wrapped && p->adhesion != 0)
         u = vec_step(u, w_i, adhesion_on(forces, box, i));
-    if (p->pair_force.count > 0)
+    if (forces->wrapped && p->pair_force.count > 0)
         u = vec_step(u, w_i, pair_force_on(forces, box, i));
     if (forces->springs.first)
         u = vec_step(u, w_i, springs_on(forces, box, x, i));

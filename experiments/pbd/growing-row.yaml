@@ -1,6 +1,6 @@
 summary: A row of touching cells grows away from a wall, against the closed form.
 model: pbd
-box: {size: [16, 4], periodic: none}
+box: {size: [7, 4], periodic: none}
 particles:
   list:
     - {x: 0.5, y: 2}

@@ -51,7 +51,7 @@ static Status want_names(Experiment *experiment, const Node *node, bool of_pair,
 // The checks are read later, so their formulas are found by the key.
 static Status want_observed(Experiment *experiment, const Node *node, WantedColumns *wanted, Error *error)
 {
-    if (node->key && starts_with(node->key, "observable"))
+    if (node->key && strcmp(node->key, "formula") == 0)
         return want_names(experiment, node, false, wanted, error);
     FOR_EACH_CHILD (child, node)
         TRY(want_observed(experiment, child, wanted, error));

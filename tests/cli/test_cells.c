@@ -86,6 +86,19 @@ TEST(every_format_gives_each_particle_its_own_column)
     }
 }
 
+TEST(a_column_is_read_for_a_check_or_on_request_and_else_named_in_a_warning)
+{
+    scratch_file("in.csv", "x,y,type\n1,1,2\n5,1,3\n");
+    write_experiment("{file: in.csv}", "force: [0, 1]", "");
+    assert_contains(assert_exit(0, RUN "-o out.csv").err, "not read: 'type'");
+    static const char *const ASKING[] = {"columns: [type]", "checks: [{observable: {formula: type*y}}]"};
+    for (size_t k = 0; k < COUNT_OF(ASKING); k++) {
+        write_experiment("{file: in.csv}", "force: [0, 1]", ASKING[k]);
+        assert_string_equal(assert_exit(0, RUN "-o out.csv").err, "");
+        assert_contains(read_whole(scratch_path("out.csv")), "\n16,1,1,5,2,0,0,1,0,3\n");
+    }
+}
+
 TEST(a_constant_keeps_its_meaning_beside_a_variable_of_its_name)
 {
     write_experiment(LIST, "constants: {radius: 2, r: 0, vx: 1}\n  field: [0, radius + r*type + vx - 1]", "");
@@ -167,6 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_input_names_the_line_and_the_cause),
         cmocka_unit_test(every_format_gives_each_particle_its_own_column),
+        cmocka_unit_test(a_column_is_read_for_a_check_or_on_request_and_else_named_in_a_warning),
         cmocka_unit_test(a_constant_keeps_its_meaning_beside_a_variable_of_its_name),
         cmocka_unit_test(output_shows_the_grown_radii_and_a_run_goes_on_from_it_to_the_bit),
         cmocka_unit_test(a_repeat_file_keeps_the_columns_and_the_cache_tells_them_apart),

@@ -20,6 +20,7 @@ static void require_words_survive_quoting(const char *command, Pool *pool)
     if (command_split(command, pool, &words, &count, &error) != STATUS_OK)
         return;
     Text quoted = {0};
+    text_printf(&quoted, "name: "); // or a first word with a colon would be taken as the name
     for (size_t k = 0; k < count; k++) {
         text_append_shell_word(&quoted, words[k]);
         text_printf(&quoted, " ");
