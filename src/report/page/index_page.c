@@ -71,8 +71,9 @@ static void write_verdict(FILE *stream, const json_t *result)
 // The solver or the device stays in sight, and the rest is folded.
 static void write_facts(FILE *stream, const json_t *run)
 {
-    static const char *const FACTS[] = {"version", "solver",    "device",        "platform",   "driver",
-                                        "kernels", "precision", "build_options", "kernel_hash"};
+    static const char *const FACTS[] = {"version",  "solver",   "solver_2",  "solver_3",      "solver_4",
+                                        "solver_5", "solver_6", "solver_7",  "device",        "platform",
+                                        "driver",   "kernels",  "precision", "build_options", "kernel_hash"};
     const char *solver = string_at(run, "solver"), *device = string_at(run, "device");
     fprintf(stream, "<details class=\"facts\"><summary>%s",
             *solver   ? "Solver: "

@@ -13,10 +13,10 @@ static double metric_at(const Result *result, const char *name)
     return has_numbers(result) ? result_metric(result, name) : (double)NAN;
 }
 
-// A point that is no ensemble has a value but no band.
+// A point that is no ensemble, or that has the mean of an observable, has a value but no band.
 static Band band_at(const Result *result, const char *measure)
 {
-    const bool has_band = !isnan(metric_at(result, "seeds_used"));
+    const bool has_band = !isnan(metric_at(result, "median"));
     return (Band){metric_at(result, has_band ? "median" : measure), metric_at(result, "lower_quartile"),
                   metric_at(result, "upper_quartile"), metric_at(result, "least"), metric_at(result, "most")};
 }
