@@ -17,6 +17,7 @@ typedef struct {
 DEVICE real3 field_at(const Variables *in);
 DEVICE real pair_force_at(const Variables *in);
 DEVICE real growth_at(const Variables *in);
+DEVICE bool may_have_noise(void);
 
 #define FOR_EACH_LINK(link, s, id)                                                       \
     for (MEMORY const LinkEnd *link = (s)->link_ends + (s)->force_states[id].first_link; \
@@ -132,7 +133,7 @@ DEVICE void pbd_drive(const System *s, const Rules *rules, uint i)
         pairs += pair_forces_on(&start, rules, in, i, x);
     const real3 field = field_on(s, in, x.xyz, remainder_of(s, i));
     real3 drive = own_drive(s->force_states[id].own_force.xyz, field, mobility, pairs);
-    if (s->space.has_noise)
+    if (may_have_noise() && s->space.has_noise)
         drive += brownian_move(rules->noise, mobility, brownian_step(s, id)) * s->tick.per_h;
     s->drive[id] = (real4)(drive, mobility);
 }

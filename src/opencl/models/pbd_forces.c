@@ -14,6 +14,10 @@ static void generate(const Case *setup, Text *source)
     const PbdParameters *p = setup->parameters;
     const VectorFormula *field = &p->field;
     text_printf(source, "#line 1 \"generated from the formulas\"\n");
+    // Noise is slow to compile, so formulas get it only if they need it. All other cases share one program.
+    const bool has_formula = field->dimension > 0 || p->pair_force.count > 0 || p->growth.count > 0;
+    text_printf(source, "DEVICE bool may_have_noise(void)\n{\n    return %d;\n}\n",
+                p->diffusion > 0 || !has_formula);
     formula_append_source(source, "pair_force_at", &p->pair_force);
     formula_append_source(source, "growth_at", &p->growth);
     for (int axis = 0; axis < 3 && axis < field->dimension; axis++)
