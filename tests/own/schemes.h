@@ -68,9 +68,11 @@ static inline double mobility(const SchemeRun *r, size_t i)
 
 static inline void project_pair(SchemeRun *r, size_t i, size_t j, const Vec *seen, double share)
 {
-    const double *radius = r->setup->particles.radius, wi = mobility(r, i), wj = mobility(r, j);
+    const double touching =
+                     case_radius_at(r->setup, i, r->box.time) + case_radius_at(r->setup, j, r->box.time),
+                 wi = mobility(r, i), wj = mobility(r, j);
     const Vec d = separation(r, seen[i], seen[j]);
-    const double overlap = off_by(r) * (radius[i] + radius[j]) - vec_norm(d);
+    const double overlap = off_by(r) * touching - vec_norm(d);
     if (overlap <= 0 || wi + wj == 0)
         return;
     const Vec push = vec_scale(share * overlap / (wi + wj), vec_is_zero(d) ? vec(1, 0, 0) : vec_unit(d));
@@ -94,25 +96,41 @@ static inline void sweep(SchemeRun *r)
     for (size_t i = 0; i < count; i++) {
         for (size_t k = all.count; k-- > 0 && mobility(r, i) > 0;) {
             const Gap gap = boundary_gap(&all, k, r->state.x[i]);
-            r->state.x[i] =
-                vec_step(r->state.x[i], fmax(0, r->setup->particles.radius[i] - gap.distance), gap.normal);
+            r->state.x[i] = vec_step(
+                r->state.x[i], fmax(0, case_radius_at(r->setup, i, r->box.time) - gap.distance), gap.normal);
         }
     }
+}
+
+// From the places where the step began.
+static inline Vec pair_velocity_of(const SchemeRun *r, size_t i, double t)
+{
+    const PbdParameters *p = r->setup->parameters;
+    Vec sum = {0};
+    for (size_t j = 0; j < r->state.count && p->pair_force.count > 0; j++) {
+        const Vec d = separation(r, r->x[i], r->x[j]);
+        const Bindings pair = pbd_pair_bindings(r->setup, i, j, vec_norm(d), case_radius_at(r->setup, i, t),
+                                                case_radius_at(r->setup, j, t), t);
+        if (!vec_is_zero(d) && vec_norm(d) < p->pair_range)
+            sum = vec_step(sum, mobility(r, i) * formula_value(&p->pair_force, &pair), vec_unit(d));
+    }
+    return sum;
 }
 
 static inline void step_pbd(SchemeRun *r)
 {
     const double h = r->setup->step, t = r->state.time;
     const bool midpoint = r->scheme->method == MIDPOINT;
+    memcpy(r->x, r->state.x, r->state.count * sizeof(Vec));
     for (size_t i = 0; i < r->state.count; i++) {
-        const Vec x = r->x[i] = r->state.x[i];
+        const Vec x = r->x[i];
         Vec force = pbd_outer_force(r->setup, i, x, t);
         if (midpoint) {
             const Vec halfway = vec_step(x, h / 2, force), wrapped = box_wrap(&r->box, halfway, NULL);
             force = vec_add(pbd_outer_force(r->setup, i, wrapped, t + h / 2),
                             box_image_velocity(&r->box, halfway, wrapped));
         }
-        r->state.x[i] = vec_step(x, mobility(r, i) > 0 ? h : 0, force);
+        r->state.x[i] = vec_step(x, mobility(r, i) > 0 ? h : 0, vec_add(force, pair_velocity_of(r, i, t)));
     }
     r->box.time = t + h;
     for (int k = 0; k < (midpoint ? 6 : 1); k++)
@@ -231,7 +249,7 @@ static inline bool scheme_takes(const Scheme *scheme, const Case *setup)
     const PbdParameters *pbd = setup->parameters;
     const PbfParameters *pbf = setup->parameters;
     if (!takes || setup->model == &pbd_model)
-        return takes && pbd->adhesion == 0;
+        return takes && pbd->adhesion == 0 && pbd->diffusion == 0;
     if (setup->box.shear != 0 || obstacles_count(setup->model->traits(setup).obstacles) > 0)
         return false;
     if (setup->model == &pbf_model)
