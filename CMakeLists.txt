@@ -52,7 +52,7 @@ include(cmake/Embed.cmake)
 pbdcheck_embed_assets(${PROJECT_BINARY_DIR}/assets.c)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c reference/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/(options/)?[^/]*$")
 add_library(pbdcheck_core STATIC ${library_sources} ${PROJECT_BINARY_DIR}/assets.c)
 set_target_properties(pbdcheck_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(pbdcheck_core PRIVATE -fno-semantic-interposition)
@@ -64,7 +64,7 @@ target_compile_definitions(pbdcheck_core PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VER
 target_link_libraries(pbdcheck_core PUBLIC PkgConfig::PBDCHECK_DEPENDENCIES ${LIBCSV_LIBRARY} OpenCL::OpenCL
   OpenMP::OpenMP_C m)
 
-file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(pbdcheck ${program_sources})
 target_link_libraries(pbdcheck PRIVATE pbdcheck_core)
 add_executable(pbdcheck::program ALIAS pbdcheck)

@@ -1,7 +1,7 @@
 #include "checks/grid/grid_checks.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
-#include "experiment/body.h"
+#include "experiment/start/body.h"
 #include "experiment/start/start_mesh.h"
 #include "models/models.h"
 #include "scenes/scene.h"

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "cli/terminal.h"
-#include "experiment/initial_state.h"
+#include "experiment/start/initial_state.h"
 #include "formats/input/particle_file.h"
 #include "report/escape.h"
 #include "util/number.h"

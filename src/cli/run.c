@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "cli/terminal.h"
-#include "experiment/initial_state.h"
+#include "experiment/start/initial_state.h"
 #include "formats/output/field_writer.h"
 #include "formats/output/trajectory_writer.h"
 #include "models/models.h"

@@ -1,10 +1,10 @@
 #include "experiment/experiment.h"
 
 #include "experiment/columns.h"
-#include "experiment/initial_state.h"
 #include "experiment/override.h"
 #include "experiment/own_settings.h"
 #include "experiment/settings.h"
+#include "experiment/start/initial_state.h"
 #include "experiment/start/start_box.h"
 #include "experiment/start/start_violations.h"
 #include "models/own.h"

@@ -1,4 +1,5 @@
-// The sizes of a random packing. The places are left to experiment/relaxation.h, which has the boundaries.
+// The sizes of a random packing. The places are left to experiment/start/relaxation.h, which has the
+// boundaries.
 #include "core/random.h"
 #include "scenes/scene.h"
 

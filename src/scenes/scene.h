@@ -31,7 +31,7 @@ typedef struct {
     const Parameter *options;
     size_t options_size;
     Status (*build)(const void *options, SceneRequest *request, Error *error);
-    bool is_body; // it makes a mesh, and also takes the options of experiment/body.h
+    bool is_body; // it makes a mesh, and also takes the options of experiment/start/body.h
     bool needs_3d;
 } Scene;
 

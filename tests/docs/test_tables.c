@@ -1,8 +1,8 @@
 // The manual's tables against the code's: the same names in the same order, with the same defaults and
 // choices.
 #include "checks/grid/grid_checks.h"
-#include "experiment/body.h"
-#include "experiment/initial_state.h"
+#include "experiment/start/body.h"
+#include "experiment/start/initial_state.h"
 #include "experiment/start/start_mesh.h"
 #include "models/models.h"
 #include "scenes/scene.h"

@@ -1,6 +1,6 @@
 #include "experiment/start/start_mesh.h"
 
-#include "experiment/body.h"
+#include "experiment/start/body.h"
 #include "experiment/start/start_file.h"
 #include "formats/mesh/mesh_file.h"
 #include "util/files.h"

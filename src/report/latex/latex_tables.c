@@ -196,13 +196,18 @@ static void write_shared(FILE *stream, const Sheet *sheet, const LatexColumns *c
             fprintf(stream, "\\multicolumn{%zu}{@{}l@{}}{\\scriptsize ", columns->count);
         else
             fputs("; ", stream);
+        used += length;
+        const char *value = sheet_cell(sheet, 1, column->source);
+        if (strcmp(column->name, "note") == 0 && strcmp(value, "(self)") == 0) {
+            fputs("self-convergence", stream); // a paper's reader does not know the short mark
+            continue;
+        }
         write_name(stream, column->name);
         fputs(column->notation == WORDS ? ": " : " = ", stream);
         if (column->notation == WORDS)
-            write_wrapped(stream, sheet_cell(sheet, 1, column->source), LONGEST_LINE, "0.7\\linewidth");
+            write_wrapped(stream, value, LONGEST_LINE, "0.7\\linewidth");
         else
             write_cell(stream, sheet, 1, column);
-        used += length;
     }
     fputs(used > 0 ? "} \\\\\n" : "", stream);
 }

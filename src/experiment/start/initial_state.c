@@ -1,9 +1,9 @@
-#include "experiment/initial_state.h"
+#include "experiment/start/initial_state.h"
 
-#include "experiment/body.h"
-#include "experiment/relaxation.h"
 #include "experiment/settings.h"
+#include "experiment/start/body.h"
 #include "experiment/start/particle_list.h"
+#include "experiment/start/relaxation.h"
 #include "experiment/start/start_box.h"
 #include "experiment/start/start_file.h"
 #include "experiment/start/start_mesh.h"

@@ -1,7 +1,7 @@
 // The sum of squared overlaps is minimized by projections with momentum, which is dropped whenever it leads
 // uphill. The particles are taken a little larger than they are, so that the last overlap ends in finite
 // time.
-#include "experiment/relaxation.h"
+#include "experiment/start/relaxation.h"
 
 #include "core/random.h"
 #include "models/constraint_geometry.h"

@@ -1,5 +1,5 @@
 // The constraints of a mesh: first the edges, then the bends, then the volumes.
-#include "experiment/body.h"
+#include "experiment/start/body.h"
 
 #include "models/constraint_geometry.h"
 #include "models/xpbd.h"

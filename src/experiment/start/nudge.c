@@ -1,5 +1,5 @@
 // Moves the particles a little at random, so that any initial state can have seeds.
-#include "experiment/initial_state.h"
+#include "experiment/start/initial_state.h"
 
 #include "core/random.h"
 #include "experiment/settings.h"

@@ -1,4 +1,4 @@
-#include "experiment/body.h"
+#include "experiment/start/body.h"
 
 #include "core/random.h"
 #include "models/models.h"

@@ -1,8 +1,8 @@
 // The key `relax`.
-#include "experiment/initial_state.h"
+#include "experiment/start/initial_state.h"
 
-#include "experiment/relaxation.h"
 #include "experiment/settings.h"
+#include "experiment/start/relaxation.h"
 #include "models/models.h"
 #include "models/xpbd.h"
 

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "cli/option_table.h"
+#include "cli/options/option_table.h"
 #include "cli/terminal.h"
 
 #include <getopt.h>

@@ -1,5 +1,5 @@
 // A body's `pinned`: a list of ids, and of regions such as {x: 0, y: [1, 2]}.
-#include "experiment/body.h"
+#include "experiment/start/body.h"
 
 #include <inttypes.h>
 

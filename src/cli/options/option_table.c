@@ -1,4 +1,4 @@
-#include "cli/option_table.h"
+#include "cli/options/option_table.h"
 
 #include "cli/cli.h"
 #include "report/plots/plot_template.h"
