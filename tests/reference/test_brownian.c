@@ -1,5 +1,6 @@
 // The statistics of the Brownian paths. Each bound is five standard errors, and the seeds are fixed.
 #include "core/random.h"
+#include "models/pbd.h"
 #include "reference/brownian.h"
 #include "support/cases.h"
 #include "support/solvers.h"
@@ -175,6 +176,51 @@ TEST(any_step_and_a_restart_follow_the_path_of_the_id)
     study_free(&study);
 }
 
+TEST(the_reference_converges_to_each_closed_form_at_its_order)
+{
+    static const char *const NAMES[] = {"brownian-free", "brownian-well", "brownian-wall"};
+    for (size_t k = 0; k < COUNT_OF(NAMES); k++) {
+        Study study = built_in_study(NAMES[k], NULL);
+        assert_judged(verdict_of(&study, "convergence", the_reference()), VERDICT_PASS, "'brownian'");
+        study_free(&study);
+    }
+}
+
+TEST(the_oracle_declines_what_it_has_no_form_for)
+{
+    static const char *const CASES[][3] = {
+        {"[9, 9]", "force: [0, 0]", "two particles touch"},
+        {"[9, 1.2], periodic: x", "radius: 0.4", "further of two walls"},
+        {"[9, 9], periodic: none", "attraction: 9, radius: 0.1", "in a well reaches a wall"},
+        {"[9, 9]", "attraction: 1", "jumps at a seam"},
+        {"[9, 9]", "adhesion: 1", "takes only noise"}};
+    for (size_t k = 0; k < COUNT_OF(CASES); k++) {
+        char setup[512];
+        FORMAT(setup,
+               "model: pbd\nbox: {size: %s}\nparticles: {list: [{x: 1, y: 0.6, fx: 2}, {x: 2.5, y: 0.6}]}\n"
+               "parameters: {diffusion: 0.05, %s}\ntime: {end: 1, step: 2^-4}\n",
+               CASES[k][0], CASES[k][1]);
+        assert_judged(verdict_on(setup, "convergence: {oracle: brownian}", the_reference()), VERDICT_SKIP,
+                      CASES[k][2]);
+    }
+}
+
+static void scale_diffusion(Case *setup, double factor)
+{
+    ((PbdParameters *)setup->parameters)->diffusion *= factor;
+}
+
+// Probes of rounding nudge the clock. On a Brownian path that would excuse far larger errors than this.
+TEST(a_late_clock_does_not_excuse_a_slightly_wrong_diffusion_in_float)
+{
+    static const char SETUP[] = "model: pbd\nparticles: {list: [{x: 0, y: 0}]}\nparameters: {diffusion: 1}\n"
+                                "time: {start: 1000, end: 1000.2, step: 0.01}\n";
+    Fake right = fake_solver(ROUNDOFF_SINGLE),
+         wrong = fake_misreading(ROUNDOFF_SINGLE, scale_diffusion, 1.001);
+    assert_int_equal(verdict_on(SETUP, "agreement", &right.solver).verdict, VERDICT_PASS);
+    assert_int_equal(verdict_on(SETUP, "agreement", &wrong.solver).verdict, VERDICT_FAIL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +231,9 @@ int main(void)
         cmocka_unit_test(the_manual_has_the_right_test_values),
         cmocka_unit_test(free_particles_spread_by_two_d_t_over_their_mass),
         cmocka_unit_test(any_step_and_a_restart_follow_the_path_of_the_id),
+        cmocka_unit_test(the_reference_converges_to_each_closed_form_at_its_order),
+        cmocka_unit_test(the_oracle_declines_what_it_has_no_form_for),
+        cmocka_unit_test(a_late_clock_does_not_excuse_a_slightly_wrong_diffusion_in_float),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
