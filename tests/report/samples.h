@@ -92,11 +92,3 @@ static inline void append_to_scratch(const char *name, const char *addition)
     scratch_file(name, text_string(&text));
     text_free(&text);
 }
-
-static inline size_t count_of(const char *text, const char *part)
-{
-    size_t count = 0;
-    for (const char *at = text; (at = strstr(at, part)); at++)
-        count++;
-    return count;
-}

@@ -12,6 +12,7 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 // CMocka's own float assertion is single precision and passes NaN.
 bool is_near(double actual, double expected, double tolerance);
@@ -37,3 +38,11 @@ static inline void check_status(Status actual, Status expected, const Error *err
 const char *scratch_path(const char *name);
 const char *scratch_file(const char *name, const char *content);
 const char *read_whole(const char *path);
+
+static inline size_t count_of(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (const char *at = text; (at = strstr(at, part)); at++)
+        count++;
+    return count;
+}
