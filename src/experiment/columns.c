@@ -141,6 +141,20 @@ Status columns_declare(Experiment *experiment, Error *error)
     return STATUS_OK;
 }
 
+Status columns_mention_unread(const Experiment *experiment, Status status, Error *error)
+{
+    static const char MARK[] = "are not read: ";
+    const char *unread = strstr(experiment->warnings.lines, MARK);
+    if (status == STATUS_OK || !unread || !strstr(error->message, "unknown name"))
+        return status;
+    unread += strlen(MARK);
+    const char *advice = strstr(unread, ". Start a name");
+    const size_t line = strcspn(unread, "\n"), length = advice ? (size_t)(advice - unread) : line;
+    error_set(error, "%s (the particle file also has %.*s)", error->message,
+              (int)(length < line ? length : line), unread);
+    return status;
+}
+
 // A formula may read the columns before its own.
 static Status fill_by_formula(Case *setup, const Node *node, size_t column, Error *error)
 {

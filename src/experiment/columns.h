@@ -19,3 +19,6 @@ json_t *columns_to_json(const Case *setup);
 
 // Its value as the experiment has it, if that defines columns; else NULL.
 json_t *columns_as_written(const Experiment *experiment);
+
+// Returns `status`. If a formula has an unknown name, adds the file's columns that it may have meant.
+Status columns_mention_unread(const Experiment *experiment, Status status, Error *error);

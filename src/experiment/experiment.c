@@ -239,7 +239,7 @@ static Status open_member(Experiment *member, const Experiment *whole, size_t in
     TRY(initial_state_read(member, error));
     TRY(columns_declare(member, error));
     TRY(read_time(member->root, &member->setup, error));
-    return is_own ? STATUS_OK : read_parameters(member, error);
+    return is_own ? STATUS_OK : columns_mention_unread(member, read_parameters(member, error), error);
 }
 
 static Status complete_member(Experiment *member, const Experiment *whole, size_t index, Overrides overrides,

@@ -37,7 +37,8 @@ static void compute_result(const CheckJob *job, Recording *recording, CheckProgr
                 &counterexample, result);
     if (lacked_answer)
         keep_answer(job->cache, job->fingerprint, answer, seconds_now() - started);
-    own_scheme_review(setup, job->planned, &solver.wrapper.solver, &reference.wrapper.solver, result);
+    own_scheme_review(setup, job->planned, &solver.wrapper.solver, &reference.wrapper.solver,
+                      seconds_now() - started, result);
     keep_result(job->cache, job->solver, job->fingerprint, result);
     FORMAT(result->experiment, "%s", judging->study->name);
     if (result->verdict == VERDICT_FAIL)

@@ -187,6 +187,9 @@ static Status add_families(Suite *suite, const char *name, Generation generation
     return STATUS_OK;
 }
 
+// These part the features that a user's solver may lack. Our kernels lack none, and would compile for each.
+#define FEATURE_EXPERIMENTS "features"
+
 static Status add_default(Suite *suite, const Overrides *overrides, Error *error)
 {
     const Claim *claim;
@@ -196,6 +199,8 @@ static Status add_default(Suite *suite, const Overrides *overrides, Error *error
         TRY(own_experiments_list(claim, add_own_experiment, &(OwnSuite){suite, overrides}, error));
     if (!claim->own_physics || claim->takes_others) {
         TRY(add_built_in(suite, NULL, overrides, error));
+        if (overrides->solver.ask)
+            TRY(add_built_in(suite, FEATURE_EXPERIMENTS, overrides, error));
         suite->measures_own_scheme = claim->own_scheme;
     }
     if (suite->measures_own_scheme)

@@ -66,6 +66,11 @@ TEST(bad_input_names_the_line_and_the_cause)
     write_experiment("{file: in.csv}", CELLS, "");
     scratch_file("in.csv", "x,y,type\n1,1,1\n3,1,stem\n");
     assert_contains(assert_exit(2, VERIFY).err, "in.csv:3: type");
+    scratch_file("in.csv", "x,y,type\n1,1,1\n3,1,2\n");
+    write_experiment("{file: in.csv}", "growth: radius*tpye", "");
+    const char *typo = assert_exit(2, VERIFY).err;
+    assert_contains(typo, "own.yaml:6: growth, 'radius*tpye', column 8: unknown name 'tpye'");
+    assert_contains(typo, "(the particle file also has 'type')");
 }
 
 TEST(every_format_gives_each_particle_its_own_column)

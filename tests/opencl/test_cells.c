@@ -104,7 +104,8 @@ TEST(a_radius_that_vanishes_or_outgrows_the_box_is_the_same_blow_up_on_both_back
     for (size_t k = 0; k < COUNT_OF(SWELLS); k++) {
         Study study = study_of(
             "model: pbd\nbox: {size: [4, 4]}\nparticles: {list: [{x: 1, y: 1, mass: 99}, {x: 3, y: 3}]}\n"
-            "parameters: {constants: {swell: %g}, growth: radius*(1 + swell*sin(3*t)^2/mass)}\n"
+            "parameters: {constants: {swell: %g, wave: 0}, growth: radius*(1 + swell*sin(3*t)^2/mass + "
+            "wave*sin(id + 5*t))}\n"
             "time: {end: 2^-5, step: 2^-5}",
             SWELLS[k]);
         Error errors[BACKEND_COUNT];

@@ -55,6 +55,57 @@ TEST(faults_in_the_velocity_jump_of_the_example_are_found)
         "ranges in one step: 23");
 }
 
+// The solver lists only the features that its mistake needs.
+TEST(mistakes_in_cell_models_are_found_with_no_other_feature)
+{
+    static const char *const MISTAKES[][4] = {
+        {"pair-force-alone", "'pair_force'", "for j in others) for", "for j in others if w[j]) for"},
+        {"pair-force-alone", "'pair_force'", "mass[j]}", "1 / (self.weight[j] or 1)}"},
+        {"pair-force-alone", "'pair_force', 'shear'",
+         "r, mass = self.separation(i, j), self.columns[\"mass\"]",
+         "was, self.is_upright = self.is_upright, True; "
+         "r, mass, self.is_upright = self.separation(i, j), self.columns['mass'], was"},
+        {"pbd-pair-force", "'pair_force', 'columns'", "values[i] for",
+         "values[i] // 1 if name == 'type' else values[i] for"},
+        {"pbd-pair-force", "'pair_force', 'columns'", "values[i] for",
+         "values[self.ids[i] % len(values) if name == 'type' else i] for"},
+        {"pbd-growth", "'growth'", "self.names) for i",
+         "self.names) if self.weight[i] else self.radius[i] for i"},
+        {"pbd-growth", "'growth'", "self.names) for i", "self.names | {'id': i}) for i"},
+        {"pbd-growth", "'growth'", "[evaluate(p[\"growth\"], self.row(i) | self.names) for",
+         "[max(self.columns['radius'][i], evaluate(p['growth'], self.row(i) | self.names)) for"},
+        {"growth-by-column", "'growth', 'columns'", "lambda a, b: a % b", "math.fmod"},
+        {"pbd-noise", "'diffusion', 'seed'", "    s.set_time(end)\n    for _ in range(p[\"sweeps\"])",
+         "    for i in set(range(len(x))) - set(movable):\n"
+         "        x[i] = add(x[i], brownian(p['seed'], s.ids[i], s.time, end)[:2] + [0], 0.1)\n"
+         "    s.set_time(end)\n    for _ in range(p['sweeps'])"},
+        {"pbd-noise", "'diffusion', 'seed'", "brownian(p[\"seed\"],", "brownian(p['seed'] % 2**31,"}};
+    assert_exit(0, "grep -v 'dict.fromkeys(.\"tilt' \"$PROJECT/examples/solver.py\" > all.py");
+    for (size_t k = 0; k < COUNT_OF(MISTAKES); k++) {
+        copy_with_edit("all.py", "few.py", "\"pair_force\", \"growth\", \"columns\", \"diffusion\", \"seed\"",
+                       MISTAKES[k][1]);
+        copy_with_edit("few.py", "wrong.py", MISTAKES[k][2], MISTAKES[k][3]);
+        assert_contains(
+            assert_exit(1,
+                        "pbdcheck verify %s --set 'checks=[agreement]' --backend external --no-figures "
+                        "--fail-fast --solver 'python3 wrong.py'",
+                        MISTAKES[k][0])
+                .out,
+            "over the limit");
+    }
+}
+
+TEST(a_scheme_that_settles_on_a_wrong_answer_is_refined_only_once)
+{
+    assert_exit(0, "cp \"$PROJECT/examples/solver.py\" ours.py");
+    copy_with_edit("ours.py", "own.py", "\"serve\": True,", "'serve': True, 'scheme': 'own',");
+    copy_with_edit("own.py", "weak.py", "(s.pair_force(i, j), w[i])", "(s.pair_force(i, j), w[i] / 2)");
+    assert_contains(assert_exit(1, "pbdcheck verify growing-pair --set time.end=0.125 --backend external "
+                                   "--no-figures --solver 'python3 weak.py'")
+                        .out,
+                    "At h = 2^-12 it is");
+}
+
 #define XPBD_AGREEMENT "pbdcheck verify --set 'checks=[agreement]' --backend external --no-figures "
 
 TEST(the_xpbd_example_takes_the_models_step)
@@ -103,6 +154,8 @@ int main(void)
         cmocka_unit_test(the_example_passes_the_quick_suite),
         cmocka_unit_test(a_sweep_in_place_keeps_momentum_when_one_heavy_disc_touches_hundreds),
         cmocka_unit_test(faults_in_the_velocity_jump_of_the_example_are_found),
+        cmocka_unit_test(mistakes_in_cell_models_are_found_with_no_other_feature),
+        cmocka_unit_test(a_scheme_that_settles_on_a_wrong_answer_is_refined_only_once),
         cmocka_unit_test(the_xpbd_example_takes_the_models_step),
         cmocka_unit_test(the_manuals_walk_through_leads_to_the_bug),
     };

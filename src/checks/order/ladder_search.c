@@ -24,6 +24,12 @@ enum { HALVINGS_PER_TRY = 2, MOST_HALVINGS = 8, MOST_SEARCHED_RUNGS = 10, FEWEST
 // A pass is confirmed on finer rungs until the error is under this share of the particles' own length.
 #define RESOLVED_ERROR 1e-3
 
+// Errors have settled if a refinement changes the finest by less than this share, and it is less than that
+// share of the particles' own length. Steps that miss a collision leave a constant error too, but a larger
+// one.
+#define SETTLED_CHANGE 0.02
+#define SETTLED_ERROR 0.25
+
 // A run that failed, and was halved.
 typedef struct {
     Case setup;
@@ -36,6 +42,7 @@ typedef struct {
     LadderOptions first; // the ladder that the search starts from, and returns to after it shortens the run
     int halvings;        // of `first`'s finest step
     double spent;
+    bool has_settled; // the last refinement left the distance from an oracle as it was
     double growth;    // of a nudge, in the last attempt that failed
     LongerRun longer; // the last one; all zero if there is none
     // The attempt under way. The first uses the trial's own memo, which all solvers share.
@@ -162,6 +169,8 @@ static Status choose_next(LadderSearch *s, Next *next, Error *error)
         *next = amplifies ? NEXT_SHORTEN : refines ? NEXT_REFINE : NEXT_NOTHING;
         return STATUS_OK;
     }
+    if (s->has_settled)
+        return STATUS_OK;
     if (s->verdict.misses_the_limit) {
         *next = can_refine(s) ? NEXT_REFINE : NEXT_NOTHING;
         return STATUS_OK;
@@ -255,6 +264,17 @@ static Status require_chaos(const LadderSearch *s, Result *result, Error *error)
     return STATUS_OK;
 }
 
+// Without a reference to blame the ladder, a wrong solver would otherwise be refined through the whole
+// budget.
+static bool has_settled(const LadderSearch *s, const LadderVerdict *coarser)
+{
+    const double error = finest_error(&s->verdict);
+    return !s->trial.reference && !s->check->measure && !isnan(coarser->finding.asymptote.limit) &&
+           !isnan(s->verdict.finding.asymptote.limit) &&
+           fabs(error - finest_error(coarser)) < SETTLED_CHANGE * error &&
+           error < SETTLED_ERROR * own_length(&s->setup, &s->trial.traits);
+}
+
 // Goes on from the last attempt, until its verdict is final.
 static Status follow_up(LadderSearch *s, Result *result, Error *error)
 {
@@ -287,6 +307,7 @@ static Status follow_up(LadderSearch *s, Result *result, Error *error)
             s->verdict = before.verdict;
             return STATUS_OK;
         }
+        s->has_settled = next == NEXT_REFINE && has_settled(s, &before.verdict);
         result_free(result);
         *result = later;
     }

@@ -244,7 +244,9 @@ static Status attach_table(ParticleReader *reader, Error *error)
             is_new &= strcmp(columns[other].name, names[k].text) != 0;
         if (is_new) {
             reader->further[count - COUNT_OF(COLUMNS)] = wanted[k];
-            columns[count++].name = names[k].text;
+            // A near miss is as likely the formula's mistake, and the formula will be refused.
+            const bool is_ours = strcmp(wanted[k], GIVEN_RADIUS) == 0;
+            columns[count++] = (TableColumn){names[k].text, false, is_ours ? NULL : ""};
         }
     }
     return table_reader_attach(&reader->lines, columns, count, &reader->table, error);

@@ -58,6 +58,8 @@ bool column_name_is_alias(ColumnName given, const char *other_names)
 
 bool column_name_resembles(ColumnName given, const char *wanted, const char *other_names)
 {
+    if (other_names && !*other_names)
+        return false;
     given = without_hyphens_or_divisor(given);
     if (strcmp(given.text, wanted) == 0 || is_listed("", given, other_names) ||
         is_listed("=", given, other_names))

@@ -12,7 +12,8 @@ typedef struct {
     int required;     // false, true, or a number from FIRST_CHOICE_OF_COLUMNS up: any column with that number
                       // will do
     // Optional, such as "rad diameter =size". Each is refused, with `name` as the suggestion. One after '='
-    // is read in its place, if the file lacks `name` itself.
+    // is read in its place, if the file lacks `name` itself. With "", no cell counts as a misspelling of
+    // `name`.
     const char *other_names;
 } TableColumn;
 

@@ -2,6 +2,7 @@
 
 #include "models/models.h"
 #include "models/own.h"
+#include "util/number.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +25,32 @@ void own_scheme_adapt(Study *study)
         adapt_check(&study->checks[k]);
 }
 
+// A review only decides a hint. The search for a ladder on which a scheme converges must not delay the
+// verdict, so it gets this many times the seconds that the verdict took, or the fewest.
+#define REVIEW_FACTOR 3
+#define FEWEST_REVIEW_SECONDS 2
+
+typedef struct {
+    SolverWrapper wrapper;
+    double deadline;
+    bool is_late;
+} ReviewedSolver;
+
+static Status run_all_in_time(Solver *self, const Run *runs, size_t count, Error *error)
+{
+    ReviewedSolver *reviewed = (ReviewedSolver *)self;
+    reviewed->is_late = seconds_now() > reviewed->deadline;
+    return reviewed->is_late ? FAIL(error, STATUS_CANNOT_RUN, "the review takes too long")
+                             : solver_run_all(reviewed->wrapper.inner, runs, count, error);
+}
+
+static Status run_in_time(Solver *self, const Run *run, Error *error)
+{
+    return run_all_in_time(self, run, 1, error);
+}
+
 void own_scheme_review(const Case *setup, const PlannedCheck *planned, Solver *solver, Solver *reference,
-                       Result *result)
+                       double seconds, Result *result)
 {
     const Check *check = planned->check;
     if (result->verdict != VERDICT_FAIL || !solver->from_user || solver->claim.own_scheme ||
@@ -36,14 +61,19 @@ void own_scheme_review(const Case *setup, const PlannedCheck *planned, Solver *s
         return;
     memcpy(other.options, planned->options, check->options_size);
     adapt_check(&other);
-    SolverWrapper claimed = solver_wrap(solver);
-    claimed.solver.claim.own_scheme = true;
-    claimed.solver.claim.order = 1;
+    ReviewedSolver reviewed = {solver_wrap(solver),
+                               .deadline =
+                                   seconds_now() + fmax(FEWEST_REVIEW_SECONDS, REVIEW_FACTOR * seconds)};
+    Solver *claimed = &reviewed.wrapper.solver;
+    claimed->run = run_in_time;
+    claimed->run_together = run_all_in_time;
+    claimed->claim.own_scheme = true;
+    claimed->claim.order = 1;
     Recording recording = {0};
     Counterexample counterexample = {0};
     Result again;
-    judge_check(setup, &other, &claimed.solver, reference, &recording, &counterexample, &again);
-    if (again.verdict == VERDICT_PASS || again.not_offered)
+    judge_check(setup, &other, claimed, reference, &recording, &counterexample, &again);
+    if (!reviewed.is_late && (again.verdict == VERDICT_PASS || again.not_offered))
         result_set_metric(result, OUR_STEP_ONLY, 1);
     result_free(&again);
     frame_free(&counterexample.state);

@@ -13,9 +13,9 @@
 void own_scheme_adapt(Study *study);
 
 // Judges a failed check again as if the solver claimed a scheme of its own, and notes in the result if the
-// failure then goes away.
+// failure then goes away. `seconds` is how long the check took, or 0 if that is little.
 void own_scheme_review(const Case *setup, const PlannedCheck *planned, Solver *solver, Solver *reference,
-                       Result *result);
+                       double seconds, Result *result);
 
 // Says how to declare a scheme, if the solver's steps are not ours but it keeps the laws.
 void own_scheme_suggest(FILE *stream, const Report *report);

@@ -156,7 +156,7 @@ static void keep_failure(FamilyRun *run, const GeneratedCase *generated, Study *
     result_conclude(result, result->verdict, "%s", text_string(&reason));
     text_free(&reason);
     FORMAT(result->experiment, "%s", run->judging->study->name);
-    own_scheme_review(setup, &study->checks[check], run->solver, &v->backends.reference, result);
+    own_scheme_review(setup, &study->checks[check], run->solver, &v->backends.reference, 0, result);
     failure_follow_up(v, study, &study->checks[check], run->solver, counterexample, result);
     run->results[check] = *result;
     run->failed_case = study_definition(study);
