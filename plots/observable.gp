@@ -10,7 +10,8 @@ first_with(name) = (found = 0, sum [k = 1:results] (found == 0 && has_metric(k, 
 value_name = names[first_with('quantity') > 0 ? 1 + int(metric(first_with('quantity'), 'quantity')) : 5]
 exact = first_with('exact') > 0 ? metric(first_with('exact'), 'exact') : NaN
 selves = sum [k = 1:results] (share(k, 'self_convergence') > 0)
-difference_name = 'difference from {/:Italic h}/2'
+sizes = sum [k = 1:results] (share(k, 'absolute_differences') > 0)
+difference_name = sizes == results ? '|difference from {/:Italic h}/2|' : 'difference from {/:Italic h}/2'
 error_name = selves == 0 ? 'error' : selves == results ? difference_name : 'error, or difference (self)'
 
 # ---- Gather the ranges. The fit is drawn through the mean logarithms of the rungs that it used.
@@ -42,10 +43,10 @@ has_fit(k) = has_metric(k, 'order') && fitted[k] >= 2
 printed(k, name) = with_minus(sprintf('%.2f', abs(metric(k, name)) < 0.005 ? 0. : metric(k, name)))
 interval(k) = has_metric(k, 'order_low') && has_metric(k, 'order_high') ? \
               ' ['.printed(k, 'order_low').', '.printed(k, 'order_high').']' : ''
-finding(k) = has_metric(k, 'order') ? ': order '.printed(k, 'order').interval(k) : \
+finding(k) = has_metric(k, 'order') ? ': order '.(share(k, 'absolute_differences') > 0 ? '≥ ' : '').printed(k, 'order').interval(k) : \
              outcome[k] eq '' ? '' : ': '.(outcome[k] eq 'exact' ? 'no change with {/:Italic h}' : outcome[k])
 height = 1.55 * height
-note = saw_bars ? 'mean of '.seeds_note.', 95% intervals' : ''
+note = !saw_bars ? '' : 'mean of '.seeds_note.', 95% intervals'.(sizes > 0 && sizes < results ? '; ≥: of |differences|' : '')
 unused = sum [k = 1:results] add_named_entry(result_name(k), finding(k))
 exact_entry = finite(exact) ? add_entry('exact value') : 1
 floor_entry = saw_floor ? add_entry(saw_bars ? 'not clear of the noise' : 'at the rounding floor, not fitted') : 1

@@ -221,7 +221,7 @@ static Finding judge_distances(const Study *s, const Distances *d, double promis
         h[k] = s->rungs[k].h;
     even_out(s, d->distance, fitted, error);
     const Asymptote a = fitted >= FEWEST_FITTED
-                            ? asymptote_of(h, error, fitted, ABOVE_ROUNDING * d->rounding, 1)
+                            ? asymptote_of(h, error, fitted, ABOVE_ROUNDING * d->rounding, 1, false)
                             : (Asymptote){.fit = order_fit(h, error, fitted)};
     const Demand demand = {promised > 0 ? promised - ORDER_SLACK : LOWEST_ORDER, .highest = (double)INFINITY};
     report_fit(&a, h, error, fitted, count, result);

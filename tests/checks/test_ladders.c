@@ -263,6 +263,35 @@ TEST(uneven_errors_that_end_at_the_order_are_no_failure)
     assert_int_equal(order_final_verdict(&slow), VERDICT_FAIL);
 }
 
+static OrderVerdict judge_halvings(LadderErrors errors, Demand demand, bool has_noise)
+{
+    int64_t id = 0;
+    const Case one = {.model = &pbd_model, .particles = {.count = 1, .id = &id}};
+    const Trial trial = {&one, .traits = {.has_noise = has_noise}, .solver = the_reference(),
+                         .reference = the_reference()};
+    errors.in_double = errors.error;
+    for (size_t k = 0; k < errors.count; k++)
+        errors.h[k] = ldexp(0.01, -(int)k);
+    return order_judge(&errors, &demand, &trial);
+}
+
+TEST(a_pass_needs_more_than_an_interval_that_includes_0)
+{
+    const OrderVerdict noisy = judge_halvings(
+        (LadderErrors){.count = 7, .error = {0.0869, 0.0625, 0.0447, 0.041, 0.0332, 0.0244, 0.0132}},
+        demand_of_promise(0.5, (double)NAN), true);
+    assert_true(noisy.verdict == VERDICT_PASS && noisy.asymptote.first == 0 &&
+                noisy.asymptote.fit.low > 0.25);
+    const Demand first_order = demand_of_order(1, 0.2, (double)NAN);
+    const OrderVerdict by_chance = judge_halvings((LadderErrors){.count = 3, .error = {1, 0.95, 0.25}},
+                                                  first_order, false),
+                       steady = judge_halvings((LadderErrors){.count = 3, .error = {1, 0.6, 0.25}},
+                                               first_order, false);
+    assert_int_equal(order_final_verdict(&by_chance), VERDICT_SKIP);
+    assert_int_equal(steady.verdict, VERDICT_PASS);
+    assert_contains(steady.text, "The interval includes 0, but from each");
+}
+
 TEST(a_solver_that_never_moves_does_not_converge_to_itself)
 {
     Fake frozen = fake_spoiling(ROUNDOFF_DOUBLE, freeze, 0);
@@ -457,6 +486,7 @@ int main(void)
         cmocka_unit_test(an_oracle_that_bifurcates_does_not_judge),
         cmocka_unit_test(an_error_that_rises_on_the_last_rung_fails_where_the_references_falls),
         cmocka_unit_test(uneven_errors_that_end_at_the_order_are_no_failure),
+        cmocka_unit_test(a_pass_needs_more_than_an_interval_that_includes_0),
         cmocka_unit_test(a_solver_that_never_moves_does_not_converge_to_itself),
         cmocka_unit_test(a_velocity_that_was_to_be_gated_and_could_not_be_is_no_pass),
         cmocka_unit_test(a_ladder_must_reach_the_models_order_if_none_is_given),

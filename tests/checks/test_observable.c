@@ -84,9 +84,13 @@ TEST(one_run_is_judged_against_a_formula_or_by_its_differences)
                   "converging");
     assert_judged(observed(WELL, KNOWN, &biased.solver), VERDICT_FAIL, "does not vanish");
     assert_judged(observed(WELL, KNOWN, &frozen.solver), VERDICT_FAIL, "stalled");
-    assert_judged(observed(WELL, "of: gyration", &biased.solver), VERDICT_PASS, "self-convergence");
+    assert_judged(observed(WELL, "of: gyration", &biased.solver), VERDICT_FAIL,
+                  "another value than the reference's");
+    assert_judged(observed(WELL, "of: gyration", &in_float.solver), VERDICT_PASS, "from the reference's");
+    assert_judged(observed(WELL, "of: gyration", the_reference()), VERDICT_PASS, "self-convergence");
     assert_judged(observed(WELL, "of: gyration", &slow.solver), VERDICT_FAIL, "order 0.");
-    assert_judged(observed(WELL, "of: gyration", &frozen.solver), VERDICT_SKIP, "ignores h");
+    assert_judged(observed(WELL, "of: gyration", &frozen.solver), VERDICT_FAIL, "another value");
+    assert_judged(observed(LAPS, "of: msd", the_reference()), VERDICT_SKIP, "ignores h");
     assert_judged(observed(WELL, "formula: log(x - 1)", the_reference()), VERDICT_ERROR,
                   "not finite for particle 0");
 }
@@ -143,6 +147,35 @@ TEST(an_ensemble_is_judged_by_its_mean)
     assert_contains(text_at(verified(0, ENSEMBLE("exact: 1, expect: fail"), ""), "reason"), "as expected");
 }
 
+// The example solver with Adams and Bashforth's step, of second order, and with its pair force times a
+// factor.
+static const char OWN_SCHEME[] =
+    "import sys, solver\n"
+    "solver.DESCRIPTION['scheme'] = 'own'\n"
+    "euler, force, factor = solver.step_pbd, solver.System.pair_force, float(sys.argv[1])\n"
+    "solver.System.pair_force = lambda s, i, j: solver.scale(force(s, i, j), factor)\n"
+    "def step(s, end):\n"
+    "    euler(s, end)\n"
+    "    before, s.before = getattr(s, 'before', s.v), s.v\n"
+    "    s.x = [solver.add(x, solver.add(v, b, -1), s.h / 2) for x, v, b in zip(s.x, s.v, before)]\n"
+    "solver.step_pbd = step\n"
+    "solver.main(sys.argv[2:])\n";
+
+TEST(the_limit_of_an_ensemble_must_be_that_of_the_reference)
+{
+    scratch_file("own.py", OWN_SCHEME);
+    scratch_file("cells.yaml", "model: pbd\nbox: {size: [6, 6]}\ntime: {end: 0.5, step: 2^-4}\nseeds: 4\n"
+                               "particles: {scene: packing, count: 4, density: 0.1}\n"
+                               "parameters: {pair_force: '0.2*(2.5 - r)^2', pair_range: 2.5}\n"
+                               "checks: [{observable: {of: msd, from: 2^-3, to: 2^-6}}]\n");
+    assert_exit(0, "cp \"$PROJECT/examples/solver.py\" .");
+    assert_exit(0, "pbdcheck verify --no-figures cells.yaml --out right --solver 'python3 own.py 1'");
+    assert_contains(text_at(saved_result("right", "observable", "external"), "reason"),
+                    "from the reference's");
+    assert_exit(1, "pbdcheck verify --no-figures cells.yaml --out wrong --solver 'python3 own.py 1.1'");
+    assert_contains(text_at(saved_result("wrong", "observable", "external"), "reason"), "another value");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +184,7 @@ int main(void)
         cmocka_unit_test(one_run_is_judged_against_a_formula_or_by_its_differences),
         cmocka_unit_test(options_that_make_no_sense_are_refused),
         cmocka_unit_test(an_ensemble_is_judged_by_its_mean),
+        cmocka_unit_test(the_limit_of_an_ensemble_must_be_that_of_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,8 @@ typedef struct {
     double shared, fading, own;
     size_t seeds;
     bool is_known, is_uneven, is_skewed;
+    double mixed;  // a term in h whose factor differs from seed to seed, also in its sign
+    bool is_short; // four rungs
 } Truth;
 
 static double noise(Random *random, bool is_skewed)
@@ -30,14 +32,15 @@ static WeakVerdict judge_draw(const Truth *t, Random *random)
 {
     static const double UNEVEN[RUNGS] = {1, 0.5, 0.2, 0.125, 0.05, 0.01};
     double values[MOST_SEEDS * RUNGS];
-    Samples s = {t->seeds, RUNGS, values, .exact = t->is_known ? 1 : (double)NAN};
+    Samples s = {t->seeds, t->is_short ? 4 : RUNGS, values, .exact = t->is_known ? 1 : (double)NAN};
     for (size_t seed = 0; seed < t->seeds; seed++) {
         const double shared = t->shared * noise(random, t->is_skewed);
-        for (size_t k = 0; k < RUNGS; k++) {
+        const double slope = t->mixed > 0 ? t->mixed * noise(random, t->is_skewed) : 0;
+        for (size_t k = 0; k < s.rungs; k++) {
             const double h = s.h[k] = t->is_uneven ? UNEVEN[k] : ldexp(1, -(int)k);
-            values[seed * RUNGS + k] = 1 + t->constant + (t->order == 0 ? -log(h) / 4 : pow(h, t->order)) +
-                                       shared + t->fading * sqrt(h) * noise(random, t->is_skewed) +
-                                       t->own * noise(random, t->is_skewed);
+            values[seed * s.rungs + k] =
+                1 + t->constant + (t->order == 0 ? -log(h) / 4 : pow(h, t->order)) + shared + slope * h +
+                t->fading * sqrt(h) * noise(random, t->is_skewed) + t->own * noise(random, t->is_skewed);
         }
     }
     const Demand demand = demand_of_promise(t->order >= 1 ? t->order : 1, (double)NAN);
@@ -65,11 +68,12 @@ static Rates rates_of(Truth t)
     r = (Rates){r.fitted / draws, r.passed / draws,     r.failed / draws,
                 r.noisy / draws,  r.covered / r.fitted, r.limit_covered / r.fitted};
     if (prints)
-        printf("p %g c %g noise %g %g %g seeds %zu%s%s%s: fitted %.3f covered %.3f limit %.3f pass %.4f fail "
+        printf("p %g c %g noise %g %g %g mixed %g seeds %zu%s%s%s%s: fitted %.3f covered %.3f limit %.3f "
+               "pass %.4f fail "
                "%.4f noisy %.3f\n",
-               t.order, t.constant, t.shared, t.fading, t.own, t.seeds, t.is_known ? " known" : "",
-               t.is_uneven ? " uneven" : "", t.is_skewed ? " skewed" : "", r.fitted, r.covered,
-               r.limit_covered, r.passed, r.failed, r.noisy);
+               t.order, t.constant, t.shared, t.fading, t.own, t.mixed, t.seeds, t.is_short ? " short" : "",
+               t.is_known ? " known" : "", t.is_uneven ? " uneven" : "", t.is_skewed ? " skewed" : "",
+               r.fitted, r.covered, r.limit_covered, r.passed, r.failed, r.noisy);
     return r;
 }
 
@@ -117,6 +121,19 @@ TEST(a_statistic_without_a_limit_never_passes)
     }
 }
 
+TEST(differences_of_both_signs_pass_by_their_sizes_only_if_those_fall)
+{
+    for (int kind = 0; kind < 2 * KINDS; kind += 2) {
+        const bool is_short = kind >= KINDS;
+        const Rates falling = rates_of(
+                        varied((Truth){.order = 1, .own = 0.001, .mixed = 10, .is_short = is_short}, kind)),
+                    drifting =
+                        rates_of(varied((Truth){.own = 0.001, .mixed = 0.5, .is_short = is_short}, kind)),
+                    scattered = rates_of(varied((Truth){.own = 0.5, .is_short = is_short}, kind));
+        assert_true(prints || (falling.passed > 0.95 && drifting.passed == 0 && scattered.passed == 0));
+    }
+}
+
 TEST(a_wrong_limit_or_half_the_order_fails)
 {
     for (int kind = 0; kind < KINDS; kind++) {
@@ -141,6 +158,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_covers_the_true_order_and_a_right_solver_hardly_ever_fails),
         cmocka_unit_test(a_statistic_without_a_limit_never_passes),
+        cmocka_unit_test(differences_of_both_signs_pass_by_their_sizes_only_if_those_fall),
         cmocka_unit_test(a_wrong_limit_or_half_the_order_fails),
         cmocka_unit_test(noise_that_outweighs_the_differences_asks_for_more_seeds),
     };

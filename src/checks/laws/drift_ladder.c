@@ -66,7 +66,7 @@ static Verdict verdict_of(DriftLadder *d, double order, bool is_last)
     if (d->count < FIRST_RUNGS)
         return VERDICT_SKIP;
     const Asymptote *a = &d->asymptote;
-    d->asymptote = asymptote_of(d->h, d->drift, d->above, 0, 1);
+    d->asymptote = asymptote_of(d->h, d->drift, d->above, 0, 1, false);
     if (isnan(a->limit) && !a->flattens && a->fit.outcome == OUTCOME_CONVERGING && a->fit.order >= lowest)
         return VERDICT_PASS;
     const bool too_slow = order_fit(d->h, d->drift, d->above).order < lowest &&

@@ -1,5 +1,6 @@
 #include "checks/observables/ensemble_mean.h"
 
+#include "checks/observables/limit_gap.h"
 #include "checks/observables/quantity.h"
 
 #include <string.h>
@@ -24,7 +25,15 @@ Demand observable_demand(double order, double tolerance)
                             : demand_of_order(order, tolerance, (double)NAN);
 }
 
-static Status gather(Result *const *seeds, Samples *s, double *values, Error *error)
+void explain_noisy_velocity(const Result *sample, double order, Result *result)
+{
+    if (result_metric(sample, "noisy_velocity") > 0 && order <= -SLOWEST_TREND)
+        result_add_reason(result,
+                          ". Noise makes a velocity diverge on any solver: a step moves a particle by "
+                          "about sqrt(2 D h), and v is that over h. Observe positions instead");
+}
+
+static Status gather(Result *const *seeds, Samples *s, double *values, double *reference, Error *error)
 {
     for (size_t seed = 0; seed < s->seeds; seed++) {
         const Table *table = &seeds[seed]->series;
@@ -35,6 +44,7 @@ static Status gather(Result *const *seeds, Samples *s, double *values, Error *er
             same = seed == 0 || row[SAMPLE_H] == s->h[k];
             s->h[k] = row[SAMPLE_H];
             values[seed * s->rungs + k] = row[SAMPLE_VALUE];
+            reference[seed * s->rungs + k] = row[SAMPLE_REFERENCE];
             s->rounding[k] += row[SAMPLE_ROUNDING] / (double)s->seeds;
             s->most_rounding[k] = fmax(s->most_rounding[k], row[SAMPLE_MOST_ROUNDING]);
         }
@@ -70,10 +80,15 @@ static void describe_order(const Samples *s, const WeakFit *fit, Result *summary
     result_set_metric(summary, "asymptotic_from", s->h[fit->first]);
     result_add_reason(summary,
                       ". Its %s have order %.3f (95%%: %.3f to %.3f) over %zu rungs, from h = %s to %s",
-                      fit->of_differences ? "differences between rungs" : "errors", fit->order,
-                      fit->order - margin, fit->order + margin, fit->end - fit->first,
+                      fit->of_sizes         ? "absolute differences between rungs, averaged over the members,"
+                      : fit->of_differences ? "differences between rungs"
+                                            : "errors",
+                      fit->order, fit->order - margin, fit->order + margin, fit->end - fit->first,
                       number_step(s->h[fit->first]).text, number_step(s->h[fit->end - 1]).text);
-    if (fit->end < fit->count)
+    if (fit->of_sizes) {
+        result_set_metric(summary, "absolute_differences", 1);
+        result_add_reason(summary, ". They bound those of the average, so it has at least that order");
+    } else if (fit->end < fit->count)
         result_add_reason(summary, "; finer ones lie within the noise, and count for little");
 }
 
@@ -129,13 +144,42 @@ static void describe(const Samples *s, const WeakVerdict *v, const Demand *deman
         FORMAT(summary->measured, "mean %.4g +- %.2g", v->limit, v->limit_margin);
         FORMAT(summary->limit, "%.4g", s->exact);
     } else if (has_order) {
-        FORMAT(summary->measured, "order %.2f +- %.2f", fit->order, fit->sampling + fit->bend);
+        FORMAT(summary->measured, "order %s%.2f +- %.2f", fit->of_sizes ? ">= " : "", fit->order,
+               fit->sampling + fit->bend);
     } else {
         FORMAT(summary->measured, "%s", summary->outcome);
     }
     result_set_metric(summary, "self_convergence", fit->of_differences);
-    if (isnan(s->exact) && has_order)
-        mark_self_convergence(summary);
+}
+
+// Seeds that miss the reference's limit by themselves need no mean. With a scheme of its own, a solver's
+// errors can scatter so that a few seem to. Returns false if some seed was not compared.
+static bool hold_to_the_reference(Result *const *seeds, const Samples *s, const double *reference,
+                                  double order, Result *summary)
+{
+    size_t missed = 0, first_missed = 0;
+    double of_method = 0;
+    for (size_t seed = 0; seed < s->seeds; seed++) {
+        if (isnan(reference[seed * s->rungs]))
+            return false;
+        if (result_metric(seeds[seed], "misses_limit") > 0 && missed++ == 0)
+            first_missed = seed;
+        of_method += result_metric(seeds[seed], "method_gap") / (double)s->seeds;
+    }
+    const bool own_scheme = !isnan(of_method);
+    LimitGap g = limit_gap_of(s, reference, order);
+    g.allowed += own_scheme ? METHOD_MARGIN * fabs(of_method) : 0;
+    const bool by_seeds = !limit_is_missed(g) && missed > (own_scheme ? s->seeds / 2 : 0);
+    if (by_seeds)
+        g = (LimitGap){result_metric(seeds[first_missed], "limit_gap"),
+                       result_metric(seeds[first_missed], "allowed_gap")};
+    limit_gap_report(g, limit_is_missed(g), summary);
+    if (by_seeds)
+        result_add_reason(summary,
+                          ". That distance is the one of the first of %zu members, out of %zu, that each "
+                          "miss the reference's limit",
+                          missed, s->seeds);
+    return true;
 }
 
 // Only a failure to converge is the fault that an experiment may expect.
@@ -152,9 +196,10 @@ Status judge_ensemble_mean(Result *const *seeds, size_t count, Result *summary, 
 {
     const Result *first = seeds[0];
     Pool pool = {0};
-    double *values = POOL_NEW(&pool, double, count * first->series.rows);
+    double *values = POOL_NEW(&pool, double, 2 * count * first->series.rows);
+    double *reference = values ? values + count * first->series.rows : NULL;
     Samples s = {count, first->series.rows, values, .exact = result_metric(first, "exact")};
-    const Status status = values ? gather(seeds, &s, values, error) : OUT_OF_MEMORY(error);
+    const Status status = values ? gather(seeds, &s, values, reference, error) : OUT_OF_MEMORY(error);
     if (status == STATUS_OK) {
         double order = result_metric(first, "expected_order"); // the mean has that of its slowest part
         for (size_t seed = 1; seed < count; seed++)
@@ -168,6 +213,11 @@ Status judge_ensemble_mean(Result *const *seeds, size_t count, Result *summary, 
             result_set_metric(summary, "exact", s.exact);
         tabulate(&s, &v, &summary->series);
         describe(&s, &v, &demand, (int)quantity, summary);
+        explain_noisy_velocity(first, v.fit.order, summary);
+        const bool is_compared =
+            v.verdict != VERDICT_FAIL && hold_to_the_reference(seeds, &s, reference, order, summary);
+        if (!is_compared && isnan(s.exact) && !isnan(v.fit.order))
+            mark_self_convergence(summary);
         if (result_metric(first, "expects_fault") > 0 && v.verdict != VERDICT_SKIP)
             expect_fault(&v, &demand, summary);
     }

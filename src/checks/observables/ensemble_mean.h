@@ -4,8 +4,8 @@
 
 #include "checks/observables/weak_order.h"
 
-// The columns of a sample's table, which has a row per rung.
-enum { SAMPLE_H, SAMPLE_VALUE, SAMPLE_ROUNDING, SAMPLE_MOST_ROUNDING, SAMPLE_WIDTH };
+// The columns of a sample's table, which has a row per rung. The reference's value may be NaN.
+enum { SAMPLE_H, SAMPLE_VALUE, SAMPLE_ROUNDING, SAMPLE_MOST_ROUNDING, SAMPLE_REFERENCE, SAMPLE_WIDTH };
 
 // Starts the table of a verdict, for one run or for an ensemble.
 void observable_table_start(Table *table);
@@ -20,5 +20,8 @@ void observable_table_add(Table *table, ObservedRung rung);
 
 // The order must be within `tolerance` of `order`, or without a tolerance, that order at least.
 Demand observable_demand(double order, double tolerance);
+
+// Says why an observable diverges, if it reads velocities that noise drives.
+void explain_noisy_velocity(const Result *sample, double order, Result *result);
 
 Status judge_ensemble_mean(Result *const *seeds, size_t count, Result *summary, Error *error);

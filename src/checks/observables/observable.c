@@ -1,5 +1,6 @@
 // A statistic of the particles converges as h falls, even where their paths do not.
 #include "checks/observables/ensemble_mean.h"
+#include "checks/observables/limit_gap.h"
 #include "checks/observables/quantity.h"
 #include "checks/order/ladder.h"
 #include "checks/order/noise_order.h"
@@ -135,14 +136,121 @@ static Status measure(const Trial *trial, const Options *o, Values *values, Erro
     return status;
 }
 
-static void keep_as_sample(const Trial *trial, const Options *o, const Values *v, Result *result)
+// One run of a chaotic motion has a statistic that scatters from rung to rung, on any solver.
+static Status is_chaotic(const Trial *trial, double h, bool *chaotic, Error *error)
 {
-    static const char *const COLUMNS[SAMPLE_WIDTH + 1] = {"h", "value", "rounding", "most_rounding", NULL};
+    const Frame start = case_first_frame(trial->setup);
+    const Solver *solver = trial->reference ? trial->reference : trial->solver;
+    const double length = frame_length_scale(&trial->setup->box, &trial->traits, &start);
+    double growth = 0;
+    const Status status =
+        growth_of_a_nudge(trial, h, fmax(1e-9, 16 * rounding_unit(solver)) * length, &growth, error);
+    *chaotic = growth > CHAOTIC_GROWTH;
+    return status == STATUS_BLEW_UP ? STATUS_OK : status;
+}
+
+// One rounding of a solver's state may have the effect of this many, since it recurs and goes another way
+// than a nudge.
+#define NUDGE_MARGIN 10
+
+typedef struct {
+    Values reference; // no rungs if there is none to compare with
+    LimitGap gap;
+    double of_method; // how far the limit of the model's other method is; NaN unless the scheme is the
+                      // solver's own
+    bool is_missed;   // and neither noise nor a sensitive motion explains that
+} Comparison;
+
+static bool is_noisy(const Trial *trial)
+{
+    return trial->traits.has_noise || trial->solver->claim.stochastic;
+}
+
+static LimitGap gap_between(const Values *v, const Values *reference, double order)
+{
+    Samples s = {1, v->count, v->value, .exact = (double)NAN};
+    for (size_t k = 0; k < v->count; k++) {
+        s.h[k] = v->h[k];
+        s.most_rounding[k] = v->roundings[k] * v->rounding[k];
+    }
+    return limit_gap_of(&s, reference->value, order);
+}
+
+// How far the reference's limit moves with a nudged start, and for a scheme of its own, with the other
+// method.
+static Status gap_of_a_twin(const Trial *trial, Trial twin, const Options *o, const Values *reference,
+                            double order, double *gap, Error *error)
+{
+    const Frame start = case_first_frame(trial->setup);
+    const double length = frame_length_scale(&trial->setup->box, &trial->traits, &start);
+    Case nudged;
+    TRY(nudged_copy(&nudged, trial->setup, fmax(1e-9, 16 * rounding_unit(trial->solver)) * length, 1, error));
+    if (trial->reference_of_limit)
+        nudged.model->change_method(nudged.parameters);
+    twin.setup = &nudged;
+    Values values;
+    const Status status = measure(&twin, o, &values, error);
+    if (status == STATUS_OK)
+        *gap = gap_between(&values, reference, order).gap;
+    case_free(&nudged);
+    return status;
+}
+
+static Status compare_values(const Trial *trial, Solver *reference, const Options *o, const Values *v,
+                             double order, Comparison *c, Error *error)
+{
+    Trial ours = *trial;
+    ours.solver = ours.reference = reference;
+    TRY(measure(&ours, o, &c->reference, error));
+    c->gap = gap_between(v, &c->reference, order);
+    const bool may_miss = limit_is_missed(c->gap) && !is_noisy(trial);
+    double of_twin = 0;
+    if (may_miss || trial->reference_of_limit)
+        TRY(gap_of_a_twin(trial, ours, o, &c->reference, order, &of_twin, error));
+    c->of_method = trial->reference_of_limit ? of_twin : (double)NAN;
+    if (!may_miss || fabs(c->gap.gap) <= c->gap.allowed + NUDGE_MARGIN * fabs(of_twin))
+        return STATUS_OK;
+    bool chaotic = false;
+    TRY(is_chaotic(&ours, v->h[v->count - 1], &chaotic, error));
+    c->is_missed = !chaotic;
+    return STATUS_OK;
+}
+
+// A known value takes the place of the reference. A reference that cannot run the ladder has no limit to
+// offer.
+static Status compare(const Trial *trial, const Options *o, const Values *v, double order, Comparison *c,
+                      Error *error)
+{
+    Solver *reference = trial->reference ? trial->reference : trial->reference_of_limit;
+    *c = (Comparison){0};
+    if (!reference || solver_can(trial->solver, DEFINES_THE_STEP) || o->exact.count > 0 ||
+        trial_expects_fault(trial))
+        return STATUS_OK;
+    const Status status = compare_values(trial, reference, o, v, order, c, error);
+    if (status != STATUS_BLEW_UP && status != STATUS_UNSUPPORTED)
+        return status;
+    *c = (Comparison){0};
+    return STATUS_OK;
+}
+
+static void keep_as_sample(const Trial *trial, const Options *o, const Values *v, const Comparison *c,
+                           Result *result)
+{
+    static const char *const COLUMNS[SAMPLE_WIDTH + 1] = {"h",         "value", "rounding", "most_rounding",
+                                                          "reference", NULL};
     table_start(&result->series, "sample", COLUMNS);
     for (size_t k = 0; k < v->count; k++)
         table_add_row(&result->series,
                       (double[]){v->h[k], v->value[k], sqrt(v->roundings[k]) * v->rounding[k],
-                                 v->roundings[k] * v->rounding[k]});
+                                 v->roundings[k] * v->rounding[k],
+                                 c->reference.count > 0 ? c->reference.value[k] : (double)NAN});
+    if (c->reference.count > 0 && !isnan(c->of_method))
+        result_set_metric(result, "method_gap", c->of_method);
+    if (c->is_missed) {
+        result_set_metric(result, "misses_limit", 1);
+        result_set_metric(result, "limit_gap", c->gap.gap);
+        result_set_metric(result, "allowed_gap", c->gap.allowed);
+    }
     if (!isnan(o->tolerance))
         result_set_metric(result, "tolerance", o->tolerance);
     if (trial_expects_fault(trial))
@@ -173,21 +281,8 @@ static LadderErrors errors_of(const Values *v, double exact)
     return d;
 }
 
-// One run of a chaotic motion has a statistic that scatters from rung to rung, on any solver.
-static Status is_chaotic(const Trial *trial, double h, bool *chaotic, Error *error)
-{
-    const Frame start = case_first_frame(trial->setup);
-    const Solver *solver = trial->reference ? trial->reference : trial->solver;
-    const double length = frame_length_scale(&trial->setup->box, &trial->traits, &start);
-    double growth = 0;
-    const Status status =
-        growth_of_a_nudge(trial, h, fmax(1e-9, 16 * rounding_unit(solver)) * length, &growth, error);
-    *chaotic = growth > CHAOTIC_GROWTH;
-    return status == STATUS_BLEW_UP ? STATUS_OK : status;
-}
-
-static Status judge_one_run(const Trial *trial, const Options *o, const Values *v, const Demand *demand,
-                            Result *result, Error *error)
+static Status judge_one_run(const Trial *trial, const Options *o, const Values *v, const Comparison *c,
+                            const Demand *demand, Result *result, Error *error)
 {
     static const char *const COLUMNS[] = {"h", "error", "order", "floor", NULL};
     const double exact = exact_value(trial->setup, o);
@@ -210,12 +305,18 @@ static Status judge_one_run(const Trial *trial, const Options *o, const Values *
                                             k >= finding.fitted, (double)NAN, v->value[k], (double)NAN});
     }
     result_set_metric(result, "self_convergence", isnan(exact));
-    if (isnan(exact))
+    const bool fails = finding.verdict == VERDICT_FAIL, has_noise = is_noisy(trial),
+               is_compared = c->reference.count > 0 && result->verdict != VERDICT_FAIL;
+    if (is_compared)
+        limit_gap_report(c->gap, c->is_missed, result);
+    else if (isnan(exact))
         mark_self_convergence(result);
     else
         result_add_reason(result, ". The exact value is %.6g", exact);
-    const bool fails = finding.verdict == VERDICT_FAIL,
-               has_noise = trial->traits.has_noise || trial->solver->claim.stochastic;
+    if (is_compared && c->is_missed) {
+        result->unanswered = false;
+        return STATUS_OK;
+    }
     bool chaotic = false;
     if (fails && !has_noise)
         TRY(is_chaotic(trial, v->h[v->count - 1], &chaotic, error));
@@ -225,10 +326,15 @@ static Status judge_one_run(const Trial *trial, const Options *o, const Values *
                        chaotic ? "the motion amplifies tiny changes, as chaos does, so one run need not "
                                  "converge; give 'seeds'"
                                : "one path of the noise does not show the mean; give 'seeds'");
+    } else if (is_compared && limit_is_missed(c->gap) && result->verdict == VERDICT_PASS) {
+        trial_withhold(trial, result,
+                       "noise, or a motion that is sensitive to its start or to the method, could explain "
+                       "that distance in one run; give 'seeds'");
     } else if (isnan(exact) && finding.verdict == VERDICT_PASS && isnan(finding.asymptote.fit.order)) {
         trial_withhold(trial, result,
                        "without 'exact', a right value cannot be told from one that ignores h");
     }
+    explain_noisy_velocity(result, finding.asymptote.fit.order, result);
     return STATUS_OK;
 }
 
@@ -248,12 +354,16 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     result_set_metric(result, "expected_order", order);
     if (o.exact.count > 0)
         result_set_metric(result, "exact", exact_value(trial->setup, &o));
+    if (trial->traits.has_noise && reads_velocities(&o.quantity))
+        result_set_metric(result, "noisy_velocity", 1);
+    Comparison comparison;
+    TRY(compare(trial, &o, &values, order, &comparison, error));
     if (trial->in_ensemble) {
-        keep_as_sample(trial, &o, &values, result);
+        keep_as_sample(trial, &o, &values, &comparison, result);
         return STATUS_OK;
     }
     const Demand demand = observable_demand(order, o.tolerance);
-    return judge_one_run(trial, &o, &values, &demand, result, error);
+    return judge_one_run(trial, &o, &values, &comparison, &demand, result, error);
 }
 
 static const char *why_unsuited(const Trial *trial)
@@ -283,7 +393,9 @@ const Check observable_check = {
     .options = OPTIONS,
     .options_size = sizeof(Options),
     .metrics = METRICS(ORDER_METRICS, "expected_order", "self_convergence", "quantity", "value", "exact",
-                       "tolerance", "expects_fault", "limit", "limit_low", "limit_high"),
+                       "tolerance", "expects_fault", "limit", "limit_low", "limit_high", "limit_distance",
+                       "absolute_differences", "noisy_velocity", "method_gap", "misses_limit", "limit_gap",
+                       "allowed_gap"),
     .judge = judge,
     .judge_ensemble = judge_ensemble_mean,
     .needs = CAN_STEP,

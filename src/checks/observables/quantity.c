@@ -24,6 +24,12 @@ bool needs_unwrapping(const Case *setup, const Quantity *quantity)
             (quantity->of == OF_FORMULA && quantity->formula.variables & POSITION_VARIABLES));
 }
 
+bool reads_velocities(const Quantity *quantity)
+{
+    return quantity->of == OF_KINETIC_ENERGY ||
+           (quantity->of == OF_FORMULA && quantity->formula.variables & VELOCITY_VARIABLES);
+}
+
 // Along a periodic axis, the mean of the particles' places taken as angles.
 static Vec circular_center(const Case *setup)
 {

@@ -22,6 +22,8 @@ double contact_range(const Case *setup, const Quantity *quantity);
 // Whether positions must be followed through the seams, which takes a frame at every step.
 bool needs_unwrapping(const Case *setup, const Quantity *quantity);
 
+bool reads_velocities(const Quantity *quantity);
+
 // Fill in the members up to `speed_error`, and leave the rest 0.
 typedef struct {
     const Trial *trial;

@@ -20,7 +20,7 @@ static const double CONFIDENCES[CONFIDENCE_LEVELS] = {0.95, 0.99, 0.999};
 #define LEAST_ORDER 0.001
 #define MOST_ORDER 8.0
 
-static double student(size_t seeds, Confidence level)
+double student(size_t seeds, Confidence level)
 {
     return gsl_cdf_tdist_Pinv((1 + CONFIDENCES[level]) / 2, (double)seeds - 1);
 }
@@ -30,6 +30,18 @@ double margin_of(Mean mean, size_t seeds)
     return student(seeds, SHOWN) * mean.error;
 }
 
+void moments_add(Moments *m, double x)
+{
+    const double off = x - m->mean;
+    m->mean += off / ++m->count;
+    m->squares += off * (x - m->mean);
+}
+
+Mean moments_mean(Moments m)
+{
+    return (Mean){m.mean, sqrt(m.squares / (m.count * (m.count - 1)))};
+}
+
 static double value_at(const Samples *s, size_t seed, size_t k)
 {
     return s->values[seed * s->rungs + k];
@@ -37,21 +49,28 @@ static double value_at(const Samples *s, size_t seed, size_t k)
 
 // Of the value on rung k, plus `factor` times its difference from that on rung j. Taken seed by seed, the
 // noise that the rungs share cancels in a difference.
-static Mean mean_of(const Samples *s, double own, size_t k, double factor, size_t j)
+static Mean mean_of(const Samples *s, size_t k, double factor, size_t j)
 {
-    double mean = 0, squares = 0;
+    Moments moments = {0};
     for (size_t seed = 0; seed < s->seeds; seed++) {
         const double value = value_at(s, seed, k);
-        const double x = own * value + factor * (value - value_at(s, seed, j)), off = x - mean;
-        mean += off / (double)(seed + 1);
-        squares += off * (x - mean);
+        moments_add(&moments, value + factor * (value - value_at(s, seed, j)));
     }
-    return (Mean){mean, sqrt(squares / (double)(s->seeds * (s->seeds - 1)))};
+    return moments_mean(moments);
 }
 
 static double term_at(const Samples *s, const WeakFit *fit, size_t seed, size_t k)
 {
-    return value_at(s, seed, k) - (fit->of_differences ? value_at(s, seed, k + 1) : s->exact);
+    const double term = value_at(s, seed, k) - (fit->of_differences ? value_at(s, seed, k + 1) : s->exact);
+    return fit->of_sizes ? fabs(term) : term;
+}
+
+static Mean mean_term(const Samples *s, const WeakFit *fit, size_t k)
+{
+    Moments moments = {0};
+    for (size_t seed = 0; seed < s->seeds; seed++)
+        moments_add(&moments, term_at(s, fit, seed, k));
+    return moments_mean(moments);
 }
 
 static double rounding_of(const WeakFit *fit, const double *rounding, size_t k)
@@ -59,10 +78,10 @@ static double rounding_of(const WeakFit *fit, const double *rounding, size_t k)
     return rounding[k] + (fit->of_differences ? rounding[k + 1] : 0);
 }
 
-// How far the term surely is from 0. Negative if it may be 0.
+// How far the term surely is from 0. Negative if it may be 0. Noise cannot make a mean of sizes 0.
 static double least_size(const Samples *s, const WeakFit *fit, size_t k, Confidence confidence)
 {
-    return fabs(fit->terms[k].mean) - s->student[confidence] * fit->terms[k].error -
+    return fabs(fit->terms[k].mean) - (fit->of_sizes ? 0 : s->student[confidence] * fit->terms[k].error) -
            rounding_of(fit, confidence == SURE ? s->most_rounding : s->rounding, k);
 }
 
@@ -217,17 +236,21 @@ static void judge_slopes(const Samples *s, const Demand *demand, WeakFit *fit)
         fit->verdict = VERDICT_FAIL;
     else if (fit->order >= demand->lowest && fit->order <= demand->highest &&
              fit->order - margin > fmax(demand->nominal / 2, demand->lowest - OVERHANG) &&
-             fit->order + margin < demand->highest + OVERHANG && keeps_falling(s, fit))
+             fit->order + margin < demand->highest + OVERHANG && keeps_falling(s, fit) &&
+             (!fit->of_sizes || fit->order - sure > SLOWEST_TREND))
         fit->verdict = VERDICT_PASS;
 }
 
-static WeakFit fit_terms(const Samples *s, const Demand *demand, bool of_differences)
+typedef enum { ERRORS, DIFFERENCES, SIZES_OF_DIFFERENCES } Terms;
+
+static WeakFit fit_terms(const Samples *s, const Demand *demand, Terms terms)
 {
-    WeakFit fit = {of_differences, s->rungs - of_differences, .order = (double)NAN, .verdict = VERDICT_SKIP};
+    const bool of_differences = terms != ERRORS;
+    WeakFit fit = {of_differences, s->rungs - of_differences, terms == SIZES_OF_DIFFERENCES,
+                   .order = (double)NAN, .verdict = VERDICT_SKIP};
     bool all_clear = true;
     for (size_t k = 0; k < fit.count; k++) {
-        fit.terms[k] = of_differences ? mean_of(s, 0, k, 1, k + 1) : mean_of(s, 1, k, 0, k);
-        fit.terms[k].mean -= of_differences ? 0 : s->exact;
+        fit.terms[k] = mean_term(s, &fit, k);
         all_clear &= least_size(s, &fit, k, CLEAR) > 0;
     }
     find_clear_terms(s, &fit);
@@ -240,7 +263,7 @@ static WeakFit fit_terms(const Samples *s, const Demand *demand, bool of_differe
 // From the rungs k - 1 and k.
 static Mean extrapolate(const Samples *s, size_t k, double order)
 {
-    return mean_of(s, 1, k, 1 / expm1(usable_order(order) * log(s->h[k - 1] / s->h[k])), k - 1);
+    return mean_of(s, k, 1 / expm1(usable_order(order) * log(s->h[k - 1] / s->h[k])), k - 1);
 }
 
 typedef struct {
@@ -251,7 +274,7 @@ typedef struct {
 static Limit limit_of(const Samples *s, const WeakFit *differences)
 {
     const size_t last = s->rungs - 1;
-    Limit limit = {mean_of(s, 1, last, 0, last), 3 * s->rounding[last], 3 * s->most_rounding[last]};
+    Limit limit = {mean_of(s, last, 0, last), 3 * s->rounding[last], 3 * s->most_rounding[last]};
     if (!(differences->order >= SLOWEST_TREND)) {
         // With no order to go by, the rest of the way may be that of the slowest trend.
         const Mean step = differences->terms[last - 1];
@@ -295,15 +318,33 @@ static bool is_better(const WeakFit *errors, const WeakFit *differences)
     return differences->verdict == VERDICT_SKIP && (!isnan(errors->order) || isnan(differences->order));
 }
 
+// A limit is known well enough within a small share of itself, or of what the steps do to it.
+static bool has_sharp_limit(const Samples *s, const Limit *limit, const WeakVerdict *v)
+{
+    return v->limit_margin <=
+               fmax(WIDEST_LIMIT * fabs(s->exact), fabs(v->values[0].mean - v->values[s->rungs - 1].mean)) ||
+           (s->exact == 0 && limit->mean.error == 0 && v->limit == 0);
+}
+
+// Differences of both signs cancel in their mean, which the mean of their sizes bounds. So that can show an
+// order to be high enough, but never too low or too high.
+static void try_sizes(const Samples *s, const Demand *demand, const Limit *limit, WeakVerdict *v)
+{
+    if ((v->outcome != WEAK_NOISE && v->outcome != WEAK_UNSETTLED) || isfinite(demand->highest))
+        return;
+    const WeakFit sizes = fit_terms(s, demand, SIZES_OF_DIFFERENCES);
+    if (sizes.verdict != VERDICT_PASS)
+        return;
+    v->fit = sizes;
+    v->outcome = isnan(s->exact) || has_sharp_limit(s, limit, v) ? WEAK_CONVERGES : WEAK_VAGUE_LIMIT;
+}
+
 static void hold_to_exact_value(const Samples *s, const Demand *demand, const Limit *limit, WeakVerdict *v)
 {
-    const WeakFit errors = fit_terms(s, demand, false);
+    const WeakFit errors = fit_terms(s, demand, ERRORS);
     const bool is_wrong =
         fabs(v->limit - s->exact) > s->student[SURE] * limit->mean.error + limit->most_slack;
-    // A limit is known well enough within a small share of itself, or of what the steps do to it.
-    const bool is_sharp = v->limit_margin <= fmax(WIDEST_LIMIT * fabs(s->exact),
-                                                  fabs(v->values[0].mean - v->values[s->rungs - 1].mean)) ||
-                          (s->exact == 0 && limit->mean.error == 0 && v->limit == 0);
+    const bool is_sharp = has_sharp_limit(s, limit, v);
     if (is_wrong || v->outcome == WEAK_FLAT) {
         v->outcome = is_wrong ? WEAK_WRONG_LIMIT : is_sharp ? WEAK_EXACT : WEAK_VAGUE_LIMIT;
         v->fit = errors;
@@ -321,15 +362,16 @@ WeakVerdict weak_order_judge(const Samples *samples, const Demand *demand)
     const Samples *s = &completed;
     for (Confidence level = SHOWN; level < CONFIDENCE_LEVELS; level++)
         completed.student[level] = student(s->seeds, level);
-    WeakVerdict v = {.fit = fit_terms(s, demand, true)};
+    WeakVerdict v = {.fit = fit_terms(s, demand, DIFFERENCES)};
     for (size_t k = 0; k < s->rungs; k++)
-        v.values[k] = mean_of(s, 1, k, 0, k);
+        v.values[k] = mean_of(s, k, 0, k);
     v.outcome = isnan(v.fit.order) && ignores_the_step(s) ? WEAK_FLAT : outcome_of(&v.fit);
     const Limit limit = limit_of(s, &v.fit);
     v.limit = limit.mean.mean;
     v.limit_margin = margin_of(limit.mean, s->seeds) + limit.slack;
     if (!isnan(s->exact))
         hold_to_exact_value(s, demand, &limit, &v);
+    try_sizes(s, demand, &limit, &v);
     for (size_t k = 0; k < v.fit.count; k++) {
         const double factor = evenness(s, &v.fit, k, isnan(v.fit.order) ? demand->nominal : v.fit.order);
         v.fit.terms[k] = (Mean){factor * v.fit.terms[k].mean, factor * v.fit.terms[k].error};

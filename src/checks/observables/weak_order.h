@@ -20,10 +20,19 @@ typedef struct {
     double mean, error;
 } Mean;
 
+// Gathers a mean, sample by sample. Start with all 0.
+typedef struct {
+    double count, mean, squares;
+} Moments;
+
+void moments_add(Moments *moments, double x);
+Mean moments_mean(Moments moments);
+
 // The mean errors against the exact value, or the mean differences of neighboring rungs, seed by seed.
 typedef struct {
     bool of_differences;
     size_t count;
+    bool of_sizes;         // the terms are the means of absolute differences, whose order is a lower bound
     Mean terms[MAX_RUNGS]; // signed; differences are scaled to those from a run at h/2
     size_t clear, end;     // the terms that stand out from the noise
     size_t first;          // the first of those that is asymptotic; the fit starts there
@@ -53,6 +62,9 @@ typedef struct {
 } WeakVerdict;
 
 WeakVerdict weak_order_judge(const Samples *samples, const Demand *demand);
+
+// The quantile of t for a mean over these seeds.
+double student(size_t seeds, Confidence level);
 
 // The half-width of a mean's 95% interval, by Student's t.
 double margin_of(Mean mean, size_t seeds);

@@ -182,10 +182,11 @@ static OrderFit fit_envelope(const double *h, const double *error, size_t count)
 }
 
 Asymptote asymptote_of(const double *h, const double *error, size_t count, double resolution,
-                       double least_span)
+                       double least_span, bool is_noisy)
 {
     const bool scattered = is_scattered(h, error, count);
-    const size_t first = first_asymptotic_rung(h, error, count, scattered, least_span), last = count - 1;
+    const size_t first = first_asymptotic_rung(h, error, count, scattered || is_noisy, least_span),
+                 last = count - 1;
     const int trend = trend_of_orders(h, error, count);
     Asymptote a = {first, order_fit(h + first, error + first, count - first), .slowest = (double)INFINITY};
     if (a.fit.swings) {

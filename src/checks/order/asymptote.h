@@ -16,5 +16,6 @@ typedef struct {
 
 // Needs 3 to MOST_FITTED rungs, coarsest first, with positive errors. A constant under `resolution` is taken
 // for an error of the measurement. The range spans the ratio `least_span` of steps, if the rungs do.
+// Errors along a path of noise scatter, even where a few of them seem to follow a trend.
 Asymptote asymptote_of(const double *h, const double *error, size_t count, double resolution,
-                       double least_span);
+                       double least_span, bool is_noisy);

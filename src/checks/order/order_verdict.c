@@ -80,12 +80,15 @@ static void describe_failure(const LadderErrors *d, const Demand *demand, const 
 }
 
 // Where no order is given, the fit must be the model's order and not just near it: neither a slope that
-// scatter could have given, nor one that is levelling off, nor one that has settled under the order.
+// scatter could have given, nor one that is levelling off, nor one that has settled under the order. A given
+// order needs only errors that surely fall.
 static bool is_convincing(const Asymptote *a, const Demand *demand)
 {
     const bool reaches = a->rises || a->fit.high >= (demand->lowest + demand->nominal) / 2;
     const double least = fmax(demand->nominal / 2, demand->lowest - SCATTER_OF_ORDER);
-    return isfinite(demand->highest) || (reaches && fmax(a->fit.low, a->slowest) > least && !a->flattens);
+    if (isfinite(demand->highest))
+        return a->fit.low > 0 || a->slowest > demand->nominal / 2;
+    return reaches && fmax(a->fit.low, a->slowest) > least && !a->flattens;
 }
 
 static OrderVerdict without_fit(size_t fitted, Outcome outcome, Verdict verdict)
@@ -166,7 +169,7 @@ static OrderVerdict judge_fit(const LadderErrors *d, const Demand *demand, const
     Asymptote *a = &finding.asymptote;
     OrderFit *fit = &a->fit;
     *a = asymptote_of(r.h, reference_passes ? r.in_double : r.error, r.count, 2 * d->uncertainty,
-                      LEAST_FITTED_SPAN);
+                      LEAST_FITTED_SPAN, trial->traits.has_noise);
     if (reference_passes) {
         *fit = order_fit(r.h + a->first, r.error + a->first, r.count - a->first);
         fit->outcome = OUTCOME_CONVERGING;
@@ -189,12 +192,24 @@ static OrderVerdict judge_fit(const LadderErrors *d, const Demand *demand, const
     finding.verdict = in_range && is_small ? VERDICT_PASS : VERDICT_FAIL;
     finding.undecided = !in_range && is_small && isinf(demand->highest) && isnan(a->limit) &&
                         ((converging && (a->rises || recovers(&r, demand))) || plausible >= demand->lowest);
+    // The fit is the given order, but scatter could have given it.
+    finding.undecided |= !in_range && is_small && converging && isfinite(demand->highest) &&
+                         fit->order >= demand->lowest && fit->order <= demand->highest;
     finding.scattered =
         converging && fit->order >= demand->lowest && fit->low < 0 && solver->roundoff >= ROUNDOFF_SINGLE;
     Text text = {0};
     describe_fit(d, &finding, &text);
     if (finding.verdict == VERDICT_FAIL)
         describe_failure(d, demand, trial, &finding, in_range, &text);
+    else if (fit->low <= 0 && reference_passes)
+        text_printf(
+            &text,
+            ". The interval includes 0, but the reference passes with the same errors, up to rounding");
+    else if (fit->low <= 0)
+        text_printf(&text,
+                    ". The interval includes 0, but from each of these rungs to the next the error falls at "
+                    "order %.2f or more",
+                    a->slowest);
     FORMAT(finding.text, "%s", text_string(&text));
     text_free(&text);
     return finding;

@@ -220,7 +220,7 @@ static void judge_errors(const RefinementTable *table, const Scaled *scaled, Ref
         kept.count < FEWEST_REFINEMENTS
             ? (Asymptote){.fit = {.order = NONE, .outcome = OUTCOME_FLOOR}}
             : asymptote_of(kept.h, sizes, kept.count,
-                           ldexp(fmax(3 * last_place(table), rounding), -scaled->exponent), 1);
+                           ldexp(fmax(3 * last_place(table), rounding), -scaled->exponent), 1, false);
     const OrderFit fit = asymptote.fit;
     if (fit.outcome != OUTCOME_CONVERGING &&
         largest_magnitude(table->value, table->count) <= TABLE_ROUNDING) {

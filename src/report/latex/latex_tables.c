@@ -185,6 +185,7 @@ static void write_row(FILE *stream, const Sheet *sheet, size_t row, const LatexC
 static void write_shared(FILE *stream, const Sheet *sheet, const LatexColumns *columns)
 {
     size_t used = 0;
+    fputs(columns->shared_count > 0 ? "\\addlinespace[3pt]\n" : "", stream);
     for (size_t k = 0; k < columns->shared_count; k++) {
         const LatexColumn *column = &columns->shared[k];
         const size_t length = strlen(column->name) + strlen(sheet_cell(sheet, 1, column->source)) + 4;

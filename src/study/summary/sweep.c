@@ -95,6 +95,7 @@ void sweep_summarize(const Tally *tally, const json_t *points, Result *summary)
     FORMAT(summary->limit, open ? "all are judged" : "none fails");
     result_set_metric(summary, "points", (double)tally->count);
     result_set_metric(summary, "points_failed", (double)tally_count(tally, VERDICT_FAIL));
+    result_set_metric(summary, "points_skipped", (double)skipped);
     name_points(tally, VERDICT_FAIL, "Failed", summary);
     name_points(tally, VERDICT_ERROR, "Could not run", summary);
     name_points(tally, VERDICT_SKIP, "Skipped", summary);
