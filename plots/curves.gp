@@ -166,6 +166,7 @@ overhang = across > 1 ? gap / 2 - 0.02 : overhang
 x_margin = greater(1.2, (x_most / x_least)**(across > 1 ? 0.09 : 0.06))
 x_axis = abscissa eq 'h' && is_dyadic(x_least) && is_dyadic(x_most) && x_most > x_least ? \
          dyadic_axis('x', x_least / x_margin, x_most * x_margin, panel_width) : \
+         abscissa eq 'h' && is_short_ladder(x_least, x_most) ? short_step_axis(x_least, x_most, x_margin, panel_width) : \
          logarithmic_axis('x', x_least / x_margin, x_most * x_margin, panel_width)
 x_name = abscissa eq 'seconds' ? 'time (s)' : in_space ? 'cell size' : \
          check eq 'order' ? '{/:Italic h}' : 'time step {/:Italic h}'

@@ -93,6 +93,7 @@ dyadic_axis(axis, low, high, inches) = (ax_begin(axis, low, high, inches, 1), \
     ax_octaves(ax_stride(2, power_of_two(ax_low)), floor(log2(ax_high))) || ax_logarithmic(0), ax_command(0))
 
 # ---- A ladder too short for two powers of ten. Both of its ends are labeled, and between them what has room.
+is_short_ladder(least, most) = most > 1.5 * least && floor(log10(most) + 1e-9) <= ceil(log10(least) - 1e-9)
 ax_step_text(v) = sprintf('%.3g', v / 10.**ax_power)
 ax_between(v, round, least, most) = v < 1.02 * least || v > most / 1.02 ? 0 : !round ? ax_minor(v) : \
     ax_place(v) + (ax_room(ax_step_text(v)) + ax_room(ax_step_text(most))) / 2 + ax_gap(0) > ax_place(most) ? \
@@ -104,7 +105,7 @@ ax_ends(least, most) = (ax_major(least, ax_step_text(least)), \
 # The margin grows until the end's label fits.
 ax_end_margin(v, ratio, inches) = (ax_spare = greater(0, ax_room(ax_step_text(v)) / 2 - overhang + 0.01), \
     greater(ax_margin, ratio**(ax_spare / greater(0.1, inches - 2 * ax_spare))))
-short_step_axis(least, most, inches) = (ax_begin('x', least, most, inches, 1), \
+short_step_axis(least, most, margin, inches) = (ax_margin = margin, ax_begin('x', least, most, inches, 1), \
     ax_unit = least > 5e-4 && most < 1e3 ? 0 : ax_thousands(0), ax_clear(0, ax_unit), \
     ax_margin = greater(ax_end_margin(least, 1. * most / least, inches), ax_end_margin(most, 1. * most / least, inches)), \
     ax_begin('x', least / ax_margin, most * ax_margin, inches, 1), ax_clear(0, ax_unit), ax_ends(1. * least, 1. * most), \
@@ -113,5 +114,5 @@ short_step_axis(least, most, inches) = (ax_begin('x', least, most, inches, 1), \
 # For eval: the x axis of a ladder whose steps lie from `least` to `most`.
 step_axis(least, most, inches) = (ax_margin = most > least ? greater(1.2, (1. * most / least)**0.06) : 2.4, \
     is_dyadic(least) && is_dyadic(most) ? dyadic_axis('x', least / ax_margin, most * ax_margin, inches) : \
-    most > 1.5 * least && floor(log10(most) + 1e-9) <= ceil(log10(least) - 1e-9) ? short_step_axis(least, most, inches) : \
+    is_short_ladder(least, most) ? short_step_axis(least, most, ax_margin, inches) : \
     logarithmic_axis('x', least / ax_margin, most * ax_margin, inches))

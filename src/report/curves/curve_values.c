@@ -91,7 +91,8 @@ static const char *finding_of(Writer *w, const json_t *ladder, bool marks_self)
     if (json_array_size(ladder_rungs(ladder)) == 0 && !*outcome)
         text_printf(&text, "no ladder");
     if (!isnan(order)) {
-        text_printf(&text, "%s", w->a->panels == 1 ? "order " : "");
+        text_printf(&text, "%s%s", w->a->panels == 1 ? "order " : "",
+                    metric_at(result, "absolute_differences") > 0 ? "≥ " : "");
         append_decimal(&text, order);
     }
     if (!isnan(order + low + high) && w->a->panels == 1) {
@@ -158,9 +159,10 @@ static void append_remarks(Writer *w, const Sheet *rungs)
     char left_out[64] = "";
     if (a->left_out > 0)
         FORMAT(left_out, "%zu more ladders are only in the tables", a->left_out);
-    const char *const remarks[] = {sample_note(w, rungs), left_out,
-                                   json_object_size(a->coinciding) ? "OpenCL coincides with the reference"
-                                                                   : ""};
+    const char *const remarks[] = {
+        sample_note(w, rungs),
+        metric_range(a, "absolute_differences", 0).most > 0 ? "≥: from absolute differences" : "", left_out,
+        json_object_size(a->coinciding) ? "OpenCL coincides with the reference" : ""};
     plot_values_append_strings(w->values, "remark", remarks, COUNT_OF(remarks));
 }
 
