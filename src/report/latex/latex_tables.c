@@ -199,7 +199,7 @@ static void write_shared(FILE *stream, const Sheet *sheet, const LatexColumns *c
         used += length;
         const char *value = sheet_cell(sheet, 1, column->source);
         if (strcmp(column->name, "note") == 0 && strcmp(value, "(self)") == 0) {
-            fputs("self-convergence", stream); // a paper's reader does not know the short mark
+            fputs("self-convergence (self)", stream); // a paper's reader does not know the short mark
             continue;
         }
         write_name(stream, column->name);
