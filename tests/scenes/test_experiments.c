@@ -204,7 +204,7 @@ static bool has_only(const Case *setup, const Parameter *tried)
                                !(tried && goes_with(row, tried)))
             return false;
     }
-    return case_has_fixed(setup) == !tried;
+    return setup->model == &pbd_model || case_has_fixed(setup) == !tried; // every solver of pbd takes them
 }
 
 static bool meets_seam(const Case *setup)
