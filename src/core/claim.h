@@ -37,12 +37,11 @@ typedef struct {
 } World;
 
 // What a description may give under `limits`, to keep generated cases within what the code promises.
-#define SOLVER_LIMITS(X)                                                                                 \
-    X(particles)                                                                                         \
-    X(neighbors)                                                                                         \
-    X(steps)                                                                                             \
-    X(units) X(distance) X(cells) X(travel) X(ratio) X(ids) X(iterations) X(obstacles) X(tilt) X(strain) \
-        X(seconds)
+// clang-format off
+#define SOLVER_LIMITS(X) \
+    X(particles) X(neighbors) X(steps) X(units) X(distance) X(cells) X(travel) X(ratio) X(ids) \
+    X(iterations) X(obstacles) X(tilt) X(strain) X(seconds)
+// clang-format on
 
 #define LIMIT_NAME(name) #name,
 #define DECLARE_LIMIT(name) double name;

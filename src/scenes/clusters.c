@@ -279,7 +279,7 @@ static Status build(const void *options, SceneRequest *request, Error *error)
     if (status == STATUS_OK && sites.items)
         qsort(sites.items, sites.count, sizeof *sites.items, nearer_first);
     Random random = {.seed = (uint64_t)o->seed};
-    for (size_t i = 0; i < count && status == STATUS_OK; i++)
+    for (size_t i = 0; i < count && status == STATUS_OK && sites.items; i++)
         place_particle(o, request, &lattice, &sites.items[i], groups[sites.items[i].group].heading, i,
                        &random);
     free(sites.items);

@@ -28,7 +28,7 @@ def crowd(box):
     return {
         "model": "pbd",
         "box": box,
-        "particles": {"scene": "scatter", "count": 150},
+        "particles": {"scene": "scatter", "count": 150, "spacing": 0.5},
         "time": time,
         "checks": ["neighbors"],
     }
