@@ -50,6 +50,8 @@ def run(case: pbdcheck.Case) -> Iterator[pbdcheck.State]:
     md.numpy.extract_atom("rmass")[: case.count] = case.mass
     md.commands_string(f"pair_style {STYLE}\npair_coeff * * {COEFFICIENTS}\ncomm_modify vel yes\ntimestep {case.step}")
     md.command("neigh_modify delay 0")  # older versions wait 10 steps, in which a fast pair can meet unseen
+    if box.shear:  # LAMMPS rebuilds a list only for an atom that moves, but the images of resting ones slide
+        md.command("neigh_modify check no")
     walls = [f"fix {axis} all wall/reflect {axis}lo EDGE {axis}hi EDGE" for axis in np.array(list("xyz"))[box.walls]]
     md.commands_list(["variable remap string v", "variable lead equal 1"])
     md.commands_list(["fix move all nve/sphere", *walls, *COMMANDS])
