@@ -1,5 +1,8 @@
 load 'common/layout.gp'
 
+# Results of 0.1.0 have only upright boxes, and do not say so.
+if (!exists('box_shear')) { array box_tilt[3] = [0., 0., 0.]; box_shear = 0.; open_axes = ''; moving_walls = 0 }
+
 # ---- The view: (u, v) on the page and w toward the reader. 3D is a parallel projection with y up.
 azimuth = dimension == 3 ? 28 * pi / 180 : 0
 elevation = dimension == 3 ? 20 * pi / 180 : 0
