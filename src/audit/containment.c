@@ -75,7 +75,7 @@ static void count_encounters(Containment *c, const RunFacts *run, const Interval
         for (int axis = 0; axis < 3 && c->has_walls; axis++) {
             bool upper;
             const double gap = wall_gap(frame, axis, b->x[move->to], &upper), outward = upper ? 1 : -1;
-            const Vec normal = face_normal(&frame->faces, axis);
+            const Vec normal = box_face_normal(&frame->faces, axis);
             const double before = outward * vec_dot(a->v[move->from], normal),
                          after = outward * vec_dot(b->v[move->to], normal);
             const double flight = frame->clock == CLOCK_TIME ? fabs(after) * interval->span : 0;

@@ -1,13 +1,5 @@
 #include "audit/faces.h"
 
-Vec face_normal(const Box *box, int axis)
-{
-    Vec slope = vec(axis == 0, axis == 1, axis == 2);
-    for (int later = axis + 1; later < box->dimension && box_is_tilted(box); later++)
-        slope.e[later] = -vec_dot(slope, box_edge(box, later)) / box_side(box, later);
-    return vec_unit(slope);
-}
-
 double face_gap(const Box *box, int axis, bool upper, Vec x)
 {
     if (!box_is_tilted(box))

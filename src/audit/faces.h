@@ -3,9 +3,6 @@
 
 #include "formats/input/particle_file.h"
 
-// The unit normal of an axis' faces, from the lower one toward the upper.
-Vec face_normal(const Box *box, int axis);
-
 // How far x is inside the lower or the upper face, at right angles to it. Negative beyond it.
 double face_gap(const Box *box, int axis, bool upper, Vec x);
 

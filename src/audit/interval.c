@@ -153,7 +153,7 @@ Scale scale_of(const Snapshot *snapshot)
     double radii[SAMPLED_PARTICLES];
     for (size_t k = 0; k < SAMPLED_PARTICLES; k++)
         radii[k] = distance_to_neighbor(snapshot, k * p->count / SAMPLED_PARTICLES, rank);
-    const double unit_ball = scale.dimension == 2 ? M_PI : 4 * M_PI / 3;
+    const double unit_ball = unit_ball_volume(scale.dimension);
     const double spacing =
         gsl_stats_median(radii, 1, SAMPLED_PARTICLES) * pow(unit_ball / (double)rank, 1.0 / scale.dimension);
     scale.spacing = isfinite(spacing) ? spacing : 0;

@@ -85,7 +85,8 @@ static bool may_touch_wall(const RunFacts *run, const Interval *interval, int ax
 static bool may_be_pushed(const RunFacts *run, const Interval *interval, int axis)
 {
     for (int wall = 0; wall <= axis; wall++)
-        if (face_normal(&interval->after->faces, wall).e[axis] != 0 && may_touch_wall(run, interval, wall))
+        if (box_face_normal(&interval->after->faces, wall).e[axis] != 0 &&
+            may_touch_wall(run, interval, wall))
             return true;
     return false;
 }

@@ -42,7 +42,7 @@ void plane_counts_add(PlaneCounts *counts, const Box *box, const Box *faces, con
 {
     const int axis = counts->axis;
     const double side = box_width(faces, axis), range = counts->range;
-    const Vec normal = face_normal(faces, axis);
+    const Vec normal = box_face_normal(faces, axis);
     counts->frames++;
     for (size_t i = 0; i < count; i++) {
         const double height = face_gap(faces, axis, false, x[i]);

@@ -102,7 +102,7 @@ static void measure_mobility(Seam *seam, const Box *box, const Box *faces, const
         near++;
         arrived += origin == seam->first.count ||
                    fabs(vec_dot(box_separation(box, seam->x[i], seam->first.x[origin]),
-                                face_normal(faces, axis))) > seam->range / 5;
+                                box_face_normal(faces, axis))) > seam->range / 5;
     }
     seam->mobility[axis] = near ? (double)arrived / (double)near : 0;
 }

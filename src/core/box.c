@@ -112,13 +112,24 @@ Vec box_fractions(const Box *box, Vec x)
 }
 
 // The faces are 1 apart in their fraction, so the width is 1 over the length of that fraction's gradient.
-double box_width(const Box *box, int axis)
+// The gradient of the fractional coordinate, times the side.
+static Vec face_slope(const Box *box, int axis)
 {
     Vec slope = vec(0, 0, 0);
     slope.e[axis] = 1;
     for (int later = axis + 1; later < box->dimension && box_is_tilted(box); later++)
         slope.e[later] = -vec_dot(slope, box->edge[later]) / box_side(box, later);
-    return box_side(box, axis) / vec_norm(slope);
+    return slope;
+}
+
+double box_width(const Box *box, int axis)
+{
+    return box_side(box, axis) / vec_norm(face_slope(box, axis));
+}
+
+Vec box_face_normal(const Box *box, int axis)
+{
+    return vec_unit(face_slope(box, axis));
 }
 
 double box_volume(const Box *box)

@@ -113,6 +113,9 @@ static inline double box_longest_side(const Box *box)
 // The distance between two opposite faces.
 double box_width(const Box *box, int axis);
 
+// Their unit normal, from the lower toward the upper one.
+Vec box_face_normal(const Box *box, int axis);
+
 static inline double box_upper(const Box *box, int axis)
 {
     return box->origin.e[axis] + box_side(box, axis);

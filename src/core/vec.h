@@ -74,3 +74,9 @@ static inline bool vec_is_finite(Vec a)
 {
     return isfinite(a.e[0]) && isfinite(a.e[1]) && isfinite(a.e[2]);
 }
+
+// Its area in 2D.
+static inline double unit_ball_volume(int dimension)
+{
+    return dimension == 2 ? M_PI : 4 * M_PI / 3;
+}

@@ -109,3 +109,8 @@ Status result_from_json(const json_t *object, Result *result, Error *error)
     }
     return STATUS_OK;
 }
+
+Note note_at(const json_t *result)
+{
+    return note_of_metrics(metric_at(result, "self_convergence"), metric_at(result, "one_packing"));
+}

@@ -16,3 +16,5 @@ json_t *json_text(const char *text);
 const char *string_at(const json_t *object, const char *key);
 // A metric of a saved result, or NaN if it has none of that name.
 double metric_at(const json_t *result, const char *name);
+// As result_note, for a saved result.
+Note note_at(const json_t *result);

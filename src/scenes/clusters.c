@@ -118,8 +118,7 @@ static size_t list_colliding_groups(const Options *o, const Box *box, const Latt
     int axis = 0;
     while (axis + 1 < box->dimension && o->gravity.e[axis] != 0)
         axis++;
-    const double radius =
-        pow((double)o->count / 2 / (box->dimension == 2 ? M_PI : 4 * M_PI / 3), 1.0 / box->dimension);
+    const double radius = pow((double)o->count / 2 / unit_ball_volume(box->dimension), 1.0 / box->dimension);
     const long away = lround(
         fmin(radius + o->gap / 2 / lattice->pitch.e[axis], floor((double)(lattice->along[axis] - 1) / 4)));
     for (int k = 0; k < 2; k++) {

@@ -49,7 +49,7 @@ static double mean_volume(const Options *o, size_t count, int dimension)
     double sum = 0;
     for (size_t k = 0; k < count; k++)
         sum += pow(share_of(o, k, count), dimension);
-    return ball_volume(dimension, 1) * sum / (double)count;
+    return unit_ball_volume(dimension) * sum / (double)count;
 }
 
 static Status build(const void *options, SceneRequest *request, Error *error)
@@ -78,7 +78,7 @@ static Status build(const void *options, SceneRequest *request, Error *error)
     request->packing = (Packing){.is_wanted = true, .seed = (uint64_t)o->seed};
     if (given == 3) {
         volume = covered * pow(radius, dimension) / o->density;
-        request->packing.ball_radius = pow(volume / ball_volume(dimension, 1), 1.0 / dimension);
+        request->packing.ball_radius = pow(volume / unit_ball_volume(dimension), 1.0 / dimension);
         request->packing.center = isnan(o->center.e[0]) ? box_center(box) : o->center;
     } else if (!isnan(o->center.e[0])) {
         return FAIL(error, STATUS_BAD_INPUT,

@@ -43,11 +43,6 @@ extern const Scene *const SCENES[];
 
 #define GOLDEN_ANGLE (M_PI * (3 - sqrt(5)))
 
-static inline double ball_volume(int dimension, double radius)
-{
-    return (dimension == 2 ? 1 : 4 * radius / 3) * M_PI * radius * radius;
-}
-
 // Allocates `count` particles, or fails with a message if that is too many.
 Status scene_resize(SceneRequest *request, double count, Error *error);
 Status scene_require_box(const SceneRequest *request, Error *error);

@@ -2,7 +2,6 @@
 
 #include "core/oracle.h"
 #include "experiment/settings.h"
-#include "models/mac.h"
 #include "models/models.h"
 #include "models/pbd.h"
 #include "models/xpbd.h"
@@ -235,8 +234,7 @@ static bool takes_seed(Study *study)
     for (size_t k = 0; k < member_count(study); k++) {
         const Experiment *member = &member_at(study, k)->experiment;
         takes = takes || member->nudge || experiment_repacks(member) ||
-                json_object_get(member->particles, "seed") || mac_is_random(&member->setup) ||
-                pbd_is_noisy(&member->setup);
+                json_object_get(member->particles, "seed") || case_is_random(&member->setup);
     }
     return takes;
 }

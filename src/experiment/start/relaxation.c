@@ -172,13 +172,15 @@ static Status require_room(const Relaxation *relaxation, Error *error)
         all->box.bounded && !box_has_open_axis(&all->box) ? box_volume(&all->box) : (double)INFINITY;
     for (size_t k = 0; k < all->count; k++) {
         if (all->items[k].radius < 0)
-            room = fmin(room, ball_volume(dimension, -all->items[k].radius));
+            room = fmin(room, unit_ball_volume(dimension) * pow(-all->items[k].radius, dimension));
         if (all->items[k].motion)
             room = (double)INFINITY;
     }
     double covered = 0;
     for (size_t i = 0; i < relaxation->particles->count; i++)
-        covered += relaxation->particles->fixed[i] ? 0 : ball_volume(dimension, relaxation->radius[i]);
+        covered += relaxation->particles->fixed[i]
+                       ? 0
+                       : unit_ball_volume(dimension) * pow(relaxation->radius[i], dimension);
     return covered <= room ? STATUS_OK
                            : FAIL(error, STATUS_BAD_INPUT,
                                   "the particles take %.3g times the room that there is", covered / room);
@@ -213,13 +215,10 @@ static void close_open_faces(Boundaries *all)
 {
     const Box *box = &all->box;
     for (int axis = 0; axis < box->dimension; axis++) {
-        const Vec next = box_edge(box, (axis + 1) % box->dimension);
-        const Vec across = box->dimension == 3 ? vec_cross(next, box_edge(box, (axis + 2) % 3))
-                           : axis == 0         ? vec(next.e[1], -next.e[0], 0)
-                                               : vec(0, 1, 0);
         for (int upper = 0; upper < 2 && box->open[axis]; upper++)
-            all->items[all->count++] = (Boundary){.point = vec_step(box->origin, upper, box_edge(box, axis)),
-                                                  .normal = vec_scale(upper ? -1 : 1, vec_unit(across))};
+            all->items[all->count++] =
+                (Boundary){.point = vec_step(box->origin, upper, box_edge(box, axis)),
+                           .normal = vec_scale(upper ? -1 : 1, box_face_normal(box, axis))};
         all->box.open[axis] = false;
     }
 }

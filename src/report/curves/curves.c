@@ -31,8 +31,7 @@ static void add_findings(Sheet *sheet, const json_t *result)
         sheet_add_number(sheet, metric_at(result, ORDERS[k]));
     sheet_add(sheet, string_at(result, "outcome"));
     sheet_add(sheet, string_at(result, "verdict"));
-    sheet_add(sheet,
-              note_of_metrics(metric_at(result, "self_convergence"), metric_at(result, "one_packing")).text);
+    sheet_add(sheet, note_at(result).text);
 }
 
 static void add_findings_header(Sheet *sheet)

@@ -18,11 +18,6 @@ static bool is_ladder(const json_t *result)
            strcmp(outcome, OUTCOME_BROKEN) != 0;
 }
 
-static Note note_of(const json_t *result)
-{
-    return note_of_metrics(metric_at(result, "self_convergence"), metric_at(result, "one_packing"));
-}
-
 // More would not leave room for the order.
 enum { MOST_KEY_COLUMNS = 4 };
 
@@ -53,7 +48,7 @@ static void add_metrics(Row *row, const char *const *names)
 static void add_outcome(Row *row)
 {
     add_texts(row, WORDS("outcome", "verdict"));
-    sheet_add(&row->sheet, row->result ? note_of(row->result).text : "note");
+    sheet_add(&row->sheet, row->result ? note_at(row->result).text : "note");
 }
 
 static void add_order_for_csv(Row *row, json_t *keys, const json_t *setting)

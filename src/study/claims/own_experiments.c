@@ -214,7 +214,7 @@ static Status write_pairs_in_shear(const Writer *writer, const Box *box, Error *
 static double crowded_spacing(const Claim *claim, int dimension)
 {
     const World *world = &claim->world;
-    const double ball = dimension == 2 ? M_PI : 4 * M_PI / 3;
+    const double ball = unit_ball_volume(dimension);
     const double least = claim->limits.neighbors > 0
                              ? world->range * pow(1.5 * ball / claim->limits.neighbors, 1.0 / dimension)
                              : 0;

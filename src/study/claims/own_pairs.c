@@ -16,13 +16,6 @@ static double nearest_of(const World *world)
     return 0.8 * fmin(world->spacing, world->range);
 }
 
-static Vec face_normal(const Box *box, int axis)
-{
-    const Vec c = box->dimension == 2 ? vec(0, 0, 1) : box_edge(box, 2),
-              edges[] = {box_edge(box, 0), box_edge(box, 1), c};
-    return vec_unit(vec_cross(edges[(axis + 1) % 3], edges[(axis + 2) % 3]));
-}
-
 static bool is_isolated(const Pairs *pairs, const Box *box, const World *world, Vec x)
 {
     bool is_clear = true;
@@ -36,7 +29,7 @@ static bool is_isolated(const Pairs *pairs, const Box *box, const World *world, 
 static void add_across_face(Pairs *pairs, const Box *box, const World *world, int axis, double distance,
                             Random *random)
 {
-    const Vec normal = face_normal(box, axis);
+    const Vec normal = box_face_normal(box, axis);
     for (int tries = 0; tries < TRIES; tries++) {
         Vec fractions = vec_step(vec(0.5, 0.5, 0.5), 0.5, random_in_cube(random, box->dimension));
         fractions.e[axis] = 0;

@@ -96,7 +96,7 @@ double count_out_of_reach(const Box *box, const Obstacles *obstacles, const Worl
 {
     const Region region = region_of(box, obstacles, world->spacing);
     const double radius = fmax(0, (clearance(&region, center) - 1.25 * world->range) / world->spacing - 1.5);
-    return fmax(4, floor((box->dimension == 2 ? M_PI : 4 * M_PI / 3) * pow(radius, box->dimension)));
+    return fmax(4, floor(unit_ball_volume(box->dimension) * pow(radius, box->dimension)));
 }
 
 Targets targets_apart(const Box *box, const Obstacles *obstacles, const World *world)

@@ -29,11 +29,6 @@
 // The particles of a box that is far wider than they are many lie in groups of three along each edge.
 enum { SPARSE_GROUP = 3, SPARSE_GROUPS = 23 };
 
-static double ball_volume(int dimension)
-{
-    return dimension == 2 ? M_PI : 4 * M_PI / 3;
-}
-
 static bool has_hard_spheres(const Recipe *recipe)
 {
     return recipe->family->model == &pbd_model || recipe->family->model == &xpbd_model;
@@ -68,7 +63,7 @@ static void set_scales(const Recipe *recipe, Layout *l)
     const double most = recipe->claim->limits.neighbors;
     if (most > 0)
         l->spacing =
-            fmax(l->spacing, pow(3 * ball_volume(recipe->dimension) / most, 1.0 / recipe->dimension));
+            fmax(l->spacing, pow(3 * unit_ball_volume(recipe->dimension) / most, 1.0 / recipe->dimension));
 }
 
 // One group, with most of its particles within range of those in its middle.
@@ -323,7 +318,7 @@ bool layout_of(const Recipe *recipe, Random *random, Layout *l)
     set_scales(recipe, l);
     set_particles(recipe, l);
     l->neighbors = fmin((double)l->count,
-                        ball_volume(recipe->dimension) * pow(l->range / l->spacing, recipe->dimension));
+                        unit_ball_volume(recipe->dimension) * pow(l->range / l->spacing, recipe->dimension));
     if (xpbd_variant(recipe) && !xpbd_variant(recipe)->has_radii)
         l->neighbors = MOST_GENERATED_CONSTRAINTS;
     set_faces(recipe, random, l);
