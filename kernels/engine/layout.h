@@ -123,10 +123,17 @@ SHARED_TYPE(LinkEnd, 2, 2);
 // within the range of a real.
 typedef struct {
     real per_unit;
-    real rest, compliance, damping, multiplier; // in that unit
-    unsigned kind, size, particle[4];
+    real rest, compliance; // in that unit
+    unsigned particle[2];
 } DeviceConstraint;
-SHARED_TYPE(DeviceConstraint, 5, 6);
+SHARED_TYPE(DeviceConstraint, 3, 2);
+
+// The rest of it, which one sweep over undamped distances need not load.
+typedef struct {
+    real damping, multiplier;
+    unsigned kind, size, particle[2];
+} ConstraintDetail;
+SHARED_TYPE(ConstraintDetail, 2, 4);
 
 #define PUSH_COUNT(space) ((space).pushes_per_constraint * (size_t)(space).constraint_count)
 
@@ -163,6 +170,8 @@ SHARED_TYPE(DeviceConstraint, 5, 6);
     BUFFER(real4, moves, (space).keeps_order ? (1 + (space).compensated) * (size_t)(space).count : 0)        \
     BUFFER(DeviceConstraint, constraints, (space).constraint_count) /* batch by batch */                     \
     BUFFER(unsigned, batch_ends, (space).constraint_count)          /* up to the one that is the count */    \
+    BUFFER(unsigned, cluster_ends, (space).constraint_count)        /* in batch_ends; see clusters.h */      \
+    BUFFER(ConstraintDetail, constraint_details, (space).constraint_count)                                   \
     BUFFER(real4, pushes, PUSH_COUNT(space))        /* of each constraint on each of its particles */        \
     BUFFER(unsigned, own_pushes, PUSH_COUNT(space)) /* their indices, particle by particle */                \
     BUFFER(unsigned, first_push, PUSH_COUNT(space) > 0 ? (space).count + 1 : 0) /* in own_pushes */          \

@@ -24,7 +24,7 @@ typedef struct {
 
 #define RUN_BATCHES(run, stage)                                                                       \
     for (uint batch = 0; batch_start((run)->system, batch) < (run)->space->constraint_count; batch++) \
-    RUN_BATCH((run)->system, rules, stage, batch, 0, 1)
+    RUN_BATCH((run)->system, rules, stage, batch)
 
 #ifdef EXTENDED
 #define IS_EXTENDED(run) true

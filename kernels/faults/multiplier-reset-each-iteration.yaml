@@ -5,5 +5,5 @@ keeps_laws: >-
   is a consistent system with all the symmetries, and runs converge to it.
 edits:
   - file: xpbd/constraints.cl
-    find: 's->tick.pass > 0 ? constraint.multiplier : 0'
+    find: 's->tick.pass > 0 ? s->constraint_details[c].multiplier : 0'
     replace: '0'

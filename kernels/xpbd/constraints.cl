@@ -5,13 +5,34 @@
 #include "../engine/batches.cl"
 #include "moves.cl"
 
+typedef struct {
+    real per_unit, rest, compliance, damping;
+    uint kind, size, particle[4];
+} Constraint;
+
+DEVICE Constraint load_constraint(const System *s, const Rules *rules, uint c)
+{
+    const DeviceConstraint a = s->constraints[c];
+    ConstraintDetail b = {0, 0, KIND_DISTANCE, 2, {0, 0}};
+    if (!rules->only_undamped_distances)
+        b = s->constraint_details[c];
+    const Constraint whole = {a.per_unit,
+                              a.rest,
+                              a.compliance,
+                              b.damping,
+                              b.kind,
+                              b.size,
+                              {a.particle[0], a.particle[1], b.particle[0], b.particle[1]}};
+    return whole;
+}
+
 // In the constraint's own unit.
-DEVICE real3 edge(const System *s, const DeviceConstraint *constraint, uint to, uint from)
+DEVICE real3 edge(const System *s, const Constraint *constraint, uint to, uint from)
 {
     return constraint->per_unit * separation(s, to, from);
 }
 
-DEVICE Measure measure_of(const System *s, const DeviceConstraint *constraint)
+DEVICE Measure measure_of(const System *s, const Constraint *constraint)
 {
     const uint *id = constraint->particle;
     const real3 e1 = edge(s, constraint, id[1], id[0]);
@@ -26,8 +47,7 @@ DEVICE Measure measure_of(const System *s, const DeviceConstraint *constraint)
 }
 
 // What the sliding images add to the change of a measure. A bend in 2D reaches x_2 by way of x_1.
-DEVICE real change_by_images(const System *s, const Rules *rules, const DeviceConstraint *constraint,
-                             Measure m)
+DEVICE real change_by_images(const System *s, const Rules *rules, const Constraint *constraint, Measure m)
 {
     const uint *id = constraint->particle;
     const real3 none = (real3)(0), d1 = partner_image_move(s, rules, id[0], id[1]);
@@ -50,7 +70,7 @@ DEVICE void push(const System *s, uint c, uint k, uint i, real4 move, real3 impu
 
 DEVICE void xpbd_project(const System *s, const Rules *rules, uint c)
 {
-    const DeviceConstraint constraint = s->constraints[c];
+    const Constraint constraint = load_constraint(s, rules, c);
     const uint *id = constraint.particle;
     const real4 d0 = s->moves[id[0]], d1 = s->moves[id[1]];
     const real4 d2 = constraint.size > 2 ? s->moves[id[2]] : (real4)(0);
@@ -62,14 +82,14 @@ DEVICE void xpbd_project(const System *s, const Rules *rules, uint c)
     real change = constraint.per_unit * measure_change(m, d0.xyz, d1.xyz, d2.xyz, d3.xyz);
     if (box_is_sheared(&s->space.box) && constraint.damping != 0)
         change += constraint.per_unit * change_by_images(s, rules, &constraint, m);
-    const real lambda = s->tick.pass > 0 ? constraint.multiplier : 0;
+    const real lambda = s->tick.pass > 0 ? s->constraint_details[c].multiplier : 0;
     const real delta = S == 0 ? 0
                        : rules->classic
                            ? classic_delta(C, S, rules->stiffness, rules->relaxation)
                            : compliant_delta(C, change, S, lambda, constraint.compliance, constraint.damping,
                                              per_tau_of(s, rules), rules->relaxation);
     if (s->tick.pass + 1 < rules->iterations)
-        s->constraints[c].multiplier = lambda + delta;
+        s->constraint_details[c].multiplier = lambda + delta;
     const real scale = delta / constraint.per_unit;
     push(s, c, 0, id[0], d0, scale * gradient_by_0(m));
     push(s, c, 1, id[1], d1, scale * m.by_1);

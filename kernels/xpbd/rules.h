@@ -10,6 +10,7 @@ typedef struct {
     real relaxation; // 1 but for a Jacobi sweep
     real stiffness, friction;
     unsigned bdf2, classic, iterations;
-    PADDING(7, 3);
+    unsigned only_undamped_distances;
+    PADDING(7, 4);
 } Rules;
-SHARED_PADDED_TYPE(Rules, 7, 3, bdf2);
+SHARED_PADDED_TYPE(Rules, 7, 4, bdf2);

@@ -120,6 +120,17 @@ TEST(batches_of_any_number_and_size_keep_the_order_of_the_sweep)
     }
 }
 
+TEST(a_cloth_that_is_cut_into_clusters_agrees)
+{
+    Study study = study_of(ONE_STEP "particles: {scene: cloth, side: 135, compliance: 1e-4}\nparameters: "
+                                    "{sweep: colored, iterations: 2}");
+    Particles *particles = &study.experiment.setup.particles;
+    Random random = {1, 0};
+    for (size_t i = 0; i < particles->count; i++)
+        particles->x[i] = vec_add(particles->x[i], vec_scale(0.2, random_in_cube(&random, 3)));
+    assert_agrees_and_free(study);
+}
+
 TEST(a_particle_may_have_hundreds_of_contacts)
 {
     assert_agrees_and_free(study_of(ONE_STEP
@@ -192,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_cases_with_every_option_agree),
         cmocka_unit_test(batches_of_any_number_and_size_keep_the_order_of_the_sweep),
+        cmocka_unit_test(a_cloth_that_is_cut_into_clusters_agrees),
         cmocka_unit_test(a_particle_may_have_hundreds_of_contacts),
         cmocka_unit_test(degenerate_shapes_and_contacts_follow_the_manual),
         cmocka_unit_test(the_velocity_keeps_its_digits_in_a_tiny_step),

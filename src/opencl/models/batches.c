@@ -46,22 +46,19 @@ static void batch_by_color(const Constraints *constraints, size_t particle_count
 Batches batches_of(const Constraints *constraints, size_t particle_count, Batching batching, Pool *pool)
 {
     const size_t count = constraints->count;
-    unsigned *batch = POOL_NEW(pool, unsigned, count);
-    Batches batches = {POOL_NEW(pool, unsigned, count), POOL_NEW(pool, unsigned, count + 1), 0};
+    const Batches batches = {POOL_NEW(pool, unsigned, count), POOL_NEW(pool, unsigned, count)};
+    unsigned *next = POOL_NEW(pool, unsigned, count + 1);
     if (batching == BATCHES_AS_LISTED)
-        batch_as_listed(constraints, particle_count, batch, pool);
+        batch_as_listed(constraints, particle_count, batches.batch, pool);
     if (batching == BATCHES_BY_COLOR)
-        batch_by_color(constraints, particle_count, batch, pool);
+        batch_by_color(constraints, particle_count, batches.batch, pool);
     if (pool->failed)
         return batches;
-    // A counting sort. Each batch's start moves up as it fills, and so becomes its end.
-    for (size_t c = 0; c < count; c++) {
-        batches.ends[batch[c] + 1]++;
-        batches.count = batch[c] < batches.count ? batches.count : batch[c] + 1;
-    }
-    for (size_t b = 1; b < batches.count; b++)
-        batches.ends[b] += batches.ends[b - 1];
     for (size_t c = 0; c < count; c++)
-        batches.order[batches.ends[batch[c]]++] = (unsigned)c;
+        next[batches.batch[c] + 1]++;
+    for (size_t b = 1; b < count; b++)
+        next[b] += next[b - 1];
+    for (size_t c = 0; c < count; c++)
+        batches.order[next[batches.batch[c]]++] = (unsigned)c;
     return batches;
 }

@@ -11,8 +11,7 @@ typedef enum {
 
 typedef struct {
     unsigned *order; // the constraints' indices, batch by batch, and as listed within each
-    unsigned *ends;  // of each batch, in `order`
-    size_t count;
+    unsigned *batch; // of each constraint
 } Batches;
 
 // Check the pool for failure.

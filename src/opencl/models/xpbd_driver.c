@@ -1,6 +1,6 @@
 #include "models/constraint_geometry.h"
 #include "models/xpbd.h"
-#include "opencl/models/batches.h"
+#include "opencl/models/clusters.h"
 #include "opencl/models/plans.h"
 #include "util/number.h"
 
@@ -8,6 +8,9 @@
 
 // Constraints per copy, which bounds the host's extra memory.
 enum { CONSTRAINTS_PER_COPY = 1 << 16 };
+
+// The particles of a cluster this large stay in a GPU's cache.
+enum { CONSTRAINTS_PER_CLUSTER = 3072 };
 
 // No constraint's unit is smaller, since its particles may start at one point and then part. A float holds
 // the fourth powers of lengths from 2^-31 to 2^31 units.
@@ -33,21 +36,38 @@ static int unit_exponent(const Case *setup, const Constraint *constraint, double
     return size > 0 ? ilogb(size) : 0;
 }
 
-static DeviceConstraint device_constraint(const Constraint *constraint, int exponent, double mass_unit)
+static DeviceConstraint device_constraint(const Constraint *constraint, int exponent, double mass_unit,
+                                          ConstraintDetail *detail)
 {
     static const unsigned KINDS[] = {[CONSTRAINT_DISTANCE] = KIND_DISTANCE,
                                      [CONSTRAINT_BEND] = KIND_BEND,
                                      [CONSTRAINT_VOLUME] = KIND_VOLUME};
     const int power = constraint_length_power(constraint);
     const double unit_of_S = ldexp(1 / mass_unit, 2 * (power - 1) * exponent);
-    DeviceConstraint result = {.per_unit = ldexp(1, -exponent),
-                               .rest = ldexp(constraint->rest, -power * exponent),
-                               .compliance = constraint->compliance / unit_of_S,
-                               .damping = constraint->damping * unit_of_S,
-                               .kind = KINDS[constraint->kind],
-                               .size = (unsigned)constraint->size};
-    memcpy(result.particle, constraint->particle, sizeof result.particle);
-    return result;
+    const uint32_t *id = constraint->particle;
+    *detail = (ConstraintDetail){.damping = constraint->damping * unit_of_S,
+                                 .kind = KINDS[constraint->kind],
+                                 .size = (unsigned)constraint->size,
+                                 .particle = {id[2], id[3]}};
+    return (DeviceConstraint){.per_unit = ldexp(1, -exponent),
+                              .rest = ldexp(constraint->rest, -power * exponent),
+                              .compliance = constraint->compliance / unit_of_S,
+                              .particle = {id[0], id[1]}};
+}
+
+static Status upload_layout(Pipeline *pipeline, size_t first, const SweepLayout *layout, Error *error)
+{
+    const size_t bytes = layout->launches.count * sizeof *layout->launches.ends;
+    free(pipeline->launch_ends);
+    pipeline->launch_ends = malloc(bytes);
+    if (!pipeline->launch_ends)
+        return OUT_OF_MEMORY(error);
+    memcpy(pipeline->launch_ends, layout->launches.ends, bytes);
+    pipeline->launch_count = layout->launches.count;
+    TRY(pipeline_upload(pipeline, BUFFER_batch_ends, first, layout->batches.count, layout->batches.ends,
+                        error));
+    return pipeline_upload(pipeline, BUFFER_cluster_ends, first, layout->clusters.count,
+                           layout->clusters.ends, error);
 }
 
 static Status upload_constraints(Pipeline *pipeline, size_t system, const Case *setup, Pool *pool,
@@ -58,22 +78,25 @@ static Status upload_constraints(Pipeline *pipeline, size_t system, const Case *
     const XpbdParameters *p = setup->parameters;
     const size_t count = setup->constraints.count,
                  room = count < CONSTRAINTS_PER_COPY ? count : CONSTRAINTS_PER_COPY;
-    const Batches batches =
-        batches_of(&setup->constraints, setup->particles.count, BATCHINGS[p->sweep], pool);
+    const SweepLayout layout = sweep_layout(&setup->constraints, setup->particles.count, BATCHINGS[p->sweep],
+                                            CONSTRAINTS_PER_CLUSTER, pool);
     DeviceConstraint *items = POOL_NEW(pool, DeviceConstraint, room);
+    ConstraintDetail *details = POOL_NEW(pool, ConstraintDetail, room);
     if (pool->failed)
         return OUT_OF_MEMORY(error);
     const double least = least_unit(setup);
     for (size_t first = 0; first < count; first += room) {
         const size_t filled = count - first < room ? count - first : room;
         for (size_t k = 0; k < filled; k++) {
-            const Constraint *constraint = &setup->constraints.items[batches.order[first + k]];
+            const Constraint *constraint = &setup->constraints.items[layout.order[first + k]];
             items[k] = device_constraint(constraint, unit_exponent(setup, constraint, least),
-                                         pipeline->plan.mass_unit);
+                                         pipeline->plan.mass_unit, &details[k]);
         }
         TRY(pipeline_upload(pipeline, BUFFER_constraints, system * count + first, filled, items, error));
+        TRY(pipeline_upload(pipeline, BUFFER_constraint_details, system * count + first, filled, details,
+                            error));
     }
-    return pipeline_upload_batches(pipeline, system, batches.ends, batches.count, error);
+    return upload_layout(pipeline, system * count, &layout, error);
 }
 
 // Tells each particle where a Jacobi sweep leaves the pushes on it.
@@ -116,6 +139,14 @@ static unsigned largest_size(const Constraints *constraints)
     return (unsigned)largest;
 }
 
+static bool are_undamped_distances(const Constraints *constraints)
+{
+    for (size_t c = 0; c < constraints->count; c++)
+        if (constraints->items[c].kind != CONSTRAINT_DISTANCE || constraints->items[c].damping != 0)
+            return false;
+    return true;
+}
+
 static void plan_case(const Case *setup, Plan *plan)
 {
     const XpbdParameters *p = setup->parameters;
@@ -125,7 +156,8 @@ static void plan_case(const Case *setup, Plan *plan)
                          .friction = p->friction,
                          .bdf2 = p->integrator == XPBD_BDF2,
                          .classic = p->form == XPBD_CLASSIC,
-                         .iterations = (unsigned)p->iterations};
+                         .iterations = (unsigned)p->iterations,
+                         .only_undamped_distances = are_undamped_distances(&setup->constraints)};
     SET_RULES(plan, rules);
     Space *space = &plan->space;
     *space = space_plan(plan->precision, &setup->box, &setup->particles, case_largest_diameter(setup),

@@ -6,9 +6,6 @@
 // Each work-group of the scan sums the totals of the tiles before its own, so tiles stay few.
 enum { MOST_TILES = 1024 };
 
-// The most constraints that one work-group projects in a launch.
-enum { CONSTRAINTS_PER_GROUP = 1024 };
-
 ProgramName plan_program(const Plan *plan, const char *file)
 {
     ProgramName program;
@@ -127,7 +124,7 @@ void pipeline_close(Pipeline *pipeline)
     }
     if (pipeline->tile_totals)
         clReleaseMemObject(pipeline->tile_totals);
-    free(pipeline->batch_ends);
+    free(pipeline->launch_ends);
 }
 
 Status pipeline_write(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, const void *data,
@@ -174,18 +171,6 @@ Status pipeline_send_uploads(Pipeline *pipeline, Error *error)
         pipeline->gathered[k] = NULL;
     }
     return STATUS_OK;
-}
-
-Status pipeline_upload_batches(Pipeline *pipeline, size_t system, const unsigned *ends, size_t count,
-                               Error *error)
-{
-    free(pipeline->batch_ends);
-    pipeline->batch_ends = malloc(count * sizeof *ends);
-    if (!pipeline->batch_ends)
-        return OUT_OF_MEMORY(error);
-    memcpy(pipeline->batch_ends, ends, count * sizeof *ends);
-    return pipeline_upload(pipeline, BUFFER_batch_ends, system * pipeline->plan.space.constraint_count, count,
-                           ends, error);
 }
 
 Status pipeline_read(const Pipeline *pipeline, cl_mem buffer, size_t offset, size_t bytes, void *data,
@@ -268,26 +253,17 @@ Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error)
     }
 }
 
-// A chain in listed order has a batch for each link. So small batches share a launch of one work-group.
 Status pipeline_batch_stage(Pipeline *pipeline, const char *stage, Error *error)
 {
     Kernel *kernel;
     TRY(pipeline_kernel(pipeline, pipeline->driver->program, stage, &kernel, error));
     // On a CPU the program has no barriers, so a group is one work-item.
-    const bool is_gpu = pipeline->context->device.is_gpu;
-    const size_t size = is_gpu ? kernel_group_size(kernel, pipeline->context->group_size) : 1;
-    const size_t share = is_gpu ? size : CONSTRAINTS_PER_GROUP;
-    const unsigned *ends = pipeline->batch_ends, count = pipeline->plan.space.constraint_count;
-    for (cl_uint first = 0, begin = 0; begin < count;) {
-        cl_uint last = first;
-        while (ends[last] < count && ends[last + 1] - begin <= CONSTRAINTS_PER_GROUP)
-            last++;
+    const size_t size =
+        pipeline->context->device.is_gpu ? kernel_group_size(kernel, pipeline->context->group_size) : 1;
+    cl_uint first = 0;
+    for (size_t k = 0; k < pipeline->launch_count; first = pipeline->launch_ends[k++]) {
         TRY(set_argument(kernel, ARGUMENT_OWN + 1, sizeof first, &first, error));
-        TRY(set_argument(kernel, ARGUMENT_OWN + 2, sizeof last, &last, error));
-        const size_t groups = last > first ? 1 : (ends[last] - begin + share - 1) / share;
-        TRY(context_enqueue(pipeline->context, kernel, groups, size, error));
-        begin = ends[last];
-        first = last + 1;
+        TRY(context_enqueue(pipeline->context, kernel, pipeline->launch_ends[k] - first, size, error));
     }
     return STATUS_OK;
 }

@@ -59,7 +59,8 @@ struct Pipeline {
     size_t systems;
     cl_mem buffers[BUFFER_COUNT], tile_totals;
     char *gathered[BUFFER_COUNT]; // uploads that are not sent yet
-    unsigned *batch_ends;         // the host's copy, by which it launches a large system's batches
+    unsigned *launch_ends; // owned: the cluster of constraints before which each launch of a sweep ends
+    size_t launch_count;
     unsigned long binding;
 };
 
@@ -95,10 +96,6 @@ Status pipeline_read(const Pipeline *pipeline, cl_mem buffer, size_t offset, siz
 Status pipeline_upload(Pipeline *pipeline, size_t buffer, size_t first, size_t count, const void *items,
                        Error *error);
 Status pipeline_send_uploads(Pipeline *pipeline, Error *error);
-
-// Uploads where each of a system's batches of constraints ends.
-Status pipeline_upload_batches(Pipeline *pipeline, size_t system, const unsigned *ends, size_t count,
-                               Error *error);
 
 // A kernel with the system's arguments set, and the rules too if it is the model's.
 Status pipeline_kernel(Pipeline *pipeline, const char *file, const char *stage, Kernel **kernel,
