@@ -6,6 +6,15 @@ macro(note_missing found package)
   endif()
 endmacro()
 
+function(stop_if_missing program)
+  if(missing)
+    list(REMOVE_DUPLICATES missing)
+    list(JOIN missing " " missing)
+    message(FATAL_ERROR "${program} needs libraries that this system lacks. On Debian and Ubuntu, run\n"
+      "  sudo apt-get install ${missing}\n" "and try again. Elsewhere, install their equivalents.")
+  endif()
+endfunction()
+
 set(modules gsl yaml-0.1 jansson zlib libxxhash)
 set(packages libgsl-dev libyaml-dev libjansson-dev zlib1g-dev libxxhash-dev)
 find_package(PkgConfig)
@@ -30,12 +39,7 @@ find_library(LIBCSV_LIBRARY csv)
 note_missing(LIBCSV_INCLUDE_DIR libcsv-dev)
 note_missing(LIBCSV_LIBRARY libcsv-dev)
 
-if(missing)
-  list(REMOVE_DUPLICATES missing)
-  list(JOIN missing " " missing)
-  message(FATAL_ERROR "pbdcheck needs libraries that this system lacks. On Debian and Ubuntu, run\n"
-    "  sudo apt-get install ${missing}\n" "and try again. Elsewhere, install their equivalents.")
-endif()
+stop_if_missing(pbdcheck)
 pkg_check_modules(PBDCHECK_DEPENDENCIES REQUIRED IMPORTED_TARGET ${modules})
 
 # Random123 is compiled in, and its licence asks that a binary comes with the notice that heads its files.

@@ -13,6 +13,11 @@ if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
   set_target_properties(pbdcheck pbdcheck_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 install(TARGETS pbdcheck pbdcheck_library EXPORT pbdcheck INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET pbdcheck-view)
+  get_target_property(use_link_path pbdcheck INSTALL_RPATH_USE_LINK_PATH)
+  set_target_properties(pbdcheck-view PROPERTIES INSTALL_RPATH_USE_LINK_PATH ${use_link_path})
+  install(TARGETS pbdcheck-view)
+endif()
 install(FILES src/include/pbdcheck.h TYPE INCLUDE)
 
 # The library is shared and its header stands alone, so a user needs none of our dependencies' headers.

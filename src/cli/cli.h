@@ -17,7 +17,14 @@ typedef struct {
 } Repeated;
 
 typedef struct {
+    const char *screenshot, *size, *fault, *compare, *color;
+    long frames, step, mark; // the last two are -1 unless given
+    bool offscreen;
+} ViewWords;
+
+typedef struct {
     const char *program;
+    char *const *command_line;
     const char *const *operands;
     size_t operand_count;
     BackendChoice backends;
@@ -25,6 +32,7 @@ typedef struct {
     Overrides overrides; // has those too
     FigureStyle style;
     AuditWords audit;
+    ViewWords view;
     const char *out, *baseline, *box, *periodic, *open, *tilt, *shear, *shard, *solver_id, *check, *title;
     double cutoff, tolerance, velocity_tolerance; // the first and last are NaN unless given
     double seconds;
@@ -53,7 +61,7 @@ typedef struct {
 
 extern const Command verify_command, hunt_command, merge_command, run_command, neighbors_command,
     compare_command, order_command, faults_command, bench_command, figures_command, animate_command,
-    devices_command, list_command, export_command, audit_command, overlay_command;
+    devices_command, list_command, export_command, audit_command, overlay_command, view_command;
 
 // `argv` starts at the command's name. The arguments' arrays belong to the pool.
 Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool, Arguments *arguments,
@@ -64,6 +72,10 @@ void print_command_help(const Command *command);
 // input. Free and close both even if this fails.
 Status load_single_study(const char *command, const Arguments *arguments, Suite *suite,
                          Destination **destination, Error *error);
+
+// Does `view`, once its options are known to be sound. In pbdcheck this starts pbdcheck-view, which is the
+// same program but for this function and the display code behind it.
+int open_view(const Arguments *arguments);
 
 // Draws ladders, as tools/overlay.h gathers them, with the options of `overlay`. `news` is told of each
 // figure.

@@ -10,9 +10,9 @@
 #include <string.h>
 
 static const Command *const COMMANDS[] = {
-    &verify_command,  &hunt_command,    &merge_command,  &audit_command, &run_command,     &neighbors_command,
-    &compare_command, &order_command,   &faults_command, &bench_command, &figures_command, &overlay_command,
-    &animate_command, &devices_command, &list_command,   &export_command};
+    &verify_command,  &hunt_command,  &merge_command,   &audit_command, &run_command,     &neighbors_command,
+    &compare_command, &order_command, &faults_command,  &bench_command, &figures_command, &overlay_command,
+    &animate_command, &view_command,  &devices_command, &list_command,  &export_command};
 
 static void print_help(FILE *stream)
 {
@@ -69,6 +69,7 @@ static int dispatch(int argc, char **argv)
     int exit_status =
         conclude(arguments_parse(COMMANDS[index], argc - 1, argv + 1, &pool, &arguments, &error), &error);
     arguments.program = argv[0];
+    arguments.command_line = argv;
     Solver *program = NULL;
     arguments.backends.program = &program;
     arguments.overrides.solver = choice_claim_source(&arguments.backends);

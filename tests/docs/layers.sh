@@ -5,7 +5,7 @@ MOST_MODULES=21
 
 # Lines of "FILE HEADER", both as paths from the root.
 includes() {
-    grep -rE --include='*.[ch]' '^#include "' src reference |
+    grep -rE --include='*.[ch]' --include='*.cpp' '^#include "' src reference |
         sed -E 's|:#include "([^"]*)".*| src/\1|; s# src/(reference|kernels)/# \1/#'
 }
 

@@ -56,6 +56,11 @@ static Status read_count(const Option *option, const char *text, void *target, E
     return read_whole(option, text, false, target, error);
 }
 
+static Status read_index(const Option *option, const char *text, void *target, Error *error)
+{
+    return read_whole(option, text, true, target, error);
+}
+
 static Status read_seed(const Option *option, const char *text, void *target, Error *error)
 {
     Overrides *overrides = target;
@@ -180,6 +185,16 @@ const Option OPTIONS[] = {
     {"width", "WIDTH", "of a figure: single or double column, or inches [single]", read_width, AT(style)},
     {"plots", "DIR", "plot scripts that replace the built-in ones", read_plots, AT(style.plots)},
     {"sweep", "N", "show step N of a pbd run, one projection at a time", read_count, AT(sweep)},
+    {"step", "N", "open paused at this step", read_index, AT(view.step)},
+    {"mark", "ID", "mark the particle with this id", read_index, AT(view.mark)},
+    {"fault", "FAULT", "switch on a planted fault; implies OpenCL", keep_text, AT(view.fault)},
+    {"compare", "HOW", "show the reference too: side, overlay or none", keep_text, AT(view.compare)},
+    {"color", "WHAT", "speed, density, id or error", keep_text, AT(view.color)},
+    {"size", "WxH", "of the picture, in pixels [1280x720]", keep_text, AT(view.size)},
+    {"frames", "N", "draw N frames and exit", read_count, AT(view.frames)},
+    {"screenshot", "FILE", "save the last of those frames as .png", keep_text, AT(view.screenshot)},
+    {"offscreen", NULL, "draw with no display and no panels, and print the frame rate", set_flag,
+     AT(view.offscreen)},
     {"side", "N", "N^3 particles, or N^2 for xpbd [64]; for study, N seeds [128]; for mac, N^2 cells",
      read_count, AT(side)},
     {"json", NULL, "print JSON", set_flag, AT(json)},

@@ -12,7 +12,7 @@ struct Option {
     size_t offset; // of that target
 };
 
-enum { MOST_OPTIONS = 64 };
+enum { MOST_OPTIONS = 96 };
 
 // In the order of the help.
 extern const Option OPTIONS[];

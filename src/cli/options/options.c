@@ -133,8 +133,10 @@ static Status read_options(const Command *command, int argc, char **argv, Argume
 Status arguments_parse(const Command *command, int argc, char **argv, Pool *pool, Arguments *arguments,
                        Error *error)
 {
-    *arguments =
-        (Arguments){.backends.timeout = 300, .cutoff = (double)NAN, .velocity_tolerance = (double)NAN};
+    *arguments = (Arguments){.backends.timeout = 300,
+                             .cutoff = (double)NAN,
+                             .velocity_tolerance = (double)NAN,
+                             .view = {.step = -1, .mark = -1}};
     Repeated *const lists[] = {
         &arguments->assignments, &arguments->backend_names, &arguments->solver_commands, &arguments->curves,
         &arguments->panels,      &arguments->only,          &arguments->labels};

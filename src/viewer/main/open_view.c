@@ -1,0 +1,9 @@
+#include "cli/cli.h"
+#include "cli/terminal.h"
+
+int open_view(const Arguments *arguments)
+{
+    (void)arguments;
+    Error error;
+    return conclude(FAIL(&error, STATUS_CANNOT_RUN, "this build has no window yet"), &error);
+}
