@@ -6,6 +6,7 @@ extern "C" {
 #endif
 
 #include "viewer/draw/color_map.h"
+#include "viewer/draw/picture.h"
 
 typedef struct Renderer Renderer;
 
@@ -19,7 +20,7 @@ typedef struct {
 // What the caller needs for a color bar and a status line.
 typedef struct {
     bool has_values;
-    ColorRange range;
+    ColorRange range; // the shot's, or that of a live run's points
     bool shares_buffers; // a feed's points went from OpenCL to OpenGL without the host
 } Drawn;
 
