@@ -67,7 +67,15 @@ typedef struct {
     // In place of `reference`, for a solver with a scheme of its own: only its limit counts, not its steps.
     Solver *reference_of_limit;
     bool in_ensemble; // the case is one of several seeds or files
+    bool is_large;    // so the reference is too slow for whole runs of it
+    Solver *witness;  // may be NULL: a faster solver in double, which may run a large case's ladders for it
 } Trial;
+
+// Unless its experiment says otherwise.
+static inline bool case_is_large(const Case *setup)
+{
+    return setup->particles.count > 20000;
+}
 
 // The outcome of a check that declines a case because its oracle does not agree with itself.
 #define UNSURE_ORACLE "unsure oracle"

@@ -33,10 +33,10 @@ static Status read_text(const Node *root, const char *key, const char **text, Er
 
 static Status read_heading(Experiment *experiment, Error *error)
 {
-    static const char *const KEYS[] = {"format",    "name",          "summary",   "quick",      "model",
-                                       "dimension", "box",           "particles", "parameters", "time",
-                                       "checks",    "skip_unsuited", "nudge",     "vary",       "seeds",
-                                       "measure",   "figure",        "columns",   "relax",      NULL};
+    static const char *const KEYS[] = {
+        "format",    "name",       "summary", "quick",   "model",         "dimension", "box",
+        "particles", "parameters", "time",    "checks",  "skip_unsuited", "nudge",     "vary",
+        "seeds",     "measure",    "figure",  "columns", "relax",         "large",     NULL};
     const Node *root = experiment->root, *node;
     TRY(node_require_format(root, EXPERIMENT_FORMAT, error));
     TRY(node_require_keys(root, "key", KEYS, error));

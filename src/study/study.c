@@ -23,7 +23,8 @@ static Status plan_check(Study *study, const Check *check, const Node *options, 
                               .listed = listed,
                               .asked = study->experiment.checks && !study->built_in,
                               .file = options->file,
-                              .line = options->line};
+                              .line = options->line,
+                              .largeness = study->largeness};
     if (!planned->options)
         return OUT_OF_MEMORY(error);
     const SettingsForm form = {check->options, experiment->setup.box.dimension, "option", NULL};
@@ -48,9 +49,31 @@ static Status plan_listed_check(Study *study, const Node *item, Error *error)
                       !study->experiment.skip_unsuited, error);
 }
 
+static bool is_large(Largeness largeness, const Case *setup)
+{
+    return largeness == LARGE_BY_COUNT ? case_is_large(setup) : largeness == LARGE_ALWAYS;
+}
+
+bool study_is_large(const Study *study)
+{
+    return !study->experiment.setup.model->on_grid && is_large(study->largeness, &study->experiment.setup);
+}
+
+static Status read_largeness(Study *study, Error *error)
+{
+    const Node *node = study->experiment.root ? node_get(study->experiment.root, "large") : NULL;
+    bool large;
+    if (!node || node->kind == NODE_NULL)
+        return STATUS_OK;
+    TRY(node_read_flag(node, &large, error));
+    study->largeness = large ? LARGE_ALWAYS : LARGE_NEVER;
+    return STATUS_OK;
+}
+
 static Status read_checks(Study *study, Error *error)
 {
     Experiment *experiment = &study->experiment;
+    TRY(read_largeness(study, error));
     const Check *const *checks = checks_of(experiment->setup.model);
     const size_t known = check_names(checks).count;
     study->checks = POOL_NEW(&experiment->pool, PlannedCheck, known);
@@ -116,8 +139,10 @@ Status study_load(Study *study, const char *path, const char *text, const Overri
 void study_mark_built_in(Study *study)
 {
     study->built_in = true;
-    for (size_t k = 0; k < study->check_count; k++)
+    for (size_t k = 0; k < study->check_count; k++) {
         study->checks[k].asked = false;
+        study->checks[k].largeness = LARGE_NEVER; // its size was chosen to suit the checks
+    }
 }
 
 void study_forget(Study *study)
@@ -162,6 +187,8 @@ json_t *study_definition(const Study *study)
         json_object_set(definition, "nudge", study->experiment.nudge);
     if (study->experiment.relax)
         json_object_set(definition, "relax", study->experiment.relax);
+    if (study->largeness != LARGE_BY_COUNT)
+        json_object_set_new(definition, "large", json_boolean(study->largeness == LARGE_ALWAYS));
     // Written out, the default checks would count as asked for, and fail where they were skipped.
     if (study->experiment.skip_unsuited)
         json_object_set_new(definition, "skip_unsuited", json_true());
@@ -198,7 +225,9 @@ void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solve
                    .memo = &planned->memo,
                    .counterexample = counterexample,
                    .is_rerun = planned->is_rerun,
-                   .in_ensemble = planned->in_ensemble};
+                   .in_ensemble = planned->in_ensemble,
+                   .is_large = is_large(planned->largeness, setup),
+                   .witness = planned->witness};
     if (solver->claim.own_scheme && trial.reference && check->needs & CAN_STEP &&
         !check->needs_of_reference) {
         trial.reference_of_limit = trial.reference;

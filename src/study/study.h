@@ -5,6 +5,8 @@
 #include "core/result.h"
 #include "experiment/experiment.h"
 
+typedef enum { LARGE_BY_COUNT, LARGE_ALWAYS, LARGE_NEVER } Largeness;
+
 typedef struct {
     const Check *check;
     void *options;
@@ -16,6 +18,8 @@ typedef struct {
     Memo memo;
     const char *file; // where its options stand
     long line;
+    Largeness largeness;
+    Solver *witness; // as in a Trial
 } PlannedCheck;
 
 // Makes a study stand for the generated cases of a family. Its own case is the family's usual one.
@@ -39,7 +43,11 @@ typedef struct Study {
     struct Study *members; // of a sweep or an ensemble, once members_load has made them; else NULL
     size_t member_count;
     Generation generation;
+    Largeness largeness;
 } Study;
+
+// Whether its checks spare the reference whole runs.
+bool study_is_large(const Study *study);
 
 // As experiment_load. Free the study even if this fails.
 Status study_load(Study *study, const char *path, const char *text, const Overrides *overrides, Error *error);
