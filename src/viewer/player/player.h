@@ -21,6 +21,7 @@ typedef enum {
     PLAYER_PLAY,
     PLAYER_PAUSE,
     PLAYER_STEP,    // pauses, and takes one step
+    PLAYER_ADVANCE, // pauses, and takes one step as playing does, so a large run stays on its device
     PLAYER_PROJECT, // pauses, and shows the next projection of the coming pbd step
     PLAYER_RESET,   // back to the initial state, with the present settings
     PLAYER_SEEK, // pauses at the kept frame that is nearest to the step `number`; playing goes on from there

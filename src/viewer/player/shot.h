@@ -24,6 +24,8 @@ typedef struct Shot {
     Vec target;
     long picked;   // a particle's index, or -1
     long moved[2]; // the particles of the last projection, or -1
-    // The device has gone on from `frame`, and its live run has the positions to draw.
+    // The device has gone on from `frame`, and the feed has the points to draw. `values` then only says
+    // whether they are colored.
     bool is_live;
+    struct PointFeed *feed;
 } Shot;
