@@ -12,6 +12,9 @@ typedef struct {
     Trajectory trajectory;
     Status status;
     Error error;
+    // Of a large case: the events that the reference's run is known to have, within this many steps.
+    unsigned reference_events;
+    long reference_steps;
 } Recording;
 
 enum { MAX_RUNGS = 32 };

@@ -1,6 +1,7 @@
 // Changes a step's input by as much as a solver's rounding could.
 #include "checks/one_step.h"
 #include "core/random.h"
+#include "util/threads.h"
 
 #include <string.h>
 
@@ -48,21 +49,23 @@ static Vec common_nudge(const StepStandard *standard, const Frame *state, int pr
     return nudge;
 }
 
+static void nudge_particle(const StepStandard *standard, const Box *box, const Frame *state, size_t i, int probe,
+                           Vec common, Frame *nudged)
+{
+    Random random = noise_for(standard, state, i, probe);
+    const double size = STATE_NUDGE * standard->unit,
+                 L = fmax(length_scale(box, standard->traits, state->x[i]), travel_of(standard, state, i));
+    const Vec own = vec_step(state->x[i], size * L, random_in_cube(&random, box->dimension));
+    nudged->x[i] = standard->keeps_distances ? vec_add(state->x[i], common) : own;
+    nudged->v[i] = vec_step(state->v[i], size * vec_norm(state->v[i]), random_in_cube(&random, box->dimension));
+    box_wrap_particle(box, &nudged->x[i], &nudged->v[i], NULL);
+}
+
 void nudge_state(const StepStandard *standard, const Frame *state, int probe, Frame *nudged)
 {
     const Box box = box_at(&standard->setup->box, case_time(standard->setup, state->step));
     const Vec common = standard->keeps_distances ? common_nudge(standard, state, probe) : vec(0, 0, 0);
-    for (size_t i = 0; i < state->count; i++) {
-        Random random = noise_for(standard, state, i, probe);
-        const double size = STATE_NUDGE * standard->unit,
-                     L = fmax(length_scale(&box, standard->traits, state->x[i]),
-                              travel_of(standard, state, i));
-        const Vec own = vec_step(state->x[i], size * L, random_in_cube(&random, box.dimension));
-        nudged->x[i] = standard->keeps_distances ? vec_add(state->x[i], common) : own;
-        nudged->v[i] =
-            vec_step(state->v[i], size * vec_norm(state->v[i]), random_in_cube(&random, box.dimension));
-        box_wrap_particle(&box, &nudged->x[i], &nudged->v[i], NULL);
-    }
+    FOR_EACH_PARTICLE(i, state->count, nudge_particle(standard, &box, state, i, probe, common, nudged));
 }
 
 typedef struct {

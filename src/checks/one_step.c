@@ -5,6 +5,7 @@
 
 #include "checks/patch.h"
 #include "models/boundaries.h"
+#include "util/threads.h"
 
 // Position, wrap and the sums of a step each round a few times, and OpenCL allows 3 ulp in sqrt and division.
 #define ROUNDINGS_PER_STEP 8
@@ -25,7 +26,10 @@ enum { MOST_PROBES = 1024 };
 #define CHAOTIC_SPREAD 1000
 
 // A batch of seeds shares one patch, whose radius is in interaction ranges.
-enum { MOST_PARTICLES_PROBED_WHOLE = 2000, MOST_SEEDS = 8, MOST_BATCHES = 24, WIDEST_PATCH = 24 };
+enum { MOST_PARTICLES_PROBED_WHOLE = 2000, MOST_SEEDS = 8, WIDEST_PATCH = 24 };
+
+// After this many batches, probing the whole system is cheaper.
+enum { FEWEST_BATCHES = 24, PARTICLES_PER_BATCH = 4096 };
 
 // In plain bounds. Outcomes further apart than this are different branches, not amplified rounding.
 #define BRANCH_GAP 8
@@ -203,26 +207,43 @@ static int probes_needed(const StepJudgement *judgement)
     return needed;
 }
 
+typedef struct {
+    Reading position, velocity;
+    size_t undecided;
+} Summary;
+
+static Summary both_summaries(Summary a, Summary b)
+{
+    return (Summary){worse_reading(a.position, b.position), worse_reading(a.velocity, b.velocity),
+                     a.undecided + b.undecided};
+}
+
+static Summary summary_of(const StepJudgement *judgement, size_t i)
+{
+    const Frame *after = judgement->after, *expected = &judgement->finding->expected;
+    const ProbeSpread *probes = &judgement->spreads[i];
+    const double ratio = judgement->finding->ratios[i] = ratio_of(probes);
+    const size_t undecided = larger(probes->error) > 1 && probes->has_other && ratio <= 1;
+    if (!probes->is_judged)
+        return (Summary){.undecided = undecided};
+    const Bounds allowance = allowance_of(probes);
+    const Vec x = after->x[i], right_x = expected->x[i];
+    const double x_error = box_distance(&judgement->end, x, right_x);
+    const double v_error =
+        vec_norm(box_relative_velocity(&judgement->end, x, right_x, after->v[i], expected->v[i]));
+    return (Summary){{x_error, allowance.x * probes->bound.x, after->step, i},
+                     {v_error, allowance.v * probes->bound.v, after->step, i},
+                     undecided};
+}
+
 static void summarize(const StepJudgement *judgement)
 {
     StepFinding *finding = judgement->finding;
-    const Frame *after = judgement->after;
-    for (size_t i = 0; i < after->count; i++) {
-        const ProbeSpread *probes = &judgement->spreads[i];
-        finding->ratios[i] = ratio_of(probes);
-        finding->undecided += larger(probes->error) > 1 && probes->has_other && finding->ratios[i] <= 1;
-        if (!probes->is_judged)
-            continue;
-        const Bounds allowance = allowance_of(probes);
-        const Vec x = after->x[i], right_x = finding->expected.x[i];
-        const double x_error = box_distance(&judgement->end, x, right_x);
-        const double v_error =
-            vec_norm(box_relative_velocity(&judgement->end, x, right_x, after->v[i], finding->expected.v[i]));
-        finding->position = worse_reading(finding->position,
-                                          (Reading){x_error, allowance.x * probes->bound.x, after->step, i});
-        finding->velocity = worse_reading(finding->velocity,
-                                          (Reading){v_error, allowance.v * probes->bound.v, after->step, i});
-    }
+    Summary all = {finding->position, finding->velocity, 0};
+    FOLD_PARTICLES(Summary, all, both_summaries, i, judgement->after->count, summary_of(judgement, i));
+    finding->position = all.position;
+    finding->velocity = all.velocity;
+    finding->undecided = all.undecided;
 }
 
 static Frame pool_frame(Pool *pool, size_t count)
@@ -230,10 +251,25 @@ static Frame pool_frame(Pool *pool, size_t count)
     return (Frame){.count = count, .x = POOL_NEW(pool, Vec, count), .v = POOL_NEW(pool, Vec, count)};
 }
 
+// Returns how much the step changes the particle, in its plain bounds.
+static double compare_particle(const StepJudgement *judgement, size_t i)
+{
+    const Frame *before = judgement->before, *after = judgement->after,
+                *expected = &judgement->finding->expected;
+    ProbeSpread *probes = &judgement->spreads[i];
+    probes->bound = plain_bounds(judgement, i);
+    probes->error = each_apart(judgement, i, after->x[i], after->v[i], expected->x[i], expected->v[i]);
+    probes->nearest_probe = larger(probes->error);
+    probes->is_judged = true;
+    judgement->finding->ratios[i] = ratio_of(probes);
+    const Bounds change = each_apart(judgement, i, before->x[i], before->v[i], expected->x[i], expected->v[i]);
+    return judgement->standard->traits->first_order ? change.x : larger(change);
+}
+
 static Status take_plain_step(StepJudgement *judgement, Error *error)
 {
     const StepStandard *standard = judgement->standard;
-    const Frame *before = judgement->before, *after = judgement->after;
+    const Frame *before = judgement->before;
     StepFinding *finding = judgement->finding;
     Frame *expected = &finding->expected;
     Pool *pool = &finding->pool;
@@ -241,7 +277,6 @@ static Status take_plain_step(StepJudgement *judgement, Error *error)
     *expected = pool_frame(pool, before->count);
     judgement->spreads = POOL_NEW(pool, ProbeSpread, before->count);
     judgement->nudged = pool_frame(pool, before->count);
-    judgement->outcome = pool_frame(pool, before->count);
     judgement->nudged_parameters = pool_alloc(pool, 1, standard->setup->model->parameters_size);
     if (pool->failed)
         return OUT_OF_MEMORY(error);
@@ -249,19 +284,10 @@ static Status take_plain_step(StepJudgement *judgement, Error *error)
     judgement->end = box_at(&standard->setup->box, case_time(standard->setup, before->step + 1));
     frame_assign(&judgement->nudged, before);
     judgement->nudged.past = before->past;
-    for (size_t i = 0; i < before->count; i++)
-        box_wrap_particle(&judgement->start, &judgement->nudged.x[i], &judgement->nudged.v[i], NULL);
+    FOR_EACH_PARTICLE(i, before->count,
+        box_wrap_particle(&judgement->start, &judgement->nudged.x[i], &judgement->nudged.v[i], NULL));
     TRY(standard_step(standard, standard->setup, &judgement->nudged, 0, expected, error));
-    for (size_t i = 0; i < before->count; i++) {
-        ProbeSpread *probes = &judgement->spreads[i];
-        probes->bound = plain_bounds(judgement, i);
-        probes->error = each_apart(judgement, i, after->x[i], after->v[i], expected->x[i], expected->v[i]);
-        probes->nearest_probe = larger(probes->error);
-        probes->is_judged = true;
-        const Bounds change =
-            each_apart(judgement, i, before->x[i], before->v[i], expected->x[i], expected->v[i]);
-        finding->change = fmax(finding->change, standard->traits->first_order ? change.x : larger(change));
-    }
+    FOLD_PARTICLES(double, finding->change, fmax, i, before->count, compare_particle(judgement, i));
     return STATUS_OK;
 }
 
@@ -269,13 +295,15 @@ static Status run_probes(StepJudgement *judgement, Error *error)
 {
     const StepStandard *standard = judgement->standard;
     const Frame *before = judgement->before;
+    judgement->outcome = pool_frame(&judgement->finding->pool, before->count);
+    if (judgement->finding->pool.failed)
+        return OUT_OF_MEMORY(error);
     for (int probe = 0; probe < probes_needed(judgement); probe++) {
         nudge_state(standard, before, probe, &judgement->nudged);
         const Case setting = nudge_setting(standard, before->step, probe, judgement->nudged_parameters);
         TRY(standard_step(standard, &setting, &judgement->nudged, STATE_NUDGE * standard->unit,
                           &judgement->outcome, error));
-        for (size_t i = 0; i < before->count; i++)
-            record_probe(judgement, i);
+        FOR_EACH_PARTICLE(i, before->count, record_probe(judgement, i));
     }
     return STATUS_OK;
 }
@@ -298,9 +326,12 @@ static Status probe_patch(StepJudgement *whole, const Patch *patch, bool *fits, 
     }
     if (*fits)
         status = run_probes(&part, error);
-    for (size_t k = 0; k < patch->before.count && *fits; k++)
-        if (patch->is_seed[k])
-            whole->spreads[patch->source[k]] = part.spreads[k];
+    for (size_t k = 0; k < patch->before.count && *fits; k++) {
+        if (!patch->is_seed[k])
+            continue;
+        whole->spreads[patch->source[k]] = part.spreads[k];
+        whole->finding->ratios[patch->source[k]] = ratio_of(&part.spreads[k]);
+    }
     step_finding_free(&finding);
     return status;
 }
@@ -308,14 +339,13 @@ static Status probe_patch(StepJudgement *whole, const Patch *patch, bool *fits, 
 // The particles that are furthest over their bounds, worst first.
 static size_t list_suspects(const StepJudgement *judgement, size_t seeds[MOST_SEEDS])
 {
+    const double *ratios = judgement->finding->ratios;
     size_t count = 0;
     for (size_t i = 0; i < judgement->before->count; i++) {
-        const double ratio = ratio_of(&judgement->spreads[i]);
-        if (ratio <= 1 ||
-            (count == MOST_SEEDS && !is_worse(ratio, ratio_of(&judgement->spreads[seeds[count - 1]]))))
+        if (ratios[i] <= 1 || (count == MOST_SEEDS && !is_worse(ratios[i], ratios[seeds[count - 1]])))
             continue;
         size_t k = count < MOST_SEEDS ? count++ : count - 1;
-        for (; k > 0 && is_worse(ratio, ratio_of(&judgement->spreads[seeds[k - 1]])); k--)
+        for (; k > 0 && is_worse(ratios[i], ratios[seeds[k - 1]]); k--)
             seeds[k] = seeds[k - 1];
         seeds[k] = i;
     }
@@ -325,8 +355,7 @@ static size_t list_suspects(const StepJudgement *judgement, size_t seeds[MOST_SE
 // The others were not probed, so they may be further over their plain bounds and still be right.
 static void judge_only(StepJudgement *judgement, const size_t *seeds, size_t count)
 {
-    for (size_t i = 0; i < judgement->before->count; i++)
-        judgement->spreads[i].is_judged = false;
+    FOR_EACH_PARTICLE(i, judgement->before->count, judgement->spreads[i].is_judged = false);
     for (size_t k = 0; k < count; k++)
         judgement->spreads[seeds[k]].is_judged = true;
 }
@@ -338,7 +367,8 @@ static Status probe_in_patches(StepJudgement *judgement, bool *done, Error *erro
     const StepStandard *standard = judgement->standard;
     size_t seeds[MOST_SEEDS];
     *done = false;
-    for (int batch = 0; batch < MOST_BATCHES && !*done; batch++) {
+    const size_t batches = FEWEST_BATCHES + judgement->before->count / PARTICLES_PER_BATCH;
+    for (size_t batch = 0; batch < batches && !*done; batch++) {
         const size_t count = list_suspects(judgement, seeds);
         bool fits = count == 0;
         for (int ranges = 3; !fits; ranges *= 2) {

@@ -1,10 +1,15 @@
 #include "checks/patch.h"
 
-static bool is_within(const Box *box, const Frame *frame, size_t i, size_t j, double radius)
+#include "util/threads.h"
+
+static bool is_near_seeds(const Box *box, const Frame *frame, size_t i, const size_t *seeds, size_t seed_count, double radius)
 {
-    const Box now = box_at(box, frame->time);
-    const Vec r = box_separation(&now, frame->x[i], frame->x[j]);
-    return vec_dot(r, r) < radius * radius;
+    for (size_t k = 0; k < seed_count; k++) {
+        const Vec r = box_separation(box, frame->x[i], frame->x[seeds[k]]);
+        if (i == seeds[k] || vec_dot(r, r) < radius * radius)
+            return true;
+    }
+    return false;
 }
 
 static Vec *kept_of(Patch *patch, const Vec *whole, size_t count)
@@ -15,7 +20,7 @@ static Vec *kept_of(Patch *patch, const Vec *whole, size_t count)
     return part;
 }
 
-static Frame part_of(Patch *patch, const Frame *whole, size_t count)
+static Frame frame_of(Patch *patch, const Frame *whole, size_t count)
 {
     return (Frame){whole->step,
                    whole->time,
@@ -25,31 +30,45 @@ static Frame part_of(Patch *patch, const Frame *whole, size_t count)
                    .past = {kept_of(patch, whole->past.x, count), kept_of(patch, whole->past.v, count)}};
 }
 
+// The whole's particles are never copied, since they may be a thousand times as many.
+static Status cut_case(Patch *patch, const Case *setup, const uint32_t *new_index, size_t count, Error *error)
+{
+    Case empty = *setup;
+    empty.particles.count = 0;
+    TRY(case_copy(&patch->setup, &empty, error));
+    TRY(particles_resize(&patch->setup.particles, count, error));
+    for (size_t k = 0; k < count; k++)
+        particles_assign(&patch->setup.particles, k, &setup->particles, patch->source[k]);
+    constraints_renumber(&patch->setup.constraints, new_index);
+    return STATUS_OK;
+}
+
 Status patch_cut(Patch *patch, const Case *setup, const Frame *before, const Frame *after,
                  const size_t *seeds, size_t seed_count, double radius, Error *error)
 {
     *patch = (Patch){0};
-    bool *keep = POOL_NEW(&patch->pool, bool, before->count);
-    patch->source = POOL_NEW(&patch->pool, size_t, before->count);
-    patch->is_seed = POOL_NEW(&patch->pool, bool, before->count);
+    uint32_t *new_index = POOL_NEW(&patch->pool, uint32_t, before->count);
+    if (!new_index)
+        return OUT_OF_MEMORY(error);
+    const Box start = box_at(&setup->box, before->time), end = box_at(&setup->box, after->time);
+    FOR_EACH_PARTICLE(i, before->count,
+                      new_index[i] = is_near_seeds(&start, before, i, seeds, seed_count, radius) ||
+                                     is_near_seeds(&end, after, i, seeds, seed_count, radius));
+    uint32_t count = 0;
+    for (size_t i = 0; i < before->count; i++)
+        new_index[i] = new_index[i] ? count++ : REMOVED_PARTICLE;
+    patch->source = POOL_NEW(&patch->pool, size_t, count);
+    patch->is_seed = POOL_NEW(&patch->pool, bool, count);
     if (patch->pool.failed)
         return OUT_OF_MEMORY(error);
-    size_t count = 0;
-    for (size_t i = 0; i < before->count; i++) {
-        for (size_t k = 0; k < seed_count; k++) {
-            patch->is_seed[count] |= i == seeds[k];
-            keep[i] = keep[i] || i == seeds[k] || is_within(&setup->box, before, i, seeds[k], radius) ||
-                      is_within(&setup->box, after, i, seeds[k], radius);
-        }
-        if (keep[i])
-            patch->source[count++] = i;
-    }
-    patch->before = part_of(patch, before, count);
-    patch->after = part_of(patch, after, count);
-    if (patch->pool.failed)
-        return OUT_OF_MEMORY(error);
-    TRY(case_copy(&patch->setup, setup, error));
-    return case_keep_particles(&patch->setup, keep, error);
+    for (size_t i = 0; i < before->count; i++)
+        if (new_index[i] != REMOVED_PARTICLE)
+            patch->source[new_index[i]] = i;
+    for (size_t k = 0; k < seed_count; k++)
+        patch->is_seed[new_index[seeds[k]]] = true;
+    patch->before = frame_of(patch, before, count);
+    patch->after = frame_of(patch, after, count);
+    return patch->pool.failed ? OUT_OF_MEMORY(error) : cut_case(patch, setup, new_index, count, error);
 }
 
 void patch_free(Patch *patch)

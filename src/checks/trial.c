@@ -1,6 +1,7 @@
 #include "checks/trial.h"
 
 #include "models/boundaries.h"
+#include "util/threads.h"
 
 // A longer run is made again for each check, not kept: this many particle states take 200 MB.
 #define MOST_STATES_RECORDED 4e6
@@ -31,17 +32,17 @@ double clock_extent(const Case *setup, const Solver *solver)
 double frame_length_scale(const Box *box, const Traits *traits, const Frame *frame)
 {
     double farthest = 0;
-    for (size_t i = 0; i < frame->count; i++)
-        farthest = fmax(farthest, vec_largest(frame->x[i]));
+    FOLD_PARTICLES(double, farthest, fmax, i, frame->count, vec_largest(frame->x[i]));
     return length_scale(box, traits, vec(farthest, 0, 0));
 }
 
 static Status receive_if_finite(void *context, const Frame *frame, Error *error)
 {
     const FiniteGuard *guard = context;
-    for (size_t i = 0; i < frame->count; i++)
-        if (!vec_is_finite(frame->x[i]) || !vec_is_finite(frame->v[i]))
-            return case_blew_up(guard->setup, frame->step, i, error);
+    size_t bad;
+    FIND_PARTICLE(bad, i, frame->count, !vec_is_finite(frame->x[i]) || !vec_is_finite(frame->v[i]));
+    if (bad < frame->count)
+        return case_blew_up(guard->setup, frame->step, bad, error);
     return guard->next.receive(guard->next.context, frame, error);
 }
 

@@ -1,9 +1,9 @@
 #include "core/frame.h"
 
 #include "util/pool.h"
+#include "util/threads.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 Status frame_create(Frame *frame, size_t count, Error *error)
 {
@@ -18,10 +18,10 @@ void frame_assign(Frame *target, const Frame *source)
 {
     target->step = source->step;
     target->time = source->time;
-    memcpy(target->x, source->x, source->count * sizeof(Vec));
-    memcpy(target->v, source->v, source->count * sizeof(Vec));
+    copy_items(target->x, source->x, source->count, sizeof(Vec));
+    copy_items(target->v, source->v, source->count, sizeof(Vec));
     if (target->columns && source->columns)
-        memcpy(target->columns, source->columns, source->count * sizeof(Columns));
+        copy_items(target->columns, source->columns, source->count, sizeof(Columns));
 }
 
 Status frame_copy(Frame *copy, const Frame *source, Error *error)

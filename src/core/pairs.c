@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_SORTED_BY_INSERTION = 128 };
+
 Status pairs_create(PairList *pairs, const uint32_t *counts, size_t particle_count, Error *error)
 {
     *pairs = (PairList){.particle_count = particle_count};
@@ -26,11 +28,26 @@ static int by_index(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+// Most lists are short, and made of a few sorted stretches.
+void pairs_sort_list(Neighbor *list, size_t count)
+{
+    if (count > LONGEST_SORTED_BY_INSERTION) {
+        qsort(list, count, sizeof *list, by_index);
+        return;
+    }
+    for (size_t next = 1; next < count; next++) {
+        const Neighbor moved = list[next];
+        size_t k = next;
+        for (; k > 0 && list[k - 1].j > moved.j; k--)
+            list[k] = list[k - 1];
+        list[k] = moved;
+    }
+}
+
 void pairs_sort(PairList *pairs)
 {
     FOR_EACH_PARTICLE(i, pairs->particle_count,
-                      qsort(pairs->neighbors + pairs->first[i], pairs->first[i + 1] - pairs->first[i],
-                            sizeof(Neighbor), by_index));
+                      pairs_sort_list(pairs->neighbors + pairs->first[i], pairs->first[i + 1] - pairs->first[i]));
 }
 
 void pairs_free(PairList *pairs)

@@ -23,4 +23,5 @@ Status pairs_create(PairList *pairs, const uint32_t *counts, size_t particle_cou
 
 // Sorts each particle's neighbors by index.
 void pairs_sort(PairList *pairs);
+void pairs_sort_list(Neighbor *list, size_t count);
 void pairs_free(PairList *pairs);

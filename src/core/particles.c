@@ -2,6 +2,7 @@
 
 #include "util/pool.h"
 #include "util/text.h"
+#include "util/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,17 @@ static bool reserve(Particles *p, size_t count)
     return true;
 }
 
+static void set_defaults(Particles *particles, size_t i)
+{
+    particles->id[i] = (int64_t)i;
+    particles->x[i] = particles->v[i] = particles->force[i] = vec(0, 0, 0);
+    particles->radius[i] = (double)NAN;
+    particles->mass[i] = 1;
+    particles->fixed[i] = false;
+    if (particles->columns)
+        particles->columns[i] = (Columns){{0}};
+}
+
 Status particles_resize(Particles *particles, size_t count, Error *error)
 {
     if (count > MAX_PARTICLES)
@@ -34,15 +46,8 @@ Status particles_resize(Particles *particles, size_t count, Error *error)
                     MAX_PARTICLES);
     if (!reserve(particles, count > 0 ? count : 1))
         return OUT_OF_MEMORY(error);
-    for (size_t i = particles->count; i < count; i++) {
-        particles->id[i] = (int64_t)i;
-        particles->x[i] = particles->v[i] = particles->force[i] = vec(0, 0, 0);
-        particles->radius[i] = (double)NAN;
-        particles->mass[i] = 1;
-        particles->fixed[i] = false;
-        if (particles->columns)
-            particles->columns[i] = (Columns){{0}};
-    }
+    const size_t first = particles->count;
+    FOR_EACH_PARTICLE(k, count > first ? count - first : 0, set_defaults(particles, first + k));
     particles->count = count;
     return STATUS_OK;
 }
@@ -98,8 +103,7 @@ Status particles_copy(Particles *copy, const Particles *source, Error *error)
         particles_free(copy);
         return status;
     }
-    for (size_t i = 0; i < copy->count; i++)
-        particles_assign(copy, i, source, i);
+    FOR_EACH_PARTICLE(i, copy->count, particles_assign(copy, i, source, i));
     return status;
 }
 

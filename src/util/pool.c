@@ -1,5 +1,7 @@
 #include "util/pool.h"
 
+#include "util/threads.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -28,8 +30,8 @@ void *pool_alloc(Pool *pool, size_t count, size_t size)
 void *pool_copy(Pool *pool, const void *source, size_t count, size_t size)
 {
     void *copy = pool_alloc(pool, count, size);
-    if (copy && count > 0)
-        memcpy(copy, source, count * size);
+    if (copy)
+        copy_items(copy, source, count, size);
     return copy;
 }
 

@@ -4,6 +4,7 @@
 #include "checks/error_map.h"
 #include "checks/exact_ties.h"
 #include "checks/laws/evidence.h"
+#include "util/threads.h"
 
 // The reference's own run is kept for this many particle states. In a longer one, steps share a row of the
 // table.
@@ -46,26 +47,37 @@ static double largest_distance(const Case *setup, const Frame *a, const Frame *b
 {
     const Box box = box_at(&setup->box, case_time(setup, a->step));
     double largest = 0;
-    for (size_t i = 0; i < a->count; i++)
-        largest = worst_of(largest, box_distance(&box, a->x[i], b->x[i]));
+    FOLD_PARTICLES(double, largest, worst_of, i, a->count, box_distance(&box, a->x[i], b->x[i]));
     return largest;
+}
+
+static Reading start_error(const AgreementRun *agreement, const Frame *frame, size_t i)
+{
+    const Trial *trial = agreement->trial;
+    const Box *box = &trial->setup->box;
+    const Particles *given = &trial->setup->particles;
+    const double rounding = 4 * agreement->standard.unit; // reading, moving the origin, wrapping, writing
+    const Reading x = {box_distance(box, frame->x[i], given->x[i]),
+                       rounding * length_scale(box, &trial->traits, given->x[i]), 0, i};
+    const Vec jump = box_image_velocity(box, frame->x[i], given->x[i]);
+    const Reading v = {vec_norm(vec_sub(frame->v[i], vec_add(given->v[i], jump))),
+                       rounding * (vec_norm(given->v[i]) + vec_norm(jump)), 0, i};
+    return trial->traits.first_order ? x : worse_reading(x, v);
+}
+
+static bool is_over(Reading reading)
+{
+    return !(reading.value <= reading.limit);
 }
 
 // Without this, a solver that misreads its input would agree perfectly from there on.
 static void judge_start(AgreementRun *agreement, const Frame *frame)
 {
-    const Trial *trial = agreement->trial;
-    const Box *box = &trial->setup->box;
-    const Frame given = case_first_frame(trial->setup);
-    const double rounding = 4 * agreement->standard.unit; // reading, moving the origin, wrapping, writing
-    for (size_t i = 0; i < frame->count; i++) {
-        const Reading x = {box_distance(box, frame->x[i], given.x[i]),
-                           rounding * length_scale(box, &trial->traits, given.x[i]), 0, i};
-        const Vec jump = box_image_velocity(box, frame->x[i], given.x[i]);
-        const Reading v = {vec_norm(vec_sub(frame->v[i], vec_add(given.v[i], jump))),
-                           rounding * (vec_norm(given.v[i]) + vec_norm(jump)), 0, i};
-        const Reading worse = trial->traits.first_order ? x : worse_reading(x, v);
-        if (!(worse.value <= worse.limit) && limit_observe(&agreement->test, worse))
+    size_t first;
+    FIND_PARTICLE(first, i, frame->count, is_over(start_error(agreement, frame, i)));
+    for (size_t i = first; i < frame->count; i++) {
+        const Reading reading = start_error(agreement, frame, i);
+        if (is_over(reading) && limit_observe(&agreement->test, reading))
             agreement->what = "its distance from the initial state";
     }
 }
@@ -203,6 +215,12 @@ static void judge_bias(AgreementRun *agreement)
         agreement->what = what;
 }
 
+// It is only for the drift, which is not judged, and it would double the time of the check.
+static bool makes_free_run(const Trial *trial)
+{
+    return trial->setup->steps > 1 && !trial->is_large;
+}
+
 static void report(const AgreementRun *agreement, Result *result)
 {
     limit_report(&agreement->test, agreement->trial, agreement->what, result);
@@ -210,14 +228,19 @@ static void report(const AgreementRun *agreement, Result *result)
     result_set_metric(result, "velocity_ratio", agreement->velocity_ratio);
     result_set_metric(result, "particle_steps", agreement->judged);
     result_set_metric(result, "undecided", agreement->undecided);
-    result_set_metric(result, "drift", agreement->drift);
+    const bool has_drift = makes_free_run(agreement->trial) || agreement->trial->setup->steps <= 1;
+    if (has_drift)
+        result_set_metric(result, "drift", agreement->drift);
     FORMAT(result->measured, "%.2g of bound", reading_ratio(agreement->test.worst));
     FORMAT(result->limit, "1");
     if (agreement->test.failed && agreement->in_second_run)
         result_add_reason(result, ", but only in the code that runs ladders");
     if (!agreement->test.failed)
-        result_add_reason(result, "; %.0f of %.0f particle steps were undecided; whole runs drift %.2g apart",
-                          agreement->undecided, agreement->judged, agreement->drift);
+        result_add_reason(result, "; %.0f of %.0f particle steps were undecided", agreement->undecided, agreement->judged);
+    if (!agreement->test.failed && has_drift)
+        result_add_reason(result, "; whole runs drift %.2g apart", agreement->drift);
+    else if (!agreement->test.failed)
+        result_add_reason(result, "; every particle was judged at every step");
     trial_conclude(agreement->trial, result, !agreement->test.failed);
     if (!agreement->test.failed && agreement->undecided > agreement->judged / 2)
         result_conclude(
@@ -262,7 +285,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         return OUT_OF_MEMORY(error);
     table_start(&result->series, "agreement", COLUMNS);
     const Run free_run = {*setup, agreement.stride, trajectory_sink(&agreement.free_run), NULL};
-    Status status = setup->steps > 1 ? trial->reference->run(trial->reference, &free_run, error) : STATUS_OK;
+    Status status = makes_free_run(trial) ? trial->reference->run(trial->reference, &free_run, error) : STATUS_OK;
     if (status == STATUS_OK || status == STATUS_BLEW_UP)
         status = limit_failure_outranks(&agreement.test, trial,
                                         trial_visit_steps(trial, visit, &agreement, error));

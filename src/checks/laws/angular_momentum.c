@@ -3,6 +3,7 @@
 // seam.
 #include "checks/laws/drift_ladder.h"
 #include "checks/laws/run_comparison.h"
+#include "util/threads.h"
 
 // In ranges, how far the group must stay from its own images. A finer rung's particles go a little elsewhere.
 #define APART 1.5
@@ -19,15 +20,17 @@ typedef struct {
 } Spin;
 
 // Particle 0 tells which image of each other one belongs to the group.
+static void unwrap_particle(const Spin *s, const Box *box, const Frame *before, const Frame *frame, size_t i)
+{
+    const Vec from = before ? before->x[i] : frame->x[0], slide = before ? s->slide[i] : vec(0, 0, 0);
+    s->x[i] = vec_add(before ? vec_step(s->x[i], s->rung->step, slide) : from, box_separation(box, frame->x[i], from));
+    s->slide[i] = vec_add(slide, box_image_velocity(box, from, frame->x[i]));
+}
+
 static void unwrap(const Spin *s, const Frame *before, const Frame *frame)
 {
     const Box box = box_at(&s->rung->box, frame->time);
-    for (size_t i = 0; i < frame->count; i++) {
-        const Vec from = before ? before->x[i] : frame->x[0], slide = before ? s->slide[i] : vec(0, 0, 0);
-        s->x[i] = vec_add(before ? vec_step(s->x[i], s->rung->step, slide) : from,
-                          box_separation(&box, frame->x[i], from));
-        s->slide[i] = vec_add(slide, box_image_velocity(&box, from, frame->x[i]));
-    }
+    FOR_EACH_PARTICLE(i, frame->count, unwrap_particle(s, &box, before, frame, i));
 }
 
 // A ring of constraints through a seam pulls on its own image.

@@ -1,6 +1,7 @@
 // No particle ends a step outside the box or inside an obstacle.
 #include "checks/laws/particle_limits.h"
 #include "models/wedges.h"
+#include "util/threads.h"
 
 // Placing a particle on a tilted or curved surface, and storing it, takes this many roundings.
 #define ROUNDINGS 8
@@ -27,8 +28,9 @@ typedef struct {
 
 // A constraint may throw a particle beyond a boundary, from where it is put back with the rounding of that
 // distance. The throw follows the fastest particle, and a bend multiplies it by up to pi.
-static void measure_step(const ParticleLimits *limits, const Frame *before, const Frame *frame, Step *step)
+static void measure_step(const ParticleLimits *limits, const Frame *before, const Frame *frame)
 {
+    Step *step = limits->context;
     const Trial *trial = limits->trial;
     const Traits *traits = &trial->traits;
     const Boundaries *end = &limits->evidence.boundaries;
@@ -36,9 +38,9 @@ static void measure_step(const ParticleLimits *limits, const Frame *before, cons
     boundaries_list(&step->start, &now.box, traits->obstacles);
     const double h = now.step, u = rounding_unit(trial->solver);
     double speed = 0, force = 0, carried = h * fabs(now.box.shear) * box_side(&now.box, 1);
-    for (size_t i = 0; i < frame->count && (traits->corrections > 0 || traits->rough_walls); i++) {
-        speed = fmax(speed, fmax(vec_norm(before->v[i]), vec_norm(frame->v[i])));
-        force = fmax(force, vec_norm(now.model->outer_force(&now, i, before->x[i])));
+    if (traits->corrections > 0 || traits->rough_walls) {
+        FOLD_PARTICLES(double, speed, fmax, i, frame->count, fmax(vec_norm(before->v[i]), vec_norm(frame->v[i])));
+        FOLD_PARTICLES(double, force, fmax, i, frame->count, vec_norm(now.model->outer_force(&now, i, before->x[i])));
     }
     step->wall_error = 0;
     for (size_t k = 0; k < end->wall_count; k++) {
@@ -78,8 +80,11 @@ static double depth_within(const ParticleLimits *limits, Vec from, Vec x, size_t
         if (depth < -rounding)
             continue;
         const double allowed = trial->traits.meets_boundaries_in_turn ? wedge_allowance(&pass, k) : 0;
+        const double is_excused = allowed > WIDEST_LIMIT * own_length(trial->setup, &trial->traits);
+#pragma omp atomic
         step->touches++;
-        step->excused += allowed > WIDEST_LIMIT * own_length(trial->setup, &trial->traits);
+#pragma omp atomic
+        step->excused += is_excused;
         deepest = fmax(deepest, depth - allowed);
     }
     return deepest;
@@ -103,9 +108,7 @@ static Reading intrusion(const ParticleLimits *limits, const Frame *before, cons
     const Trial *trial = limits->trial;
     const Box *box = &trial->setup->box;
     const Vec x = frame->x[i];
-    Step *step = limits->context;
-    if (i == 0)
-        measure_step(limits, before, frame, step);
+    const Step *step = limits->context;
     const double L =
         step->thrown + fmax(length_scale(box, &trial->traits, x),
                             vec_largest(before->x[i]) + trial->setup->step * vec_norm(before->v[i]));
@@ -146,7 +149,7 @@ static Status judge(const Trial *trial, Result *result, Error *error)
 {
     Step step = {0};
     ParticleLimits limits = {
-        trial, intrusion, .context = &step,
+        trial, intrusion, .context = &step, .start_step = measure_step,
         .evidence = evidence_start(trial, trial->traits.leaves_unwrapped ? EVENT_IMPACT : EVENT_BOUNDARY)};
     TRY(particle_limits_judge(&limits, "containment", "the depth beyond a boundary", result, error));
     if (limits.test.failed && is_one_period(&trial->setup->box, limits.test.first_bad.value))

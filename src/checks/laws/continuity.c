@@ -3,6 +3,7 @@
 // counts only if the same particle makes it after each of several shakes, whatever the size of the nudge.
 #include "checks/laws/run_comparison.h"
 #include "core/random.h"
+#include "util/threads.h"
 
 enum { STATES = 8, SHAKES = 3 };
 
@@ -48,30 +49,53 @@ static bool leads_into_own_obstacle(const Continuity *c, const Frame *state, Vec
     return false;
 }
 
-// The chosen particle stays on its seams, so the fixed ones must move too, or a tie with them would stay.
-static void shake(Continuity *c, const Frame *state, size_t chosen, Random *random)
+typedef struct {
+    const Frame *state;
+    size_t chosen;
+    bool on_seam[3];
+    Vec shift;
+    double size;
+    Random random;
+} Shake;
+
+// Each particle draws its own stretch of the random numbers.
+static Random random_of(Random random, size_t i, int dimension)
+{
+    random.drawn += i * (size_t)dimension;
+    return random;
+}
+
+static void shake_particle(Continuity *c, const Shake *shake, size_t i)
 {
     const Box *box = &c->shaken.box;
+    const Frame *state = shake->state;
     Particles *particles = &c->shaken.particles;
-    bool on_seam[] = {is_put_on_seam(c, 0), is_put_on_seam(c, 1), is_put_on_seam(c, 2)};
-    if (leads_into_own_obstacle(c, state, seam_shift(box, on_seam, state->x[chosen])))
-        on_seam[0] = on_seam[1] = on_seam[2] = false;
-    const Vec shift = seam_shift(box, on_seam, state->x[chosen]);
-    const double size = SHAKE * comparison_length(c->trial);
-    for (size_t i = 0; i < state->count; i++) {
-        const Vec x = vec_add(state->x[i], shift);
-        Vec noise = random_in_cube(random, box->dimension);
-        for (int axis = 0; axis < box->dimension && i == chosen; axis++)
-            noise.e[axis] *= !on_seam[axis] && !box_is_tilted(box);
-        size_t nearest;
-        const bool is_clear = boundaries_clearance(&c->boundaries, x, &nearest) >
-                              wall_reach(c->trial, i) + 2 * (size + c->shaken.step * vec_norm(state->v[i]));
-        c->is_free[i] = is_clear && !particles->fixed[i];
-        particles->x[i] = vec_step(x, is_clear ? size : 0, noise);
-        particles->v[i] = state->v[i];
-        if (state->columns)
-            particles->columns[i] = state->columns[i];
-    }
+    const Vec x = vec_add(state->x[i], shake->shift);
+    Random random = random_of(shake->random, i, box->dimension);
+    Vec noise = random_in_cube(&random, box->dimension);
+    for (int axis = 0; axis < box->dimension && i == shake->chosen; axis++)
+        noise.e[axis] *= !shake->on_seam[axis] && !box_is_tilted(box);
+    size_t nearest;
+    const bool is_clear = boundaries_clearance(&c->boundaries, x, &nearest) >
+                          wall_reach(c->trial, i) + 2 * (shake->size + c->shaken.step * vec_norm(state->v[i]));
+    c->is_free[i] = is_clear && !particles->fixed[i];
+    particles->x[i] = vec_step(x, is_clear ? shake->size : 0, noise);
+    particles->v[i] = state->v[i];
+    if (state->columns)
+        particles->columns[i] = state->columns[i];
+}
+
+// The chosen particle stays on its seams, so the fixed ones must move too, or a tie with them would stay.
+static void shake_all(Continuity *c, const Frame *state, size_t chosen, Random *random)
+{
+    const Box *box = &c->shaken.box;
+    Shake shake = {state, chosen, {is_put_on_seam(c, 0), is_put_on_seam(c, 1), is_put_on_seam(c, 2)},
+                   .size = SHAKE * comparison_length(c->trial), .random = *random};
+    if (leads_into_own_obstacle(c, state, seam_shift(box, shake.on_seam, state->x[chosen])))
+        shake.on_seam[0] = shake.on_seam[1] = shake.on_seam[2] = false;
+    shake.shift = seam_shift(box, shake.on_seam, state->x[chosen]);
+    FOR_EACH_PARTICLE(i, state->count, shake_particle(c, &shake, i));
+    *random = random_of(*random, state->count, box->dimension);
 }
 
 static double one_rounding(const Continuity *c)
@@ -80,17 +104,20 @@ static double one_rounding(const Continuity *c)
     return rounding_unit(c->trial->solver) * frame_length_scale(&c->shaken.box, &c->trial->traits, &first);
 }
 
+static void nudge_particle(Case *setup, size_t i, double nudge)
+{
+    Random random = random_of((Random){.seed = 1}, i, setup->box.dimension);
+    Vec *x = &setup->particles.x[i];
+    for (int axis = 0; axis < setup->box.dimension; axis++)
+        x->e[axis] += random_bits(&random) & 1 ? nudge : -nudge;
+    box_wrap_particle(&setup->box, x, &setup->particles.v[i], NULL);
+}
+
 static Status nudged_step(const Continuity *c, double nudge, Trajectory *run, Error *error)
 {
     Case nudged;
     TRY(case_copy(&nudged, &c->shaken, error));
-    Random random = {.seed = 1};
-    for (size_t i = 0; i < nudged.particles.count; i++) {
-        Vec *x = &nudged.particles.x[i];
-        for (int axis = 0; axis < nudged.box.dimension; axis++)
-            x->e[axis] += (random_bits(&random) & 1 ? nudge : -nudge) * c->is_free[i];
-        box_wrap_particle(&nudged.box, x, &nudged.particles.v[i], NULL);
-    }
+    FOR_EACH_PARTICLE(i, nudged.particles.count, nudge_particle(&nudged, i, nudge * c->is_free[i]));
     const Status status = trial_run(c->trial, &nudged, 1, trajectory_sink(run), error);
     case_free(&nudged);
     return status;
@@ -102,10 +129,8 @@ static Status distances_after_step(const Continuity *c, double nudge, double *di
     Status status = nudged_step(c, nudge, &ahead, error);
     if (status == STATUS_OK)
         status = nudged_step(c, -nudge, &behind, error);
-    for (size_t i = 0; i < c->shaken.particles.count && status == STATUS_OK; i++)
-        distances[i] = c->is_free[i] ? state_distance(&c->shaken, &c->trial->traits, &ahead.frames[1],
-                                                      &behind.frames[1], i)
-                                     : 0;
+    if (status == STATUS_OK)
+        FOR_EACH_PARTICLE(i, c->shaken.particles.count, distances[i] = c->is_free[i] ? state_distance(&c->shaken, &c->trial->traits, &ahead.frames[1], &behind.frames[1], i) : 0);
     trajectory_free(&ahead);
     trajectory_free(&behind);
     return status;
@@ -141,7 +166,7 @@ static Status judge_state(Continuity *c, const Frame *state, size_t chosen, Resu
     Random random = {.seed = (uint64_t)state->step};
     Reading worst = {.value = (double)INFINITY, .step = state->step + 1};
     for (int k = 0; k < SHAKES && worst.value > worst.limit; k++) {
-        shake(c, state, chosen, &random);
+        shake_all(c, state, chosen, &random);
         const double uL = one_rounding(c);
         TRY(lower_jumps(c, uL, error));
         const size_t i = largest_of(c->jumps, state->count);
@@ -160,20 +185,23 @@ static Status judge_state(Continuity *c, const Frame *state, size_t chosen, Resu
     return trial_keep_counterexample(c->trial, state, 0, error);
 }
 
+// -1 for a particle that is fixed or near a boundary.
+static double turn_of(const Continuity *c, const Case *now, const Frame *state, size_t i)
+{
+    const Vec force = now->model->outer_force(now, i, state->x[i]);
+    const Vec flight = c->trial->traits.first_order ? force : vec_step(state->v[i], now->step, force);
+    size_t nearest;
+    const bool is_free =
+        !now->particles.fixed[i] && boundaries_clearance(&c->boundaries, state->x[i], &nearest) >
+                                       wall_reach(c->trial, i) + 2 * now->step * vec_norm(flight);
+    return is_free ? vec_norm(box_relative_velocity(&now->box, state[1].x[i], state->x[i], state[1].v[i], flight)) : -1;
+}
+
 // The one that its step turns most from its course, since a search that loses it then shows.
 static size_t most_deflected(Continuity *c, const Frame *state)
 {
     const Case now = case_from_frame(c->trial->setup, state, 1);
-    for (size_t i = 0; i < state->count; i++) {
-        const Vec force = now.model->outer_force(&now, i, state->x[i]);
-        const Vec flight = c->trial->traits.first_order ? force : vec_step(state->v[i], now.step, force);
-        size_t nearest;
-        const bool is_free =
-            !now.particles.fixed[i] && boundaries_clearance(&c->boundaries, state->x[i], &nearest) >
-                                           wall_reach(c->trial, i) + 2 * now.step * vec_norm(flight);
-        const Vec turn = box_relative_velocity(&now.box, state[1].x[i], state->x[i], state[1].v[i], flight);
-        c->small[i] = is_free ? vec_norm(turn) : -1;
-    }
+    FOR_EACH_PARTICLE(i, state->count, c->small[i] = turn_of(c, &now, state, i));
     return largest_of(c->small, state->count);
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     double own;        // the same, but only of the motion that gravity and bounces act on
     double turned;     // the angle that it has gone along spheres
     double rounding;   // the largest of a step
+    Reading latest;    // its gain and limit after the last step
 } BallBudget;
 
 // Each ball's energy over a whole run. Gains that every single step may make can still add up.
@@ -41,6 +42,9 @@ void budget_free(EnergyBudget *budget);
 
 // Enters one step of ball i, and says what it did.
 EnergyStep budget_add(EnergyBudget *budget, const Frame *before, const Frame *frame, size_t i);
+
+// Judges the step, once every ball has entered it.
+void budget_end_step(EnergyBudget *budget);
 
 // Adds its finding to a passing result, or turns it into a failure that says whether smaller steps help.
 Status budget_judge(const EnergyBudget *budget, Result *result, Error *error);

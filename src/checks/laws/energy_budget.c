@@ -1,5 +1,6 @@
 // The energy of each ball over a whole run.
 #include "checks/laws/energy.h"
+#include "util/threads.h"
 
 // In units of u (v^2 + gL): the roundings of a step, and of a bounce on a tilted or curved surface.
 #define ROUNDINGS 16
@@ -81,18 +82,32 @@ EnergyStep budget_add(EnergyBudget *budget, const Frame *before, const Frame *fr
     ball->rounding = fmax(ball->rounding, step.rounding);
     const double limit =
         fmax(LARGEST_GAIN * ball->own, JITTER * kick * kick) + sqrt((double)frame->step) * ball->rounding;
-    const Reading reading = {fmax(ball->gain, 0), limit, frame->step, i};
-    limit_observe(&budget->test, reading);
-    if (budget->history)
-        history_add(budget->history, budget->setup, reading);
+    ball->latest = (Reading){fmax(ball->gain, 0), limit, frame->step, i};
     return step;
+}
+
+void budget_end_step(EnergyBudget *budget)
+{
+    const BallBudget *balls = budget->balls;
+    const size_t count = budget->setup->particles.count;
+    size_t first;
+    FIND_PARTICLE(first, i, count, !(balls[i].latest.value <= balls[i].latest.limit));
+    if (first < count)
+        limit_observe(&budget->test, balls[first].latest);
+    Reading worst = balls[0].latest;
+    FOLD_PARTICLES(Reading, worst, worse_reading, i, count, balls[i].latest);
+    limit_observe(&budget->test, worst);
+    if (budget->history)
+        history_add(budget->history, budget->setup, worst);
 }
 
 static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
 {
     (void)error;
-    for (size_t i = 0; i < frame->count && before; i++)
-        budget_add(context, before, frame, i);
+    if (!before)
+        return STATUS_OK;
+    FOR_EACH_PARTICLE(i, frame->count, budget_add(context, before, frame, i));
+    budget_end_step(context);
     return STATUS_OK;
 }
 

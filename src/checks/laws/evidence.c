@@ -2,6 +2,7 @@
 
 #include "checks/one_step.h"
 #include "checks/order/sensitivity.h"
+#include "util/threads.h"
 
 // Twice the roundings of a step.
 #define ROUNDINGS 16
@@ -84,6 +85,25 @@ static double speed_along(const Trial *trial, const Case *now, const Frame *fram
     return fmax(flight, part_along(frame->v[i], direction));
 }
 
+typedef struct {
+    const Trial *trial;
+    const Case *now;
+    const Frame *frame;
+    const Boundaries *start, *end;
+    double least_speed; // that any particle may have had within the step
+} StepAtBoundaries;
+
+static bool may_touch(const StepAtBoundaries *step, size_t k, size_t i)
+{
+    const Frame *frame = step->frame;
+    const Vec from = step->now->particles.x[i];
+    const double gap = fmin(fmin(boundary_gap(step->start, k, from).distance, boundary_gap(step->end, k, from).distance),
+                            boundary_gap(step->end, k, frame->x[i]).distance);
+    const double speed = worst_of(step->least_speed, speed_along(step->trial, step->now, frame, i, step->end->items[k].normal));
+    return !(gap > reach_of(step->trial, i, frame->time) + wall_margin(step->trial) +
+                       2 * (frame->time - step->now->start) * speed);
+}
+
 bool find_touches(const Trial *trial, const Frame *before, const Frame *frame, bool touched[MAX_BOUNDARIES])
 {
     Case now = case_from_frame(trial->setup, before, 0);
@@ -95,20 +115,14 @@ bool find_touches(const Trial *trial, const Frame *before, const Frame *frame, b
     // A constraint can throw a particle at a wall as fast as any other moves, and pull it back within the
     // step.
     double fastest = 0;
-    for (size_t i = 0; i < frame->count && trial->traits.constraint_length > 0 && end.count > 0; i++)
-        fastest = fmax(fastest, speed_along(trial, &now, frame, i, vec(0, 0, 0)));
+    if (trial->traits.constraint_length > 0 && end.count > 0)
+        FOLD_PARTICLES(double, fastest, fmax, i, frame->count, speed_along(trial, &now, frame, i, vec(0, 0, 0)));
+    const StepAtBoundaries step = {trial, &now, frame, &start, &end, fastest};
     bool any = false;
     for (size_t k = 0; k < end.count; k++) {
-        const Boundary *boundary = &end.items[k];
-        touched[k] = false;
-        for (size_t i = 0; i < frame->count && !touched[k]; i++) {
-            const double gap = fmin(fmin(boundary_gap(&start, k, before->x[i]).distance,
-                                         boundary_gap(&end, k, before->x[i]).distance),
-                                    boundary_gap(&end, k, frame->x[i]).distance);
-            const double speed = worst_of(fastest, speed_along(trial, &now, frame, i, boundary->normal));
-            touched[k] = !(gap > reach_of(trial, i, frame->time) + wall_margin(trial) +
-                                     2 * (frame->time - before->time) * speed);
-        }
+        size_t first;
+        FIND_PARTICLE(first, i, frame->count, may_touch(&step, k, i));
+        touched[k] = first < frame->count;
         any |= touched[k];
     }
     return any;
@@ -153,6 +167,8 @@ static unsigned events_of_any_motion(const Case *setup, const Traits *traits)
 static unsigned events_of(const Evidence *evidence, const Case *now, const Frame *frame, size_t i,
                           bool differenced)
 {
+    if (now->particles.fixed[i])
+        return 0;
     const Trial *trial = evidence->trial;
     const Traits *traits = &trial->traits;
     const Box *box = &evidence->boundaries.box;
@@ -189,6 +205,11 @@ static unsigned unseen(const Evidence *evidence)
     return evidence->needed & ~evidence->seen & ~(unsigned)EVENT_TRAFFIC;
 }
 
+static unsigned either(unsigned a, unsigned b)
+{
+    return a | b;
+}
+
 void evidence_add_step(Evidence *evidence, const Frame *before, const Frame *frame)
 {
     if (!before)
@@ -197,13 +218,18 @@ void evidence_add_step(Evidence *evidence, const Frame *before, const Frame *fra
     const Trial *trial = evidence->trial;
     const Box later = box_at(&now.box, frame->time);
     boundaries_list(&evidence->boundaries, &later, trial->traits.obstacles);
-    for (size_t i = 0; i < frame->count && unseen(evidence); i++) {
-        if (now.particles.fixed[i])
-            continue;
-        evidence->seen |= events_of(evidence, &now, frame, i, trial->traits.velocity_from_positions);
-        if (trial_has_own_step(trial) && !trial->traits.first_order)
-            evidence->seen_finely |= events_of(evidence, &now, frame, i, false);
+    const bool looks_finely = trial_has_own_step(trial) && !trial->traits.first_order;
+    const bool differenced = trial->traits.velocity_from_positions;
+    // As a rule, the first few particles show all that is needed.
+    for (size_t i = 0; i < frame->count && i < WORTH_THREADS && unseen(evidence); i++) {
+        evidence->seen |= events_of(evidence, &now, frame, i, differenced);
+        evidence->seen_finely |= looks_finely ? events_of(evidence, &now, frame, i, false) : 0;
     }
+    if (frame->count <= WORTH_THREADS || !unseen(evidence))
+        return;
+    FOLD_PARTICLES(unsigned, evidence->seen, either, i, frame->count, events_of(evidence, &now, frame, i, differenced));
+    if (looks_finely)
+        FOLD_PARTICLES(unsigned, evidence->seen_finely, either, i, frame->count, events_of(evidence, &now, frame, i, false));
 }
 
 void evidence_add_steps(Evidence *evidence, const Trajectory *run, long first, long last)
@@ -224,6 +250,7 @@ static Status watch_reference(void *context, const Frame *before, const Frame *f
 {
     Evidence *evidence = context;
     evidence_add_step(evidence, before, frame);
+    evidence->steps = frame->step;
     if (missing(evidence) & EVENT_TRAFFIC)
         TRY(seam_count_step(&evidence->seam, evidence->trial, evidence->trial->setup, before, frame, error));
     return missing(evidence) ? STATUS_OK : FAIL(error, STATUS_UNSUPPORTED, "nothing more is needed");
@@ -241,8 +268,18 @@ static Status missing_in_reference(const Evidence *own, unsigned *events, Error 
         evidence.closed.count = 0;
     Case setup = *own->trial->setup;
     setup.steps = own->steps;
+    // A large case does not run the reference again for events that an earlier check saw there.
+    Recording *recording = own->trial->recording;
+    const bool is_shared = own->trial->is_large && evidence.closed.count == 0;
+    *events = 0;
+    if (is_shared && recording->reference_steps <= own->steps && !(evidence.needed & ~recording->reference_events))
+        return STATUS_OK;
     const Status status = visit_run(own->trial->reference, &setup, watch_reference, &evidence, error);
     *events = missing(&evidence);
+    if (is_shared && (recording->reference_events == 0 || evidence.steps <= recording->reference_steps)) {
+        recording->reference_steps = recording->reference_events ? recording->reference_steps : evidence.steps;
+        recording->reference_events |= evidence.seen;
+    }
     return *events == 0 || status == STATUS_BLEW_UP ? STATUS_OK : status;
 }
 

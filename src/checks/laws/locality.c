@@ -3,7 +3,8 @@
 // meet alike, from however far it has come.
 #include "checks/laws/approach.h"
 #include "checks/laws/run_comparison.h"
-#include "search/search_pairs.h"
+#include "search/cell_list.h"
+#include "util/threads.h"
 
 // Short runs leave the most room.
 enum { STEPS = 8, PLACES = 5, SITES_ALONG = 5, COPIES_ALONG_2D = 6, COPIES_ALONG_3D = 4 };
@@ -94,10 +95,11 @@ static bool stays_apart(const Locality *l, const Frame *frames, size_t count, si
 {
     for (const Frame *frame = frames; frame < frames + count; frame++) {
         const Box box = box_at(&l->start.box, frame->time);
-        for (size_t i = 0; i < frame->count; i++)
-            if (i != moved &&
-                box_distance(&box, frame->x[i], frame->x[moved]) < APART * l->trial->traits.range + margin)
-                return false;
+        const double apart = APART * l->trial->traits.range + margin;
+        size_t near;
+        FIND_PARTICLE(near, i, frame->count, i != moved && box_distance(&box, frame->x[i], frame->x[moved]) < apart);
+        if (near < frame->count)
+            return false;
     }
     return true;
 }
@@ -244,35 +246,53 @@ static Status spread_copies(Locality *l, Error *error)
     return status;
 }
 
+typedef struct {
+    double distance;
+    size_t i, j;
+} NearPair;
+
+static NearPair nearer(NearPair a, NearPair b)
+{
+    return b.distance < a.distance || (b.distance == a.distance && b.i == a.i && b.j < a.j) ? b : a;
+}
+
+// Particles that all but coincide would amplify rounding, so those nearer than `least` are left out.
+static NearPair nearest_to(const Box *box, const Vec *x, const Neighbors *near, size_t i, double least)
+{
+    NearPair nearest = {.distance = (double)INFINITY};
+    FOR_EACH_NEIGHBOR (j, near->of[i]) {
+        const double distance = box_distance(box, x[i], x[j]);
+        nearest = distance < least ? nearest : nearer(nearest, (NearPair){distance, i, j});
+    }
+    return nearest;
+}
+
 // Of a few frames, so that a large system is searched only a few times.
 static Status find_nearest_pair(Locality *l, const Trajectory *run, Error *error)
 {
     const Case *setup = l->trial->setup;
+    const double least = comparison_length(l->trial) / 4;
     double nearest = (double)INFINITY;
-    for (size_t step = 0; step < run->count; step += run->count / 16 + 1) {
-        Particles state = setup->particles;
-        state.x = run->frames[step].x;
-        const Box box = box_at(&setup->box, run->frames[step].time);
-        for (size_t i = 0; i < state.count; i++)
-            box_wrap_particle(&box, &state.x[i], &run->frames[step].v[i], NULL);
-        PairList pairs;
-        TRY(search_pairs(
-            &(Search){&box, &state, fmin(1.001 * l->trial->traits.range, box_longest_range(&box))}, &pairs,
-            error));
-        for (size_t i = 0; i < state.count; i++) {
-            for (const Neighbor *n = &pairs.neighbors[pairs.first[i]];
-                 n < &pairs.neighbors[pairs.first[i + 1]]; n++) {
-                // Particles that all but coincide would amplify rounding.
-                if (n->distance >= nearest || n->distance < comparison_length(l->trial) / 4)
-                    continue;
-                nearest = n->distance;
-                l->pair[0] = i;
-                l->pair[1] = n->j;
-                l->start = case_from_frame(setup, &run->frames[step], STEPS);
-            }
-        }
-        pairs_free(&pairs);
+    Neighbors near = {0};
+    Status status = STATUS_OK;
+    for (size_t step = 0; step < run->count && status == STATUS_OK; step += run->count / 16 + 1) {
+        const Frame *frame = &run->frames[step];
+        const Box box = box_at(&setup->box, frame->time);
+        FOR_EACH_PARTICLE(i, frame->count, box_wrap_particle(&box, &frame->x[i], &frame->v[i], NULL));
+        status = neighbors_find(&near, &box, frame->x, frame->count,
+                                fmin(1.001 * l->trial->traits.range, box_longest_range(&box)), error);
+        NearPair pair = {.distance = (double)INFINITY};
+        if (status == STATUS_OK)
+            FOLD_PARTICLES(NearPair, pair, nearer, i, frame->count, nearest_to(&box, frame->x, &near, i, least));
+        if (pair.distance >= nearest)
+            continue;
+        nearest = pair.distance;
+        l->pair[0] = pair.i;
+        l->pair[1] = pair.j;
+        l->start = case_from_frame(setup, frame, STEPS);
     }
+    neighbors_free(&near);
+    TRY(status);
     return isfinite(nearest) ? STATUS_OK
                              : FAIL(error, STATUS_UNSUPPORTED, "no two particles come within range");
 }

@@ -5,6 +5,8 @@
 #include "checks/one_step.h"
 #include "checks/order/sensitivity.h"
 #include "search/search_pairs.h"
+#include "util/threads.h"
+#include "search/cell_list.h"
 
 // As shares of the velocity scale. Pair terms cancel exactly, which leaves the rounding of each particle's
 // sums.
@@ -53,34 +55,51 @@ static double change_of_force(const Case *now, const Frame *frame, size_t i, Vec
     return vec_norm(vec_sub(at_end, f)) + vec_norm(vec_sub(if_free, f));
 }
 
-// Summed in long double, so that a million terms add no error of their own.
+// In long double, so that a million terms add no error of their own.
+typedef struct {
+    long double velocity[3], force[3];
+    double squared_speed, squared_force, force_error_bound;
+} Sums;
+
+static inline Sums sum_of(Sums a, Sums b)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        a.velocity[axis] += b.velocity[axis];
+        a.force[axis] += b.force[axis];
+    }
+    a.squared_speed += b.squared_speed;
+    a.squared_force += b.squared_force;
+    a.force_error_bound += b.force_error_bound;
+    return a;
+}
+
+static inline Sums terms_of(const MomentumBalance *balance, const Case *now, const Frame *frame, size_t i)
+{
+    const Trial *trial = balance->trial;
+    const double share = trial_mass(trial, i) / balance->total_mass;
+    const Vec x = now->particles.x[i], f = now->model->outer_force(now, i, x);
+    Sums terms = {.squared_speed = share * vec_dot(frame->v[i], frame->v[i]),
+                  .squared_force = share * vec_dot(f, f)};
+    for (int axis = 0; axis < 3; axis++) {
+        terms.velocity[axis] = (long double)(share * frame->v[i].e[axis]);
+        terms.force[axis] = (long double)(share * f.e[axis]);
+    }
+    if (trial->traits.first_order && trial_has_own_step(trial))
+        terms.force_error_bound += share * change_of_force(now, frame, i, f);
+    if (trial->traits.force_error_bound)
+        terms.force_error_bound +=
+            share * trial->traits.force_error_bound(now, i, x, now->start, 4 * trial->solver->roundoff);
+    return terms;
+}
+
 static Means means_of(const MomentumBalance *balance, const Frame *before, const Frame *frame)
 {
-    const Case now = case_from_frame(balance->trial->setup, before, 0), *setup = &now;
-    const Traits *traits = &balance->trial->traits;
-    long double velocity[3] = {0}, force[3] = {0};
-    Means means = {0};
-    for (size_t i = 0; i < frame->count; i++) {
-        const double share = trial_mass(balance->trial, i) / balance->total_mass;
-        const Vec f = setup->model->outer_force(setup, i, before->x[i]);
-        for (int axis = 0; axis < 3; axis++) {
-            velocity[axis] += (long double)(share * frame->v[i].e[axis]);
-            force[axis] += (long double)(share * f.e[axis]);
-        }
-        means.speed += share * vec_dot(frame->v[i], frame->v[i]);
-        means.force_size += share * vec_dot(f, f);
-        if (traits->first_order && trial_has_own_step(balance->trial))
-            means.force_error_bound += share * change_of_force(setup, frame, i, f);
-        if (traits->force_error_bound)
-            means.force_error_bound +=
-                share * traits->force_error_bound(setup, i, before->x[i], now.start,
-                                                  4 * balance->trial->solver->roundoff);
-    }
-    means.velocity = vec((double)velocity[0], (double)velocity[1], (double)velocity[2]);
-    means.force = vec((double)force[0], (double)force[1], (double)force[2]);
-    means.speed = sqrt(means.speed);
-    means.force_size = sqrt(means.force_size);
-    return means;
+    const Case now = case_from_frame(balance->trial->setup, before, 0);
+    Sums sums = {0};
+    FOLD_PARTICLES(Sums, sums, sum_of, i, frame->count, terms_of(balance, &now, frame, i));
+    return (Means){vec((double)sums.velocity[0], (double)sums.velocity[1], (double)sums.velocity[2]),
+                   vec((double)sums.force[0], (double)sums.force[1], (double)sums.force[2]),
+                   sqrt(sums.squared_speed), sqrt(sums.squared_force), sums.force_error_bound};
 }
 
 // One rounding of a position, as a share of the velocity scale.
@@ -317,12 +336,13 @@ static Status count_contacts(MomentumBalance *balance, Error *error)
     const Traits *traits = &balance->trial->traits;
     if (!traits->hard_spheres || traits->range == 0)
         return STATUS_OK;
-    PairList pairs;
-    TRY(search_pairs(&(Search){&setup->box, &setup->particles, traits->range}, &pairs, error));
-    for (size_t i = 0; i < setup->particles.count; i++)
-        balance->contacts = fmax(balance->contacts, (double)(pairs.first[i + 1] - pairs.first[i]));
-    pairs_free(&pairs);
-    return STATUS_OK;
+    const size_t count = setup->particles.count;
+    Neighbors near = {0};
+    const Status status = neighbors_find(&near, &setup->box, setup->particles.x, count, traits->range, error);
+    if (status == STATUS_OK)
+        FOLD_PARTICLES(double, balance->contacts, fmax, i, count, (double)near.of[i].count);
+    neighbors_free(&near);
+    return status;
 }
 
 static Status judge(const Trial *trial, Result *result, Error *error)

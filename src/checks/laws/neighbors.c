@@ -3,6 +3,7 @@
 #include "checks/laws/pair_comparison.h"
 #include "checks/laws/seam.h"
 #include "core/random.h"
+#include "util/threads.h"
 
 typedef struct {
     CommonOptions common;
@@ -146,11 +147,12 @@ static double widest_cutoff(const Box *box)
 }
 
 // The start and a few later states. They come from the reference if there is one, so that a solver's steps
-// have no say in where its search is tried. A run that ends early still gives the states before that.
+// have no say in where its search is tried. But a large case would spend most of the check's time on that. A run that ends early still gives the states before that.
 static Status collect_states(const Trial *trial, Trajectory *run, Error *error)
 {
     const Case *setup = trial->setup;
-    Solver *source = trial->reference ? trial->reference : trial->solver;
+    const bool is_own = !trial->reference || (trial->is_large && solver_can(trial->solver, CAN_STEP));
+    Solver *source = is_own ? trial->solver : trial->reference;
     FiniteGuard guard = {setup, trajectory_sink(run)};
     const Run whole = {*setup, (setup->steps + RUN_STATES - 1) / RUN_STATES, finite_guard(&guard), NULL};
     const Status status = solver_can(source, CAN_STEP) ? source->run(source, &whole, error) : STATUS_OK;
@@ -161,8 +163,7 @@ static Status collect_states(const Trial *trial, Trajectory *run, Error *error)
         TRY(trajectory_append(run, &first, error));
     for (Frame *frame = run->frames; frame < run->frames + run->count; frame++) {
         const Box box = box_at(&setup->box, frame->time);
-        for (size_t i = 0; i < frame->count; i++)
-            frame->x[i] = box_wrap(&box, frame->x[i], NULL);
+        FOR_EACH_PARTICLE(i, frame->count, frame->x[i] = box_wrap(&box, frame->x[i], NULL));
     }
     return STATUS_OK;
 }

@@ -2,7 +2,10 @@
 
 #include "checks/exact_ties.h"
 #include "checks/laws/seam.h"
-#include "search/search_pairs.h"
+#include "search/cell_list.h"
+#include "util/threads.h"
+
+#include <stdlib.h>
 
 // Distances computed by brute force per state, which takes a few tenths of a second.
 #define MOST_DISTANCES 1e7
@@ -20,6 +23,7 @@ typedef struct {
     const Trial *trial;
     const Search *search;
     double *faults;
+    double least_length; // the L of a point at 0
 } PairJudge;
 
 // The least squared length among the images of r, if that is under far^2; else far^2. It tries every image
@@ -66,10 +70,8 @@ static void compare_pair(const PairJudge *judge, size_t i, size_t j, double r, c
     PairComparison *comparison = judge->comparison;
     const Search *search = judge->search;
     const Vec a = search->particles->x[i], b = search->particles->x[j];
-    const Traits lengths = {.range = fmin(r, search->cutoff),
-                            .extent = clock_extent(judge->trial->setup, judge->trial->solver)};
-    const double uL = rounding_unit(judge->trial->solver) *
-                      fmax(length_scale(search->box, &lengths, a), length_scale(search->box, &lengths, b));
+    const double own = worst_of(vec_largest(a), vec_largest(b)) + (search->box->bounded ? 0 : fmin(r, search->cutoff));
+    const double uL = rounding_unit(judge->trial->solver) * worst_of(judge->least_length, own);
     const bool is_close = fabs(r - search->cutoff) < UNDECIDED_BAND * uL;
     const bool is_tie = is_close && is_exact_tie(judge, a, b);
     const bool undecided = i != j && is_close && !is_tie;
@@ -97,19 +99,19 @@ static void compare_pair(const PairJudge *judge, size_t i, size_t j, double r, c
 }
 
 // Tries every other particle if `known` is NULL, and else those that the solver or `known` lists.
-static void compare_list(const PairJudge *judge, size_t i, const PairList *pairs, const PairList *known)
+static void compare_list(const PairJudge *judge, size_t i, const PairList *pairs, const Neighbor *known, size_t known_count)
 {
     const Search *search = judge->search;
     const size_t count = search->particles->count;
     const Vec *x = search->particles->x;
     const double far = 2 * search->cutoff;
     const Neighbor *next = pairs->neighbors + pairs->first[i], *end = pairs->neighbors + pairs->first[i + 1];
-    size_t k = known ? known->first[i] : 0;
+    size_t k = 0;
     for (size_t j = 0; j < count; j++) {
         if (known) {
-            while (k < known->first[i + 1] && known->neighbors[k].j < j)
+            while (k < known_count && known[k].j < j)
                 k++;
-            const size_t expected = k < known->first[i + 1] ? known->neighbors[k].j : count;
+            const size_t expected = k < known_count ? known[k].j : count;
             j = next < end && next->j >= j && next->j < expected ? next->j : expected;
             if (j == count)
                 break;
@@ -128,22 +130,69 @@ static void compare_list(const PairJudge *judge, size_t i, const PairList *pairs
                "lists an index out of range or order, as");
 }
 
+// Takes each `stride`th list by brute force. False if memory runs out.
+static bool compare_part(PairJudge judge, PairComparison *found, const PairList *pairs, const Neighbors *near,
+                         size_t stride, Part part)
+{
+    PairComparison own = {0}; // on the stack, so that threads do not share a cache line
+    judge.comparison = &own;
+    Neighbor *known = NULL;
+    size_t capacity = 0, i = part.first;
+    for (; i < part.end; i++) {
+        const Neighborhood found_near = i % stride == 0 ? (Neighborhood){0} : near->of[i];
+        if (!array_reserve(&known, &capacity, found_near.count + 1, sizeof *known))
+            break;
+        for (size_t k = 0; k < found_near.count; k++)
+            known[k] = (Neighbor){found_near.j[k], 0};
+        pairs_sort_list(known, found_near.count);
+        judge.faults[i] = 0;
+        compare_list(&judge, i, pairs, i % stride == 0 ? NULL : known, found_near.count);
+    }
+    free(known);
+    *found = own;
+    return i == part.end;
+}
+
+static void add_later(PairComparison *all, const PairComparison *later)
+{
+    if (pair_fault_count(all) == 0 && pair_fault_count(later) > 0) {
+        FORMAT(all->first_fault, "%s", later->first_fault);
+        all->first_particle = later->first_particle;
+    }
+    if (later->clear_pairs > 0)
+        memcpy(all->apart, later->apart, sizeof all->apart);
+    all->pairs += later->pairs;
+    all->clear_pairs += later->clear_pairs;
+    all->seam_pairs += later->seam_pairs;
+    all->coincident += later->coincident;
+    all->undecided += later->undecided;
+    all->missing += later->missing;
+    all->extra += later->extra;
+    all->repeated += later->repeated;
+    all->misplaced += later->misplaced;
+    all->extra_ties += later->extra_ties;
+}
+
 // In a large system, brute force takes an even sample of the lists, and the host's cell list all others.
 Status pairs_compare(PairComparison *comparison, const Trial *trial, const Search *search,
                      const PairList *pairs, double *faults, Error *error)
 {
-    const PairJudge judge = {comparison, trial, search, faults};
-    const size_t count = search->particles->count;
+    const Traits lengths = {.extent = clock_extent(trial->setup, trial->solver)};
+    const PairJudge judge = {NULL, trial, search, faults, length_scale(search->box, &lengths, vec(0, 0, 0))};
+    const size_t count = search->particles->count, parts = parts_for(count);
     const size_t stride = (size_t)((double)count * (double)count / MOST_DISTANCES) + 1;
-    PairList known = {0};
-    if (stride > 1)
-        TRY(search_pairs(search, &known, error));
-    for (size_t i = 0; i < count; i++) {
-        faults[i] = 0;
-        compare_list(&judge, i, pairs, i % stride == 0 ? NULL : &known);
+    Neighbors near = {0};
+    PairComparison found[MOST_PARTS];
+    bool is_done[MOST_PARTS];
+    Status status = stride > 1 ? neighbors_find(&near, search->box, search->particles->x, count, search->cutoff, error) : STATUS_OK;
+    if (status == STATUS_OK)
+        FOR_EACH_PART(k, parts, is_done[k] = compare_part(judge, &found[k], pairs, &near, stride, part_of(count, k, parts)));
+    for (size_t k = 0; k < parts && status == STATUS_OK; k++) {
+        add_later(comparison, &found[k]);
+        status = is_done[k] ? STATUS_OK : OUT_OF_MEMORY(error);
     }
-    pairs_free(&known);
-    return STATUS_OK;
+    neighbors_free(&near);
+    return status;
 }
 
 Symptom pair_symptom(const PairComparison *comparison)

@@ -1,12 +1,20 @@
 #include "checks/laws/particle_limits.h"
 
 #include "checks/error_map.h"
+#include "util/threads.h"
 
 typedef struct {
     ParticleLimits *limits;
     Result *result;
     double *ratios;
 } LimitsRun;
+
+static Reading read_particle(const LimitsRun *run, const Frame *before, const Frame *frame, size_t i)
+{
+    const Reading reading = run->limits->read(run->limits, before, frame, i);
+    run->ratios[i] = worst_of(0, reading_ratio(reading));
+    return reading;
+}
 
 static Status visit(void *context, const Frame *before, const Frame *frame, Error *error)
 {
@@ -15,12 +23,12 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     if (!before)
         return STATUS_OK;
     evidence_add_step(&limits->evidence, before, frame);
+    if (limits->start_step)
+        limits->start_step(limits, before, frame);
     Reading worst = {.step = frame->step};
-    for (size_t i = 0; i < frame->count; i++) {
-        const Reading reading = limits->read(limits, before, frame, i);
-        run->ratios[i] = worst_of(0, reading_ratio(reading));
-        worst = worse_reading(worst, reading);
-    }
+    FOLD_PARTICLES(Reading, worst, worse_reading, i, frame->count, read_particle(run, before, frame, i));
+    if (limits->end_step)
+        limits->end_step(limits);
     history_add(run->result, limits->trial->setup, worst);
     if (!(worst.value <= worst.limit))
         error_map_add(limits->trial, frame, run->ratios, run->result);

@@ -6,12 +6,14 @@
 
 typedef struct ParticleLimits ParticleLimits;
 
-// The caller fills in the members before `test`. `evidence` and `context` may stay zero.
+// The caller fills in the members before `test`. Those after `read` may stay zero. Several threads call `read` at once.
 struct ParticleLimits {
     const Trial *trial;
     Reading (*read)(const ParticleLimits *limits, const Frame *before, const Frame *frame, size_t i);
     Evidence evidence;
     void *context;
+    void (*start_step)(const ParticleLimits *limits, const Frame *before, const Frame *frame);
+    void (*end_step)(const ParticleLimits *limits);
     LimitTest test;
 };
 

@@ -1,5 +1,6 @@
 // Equal runs give equal bits.
 #include "checks/laws/run_comparison.h"
+#include "util/threads.h"
 
 // A race may go the same way twice.
 enum { REPEATS = 2 };
@@ -25,16 +26,14 @@ static Status compare_frame(void *context, const Frame *frame, Error *error)
     (void)error;
     Repetition *repetition = context;
     const Frame *first = &repetition->first->frames[frame->step];
-    for (size_t i = 0; i < frame->count && !repetition->differs; i++) {
-        repetition->differs = !has_same_state(first, frame, i);
-        if (repetition->differs)
-            *repetition = (Repetition){repetition->first,
-                                       true,
-                                       frame->step,
-                                       i,
-                                       vec_norm(vec_sub(first->x[i], frame->x[i])),
-                                       vec_norm(vec_sub(first->v[i], frame->v[i]))};
-    }
+    if (repetition->differs)
+        return STATUS_OK;
+    size_t k;
+    FIND_PARTICLE(k, i, frame->count, !has_same_state(first, frame, i));
+    if (k < frame->count)
+        *repetition = (Repetition){repetition->first, true, frame->step, k,
+                                   vec_norm(vec_sub(first->x[k], frame->x[k])),
+                                   vec_norm(vec_sub(first->v[k], frame->v[k]))};
     return STATUS_OK;
 }
 

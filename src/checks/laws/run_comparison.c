@@ -4,6 +4,7 @@
 #include "checks/laws/run_comparison.h"
 
 #include "core/random.h"
+#include "util/threads.h"
 
 // In uL. A step can round a position the same way each time, which no nudge shows.
 #define FIRST_ROUNDINGS 40
@@ -68,14 +69,15 @@ static double distance_of(const Limits *limits, const Frame *a, const Frame *b, 
     return distance;
 }
 
+static Reading farther(Reading a, Reading b)
+{
+    return is_worse(b.value, a.value) ? b : a;
+}
+
 static Reading worst_distance(const Limits *limits, const Frame *a, const Frame *b)
 {
     Reading worst = {.step = b->step};
-    for (size_t i = 0; i < a->count; i++) {
-        const double distance = distance_of(limits, a, b, i);
-        if (is_worse(distance, worst.value))
-            worst = (Reading){distance, 0, b->step, i};
-    }
+    FOLD_PARTICLES(Reading, worst, farther, i, a->count, ((Reading){distance_of(limits, a, b, i), 0, b->step, i}));
     return worst;
 }
 

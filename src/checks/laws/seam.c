@@ -1,6 +1,7 @@
 #include "checks/laws/seam.h"
 
-#include "search/search_pairs.h"
+#include "search/cell_list.h"
+#include "util/threads.h"
 
 // Pairs are counted on about this many particle states of a run.
 #define STATES_SEARCHED 20000
@@ -50,35 +51,74 @@ static void count_constraints(SeamCount *count, const Case *setup, const Box *bo
     }
 }
 
+static bool is_near_seam(const Box *box, Vec x, Vec margins)
+{
+    const Vec fractions = box_fractions(box, x);
+    for (int axis = 0; axis < 3; axis++)
+        if (box->periodic[axis] && !(fabs(fractions.e[axis] - 0.5) < 0.5 - margins.e[axis]))
+            return true;
+    return false;
+}
+
+// The particles that can have a partner across a seam.
+typedef struct {
+    const Trial *trial;
+    const Case *setup;
+    Box box;
+    size_t count, *index;
+    Vec *x;
+    Neighbors near;
+} SeamLayer;
+
+static double pairs_across(const SeamLayer *layer, size_t i)
+{
+    const Traits *traits = &layer->trial->traits;
+    const double adhesion_range = traits->range - own_length(layer->setup, traits), t = layer->box.time;
+    double pairs = 0;
+    FOR_EACH_NEIGHBOR (j, layer->near.of[i])
+        pairs += i < j && seam_lies_between(&layer->box, layer->x[i], layer->x[j]) &&
+                 (!traits->hard_spheres ||
+                  box_distance(&layer->box, layer->x[i], layer->x[j]) <
+                      LOOSE_CONTACT * (case_radius_at(layer->setup, layer->index[i], t) +
+                                       case_radius_at(layer->setup, layer->index[j], t)) +
+                          adhesion_range);
+    return pairs;
+}
+
+// Overwrites the layer's positions, which are at first those of all particles.
+static Status count_in_layer(SeamCount *count, SeamLayer *layer, double cutoff, Error *error)
+{
+    const size_t total = layer->count;
+    Vec margins = vec(0, 0, 0);
+    for (int axis = 0; axis < layer->box.dimension; axis++)
+        margins.e[axis] = LOOSE_CONTACT * cutoff / box_width(&layer->box, axis);
+    FOR_EACH_PARTICLE(i, total, layer->index[i] = is_near_seam(&layer->box, layer->x[i], margins));
+    layer->count = 0;
+    for (size_t i = 0; i < total; i++) {
+        if (!layer->index[i])
+            continue;
+        layer->x[layer->count] = layer->x[i];
+        layer->index[layer->count++] = i;
+    }
+    TRY(neighbors_find(&layer->near, &layer->box, layer->x, layer->count, cutoff, error));
+    FOLD_PARTICLES(double, count->pairs, SUM_OF, i, layer->count, pairs_across(layer, i));
+    return STATUS_OK;
+}
+
 static Status count_pairs(SeamCount *count, const Trial *trial, const Case *setup, const Frame *frame,
                           Error *error)
 {
-    const Box now = box_at(&setup->box, frame->time), *box = &now;
-    const bool hard = trial->traits.hard_spheres;
-    const double adhesion_range = trial->traits.range - own_length(setup, &trial->traits);
+    const double cutoff = trial->traits.range * (trial->traits.hard_spheres ? LOOSE_CONTACT : 1);
     Pool pool = {0};
-    Particles state = setup->particles;
-    state.x = POOL_NEW(&pool, Vec, frame->count);
-    for (size_t i = 0; i < frame->count && state.x; i++)
-        state.x[i] = box_wrap(box, frame->x[i], NULL);
-    const Search search = {box, &state, trial->traits.range * (hard ? LOOSE_CONTACT : 1)};
-    PairList pairs = {0};
-    const Status status = !state.x            ? OUT_OF_MEMORY(error)
-                          : search.cutoff > 0 ? search_pairs(&search, &pairs, error)
-                                              : STATUS_OK;
-    for (size_t i = 0; i < frame->count && status == STATUS_OK && pairs.first; i++) {
-        for (size_t k = pairs.first[i]; k < pairs.first[i + 1]; k++) {
-            const Neighbor *other = &pairs.neighbors[k];
-            const bool touching =
-                !hard || other->distance < LOOSE_CONTACT * (case_radius_at(setup, i, frame->time) +
-                                                            case_radius_at(setup, other->j, frame->time)) +
-                                               adhesion_range;
-            count->pairs += i < other->j && touching && seam_lies_between(box, state.x[i], state.x[other->j]);
-        }
+    SeamLayer layer = {trial, setup, box_at(&setup->box, frame->time), frame->count,
+                       POOL_NEW(&pool, size_t, frame->count), .x = POOL_NEW(&pool, Vec, frame->count)};
+    Status status = pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+    if (status == STATUS_OK) {
+        FOR_EACH_PARTICLE(i, frame->count, layer.x[i] = box_wrap(&layer.box, frame->x[i], NULL));
+        count_constraints(count, setup, &layer.box, layer.x);
+        status = cutoff > 0 ? count_in_layer(count, &layer, cutoff, error) : STATUS_OK;
     }
-    if (status == STATUS_OK)
-        count_constraints(count, setup, box, state.x);
-    pairs_free(&pairs);
+    neighbors_free(&layer.near);
     pool_free(&pool);
     return status;
 }
@@ -90,8 +130,9 @@ Status seam_count_step(SeamCount *count, const Trial *trial, const Case *setup, 
         return STATUS_OK;
     const Box box = box_at(&setup->box, frame->time);
     for (int axis = 0; axis < 3 && before; axis++)
-        for (size_t i = 0; i < frame->count && seam_counts(&box, axis); i++)
-            count->crossings += box_crosses_seam(&box, axis, frame->x[i], before->x[i]);
+        if (seam_counts(&box, axis))
+            FOLD_PARTICLES(double, count->crossings, SUM_OF, i, frame->count,
+                           box_crosses_seam(&box, axis, frame->x[i], before->x[i]));
     // Until one is found, no step is passed over.
     const long stride = (long)((double)frame->count * (double)setup->steps / STATES_SEARCHED) + 1;
     if (trial_has_interactions(trial) && (count->pairs == 0 || frame->step % stride == 0))
@@ -114,13 +155,14 @@ Image seam_crossings(const Case *setup, const Frame *before, const Frame *frame,
     return box_nearest_image(&box, vec_sub(vec_step(before->x[i], setup->step, frame->v[i]), frame->x[i]));
 }
 
+static void add_image(Image *image, Image crossed)
+{
+    // Unsigned sums wrap around, and a broken solver may cross any number of times.
+    for (int axis = 0; axis < 3; axis++)
+        image->periods[axis] = (int32_t)((uint32_t)image->periods[axis] + (uint32_t)crossed.periods[axis]);
+}
+
 void seam_follow_images(const Case *setup, const Frame *before, const Frame *frame, Image *images)
 {
-    for (size_t i = 0; i < frame->count; i++) {
-        const Image crossed = seam_crossings(setup, before, frame, i);
-        for (int axis = 0; axis < 3; axis++)
-            // Unsigned sums wrap around, and a broken solver may cross any number of times.
-            images[i].periods[axis] =
-                (int32_t)((uint32_t)images[i].periods[axis] + (uint32_t)crossed.periods[axis]);
-    }
+    FOR_EACH_PARTICLE(i, frame->count, add_image(&images[i], seam_crossings(setup, before, frame, i)));
 }

@@ -2,6 +2,7 @@
 
 #include "opencl/run/tilt.h"
 #include "util/number.h"
+#include "util/threads.h"
 
 #include <inttypes.h>
 
@@ -138,18 +139,30 @@ static Loss loss_of(const Motion *motion, Vec origin, const Frame *last, size_t 
     return (Loss){vec_norm(lost), vec_norm(way), i};
 }
 
+typedef struct {
+    Loss worst;
+    double longest_way;
+} Losses;
+
+static Losses losses_of(Loss loss)
+{
+    return (Losses){loss.lost > TOLERATED_LOSS * loss.way ? loss : (Loss){0}, loss.way};
+}
+
+static Losses larger_losses(Losses a, Losses b)
+{
+    return (Losses){b.worst.lost > a.worst.lost ? b.worst : a.worst, fmax(a.longest_way, b.longest_way)};
+}
+
 // The largest loss that is too much of its particle's way. It is 0 if that is still negligible beside both
 // the longest way and the range.
 static Loss worst_loss(const Motion *motion, Vec origin, const Frame *last)
 {
-    Loss worst = {0};
-    double longest = 0;
-    for (size_t i = 0; i < motion->setup->particles.count; i++) {
-        const Loss loss = loss_of(motion, origin, last, i);
-        longest = fmax(longest, loss.way);
-        if (loss.lost > TOLERATED_LOSS * loss.way && loss.lost > worst.lost)
-            worst = loss;
-    }
+    Losses all = {0};
+    FOLD_PARTICLES(Losses, all, larger_losses, i, motion->setup->particles.count,
+                   losses_of(loss_of(motion, origin, last, i)));
+    const Loss worst = all.worst;
+    const double longest = all.longest_way;
     const double range = motion->range;
     const double negligible =
         range > 0 ? fmin(TOLERATED_LOSS * range, TOLERATED_SMALL_LOSS * longest) : TOLERATED_LOSS * longest;

@@ -3,6 +3,7 @@
 #include "opencl/run/runs.h"
 #include "opencl/run/space.h"
 #include "opencl/run/transfer.h"
+#include "util/threads.h"
 
 typedef struct {
     Pipeline pipeline;
@@ -63,11 +64,12 @@ static Status fetch_pairs(DeviceSearch *search, double unit, PairList *pairs, Er
     TRY(launch_pairs(search, &search->pipeline, error));
     TRY(pipeline_read(pipeline, search->partners, 0, total * sizeof *partners, partners, error));
     TRY(pipeline_read(pipeline, search->distances, 0, total * real_size, distances, error));
-    for (size_t k = 0; k < total; k++) {
-        if (partners[k] >= count)
-            return FAIL(error, STATUS_CANNOT_RUN, "the kernels returned a neighbor that does not exist");
-        pairs->neighbors[k] = (Neighbor){partners[k], unit * unpack_real(precision, distances, k)};
-    }
+    size_t stray;
+    FIND_PARTICLE(stray, k, total, partners[k] >= count);
+    if (stray < total)
+        return FAIL(error, STATUS_CANNOT_RUN, "the kernels returned a neighbor that does not exist");
+    LOOP_SHARED_IF(count > WORTH_THREADS, k, total,
+                      pairs->neighbors[k] = ((Neighbor){partners[k], unit * unpack_real(precision, distances, k)}));
     pairs_sort(pairs);
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 #include "opencl/run/tilt.h"
 
 #include "util/number.h"
+#include "util/threads.h"
 
 // One of the device's edges, and how many of each of the case's edges it is.
 typedef struct {
@@ -82,17 +83,21 @@ static Image crossings_of_case(const Box *box, Image on_device, Vec periods)
     return image;
 }
 
-void tilt_frame(const Case *setup, Frame *frame, Image *image)
+static void tilt_particle(const Case *setup, Frame *frame, Image *image, size_t i)
 {
     const Box *box = &setup->box;
-    for (size_t i = 0; i < frame->count && box_is_tilted(box); i++) {
-        const Vec periods = periods_beyond(box, frame->x[i]);
-        for (int axis = 0; axis < 2; axis++)
-            frame->x[i] = vec_step(frame->x[i], -periods.e[axis], box_edge(box, axis));
-        if (image) {
-            Vec at_start;
-            wrapped_upright(box, setup->particles.x[i], &at_start);
-            image[i] = crossings_of_case(box, image[i], vec_add(at_start, periods));
-        }
+    const Vec periods = periods_beyond(box, frame->x[i]);
+    for (int axis = 0; axis < 2; axis++)
+        frame->x[i] = vec_step(frame->x[i], -periods.e[axis], box_edge(box, axis));
+    if (image) {
+        Vec at_start;
+        wrapped_upright(box, setup->particles.x[i], &at_start);
+        image[i] = crossings_of_case(box, image[i], vec_add(at_start, periods));
     }
+}
+
+void tilt_frame(const Case *setup, Frame *frame, Image *image)
+{
+    if (box_is_tilted(&setup->box))
+        FOR_EACH_PARTICLE(i, frame->count, tilt_particle(setup, frame, image, i));
 }

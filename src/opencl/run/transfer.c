@@ -2,6 +2,7 @@
 
 #include "opencl/run/space.h"
 #include "opencl/run/tilt.h"
+#include "util/threads.h"
 
 // Particles per copy, which bounds the host's extra memory.
 enum { BATCH = 1 << 18 };
@@ -13,14 +14,15 @@ typedef struct {
     Pool pool;
 } Staging;
 
-static Status staging_create(Staging *staging, size_t count, Error *error)
+static Status staging_create(Staging *staging, const Plan *plan, size_t count, bool is_upload, Error *error)
 {
     const size_t room = count < BATCH ? count : BATCH;
+    const size_t size = is_upload ? sizeof(real4) : device_bytes(plan->precision, LAYOUT_OF(real4));
     *staging = (Staging){0};
-    staging->x = POOL_NEW(&staging->pool, real4, room);
-    staging->v = POOL_NEW(&staging->pool, real4, room);
-    staging->drive = POOL_NEW(&staging->pool, real4, room);
-    staging->remainder = POOL_NEW(&staging->pool, real4, room);
+    staging->x = pool_alloc(&staging->pool, room, size);
+    staging->v = pool_alloc(&staging->pool, room, size);
+    staging->drive = pool_alloc(&staging->pool, is_upload && plan->space.has_drive ? room : 0, size);
+    staging->remainder = pool_alloc(&staging->pool, plan->space.compensated ? room : 0, size);
     staging->id = POOL_NEW(&staging->pool, cl_uint, room);
     return staging->pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
 }
@@ -80,21 +82,25 @@ static double inverse_mass(const Plan *plan, const Particles *particles, size_t 
     return particles->fixed[i] ? 0 : plan->mass_unit > 0 ? plan->mass_unit / particles->mass[i] : 1;
 }
 
+static void stage_particle(const Plan *plan, const Box *box, const Particles *particles, size_t i,
+                           const Staging *staging, size_t k)
+{
+    staging->x[k] = to_real4(device_position(plan->precision, box, particles->x[i]),
+                             plan->has_radii ? particles->radius[i] : 0);
+    staging->v[k] = to_real4(particles->v[i], 0);
+    if (plan->space.has_drive)
+        staging->drive[k] = to_real4(particles->force[i], inverse_mass(plan, particles, i));
+    if (plan->space.compensated)
+        staging->remainder[k] = to_real4(remainder_of(plan->precision, box, particles->x[i]), 0);
+    staging->id[k] = (cl_uint)i;
+}
+
 static Status upload_batch(Pipeline *pipeline, size_t system, const Box *box, const Particles *particles,
                            size_t first, const Staging *staging, Error *error)
 {
     const size_t n = particles->count, count = n - first < BATCH ? n - first : BATCH;
     const Plan *plan = &pipeline->plan;
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = first + k;
-        staging->x[k] = to_real4(device_position(plan->precision, box, particles->x[i]),
-                                 plan->has_radii ? particles->radius[i] : 0);
-        staging->v[k] = to_real4(particles->v[i], 0);
-        staging->drive[k] = to_real4(particles->force[i], inverse_mass(&pipeline->plan, particles, i));
-        if (pipeline->plan.space.compensated)
-            staging->remainder[k] = to_real4(remainder_of(plan->precision, box, particles->x[i]), 0);
-        staging->id[k] = (cl_uint)i;
-    }
+    FOR_EACH_PARTICLE(k, count, stage_particle(plan, box, particles, first + k, staging, k));
     const size_t single = system * n + first, halved = 2 * system * n + first;
     TRY(pipeline_upload(pipeline, BUFFER_x, single, count, staging->x, error));
     TRY(pipeline_upload(pipeline, BUFFER_v, single, count, staging->v, error));
@@ -114,11 +120,19 @@ Status upload_system(Pipeline *pipeline, size_t system, const Box *box, const Pa
     TRY(pipeline_upload(pipeline, BUFFER_boundaries, system * boundary_items, boundary_items,
                         pipeline->plan.boundaries, error));
     Staging staging;
-    Status status = staging_create(&staging, particles->count, error);
+    Status status = staging_create(&staging, &pipeline->plan, particles->count, true, error);
     for (size_t first = 0; first < particles->count && status == STATUS_OK; first += BATCH)
         status = upload_batch(pipeline, system, box, particles, first, &staging, error);
     pool_free(&staging.pool);
     return status;
+}
+
+static void unstage_particle(const Plan *plan, const Box *box, const Staging *staging, size_t first, size_t k,
+                             Frame *frame)
+{
+    const size_t i = staging->id[k];
+    frame->x[i] = host_position(box, unpack_vec(plan->precision, staging->x, k));
+    frame->v[plan->space.first_order ? first + k : i] = unpack_vec(plan->precision, staging->v, k);
 }
 
 static Status download_batch(const Pipeline *pipeline, const Box *box, size_t first, const Staging *staging,
@@ -133,13 +147,11 @@ static Status download_batch(const Pipeline *pipeline, const Box *box, size_t fi
     TRY(pipeline_read(pipeline, buffers[BUFFER_v], first * size, count * size, staging->v, error));
     TRY(pipeline_read(pipeline, buffers[BUFFER_id], current * sizeof(cl_uint), count * sizeof(cl_uint),
                       staging->id, error));
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = staging->id[k];
-        if (i >= n)
-            return FAIL(error, STATUS_CANNOT_RUN, "the kernels returned a particle that does not exist");
-        frame->x[i] = host_position(box, unpack_vec(precision, staging->x, k));
-        frame->v[pipeline->plan.space.first_order ? first + k : i] = unpack_vec(precision, staging->v, k);
-    }
+    size_t stray;
+    FIND_PARTICLE(stray, k, count, staging->id[k] >= n);
+    if (stray < count)
+        return FAIL(error, STATUS_CANNOT_RUN, "the kernels returned a particle that does not exist");
+    FOR_EACH_PARTICLE(k, count, unstage_particle(&pipeline->plan, box, staging, first, k, frame));
     return STATUS_OK;
 }
 
@@ -151,9 +163,8 @@ static Status download_remainders(const Pipeline *pipeline, const Box *box, size
     const size_t size = device_bytes(precision, LAYOUT_OF(real4));
     TRY(pipeline_read(pipeline, pipeline->buffers[BUFFER_remainders], first * size, count * size,
                       staging->remainder, error));
-    for (size_t k = 0; k < count; k++)
-        frame->x[first + k] =
-            with_remainder(box, frame->x[first + k], unpack_vec(precision, staging->remainder, k));
+    FOR_EACH_PARTICLE(k, count, frame->x[first + k] =
+            with_remainder(box, frame->x[first + k], unpack_vec(precision, staging->remainder, k)));
     return STATUS_OK;
 }
 
@@ -161,10 +172,9 @@ Status download_frame(const Pipeline *pipeline, const Case *setup, Frame *frame,
 {
     const Box *box = &setup->box;
     // A particle that faulty kernels lose must not keep its last position.
-    for (size_t i = 0; i < frame->count; i++)
-        frame->x[i].e[0] = (double)NAN;
+    FOR_EACH_PARTICLE(i, frame->count, frame->x[i].e[0] = (double)NAN);
     Staging staging;
-    Status status = staging_create(&staging, frame->count, error);
+    Status status = staging_create(&staging, &pipeline->plan, frame->count, false, error);
     for (size_t first = 0; first < frame->count && status == STATUS_OK; first += BATCH)
         status = download_batch(pipeline, box, first, &staging, frame, error);
     const size_t remainders = pipeline->plan.space.compensated ? frame->count : 0;

@@ -2,6 +2,7 @@
 
 #include "core/random.h"
 #include "models/obstacles.h"
+#include "util/threads.h"
 
 void transform_turn_about(Transform *transform, int dimension, Vec direction)
 {
@@ -203,6 +204,23 @@ static Status map_constraints(Twin *twin, Error *error)
     return STATUS_OK;
 }
 
+static void map_particle(Twin *twin, size_t k, Vec push)
+{
+    Particles *particles = &twin->setup.particles;
+    const Particles *original = &twin->original->particles;
+    particles_assign(particles, k, original, twin->source[k]);
+    particles->id[k] = twin->transform.tiled ? (int64_t)k : original->id[k];
+    map_state(twin, k, 0, &particles->x[k], &particles->v[k]);
+    particles->force[k] = vec_add(map_vector(twin, particles->force[k], false), push);
+}
+
+static bool is_fixed_on_moving_image(const Twin *twin, size_t k)
+{
+    const Particles *particles = &twin->setup.particles;
+    return particles->fixed[k] &&
+           !vec_is_zero(box_image_velocity(&twin->setup.box, map_vector(twin, twin->original->particles.x[twin->source[k]], true), particles->x[k]));
+}
+
 Status twin_create(Twin *twin, const Case *original, const Traits *traits, const Transform *transform,
                    Error *error)
 {
@@ -224,18 +242,12 @@ Status twin_create(Twin *twin, const Case *original, const Traits *traits, const
               push = traits->first_order ? vec_sub(transform->drift, flow) : vec(0, 0, 0);
     Particles *particles = &twin->setup.particles;
     TRY(particles_resize(particles, list_sources(twin), error));
-    for (size_t k = 0; k < particles->count; k++) {
-        particles_assign(particles, k, &original->particles, twin->source[k]);
-        particles->id[k] = transform->tiled ? (int64_t)k : original->particles.id[k];
-        const Vec unwrapped = map_vector(twin, particles->x[k], true);
-        map_state(twin, k, 0, &particles->x[k], &particles->v[k]);
-        particles->force[k] = vec_add(map_vector(twin, particles->force[k], false), push);
-        if (particles->fixed[k] &&
-            !vec_is_zero(box_image_velocity(&twin->setup.box, unwrapped, particles->x[k])))
-            return FAIL(error, STATUS_UNSUPPORTED,
-                        "a fixed particle lies on the sliding seam, and its %s image would move",
-                        transform->name);
-    }
+    FOR_EACH_PARTICLE(k, particles->count, map_particle(twin, k, push));
+    size_t stuck;
+    FIND_PARTICLE(stuck, k, particles->count, is_fixed_on_moving_image(twin, k));
+    if (stuck < particles->count)
+        return FAIL(error, STATUS_UNSUPPORTED,
+                    "a fixed particle lies on the sliding seam, and its %s image would move", transform->name);
     return map_constraints(twin, error);
 }
 
@@ -243,6 +255,19 @@ void twin_free(Twin *twin)
 {
     case_free(&twin->setup);
     pool_free(&twin->pool);
+}
+
+static void predict_particle(const Twin *twin, const Frame *frame, const Image *images, size_t k, Frame *mapped)
+{
+    const size_t i = twin->source[k];
+    const int32_t *periods = images[i].periods;
+    const Image odd = {{periods[0] % 2, periods[1] % 2, periods[2] % 2}};
+    const ImageShift shift = box_shift(&twin->original->box, odd, frame->time);
+    mapped->x[k] = vec_add(frame->x[i], shift.dx);
+    mapped->v[k] = vec_add(frame->v[i], shift.dv);
+    map_state(twin, k, frame->step, &mapped->x[k], &mapped->v[k]);
+    if (mapped->columns)
+        mapped->columns[k] = frame->columns[i];
 }
 
 Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *predicted, Error *error)
@@ -260,17 +285,7 @@ Status twin_predict(const Twin *twin, const Trajectory *original, Trajectory *pr
             seam_follow_images(setup, frame - 1, frame, images);
         mapped.step = frame->step;
         mapped.time = case_time(&twin->setup, frame->step);
-        for (size_t k = 0; k < count; k++) {
-            const size_t i = twin->source[k];
-            const int32_t *periods = images[i].periods;
-            const Image odd = {{periods[0] % 2, periods[1] % 2, periods[2] % 2}};
-            const ImageShift shift = box_shift(&setup->box, odd, frame->time);
-            mapped.x[k] = vec_add(frame->x[i], shift.dx);
-            mapped.v[k] = vec_add(frame->v[i], shift.dv);
-            map_state(twin, k, frame->step, &mapped.x[k], &mapped.v[k]);
-            if (mapped.columns)
-                mapped.columns[k] = frame->columns[i];
-        }
+        FOR_EACH_PARTICLE(k, count, predict_particle(twin, frame, images, k, &mapped));
         status = trajectory_append(predicted, &mapped, error);
     }
     pool_free(&pool);

@@ -7,6 +7,7 @@
 #include "checks/laws/twins/transform.h"
 #include "checks/one_step.h"
 #include "checks/step_contacts.h"
+#include "util/threads.h"
 
 // Of the particles' spacing, size or travel: rounding, grown over a short run.
 #define DOUBLE_LIMIT 1e-11
@@ -33,19 +34,15 @@ typedef struct {
     double amplified; // twins that parted by rounding alone
 } Comparison;
 
-// The longest path of a particle, or what a force would have moved one that is held back.
-static double longest_travel(const Case *setup, const Traits *traits, const Trajectory *run)
+// The path of a particle, or what a force would have moved it if it is held back.
+static double travel_of(const Case *setup, const Traits *traits, const Trajectory *run, size_t i)
 {
     const double t = case_duration(setup);
-    double longest = 0;
-    for (size_t i = 0; i < setup->particles.count; i++) {
-        double path = 0;
-        for (size_t k = 1; k < run->count; k++)
-            path += setup->step * vec_norm(run->frames[k].v[i]);
-        const double force = vec_norm(setup->model->outer_force(setup, i, setup->particles.x[i]));
-        longest = fmax(longest, fmax(path, force * (traits->first_order ? t : t * t / 2)));
-    }
-    return longest;
+    double path = 0;
+    for (size_t k = 1; k < run->count; k++)
+        path += setup->step * vec_norm(run->frames[k].v[i]);
+    const double force = vec_norm(setup->model->outer_force(setup, i, setup->particles.x[i]));
+    return fmax(path, force * (traits->first_order ? t : t * t / 2));
 }
 
 // Far from the origin, merely storing the twin can cost more than the share of the scale.
@@ -53,24 +50,25 @@ static void set_limit(Comparison *comparison)
 {
     const Trial *trial = comparison->trial;
     const Frame first = case_first_frame(trial->setup);
-    comparison->scale = fmin(comparison_length(trial),
-                             longest_travel(&comparison->setup, &trial->traits, &comparison->original));
+    double travel = 0;
+    FOLD_PARTICLES(double, travel, fmax, i, first.count, travel_of(&comparison->setup, &trial->traits, &comparison->original, i));
+    comparison->scale = fmin(comparison_length(trial), travel);
     comparison->limit =
         fmax((trial->solver->roundoff < ROUNDOFF_SINGLE ? DOUBLE_LIMIT : SINGLE_LIMIT) * comparison->scale,
              TWO_STEPS_ROUNDING * rounding_unit(trial->solver) *
                  frame_length_scale(&trial->setup->box, &trial->traits, &first));
 }
 
-static Reading frame_difference(const Comparison *comparison, const Twin *twin, const Frame *a,
-                                const Frame *b, double *ratios)
+static Reading particle_difference(const Comparison *comparison, const Twin *twin, const Frame *a,
+                                const Frame *b, size_t k)
+{
+    return (Reading){state_distance(&twin->setup, &comparison->trial->traits, a, b, k), comparison->limit, a->step, twin->source[k]};
+}
+
+static Reading frame_difference(const Comparison *comparison, const Twin *twin, const Frame *a, const Frame *b)
 {
     Reading worst = {0, comparison->limit, a->step, 0};
-    for (size_t k = 0; k < a->count; k++) {
-        const double difference = state_distance(&twin->setup, &comparison->trial->traits, a, b, k);
-        worst = worse_reading(worst, (Reading){difference, comparison->limit, a->step, twin->source[k]});
-        if (ratios)
-            ratios[twin->source[k]] = worst_of(ratios[twin->source[k]], difference / comparison->limit);
-    }
+    FOLD_PARTICLES(Reading, worst, worse_reading, k, a->count, particle_difference(comparison, twin, a, b, k));
     return worst;
 }
 
@@ -102,7 +100,10 @@ static Status blame(Comparison *comparison, const Twin *twin, const Frame *predi
     double *ratios = POOL_NEW(&comparison->runs.pool, double, comparison->setup.particles.count);
     if (!ratios)
         return OUT_OF_MEMORY(error);
-    frame_difference(comparison, twin, predicted, actual, ratios);
+    for (size_t k = 0; k < actual->count; k++) {
+        const Reading reading = particle_difference(comparison, twin, predicted, actual, k);
+        ratios[reading.particle] = worst_of(ratios[reading.particle], reading.value / reading.limit);
+    }
     const Frame *frames = comparison->original.frames;
     error_map_add(comparison->trial, &frames[actual->step], ratios, comparison->result);
     return trial_keep_counterexample(comparison->trial, &frames[actual->step > 0 ? actual->step - 1 : 0], 0,
@@ -120,7 +121,7 @@ static Status repeats_step(const Comparison *comparison, const Twin *twin, const
                       frame_length_scale(&twin->setup.box, &comparison->trial->traits, frame);
     *repeats =
         status == STATUS_OK &&
-        frame_difference(comparison, twin, frame, &step.frames[1], NULL).value <= TWO_STEPS_ROUNDING * uL;
+        frame_difference(comparison, twin, frame, &step.frames[1]).value <= TWO_STEPS_ROUNDING * uL;
     trajectory_free(&step);
     return status;
 }
@@ -131,7 +132,7 @@ static Status compare_runs(Comparison *comparison, const Twin *twin, const Traje
     size_t parted = 0;
     while (parted < actual->count &&
            reading_ratio(frame_difference(comparison, twin, &predicted->frames[parted],
-                                          &actual->frames[parted], NULL)) <= 1)
+                                          &actual->frames[parted])) <= 1)
         parted++;
     bool by_rounding = parted > 0 && parted < actual->count;
     const bool parts_later = by_rounding;
@@ -149,7 +150,7 @@ static Status compare_runs(Comparison *comparison, const Twin *twin, const Traje
     comparison->amplified += by_rounding;
     for (size_t step = 0; step < (by_rounding || inconclusive ? parted : actual->count); step++) {
         const Reading reading =
-            frame_difference(comparison, twin, &predicted->frames[step], &actual->frames[step], NULL);
+            frame_difference(comparison, twin, &predicted->frames[step], &actual->frames[step]);
         comparison->runs.history[step] = worse_reading(comparison->runs.history[step], reading);
         if (limit_observe(&comparison->runs.test, reading))
             TRY(blame(comparison, twin, &predicted->frames[step], &actual->frames[step], error));
