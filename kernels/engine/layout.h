@@ -44,9 +44,10 @@ typedef struct {
     unsigned constraint_count;
     unsigned pushes_per_constraint; // 0 but for a Jacobi sweep over the constraints
     unsigned has_moving_walls, has_noise;
-    PADDING(48, 31);
+    unsigned iterates; // a sequential sweep is found by iteration, which needs `partial_sums`
+    PADDING(48, 32);
 } Space;
-SHARED_PADDED_TYPE(Space, 48, 31, cells_per_period);
+SHARED_PADDED_TYPE(Space, 48, 32, cells_per_period);
 
 // What changes from stage to stage.
 typedef struct {
@@ -56,9 +57,11 @@ typedef struct {
     unsigned pass;   // an iteration or a round within the step
     unsigned parity; // which half of `id` is current
     unsigned ends_in_frame;
+    unsigned round;                    // of RUN_ITERATIONS, from 0
+    unsigned queued;                   // from 1, among sweeps that are launched with no wait between them
     Slide first_slide, slide_per_step; // under shear
 } Tick;
-SHARED_TYPE(Tick, 3, 12);
+SHARED_TYPE(Tick, 3, 14);
 
 #define LOOPS_CUT_SHORT 0 // no step has this number
 
@@ -70,8 +73,9 @@ typedef struct {
     unsigned lists_are_stale;  // some particle has moved too far for its list
     unsigned parity;           // where a resident run left it
     unsigned sorted_after;     // under shear, how many steps had ended for the positions of the last sort
+    unsigned stale_after[2];   // the queued sweep that left the lists stale, or 0; they take turns to write
 } Signals;
-SHARED_TYPE(Signals, 0, 7);
+SHARED_TYPE(Signals, 0, 9);
 
 // One launch's share of a resident run.
 typedef struct {
@@ -135,6 +139,7 @@ typedef struct {
 } ConstraintDetail;
 SHARED_TYPE(ConstraintDetail, 2, 4);
 
+#define LIST_ITEMS(space) ((size_t)(space).list_capacity * (space).count)
 #define PUSH_COUNT(space) ((space).pushes_per_constraint * (size_t)(space).constraint_count)
 
 // A resident run's frame is all positions, all velocities and, if there are any, the positions' remainders,
@@ -158,9 +163,10 @@ SHARED_TYPE(ConstraintDetail, 2, 4);
     BUFFER(unsigned, arrivals, (space).count)                                                                \
     BUFFER(unsigned, population, (space).table_size)                                                         \
     BUFFER(unsigned, start, (space).table_size)                                                              \
-    BUFFER(unsigned, list, (size_t)(space).list_capacity *(space).count)                                     \
+    BUFFER(unsigned, list, LIST_ITEMS(space))                                                                \
     BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                                 \
     BUFFER(real4, work, (space).lists_grow ? (space).count : 0)                                              \
+    BUFFER(real4, partial_sums, (space).iterates ? 2 * LIST_ITEMS(space) : 0)                                \
     BUFFER(real4, boundaries, 2 * (size_t)(space).boundary_count) /* point, signed radius; normal, wall */   \
     BUFFER(WallStep, wall_path, (space).has_moving_walls ? 6 * STEPS_AHEAD : 0)                              \
     BUFFER(NoiseStep, noise_steps, (space).has_noise ? STEPS_AHEAD : 0)                                      \

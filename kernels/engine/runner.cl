@@ -34,6 +34,16 @@ typedef struct {
 #define RUN_EXTENSION_STAGE(run, stage) (void)rules
 #endif
 
+#ifdef ONE_WORK_ITEM
+#define IS_SERIAL(run) true
+#else
+#define IS_SERIAL(run) false
+#endif
+
+// Here a round costs only a barrier, and lists with room for all would need too many partial sums.
+#define ITERATES(run) false
+#define RUN_ITERATIONS(run, work, is_stale) false
+
 #define TEST_ALL_PARTICLES(run, test, any_true)        \
     do {                                               \
         bool own = false;                              \

@@ -4,5 +4,5 @@ suggests: contact count
 breaks: [momentum]
 edits:
   - file: pbd/jacobi.cl
-    find: '    end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum));'
-    replace: "    real contacts = 0;\n    FOR_EACH_NEIGHBOR (j, walk, s, i, listed_range(s, rules)) {\n        const real4 other = s->sorted_x[j];\n        contacts += square(box_minimum_image(&s->space.box, x.xyz - other.xyz)) < (x.w + other.w) * (x.w + other.w);\n    }\n    end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum) / fmax(contacts, REAL(1.0)));"
+    find: '    return end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum));'
+    replace: "    real contacts = 0;\n    FOR_EACH_NEIGHBOR (j, walk, s, i, listed_range(s, rules)) {\n        const real4 other = s->sorted_x[j];\n        contacts += square(box_minimum_image(&s->space.box, x.xyz - other.xyz)) < (x.w + other.w) * (x.w + other.w);\n    }\n    return end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum) / fmax(contacts, REAL(1.0)));"

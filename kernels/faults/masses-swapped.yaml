@@ -3,8 +3,5 @@ models: [pbd]
 breaks: [momentum]
 edits:
   - file: pbd/sequential.cl
-    find: 'take_turn(s, i, inverse_mass(s, rules, i) * push);'
-    replace: 'take_turn(s, i, inverse_mass(s, rules, j) * push);'
-  - file: pbd/sequential.cl
-    find: 'take_turn(s, j, -inverse_mass(s, rules, j) * push);'
-    replace: 'take_turn(s, j, -inverse_mass(s, rules, i) * push);'
+    find: 'move = inverse_mass(s, rules, i) * push;'
+    replace: 'move = inverse_mass(s, rules, j) * push;'

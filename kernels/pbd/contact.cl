@@ -56,8 +56,8 @@ DEVICE real3 wrap_and_report(const System *s, uint i, real3 x)
     return wrapped;
 }
 
-// Applies a sweep's correction, pushes out of the boundaries and wraps.
-DEVICE void end_sweep(const System *s, const Rules *rules, uint i, real3 correction)
+// Applies a sweep's correction, pushes out of the boundaries and wraps. Returns the new position.
+DEVICE real4 end_sweep(const System *s, const Rules *rules, uint i, real3 correction)
 {
     real4 x = s->sorted_x[i];
     const real3 projected = moved(s, i, x.xyz, correction);
@@ -70,8 +70,8 @@ DEVICE void end_sweep(const System *s, const Rules *rules, uint i, real3 correct
     const real3 kick = correction * s->tick.per_h;
     if (s->tick.ends_in_frame)
         s->v[id_of(s, i)] += (real4)(kick, 0);
-    s->x[i] = (real4)(wrap_and_report(s, i, place), x.w);
     require_finite(s, i, projected, kick);
+    return (real4)(wrap_and_report(s, i, place), x.w);
 }
 
 // Kept lists need to know the time that the positions of a sort belong to.

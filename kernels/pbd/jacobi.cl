@@ -30,22 +30,27 @@ DEVICE System system_at_sort(const System *s)
     return system_after(s, box_is_sheared(&s->space.box) ? s->signals->sorted_after : 0);
 }
 
-// Reports a particle that is half the skin from where the sort found it. 0.49 allows for rounding.
+// Whether x is half the skin from where the sort found the particle. 0.49 allows for rounding.
 //
 // Under shear that place is carried along by the flow, which also carries each image onto its new place. A
 // particle that follows the flow then costs no skin, but the flow itself uses some up.
-DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
+DEVICE bool has_left_skin(const System *s, const Rules *rules, real3 x, real3 listed)
 {
     const DeviceBox *box = &s->space.box;
     real allowed = REAL(0.49) * jacobi_skin(s, rules);
-    real3 listed = position_at_sort(s, i);
     if (box_is_sheared(box)) {
         const real age = s->tick.h * (real)(s->tick.step - s->signals->sorted_after);
         listed += age * box_flow(box, listed);
         allowed -= REAL(0.5) * box_compression(box, age) * listed_range(s, rules) +
                    2 * ROUNDOFF * box_longest_period(box);
     }
-    if ((GENERAL_BOUNDARIES && allowed < 0) || square(box_minimum_image(box, x - listed)) > allowed * allowed)
+    return (GENERAL_BOUNDARIES && allowed < 0) ||
+           square(box_minimum_image(box, x - listed)) > allowed * allowed;
+}
+
+DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
+{
+    if (has_left_skin(s, rules, x, position_at_sort(s, i)))
         atomic_or(&s->signals->lists_are_stale, 1);
 }
 
@@ -98,7 +103,7 @@ DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4
     return sum;
 }
 
-DEVICE void pbd_jacobi(const System *s, const Rules *rules, uint i)
+DEVICE real4 position_after_jacobi(const System *s, const Rules *rules, uint i)
 {
     const real4 x = s->sorted_x[i];
     const uint4 first = *(MEMORY uint4 *)list_item(s, i, 0);
@@ -117,6 +122,5 @@ DEVICE void pbd_jacobi(const System *s, const Rules *rules, uint i)
             sum += pushes_from_four(
                 s, rules, i, x, (uint4)(s->entry[i], s->arrival_rank[i], s->arrivals[i], s->list_length[i]));
     }
-    end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum));
+    return end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum));
 }
-KERNEL_FOR(pbd_jacobi)

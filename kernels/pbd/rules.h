@@ -36,3 +36,7 @@ enum { ROW_GIVEN_RADIUS, ROW_RADIUS, ROW_MASS, ROW_COLUMNS };
 
 // Whether there are lists from an earlier sweep.
 #define MAY_KEEP_LISTS(rules, tick) ((rules)->order == ORDER_JACOBI && ((tick)->step > 1 || (tick)->pass > 0))
+
+#define NEXT_SWEEP(rules, tick)                                                \
+    ((tick)->pass = (tick)->pass + 1 < (rules)->sweeps ? (tick)->pass + 1 : 0, \
+     (tick)->step += (tick)->pass == 0)

@@ -1,13 +1,19 @@
-// A sequential sweep, run in parallel rounds with the same result. Each particle queues its possible partners
-// in the order of the sweep, and a pair is projected when it is first in both queues.
+// A sequential sweep. Each particle queues its possible partners in the order of the sweep. The queues are
+// worked off in rounds, by one work-item, or by the iteration of iterated.cl, all with the same result.
 //
-// The sort no longer needs its buffers, so `entry` holds each particle's next partner and `arrival_rank` its
-// place in the queue. `work` sums the corrections, and keeps in w the largest square that the sum has had.
+// `work` sums the corrections, and keeps in w the largest square that the sum has had. The sort no longer
+// needs its buffers, so they serve here.
 #pragma once
 
 #include "../engine/lists.cl"
 #include "Random123/philox.h"
 #include "contact.cl"
+
+// What the order of the sweep goes by.
+DEVICE uint rank_of(const System *s, uint i)
+{
+    return id_of(s, i);
+}
 
 // Pairs are projected in the order of this number.
 DEVICE ulong turn_of(const Rules *rules, uint a, uint b)
@@ -26,10 +32,10 @@ DEVICE uint join_queue(const System *s, const Rules *rules, uint i, uint j, uint
 {
     if (length >= s->space.list_capacity)
         return length + 1;
-    const uint own = id_of(s, i);
-    const ulong turn = turn_of(rules, own, id_of(s, j));
+    const uint own = rank_of(s, i);
+    const ulong turn = turn_of(rules, own, rank_of(s, j));
     uint place = length;
-    while (place > 0 && turn_of(rules, own, id_of(s, *list_item(s, i, place - 1))) > turn)
+    while (place > 0 && turn_of(rules, own, rank_of(s, *list_item(s, i, place - 1))) > turn)
         place--;
     if (place > 0 && *list_item(s, i, place - 1) == j)
         return length;
@@ -61,41 +67,35 @@ DEVICE void pbd_queue(const System *s, const Rules *rules, uint i)
     require_list_room(s, length);
     s->work[i] = (real4)(0);
     s->arrival_rank[i] = 0;
+    if (i == 0)
+        s->signals->busy_round = s->signals->lists_are_stale = 0;
 }
 KERNEL_FOR(pbd_queue)
 
-DEVICE void pbd_look_ahead(const System *s, const Rules *rules, uint i)
+// The pair's p, after the corrections that the two have had so far. That of j and i is its exact opposite.
+DEVICE real3 push_between(const System *s, const Rules *rules, uint i, uint j, real3 of_i, real3 of_j)
 {
-    const uint place = s->arrival_rank[i];
-    s->entry[i] = place < s->list_length[i] ? *list_item(s, i, place) : NOBODY;
-}
-KERNEL_FOR(pbd_look_ahead)
-
-DEVICE void take_turn(const System *s, uint i, real3 move)
-{
-    real4 correction = s->work[i];
-    correction.xyz += move;
-    correction.w = fmax(correction.w, square(correction.xyz));
-    s->work[i] = correction;
-    s->arrival_rank[i]++;
-}
-
-// Projects a pair that is first in both queues, and says whether there was one. The lower index moves both.
-DEVICE bool pbd_round(const System *s, const Rules *rules, uint i)
-{
-    const uint j = s->entry[i];
-    if (j == NOBODY || j < i || s->entry[j] != i)
-        return false;
     const real4 own = s->sorted_x[i];
     const real4 other = s->sorted_x[j];
-    const real3 r =
-        box_minimum_image(&s->space.box, (own.xyz - other.xyz) + (s->work[i].xyz - s->work[j].xyz));
-    const real3 push = share_of(s, rules, i, j) * overlap_of(s, i, j, r, own.w + other.w);
-    take_turn(s, i, inverse_mass(s, rules, i) * push);
-    take_turn(s, j, -inverse_mass(s, rules, j) * push);
-    return true;
+    const real3 r = box_minimum_image(&s->space.box, (own.xyz - other.xyz) + (of_i - of_j));
+    return share_of(s, rules, i, j) * overlap_of(s, i, j, r, own.w + other.w);
 }
-KERNEL_FOR_ROUND(pbd_round)
+
+// The correction of i, after j has pushed it.
+DEVICE real4 pushed(const System *s, const Rules *rules, uint i, uint j, real4 correction, real3 push)
+{
+    const real3 move = inverse_mass(s, rules, i) * push;
+    correction.xyz += move;
+    correction.w = fmax(correction.w, square(correction.xyz));
+    return correction;
+}
+
+DEVICE void project_pair(const System *s, const Rules *rules, uint i, uint j)
+{
+    const real3 push = push_between(s, rules, i, j, s->work[i].xyz, s->work[j].xyz);
+    s->work[i] = pushed(s, rules, i, j, s->work[i], push);
+    s->work[j] = pushed(s, rules, j, i, s->work[j], -push);
+}
 
 // A pair that is in no queue cannot have met unless a particle moved half the skin. 0.49 allows for rounding.
 DEVICE bool pbd_has_strayed(const System *s, const Rules *rules, uint i)
@@ -105,8 +105,50 @@ DEVICE bool pbd_has_strayed(const System *s, const Rules *rules, uint i)
 }
 KERNEL_FOR_STALENESS(pbd_has_strayed)
 
+// ---- By one work-item, for the lexicographic order
+
+DEVICE void pbd_sweep_alone(const System *s, const Rules *rules, uint item)
+{
+    if (item != 0)
+        return;
+    const uint count = s->space.count;
+    for (uint i = 0; i < count; i++)
+        s->arrivals[rank_of(s, i)] = i;
+    for (uint rank = 0; rank < count && !s->signals->lists_are_stale; rank++) {
+        const uint i = s->arrivals[rank];
+        for (uint k = 0; k < s->list_length[i]; k++)
+            if (rank_of(s, *list_item(s, i, k)) > rank)
+                project_pair(s, rules, i, *list_item(s, i, k));
+        s->signals->lists_are_stale = pbd_has_strayed(s, rules, i);
+    }
+}
+KERNEL_FOR(pbd_sweep_alone)
+
+// ---- In rounds: a pair is projected when it is first in both queues. `entry` holds each particle's next
+// partner, and `arrival_rank` its place in the queue.
+
+DEVICE void pbd_look_ahead(const System *s, const Rules *rules, uint i)
+{
+    const uint place = s->arrival_rank[i];
+    s->entry[i] = place < s->list_length[i] ? *list_item(s, i, place) : NOBODY;
+}
+KERNEL_FOR(pbd_look_ahead)
+
+// Projects a pair that is first in both queues, and says whether there was one. The lower index moves both.
+DEVICE bool pbd_round(const System *s, const Rules *rules, uint i)
+{
+    const uint j = s->entry[i];
+    if (j == NOBODY || j < i || s->entry[j] != i)
+        return false;
+    project_pair(s, rules, i, j);
+    s->arrival_rank[i]++;
+    s->arrival_rank[j]++;
+    return true;
+}
+KERNEL_FOR_ROUND(pbd_round)
+
 DEVICE void pbd_commit(const System *s, const Rules *rules, uint i)
 {
-    end_sweep(s, rules, i, s->work[i].xyz);
+    s->x[i] = end_sweep(s, rules, i, s->work[i].xyz);
 }
 KERNEL_FOR(pbd_commit)

@@ -44,12 +44,32 @@ DEVICE void sweep_pairs_in_order(Runner *run, const Rules *rules)
     for (;;) {
         bool stale;
         RUN_LIST_STAGE(run, pbd_queue);
-        RUN_ROUNDS(run, pbd_look_ahead, pbd_round, pbd_has_strayed, stale);
+        if (rules->order == ORDER_LEXICOGRAPHIC && IS_SERIAL(run)) {
+            RUN_STAGE(run, pbd_sweep_alone);
+            stale = lists_are_stale(run);
+        } else if (ITERATES(run)) {
+            stale = RUN_ITERATIONS(run, pbd_iterate, pbd_has_strayed);
+        } else {
+            RUN_ROUNDS(run, pbd_look_ahead, pbd_round, pbd_has_strayed, stale);
+        }
         if (!stale || !isnormal(run->tick->skin))
             break;
         run->tick->skin *= 2;
     }
     RUN_STAGE(run, pbd_commit);
+}
+
+DEVICE void sweep_by_jacobi(Runner *run, const Rules *rules)
+{
+    RUN_STAGE(run, pbd_jacobi);
+}
+
+DEVICE void sort_anew(Runner *run, const Rules *rules)
+{
+    RUN_STAGE(run, pbd_bin);
+    run_sort(run);
+    if (rules->order == ORDER_JACOBI)
+        RUN_STAGE(run, pbd_list);
 }
 
 DEVICE void model_step(Runner *run, const Rules *rules)
@@ -60,14 +80,10 @@ DEVICE void model_step(Runner *run, const Rules *rules)
         RUN_STAGE(run, pbd_advance);
         if (IS_EXTENDED(run) && rules->has_rods)
             sweep_rods(run, rules);
-        if (!MAY_KEEP_LISTS(rules, run->tick) || lists_are_stale(run)) {
-            RUN_STAGE(run, pbd_bin);
-            run_sort(run);
-            if (rules->order == ORDER_JACOBI)
-                RUN_STAGE(run, pbd_list);
-        }
+        if (!MAY_KEEP_LISTS(rules, run->tick) || lists_are_stale(run))
+            sort_anew(run, rules);
         if (rules->order == ORDER_JACOBI)
-            RUN_STAGE(run, pbd_jacobi);
+            sweep_by_jacobi(run, rules);
         else
             sweep_pairs_in_order(run, rules);
     }

@@ -18,6 +18,9 @@ static bool are_all_alike(const Particles *particles)
 #define SKIN_STEPS 16
 #define THICKEST_SKIN 0.25
 
+// Of sweeps, between two reports of progress.
+#define LONGEST_QUEUE 32
+
 // Lists follow the flow of a sheared box, so only its change over a diameter counts.
 static double top_speed(const Case *setup)
 {
@@ -34,6 +37,56 @@ static double thickest_skin(const Box *box, double range)
     return fmin(THICKEST_SKIN * range, box_longest_range(box) - range);
 }
 
+// Launches Jacobi sweeps with no wait between them, and returns how many ran before the lists went stale.
+static unsigned queue_sweeps(Runner *run, const Rules *rules, unsigned count, bool *stale)
+{
+    Tick *tick = run->tick;
+    const Tick first = *tick;
+    for (tick->queued = 1; tick->queued <= count; tick->queued++) {
+        sweep_by_jacobi(run, rules);
+        pipeline_swap(run->pipeline, BUFFER_x, BUFFER_sorted_x);
+        NEXT_SWEEP(rules, tick);
+    }
+    const unsigned stale_after = run_signals(run).stale_after[count % 2];
+    const unsigned done = stale_after > 0 && stale_after < count ? stale_after : count;
+    *stale = stale_after > 0;
+    if ((count - done) % 2 != 0)
+        pipeline_swap(run->pipeline, BUFFER_x, BUFFER_sorted_x);
+    *tick = first;
+    for (unsigned k = 0; k < done; k++)
+        NEXT_SWEEP(rules, tick);
+    return done;
+}
+
+// The same steps as model_step's, with one wait for each set of lists. A sweep too many costs less than a
+// wait, so the queue is one longer than the last lists lasted, and doubles if these outlast it.
+static void run_jacobi_ahead(Runner *run, unsigned last_step, const Run *whole)
+{
+    Rules rules;
+    memcpy(&rules, run->pipeline->plan.rules, sizeof rules);
+    unsigned *lifetime = &run->pipeline->list_lifetime;
+    run->tick->pass = 0;
+    run_stage(run, run->pipeline->driver->program, "pbd_advance");
+    bool stale = !MAY_KEEP_LISTS(&rules, run->tick) || lists_are_stale(run);
+    size_t left = (size_t)(last_step - run->tick->step + 1) * rules.sweeps - 1;
+    for (unsigned age = 0; run->status == STATUS_OK;) {
+        if (stale) {
+            sort_anew(run, &rules);
+            *lifetime = age > 0 ? age : *lifetime;
+            age = 0;
+        }
+        if (left == 0)
+            break;
+        const double wanted = age <= *lifetime ? *lifetime + 1 - age : age;
+        const unsigned done =
+            queue_sweeps(run, &rules, (unsigned)fmin(fmin(wanted, LONGEST_QUEUE), (double)left), &stale);
+        age += done;
+        left -= done;
+        progress_report(whole->progress, "step", run->tick->step - 1, (double)whole->setup.steps);
+    }
+    sweep_by_jacobi(run, &rules);
+}
+
 static void plan_kept_lists(const Case *setup, Plan *plan, Rules *rules)
 {
     plan->space.list_capacity = JACOBI_LIST_CAPACITY;
@@ -42,6 +95,10 @@ static void plan_kept_lists(const Case *setup, Plan *plan, Rules *rules)
     if (((const PbdParameters *)setup->parameters)->diffusion > 0) // noise outruns any speed in a short step
         rules->skin_per_time = real_type(plan->precision)->largest;
     rules->thickest_skin = thickest_skin(&setup->box, plan->space.range);
+    // Forces are stages of their own, and a compensated advance would change remainders that partners still
+    // need.
+    if (pbd_is_plain(setup) && plan->precision != PRECISION_COMPENSATED)
+        plan->run_ahead = run_jacobi_ahead;
 }
 
 static void plan_case(const Case *setup, Plan *plan)
@@ -74,6 +131,7 @@ static void plan_case(const Case *setup, Plan *plan)
         plan_kept_lists(setup, plan, &rules);
     else
         plan_growing_lists(plan);
+    plan->may_iterate = p->sweep == SWEEP_LEXICOGRAPHIC; // a shuffled sweep has short chains
     if (!pbd_is_plain(setup))
         plan_pbd_forces(setup, plan, &rules);
     SET_RULES(plan, rules);

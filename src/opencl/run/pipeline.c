@@ -6,6 +6,8 @@
 // Each work-group of the scan sums the totals of the tiles before its own, so tiles stay few.
 enum { MOST_TILES = 1024 };
 
+enum { LONGEST_ITERATED_LIST = 256 };
+
 ProgramName plan_program(const Plan *plan, const char *file)
 {
     ProgramName program;
@@ -80,11 +82,29 @@ Status pipeline_clear(const Pipeline *pipeline, size_t buffer, Error *error)
                          "clearing a buffer", error);
 }
 
+void pipeline_swap(Pipeline *pipeline, size_t a, size_t b)
+{
+    const cl_mem first = pipeline->buffers[a];
+    pipeline->buffers[a] = pipeline->buffers[b];
+    pipeline->buffers[b] = first;
+    pipeline->binding = ++pipeline->context->bindings;
+}
+
+// Rounds give the same result with far less memory, and are faster where all particles are in one heap.
+static bool can_iterate(const Pipeline *pipeline)
+{
+    const Device *device = &pipeline->context->device;
+    return pipeline->plan.space.list_capacity <= LONGEST_ITERATED_LIST &&
+           buffer_bytes(pipeline, BUFFER_partial_sums) <= device->largest_buffer &&
+           pipeline_bytes(&pipeline->plan) <= device->memory / 2;
+}
+
 // Makes the buffers that are missing.
 static Status allocate(Pipeline *pipeline, Error *error)
 {
     const Context *context = pipeline->context;
     size_t sizes[BUFFER_COUNT], largest = 0;
+    pipeline->plan.space.iterates = pipeline->plan.space.iterates && can_iterate(pipeline);
     buffer_sizes(&pipeline->plan, sizes);
     for (size_t k = 0; k < BUFFER_COUNT; k++)
         largest = sizes[k] > largest ? sizes[k] : largest;
@@ -248,7 +268,8 @@ Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error)
             return STATUS_OK;
         space->list_capacity = (signals.longest_list + signals.longest_list / 16 + 3) / 4 * 4;
         clReleaseMemObject(pipeline->buffers[BUFFER_list]);
-        pipeline->buffers[BUFFER_list] = NULL;
+        clReleaseMemObject(pipeline->buffers[BUFFER_partial_sums]);
+        pipeline->buffers[BUFFER_list] = pipeline->buffers[BUFFER_partial_sums] = NULL;
         TRY(allocate(pipeline, error));
     }
 }

@@ -1,7 +1,7 @@
 // The buffers of one or more systems on the device, and the launching of stages over them.
 #pragma once
 
-#include "core/case.h"
+#include "core/solver.h"
 #include "kernels/engine/layout.h"
 #include "models/boundaries.h"
 #include "opencl/context.h"
@@ -26,6 +26,9 @@ typedef struct {
     double passes;    // the work of a step, in multiples of the model's simplest; 0 counts as 1
     bool has_radii;   // which are uploaded in the positions' w
     bool is_general;  // it needs the programs that are built with GENERAL_BOUNDARIES
+    bool may_iterate; // a staged run may set Space.iterates
+    // Optional: a faster way to take a staged run on to `last_step`, where no step ends in a frame.
+    void (*run_ahead)(Runner *run, unsigned last_step, const Run *whole);
     // Optional: uploads what the model needs besides the particles and the boundaries.
     Status (*upload)(Pipeline *pipeline, size_t system, const Case *setup, Error *error);
     const Extension *extension; // may be NULL
@@ -62,6 +65,7 @@ struct Pipeline {
     unsigned *launch_ends; // owned: the cluster of constraints before which each launch of a sweep ends
     size_t launch_count;
     unsigned long binding;
+    unsigned list_lifetime; // the sweeps that the last kept lists served
 };
 
 typedef struct {
@@ -82,6 +86,9 @@ void pipeline_close(Pipeline *pipeline);
 
 // A buffer that the caller releases; it has at least one byte.
 Status pipeline_buffer(const Pipeline *pipeline, size_t bytes, cl_mem *buffer, Error *error);
+
+// For a stage that reads one of two buffers of the same size and writes the other.
+void pipeline_swap(Pipeline *pipeline, size_t a, size_t b);
 
 Status pipeline_clear(const Pipeline *pipeline, size_t buffer, Error *error);
 

@@ -24,12 +24,17 @@ void run_sort(Runner *run)
         run->status = pipeline_sort(run->pipeline, run->error);
 }
 
-bool lists_are_stale(Runner *run)
+Signals run_signals(Runner *run)
 {
     Signals signals = {0};
     if (run->status == STATUS_OK)
         run->status = pipeline_signals(run->pipeline, &signals, run->error);
-    return signals.lists_are_stale;
+    return signals;
+}
+
+bool lists_are_stale(Runner *run)
+{
+    return run_signals(run).lists_are_stale;
 }
 
 // Asking the device after each round would be slow. So rounds go in growing batches, until a batch ends with
@@ -38,19 +43,20 @@ static Status launch_rounds(Pipeline *pipeline, const char *prepare, const char 
                             Signals *signals, Error *error)
 {
     const char *program = pipeline->driver->program;
-    TRY(pipeline_signals(pipeline, signals, error));
-    signals->busy_round = signals->lists_are_stale = 0;
-    TRY(pipeline_write(pipeline, pipeline->buffers[BUFFER_signals], 0, sizeof *signals, signals, error));
+    // Each round settles a pair, unless edited kernels order the pairs in a circle.
+    const size_t most_rounds = LIST_ITEMS(pipeline->plan.space);
+    pipeline->tick.round = 0;
     for (unsigned batch = 1;; batch++) {
         const unsigned rounds = batch < 16 ? 4 * batch : 64;
-        for (unsigned round = 1; round <= rounds; round++) {
+        for (unsigned round = 1; round <= rounds; round++, pipeline->tick.round++) {
             pipeline->tick.pass = round == rounds ? batch : 0;
-            TRY(pipeline_stage(pipeline, program, prepare, error));
+            if (prepare)
+                TRY(pipeline_stage(pipeline, program, prepare, error));
             TRY(pipeline_stage(pipeline, program, work, error));
         }
         TRY(pipeline_stage(pipeline, program, is_stale, error));
         TRY(pipeline_signals(pipeline, signals, error));
-        if (signals->busy_round != batch || signals->lists_are_stale)
+        if (signals->busy_round != batch || signals->lists_are_stale || pipeline->tick.round > most_rounds)
             return STATUS_OK;
     }
 }

@@ -37,8 +37,25 @@ struct Runner {
 #define RUN_ROUNDS(run, prepare, work, is_stale, stale) \
     ((stale) = run_rounds(run, #prepare, #work, #is_stale))
 
+// The same with one stage, which finds its round in the tick. It needs a space that iterates, and gives
+// `stale`. The caller of either has cleared the signals busy_round and lists_are_stale.
+#define ITERATES(run) ((run)->space->iterates)
+#define RUN_ITERATIONS(run, work, is_stale) run_rounds(run, NULL, #work, #is_stale)
+
+// Whether one work-item does a chain of work faster than many can in rounds.
+#define IS_SERIAL(run) is_serial(&(run)->pipeline->context->device)
+
+// llvmpipe would cut its loops short.
+static inline bool is_serial(const Device *device)
+{
+    return !device->is_gpu && !device->is_llvmpipe;
+}
+
 // Sorts the particles that a stage has entered in the table.
 void run_sort(Runner *run);
+
+// Waits for the stages so far.
+Signals run_signals(Runner *run);
 
 // Whether a stage has set that signal.
 bool lists_are_stale(Runner *run);

@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-// How often the host asks whether the run has blown up.
-enum { STEPS_PER_POLL = 128 };
-
 const Driver *driver_of(const Case *setup)
 {
     static const Driver *const DRIVERS[] = {
@@ -50,7 +47,8 @@ Status require_no_blow_up(const Signals *signals, const Case *setup, Error *erro
 
 Status staged_open(Pipeline *pipeline, Context *context, const Case *setup, Error *error)
 {
-    const Plan plan = plan_of(setup, context->source.precision);
+    Plan plan = plan_of(setup, context->source.precision);
+    plan.space.iterates = plan.may_iterate && !is_serial(&context->device);
     TRY(pipeline_open(pipeline, context, driver_of(setup), &plan, 1, error));
     pipeline->tick = (Tick){.h = setup->step,
                             .per_h = 1 / setup->step,
@@ -64,11 +62,16 @@ Status staged_advance(Pipeline *pipeline, const Run *run, long last_step, Error 
     while (pipeline->tick.step < last_step) {
         if (pipeline->tick.step % STEPS_AHEAD == 0)
             TRY(upload_steps_ahead(pipeline, 0, &run->setup, pipeline->tick.step, error));
-        pipeline->tick.ends_in_frame = ++pipeline->tick.step == last_step;
         Runner runner = {&pipeline->plan.space, &pipeline->tick, pipeline, STATUS_OK, error};
-        pipeline->driver->step(&runner);
+        const long next_upload = (pipeline->tick.step / STEPS_AHEAD + 1L) * STEPS_AHEAD;
+        const long ahead = next_upload < last_step ? next_upload : last_step - 1;
+        pipeline->tick.ends_in_frame = ++pipeline->tick.step == last_step;
+        if (pipeline->plan.run_ahead && ahead > pipeline->tick.step)
+            pipeline->plan.run_ahead(&runner, (unsigned)ahead, run);
+        else
+            pipeline->driver->step(&runner);
         TRY(runner.status);
-        if (pipeline->tick.step == last_step || pipeline->tick.step % STEPS_PER_POLL == 0) {
+        if (pipeline->tick.step == last_step || pipeline->tick.step % STEPS_AHEAD == 0) {
             Signals signals;
             TRY(pipeline_signals(pipeline, &signals, error));
             TRY(require_no_blow_up(&signals, &run->setup, error));
