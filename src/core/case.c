@@ -164,18 +164,39 @@ Bindings case_bindings(const Case *setup, size_t i, Vec x, Vec v, double t)
     return bindings;
 }
 
+// Whether all that the formula reads is the same for both.
+static bool grow_alike(const Case *setup, size_t i, size_t j)
+{
+    const Particles *particles = &setup->particles;
+    const VariableSet read = case_growth(setup)->variables;
+    return !(read & (ONLY(VARIABLE_ID) | COLUMN_VARIABLES)) &&
+           (!(read & ONLY(VARIABLE_RADIUS)) || particles->radius[i] == particles->radius[j]) &&
+           (!(read & ONLY(VARIABLE_MASS)) || particles->mass[i] == particles->mass[j]);
+}
+
 double case_largest_diameter_among(const Case *setup, long samples)
 {
+    const Formula *growth = case_growth(setup);
     double radius = 0;
-    if (!case_growth(setup)) {
+    if (!growth) {
         for (size_t i = 0; i < setup->particles.count; i++)
             radius = fmax(radius, setup->particles.radius[i]);
         return 2 * radius;
     }
     samples = samples < setup->steps ? samples : setup->steps;
-    for (long k = 0; k <= samples; k++)
-        for (size_t i = 0; i < setup->particles.count; i++)
-            radius = fmax(radius, case_radius_at(setup, i, case_sample_time(setup, k, samples)));
+    // The last particle comes first, since radii often rise with the id. Most others then need only a bound.
+    for (size_t n = 0, count = setup->particles.count; n < count; n++) {
+        const size_t i = (n + count - 1) % count;
+        if (n > 1 && grow_alike(setup, i, i - 1))
+            continue;
+        Bindings bindings = given_bindings(&setup->particles, i, setup->start);
+        if (samples > 8 && formula_upper_bound(growth, &bindings, case_time(setup, setup->steps)) <= radius)
+            continue;
+        for (long k = 0; k <= samples; k++) {
+            bindings.of[VARIABLE_T] = case_sample_time(setup, k, samples);
+            radius = fmax(radius, formula_value(growth, &bindings));
+        }
+    }
     return 2 * radius;
 }
 

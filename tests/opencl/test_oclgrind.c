@@ -129,6 +129,11 @@ TEST(a_work_group_gives_the_bits_of_the_stages)
         assert_same_bits_and_free(run_of(the_device(), setup, 1), run_together_of(the_device(), setup, 1));
         study_free(&study);
     }
+    // Between two frames Jacobi sweeps are queued, and in this time their lists go stale.
+    Study study = study_of("%s", read_whole(tiny_case(0)));
+    const Case finer = case_with_step(&study.experiment.setup, 0x1p-7);
+    assert_same_bits_and_free(run_of(the_device(), &finer, 0), run_together_of(the_device(), &finer, 0));
+    study_free(&study);
     close_the_device(); // at exit, Oclgrind would be gone before it
 }
 
