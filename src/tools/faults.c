@@ -55,6 +55,7 @@ typedef struct {
     FaultOutcome *outcome;
     bool first_catch;
     FaultTrials trials;
+    const Fault **cleared; // the last fault whose own experiment the clean kernels have passed
 } Planting;
 
 static bool lacks_cause(const Fault *fault, const FaultOutcome *outcome)
@@ -139,6 +140,12 @@ static Status plant(Planting *p, Suite *suite, TrialChoice wanted, BackendChoice
     return status;
 }
 
+static bool has_same_trials(const Fault *fault, const Fault *other)
+{
+    return other && fault->experiment && strcmp(fault->experiment, other->experiment) == 0 &&
+           memcmp(fault->models, other->models, sizeof fault->models) == 0;
+}
+
 // In the fault's own experiment, or else in the generated cases.
 static Status plant_elsewhere(Planting *p, const BackendChoice *choice, Error *error)
 {
@@ -147,8 +154,10 @@ static Status plant_elsewhere(Planting *p, const BackendChoice *choice, Error *e
     Status status = p->fault->experiment
                         ? suite_load(&suite, &p->fault->experiment, 1, &(Overrides){0}, error)
                         : suite_load_generated_cases(&suite, p->fault->models, error);
-    if (status == STATUS_OK)
+    if (status == STATUS_OK && !has_same_trials(p->fault, *p->cleared))
         status = require_clean_pass(&suite, wanted, choice, error);
+    if (status == STATUS_OK && p->fault->experiment)
+        *p->cleared = p->fault;
     if (status == STATUS_OK)
         status = plant(p, &suite, wanted, *choice, error);
     suite_free(&suite);
@@ -223,10 +232,11 @@ Status faults_run(const FaultList *list, const BackendChoice *choice, bool first
     progress_report(progress, "the clean kernels", 0, (double)list->count);
     if (status == STATUS_OK)
         status = require_clean_pass(&quick, quick_trials(models), &opencl, error);
+    const Fault *cleared = NULL;
     for (size_t k = 0; k < list->count && status == STATUS_OK; k++) {
         progress_report(progress, list->faults[k].name, (double)k, (double)list->count);
         Planting planting = {&list->faults[k], &scores->matrix.rows[k], &scores->outcomes[k],
-                             .first_catch = first_catch};
+                             .first_catch = first_catch, .cleared = &cleared};
         try_fault(&planting, &quick, &opencl);
     }
     keep_used_columns(&scores->matrix);

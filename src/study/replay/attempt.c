@@ -1,6 +1,7 @@
 #include "study/replay/attempt.h"
 
 #include "checks/laws/evidence.h"
+#include "util/threads.h"
 
 #include <string.h>
 
@@ -85,12 +86,23 @@ static Effect effect_of(const Shrinker *shrinker, const Candidate *candidate, co
                                                                                       : FAILURE_UNSURE;
 }
 
+// Charges the shrinker for a large candidate. Small ones go on after its allowance is spent.
+static bool may_afford(Shrinker *shrinker, const Case *setup)
+{
+    const double work = case_is_large(setup) ? load_of_run(setup).work : 0;
+    if (work > shrinker->large_work)
+        return false;
+    shrinker->large_work -= work;
+    return true;
+}
+
 static Effect try_candidate(Shrinker *shrinker, Candidate *candidate, bool adopts)
 {
     Case *setup = &candidate->setup;
-    for (size_t i = 0; i < setup->particles.count; i++)
-        box_wrap_particle(&setup->box, &setup->particles.x[i], &setup->particles.v[i], NULL);
-    if (!shrinker_has_time(shrinker) || !is_valid(candidate, shrinker->reduction->check.check)) {
+    FOR_EACH_PARTICLE(i, setup->particles.count,
+                      box_wrap_particle(&setup->box, &setup->particles.x[i], &setup->particles.v[i], NULL));
+    if (!shrinker_has_time(shrinker) || !may_afford(shrinker, setup) ||
+        !is_valid(candidate, shrinker->reduction->check.check)) {
         case_free(setup);
         return FAILURE_UNSURE;
     }

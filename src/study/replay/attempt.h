@@ -25,6 +25,7 @@ typedef struct {
     double reach;     // this and the rest are of the reduction
     Result result;    // without its tables
     Counterexample counterexample;
+    double large_work; // the particle steps that are left for large candidates
 } Shrinker;
 
 // A candidate that is declined, out of time, or fails only narrowly says nothing either way.

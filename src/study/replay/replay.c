@@ -16,6 +16,9 @@ enum { MOST_PARTICLES_LISTED = 1000 };
 // An experiment file has room for about twice as many. A larger body is replayed from its scene or its mesh.
 enum { MOST_CONSTRAINTS_LISTED = 50000 };
 
+// If a case with more particles needs them all, its replay makes them as the experiment does.
+enum { MOST_PARTICLES_COPIED = 100000 };
+
 // Safe in a path and in a shell. Names that lose characters get a hash, so that they stay distinct.
 static const char *file_stem(Pool *pool, const Result *result)
 {
@@ -130,8 +133,10 @@ Status replay_write(Reduction *reduction, const Study *study, const PlannedCheck
                     const char *program, const BackendChoice *choice, Solver *solver, Result *result,
                     Error *error)
 {
-    const bool is_whole = reduction->setup.constraints.count > MOST_CONSTRAINTS_LISTED &&
-                          study->experiment.setup.mesh_constraints > 0;
+    const bool is_whole = (reduction->setup.constraints.count > MOST_CONSTRAINTS_LISTED &&
+                           study->experiment.setup.mesh_constraints > 0) ||
+                          (reduction->setup.particles.count > MOST_PARTICLES_COPIED &&
+                           reduction->setup.particles.count == study->experiment.setup.particles.count);
     const Case *setup = is_whole ? &study->experiment.setup : &reduction->setup;
     if (!is_whole)
         TRY(drop_unused_columns(reduction, solver, error));

@@ -10,6 +10,10 @@ enum { MOST_PARTICLES_CHANGED = 8 };
 // Of the whole case, this many particle steps are tried too.
 #define MOST_WHOLE_STATES 2e4
 
+// All candidates that are still large share this many particle steps, or this many steps of the whole case.
+#define LARGE_WORK 4e6
+#define LARGE_STEPS 4
+
 // A race that shows in half of all runs passes for a steady fault in one of 2^8 cases.
 enum { CONFIRMATIONS = 8 };
 
@@ -188,8 +192,13 @@ Status shrink_failure(Reduction *reduction, const Failure *failure, double secon
     if (((const CommonOptions *)planned->options)->expect == EXPECT_FAIL ||
         failure->setup->particles.count == 0)
         return STATUS_OK; // a fault that did not show has nothing to shrink, and nor has a grid
-    Shrinker shrinker = {reduction, failure->solver, failure->reference, seconds_now() + seconds,
-                         .result = *result};
+    Shrinker shrinker = {
+        reduction,
+        failure->solver,
+        failure->reference,
+        seconds_now() + seconds,
+        .result = *result,
+        .large_work = fmax(LARGE_WORK, LARGE_STEPS * (double)failure->setup->particles.count)};
     measure_reach(&shrinker, failure->counterexample->cutoff);
     Needs needs = {0};
     const Status status = shrink(&shrinker, failure, &needs, error);

@@ -1,0 +1,9 @@
+summary: a position within 1 of the lowest corner is rounded to 2^-10
+models: [pbf]
+experiment: examples/million/steps.yaml
+edits:
+  - file: engine/seams_and_walls.cl
+    find: 's->x[i] = (real4)(wrapped, 0);'
+    replace: |
+      const bool is_coarse = all(wrapped < 1);
+      s->x[i] = (real4)(is_coarse ? rint(1024 * wrapped) / 1024 : wrapped, 0);
