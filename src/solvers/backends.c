@@ -70,6 +70,7 @@ Status backends_open(Backends *backends, const BackendChoice *choice, bool both,
     int only;
     TRY(read_choice(choice, &only, error));
     backends->judges_reference = only <= BACKEND_REFERENCE || choice->with_reference;
+    backends->spares_reference = only != BACKEND_REFERENCE && !choice->names_reference;
     const bool other_asked_for = only == BACKEND_OPENCL || choice_implies_other(choice);
     if (choice->program && *choice->program) {
         backends->other = *choice->program;
@@ -102,7 +103,18 @@ void backends_close(Backends *backends)
 {
     if (backends->other && backends->other->destroy && !backends->borrows_other)
         backends->other->destroy(backends->other);
-    backends->other = NULL;
+    if (backends->witness)
+        backends->witness->destroy(backends->witness);
+    backends->other = backends->witness = NULL;
+}
+
+Solver *backends_witness(Backends *backends, const BackendChoice *choice)
+{
+    Error ignored; // the reference then does the work
+    if (!backends->witness)
+        (void)opencl_solver_create(choice->device, &(KernelSource){.precision = PRECISION_DOUBLE},
+                                   &backends->witness, &ignored);
+    return backends->witness;
 }
 
 Status backends_prepare(const Backends *backends, const Case *setup, Error *error)

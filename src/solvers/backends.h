@@ -17,6 +17,7 @@ typedef struct {
     // They are called one at a time, and only on the thread that started the work.
     Solver *callbacks;
     Solver **program; // where the program of `solver_command` is kept once it has been started; may be NULL
+    bool names_reference; // with --backend, beside others
 } BackendChoice;
 
 static inline bool choice_implies_opencl(const BackendChoice *choice)
@@ -41,6 +42,8 @@ typedef struct {
     bool judges_reference;
     bool other_is_missing; // nobody asked for OpenCL, and there is no driver
     Error why_missing;
+    bool spares_reference; // in a large case, since another solver is there and nobody named the reference
+    Solver *witness;       // opened when first asked for
 } Backends;
 
 // With nothing asked for, `both` takes OpenCL as well as the reference. Close the backends even if this
@@ -56,6 +59,10 @@ static inline Solver *backends_solver(Backends *backends)
 {
     return backends->other ? backends->other : &backends->reference;
 }
+
+// The built-in kernels in double, on the other solver's device or else on the usual one. NULL if it has no
+// double precision, or there is none.
+Solver *backends_witness(Backends *backends, const BackendChoice *choice);
 
 // Compiles the kernels for a case, if the other solver is OpenCL.
 Status backends_prepare(const Backends *backends, const Case *setup, Error *error);

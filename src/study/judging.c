@@ -10,6 +10,8 @@
 #include "study/unanswered.h"
 #include "util/number.h"
 
+#include <stdlib.h>
+
 // One check on one solver.
 typedef struct {
     const Judging *judging;
@@ -18,6 +20,15 @@ typedef struct {
     Cache *cache;
     Digest fingerprint; // of the case and the check
 } CheckJob;
+
+static Solver *witness_of(const CheckJob *job)
+{
+    Verification *v = job->judging->verification;
+    return job->solver != job->reference && job->planned->check->uses_ladder &&
+                   study_is_large(job->judging->study)
+               ? backends_witness(&v->backends, &v->request->backends)
+               : NULL;
+}
 
 static void compute_result(const CheckJob *job, Recording *recording, CheckProgress *check_progress,
                            Result *result)
@@ -33,8 +44,12 @@ static void compute_result(const CheckJob *job, Recording *recording, CheckProgr
     Counterexample counterexample = {0};
     CachingSolver solver = caching_solver(job->solver, &keeper),
                   reference = caching_solver(job->reference, &keeper);
+    Solver *in_double = witness_of(job);
+    CachingSolver witness = caching_solver(in_double ? in_double : job->reference, &keeper);
+    job->planned->witness = in_double ? &witness.wrapper.solver : NULL;
     judge_check(setup, job->planned, &solver.wrapper.solver, &reference.wrapper.solver, recording,
                 &counterexample, result);
+    job->planned->witness = NULL;
     if (lacked_answer)
         keep_answer(job->cache, job->fingerprint, answer, seconds_now() - started);
     own_scheme_review(setup, job->planned, &solver.wrapper.solver, &reference.wrapper.solver,
@@ -56,11 +71,15 @@ static Status judge_solver(const Judging *judging, PlannedCheck *planned, Solver
         job.cache = NULL;
     CheckProgress check_progress = check_progress_begin(&v->overall, judging->study, planned, solver);
     Result result;
+    const double t0 = seconds_now(); // TIMING
     const bool reused = recall_result(job.cache, solver, job.fingerprint, &result);
     if (reused)
         FORMAT(result.experiment, "%s", judging->study->name);
     else
         compute_result(&job, recording, &check_progress, &result);
+    if (getenv("TIMING"))
+        fprintf(stderr, "TIME %s %s %.2f\n", planned->check->name, solver->name,
+                seconds_now() - t0); // TIMING
     check_progress_end(&check_progress, reused);
     if (job.cache) {
         job.cache->results++;
@@ -78,10 +97,28 @@ static void take_scene(const Judging *judging, ExperimentRecord *record)
     keep_scene(judging->cache, judging->fingerprint, record);
 }
 
-static bool judges_reference(const Backends *backends, const Study *study, const Check *check)
+static bool has_reference_result(const Backends *backends, const Study *study, const Check *check)
 {
     return backends->judges_reference && !own_claim(&study->experiment.setup) && !study->why_passed_over &&
            !check->compares_with_reference;
+}
+
+static bool spares_reference(const Backends *backends, const Study *study, unsigned needs)
+{
+    return backends->spares_reference && backends->other && solver_can(backends->other, needs) &&
+           study_is_large(study);
+}
+
+static bool judges_reference(const Backends *backends, const Study *study, const Check *check)
+{
+    return has_reference_result(backends, study, check) && !spares_reference(backends, study, check->needs);
+}
+
+static bool takes_scene_of_other(const Judging *judging)
+{
+    const Solver *other = judging->verification->backends.other;
+    return own_claim(&judging->study->experiment.setup) ||
+           (other && solver_can(other, CAN_STEP) && study_is_large(judging->study));
 }
 
 Status judge_reference(Judging *judging, Schedule *schedule, size_t task, Error *error)
@@ -100,58 +137,96 @@ Status judge_reference(Judging *judging, Schedule *schedule, size_t task, Error 
     TRY(status);
     ExperimentRecord record = {.definition = study_definition(study)};
     FORMAT(record.name, "%s", study->name);
-    if (judging->takes_scene && !own_claim(&study->experiment.setup) && !study->why_passed_over &&
+    if (judging->takes_scene && !takes_scene_of_other(judging) && !study->why_passed_over &&
         schedule_goes_on(schedule, task))
         take_scene(judging, &record);
     return report_add_experiment(judging->report, &record, error);
 }
 
 static Status add_skip(const Judging *judging, const Check *check, const char *backend, const char *reason,
-                       Error *error)
+                       Report *report, Error *error)
 {
     Result result = {.not_offered = true};
     FORMAT(result.experiment, "%s", judging->study->name);
     FORMAT(result.check, "%s", check->name);
     FORMAT(result.backend, "%s", backend);
     result_conclude(&result, VERDICT_SKIP, "%s", reason);
-    return report_add_result(judging->report, &result, error);
+    return report_add_result(report, &result, error);
 }
 
 static Status add_other_result(const Judging *judging, PlannedCheck *planned, Recording *recording,
-                               Error *error)
+                               Report *report, Error *error)
 {
     const Backends *backends = &judging->verification->backends;
     const Study *study = judging->study;
     if (study->why_passed_over)
-        return planned == study->checks
-                   ? add_skip(judging, planned->check, backends->other->name, study->why_passed_over, error)
-                   : STATUS_OK;
+        return planned == study->checks ? add_skip(judging, planned->check, backends->other->name,
+                                                   study->why_passed_over, report, error)
+                                        : STATUS_OK;
     if (backends->other)
-        return judge_solver(judging, planned, backends->other, recording, judging->report, error);
+        return judge_solver(judging, planned, backends->other, recording, report, error);
     if (backends->other_is_missing)
-        return add_skip(judging, planned->check, "opencl", backends->why_missing.message, error);
+        return add_skip(judging, planned->check, "opencl", backends->why_missing.message, report, error);
     if (planned->check->compares_with_reference)
         return add_skip(judging, planned->check, backends->reference.name,
-                        "the reference has nothing to agree with but itself", error);
+                        "the reference has nothing to agree with but itself", report, error);
+    return STATUS_OK;
+}
+
+// In a large case the cheap checks come first, so that a failure shows early.
+static size_t next_check(const Study *study, const bool *is_done)
+{
+    size_t next = 0;
+    while (is_done[next])
+        next++;
+    for (size_t k = next + 1; k < study->check_count && study_is_large(study); k++)
+        if (!is_done[k] && check_work(study, &study->checks[k]) < check_work(study, &study->checks[next]))
+            next = k;
+    return next;
+}
+
+// Puts the results in the order of the checks, each after the reference's.
+static Status join_results(Judging *judging, Report *others, const bool *is_done, Error *error)
+{
+    const Backends *backends = &judging->verification->backends;
+    const Study *study = judging->study;
+    Result *early = judging->early.results;
+    for (size_t k = 0; k < study->check_count; k++) {
+        const Check *check = study->checks[k].check;
+        if (!is_done[k])
+            return STATUS_OK; // the study is no longer wanted
+        if (judges_reference(backends, study, check))
+            TRY(report_add_result(judging->report, early++, error));
+        else if (has_reference_result(backends, study, check))
+            TRY(add_skip(judging, check, backends->reference.name,
+                         "the case is large, so the reference itself is judged only with --backend reference",
+                         judging->report, error));
+        if (others[k].result_count > 0)
+            TRY(report_add_result(judging->report, others[k].results, error));
+    }
     return STATUS_OK;
 }
 
 Status judge_other(Judging *judging, Schedule *schedule, size_t task, Error *error)
 {
     Study *study = judging->study;
-    Result *early = judging->early.results;
+    Report others[MOST_CHECKS] = {0};
+    bool is_done[MOST_CHECKS + 1] = {0};
     Recording recording = {0};
     Status status = STATUS_OK;
-    for (size_t k = 0; k < study->check_count && status == STATUS_OK && schedule_goes_on(schedule, task);
-         k++) {
-        if (judges_reference(&judging->verification->backends, study, study->checks[k].check))
-            status = report_add_result(judging->report, early++, error);
-        if (status == STATUS_OK)
-            status = add_other_result(judging, &study->checks[k], &recording, error);
+    for (size_t n = 0; n < study->check_count && status == STATUS_OK && schedule_goes_on(schedule, task);
+         n++) {
+        const size_t k = next_check(study, is_done);
+        status = add_other_result(judging, &study->checks[k], &recording, &others[k], error);
+        is_done[k] = true;
     }
     trajectory_free(&recording.trajectory);
-    if (judging->takes_scene && own_claim(&study->experiment.setup) &&
-        judging->report->experiment_count > 0 && report_count(judging->report, VERDICT_ERROR) == 0)
+    if (status == STATUS_OK)
+        status = join_results(judging, others, is_done, error);
+    for (size_t k = 0; k < study->check_count; k++)
+        report_free(&others[k]);
+    if (judging->takes_scene && takes_scene_of_other(judging) && judging->report->experiment_count > 0 &&
+        report_count(judging->report, VERDICT_ERROR) == 0)
         snapshots_take(&judging->report->experiments[0].scene, judging->verification->backends.other,
                        &study->experiment.setup);
     report_free(&judging->early);

@@ -76,6 +76,7 @@ Status lineup_open(Lineup *lineup, const BackendChoice *given, const char *const
     if (lineup->count == 0)
         *lineup = (Lineup){{*given}, .count = 1};
     lineup->choices[0].with_reference = has_reference || backend_count == 0;
+    lineup->choices[0].names_reference = has_reference;
     return STATUS_OK;
 }
 

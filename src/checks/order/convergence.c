@@ -86,30 +86,49 @@ static void even_out(const Trial *trial, LadderErrors measured[2])
     }
 }
 
+static void keep_as_standard(const Trial *trial, const Ladder *ladder, LadderErrors measured[2])
+{
+    for (int which = 0; which < 2 && !chosen_oracle(trial->options); which++)
+        trial->memo->difference_order[which] =
+            order_of_differences(ladder->h, measured[which].error, measured[which].count);
+    even_out(trial, measured);
+    for (int which = 0; which < 2; which++)
+        memcpy(trial->memo->reference_errors[which], measured[which].error, sizeof measured[which].error);
+}
+
+// Leaves all runs in the ladder.
+static Status measure_together(const Trial *trial, Solver *solver, Ladder *ladder, Reading *const errors[2],
+                               Error *error)
+{
+    TRY(ladder_run(ladder, solver, trial->setup, trial->options, error));
+    for (int which = 0; which < 2; which++)
+        TRY(measure_rungs(trial, ladder, ladder, which == 1, errors[which], error));
+    for (size_t k = 0; k < ladder->count && !trial->reference; k++)
+        ladder->travel[k] = farthest_move(trial->setup, &ladder->runs[k]);
+    return STATUS_OK;
+}
+
 // Gives the errors of the positions in measured[0], and those of the velocities in measured[1]. Unless the
 // solver is the standard one, the caller evens them out.
 static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, LadderErrors measured[2],
                       Comparisons *more, Error *error)
 {
     const MeasuredOptions *o = trial->options;
-    Status status = ladder_run(ladder, solver, trial->setup, &o->ladder, error);
-    for (int which = 0; which < 2 && status == STATUS_OK; which++) {
-        LadderErrors *d = &measured[which];
-        *d = (LadderErrors){.count = measured_rungs(o, ladder),
-                            .in_double = trial->memo->reference_errors[which]};
+    const bool compares_runs = more && (has_formulas(o) || is_held_to_the_limit(trial));
+    for (int which = 0; which < 2; which++)
+        measured[which] = (LadderErrors){.in_double = trial->memo->reference_errors[which]};
+    Reading *const worst[] = {measured[0].worst, measured[1].worst};
+    Status status = trial->is_large && !compares_runs
+                        ? measure_rungs_in_turn(trial, solver, ladder, worst, error)
+                        : measure_together(trial, solver, ladder, worst, error);
+    for (LadderErrors *d = measured; d < measured + 2 && status == STATUS_OK; d++) {
+        d->count = measured_rungs(o, ladder);
         memcpy(d->h, ladder->h, sizeof d->h);
-        status = measure_rungs(trial, ladder, ladder, which == 1, d->worst, error);
         for (size_t k = 0; k < d->count; k++)
             d->error[k] = d->worst[k].value;
     }
-    if (status == STATUS_OK && is_standard(trial, solver)) {
-        for (int which = 0; which < 2 && !chosen_oracle(o); which++)
-            trial->memo->difference_order[which] =
-                order_of_differences(ladder->h, measured[which].error, measured[which].count);
-        even_out(trial, measured);
-        for (int which = 0; which < 2; which++)
-            memcpy(trial->memo->reference_errors[which], measured[which].error, sizeof measured[which].error);
-    }
+    if (status == STATUS_OK && is_standard(trial, solver))
+        keep_as_standard(trial, ladder, measured);
     if (status == STATUS_OK && trial->reference && is_standard(trial, solver)) {
         remember_lengths(trial, &ladder->runs[ladder->count - 1]); // a coarse rung may be unstable
         trial->memo->has_reference_errors = true;
@@ -123,8 +142,6 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Ladder
         measured[0].scale = scale_of_motion(trial);
         status = model_limit_measure(trial, ladder, &measured[0], &more->limit, error);
     }
-    for (size_t k = 0; k < ladder->count && status == STATUS_OK && !trial->reference; k++)
-        ladder->travel[k] = farthest_move(trial->setup, &ladder->runs[k]);
     ladder_free(ladder);
     return status;
 }
@@ -391,6 +408,25 @@ static void describe_uneven_steps(const Trial *trial, const Ladder *ladder, Resu
                           times, times == 1 ? "" : "s");
 }
 
+// If so, the memo has the solver's own errors in place of the reference's. Formulas are tested on runs in
+// double.
+static bool needs_no_reference(const Trial *trial, const Ladder *ladder, const LadderErrors measured[2],
+                               Demand demand)
+{
+    const Options *o = trial->options;
+    const Oracle *oracle = chosen_oracle(&o->measured);
+    if (!trial->is_large || has_formulas(&o->measured))
+        return false;
+    LadderErrors own[] = {measured[0], measured[1]};
+    estimate_lengths(trial);
+    keep_as_standard(trial, ladder, own);
+    bound_rounding(trial, ladder, oracle && oracle->observable, false, &own[0]);
+    bound_rounding(trial, ladder, true, false, &own[1]);
+    const bool passes = passes_unaided(&own[0], &demand, trial);
+    demand.constant = (double)NAN;
+    return passes && (!o->velocity || passes_unaided(&own[1], &demand, trial));
+}
+
 static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *result, Error *error)
 {
     static const char *const COLUMNS[] = {"h", "error", "order", "floor", NULL};
@@ -402,7 +438,14 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     if (!trial->reference)
         estimate_lengths(trial);
     TRY(measure(trial, trial->solver, &ladder, measured, &more, error));
-    if (!is_standard(trial, trial->solver) && !trial->memo->has_reference_errors)
+    double promised = 1;
+    if (isnan(o->order))
+        TRY(promised_order_with_noise(trial, &o->measured.ladder, &promised, error));
+    const Demand demand = isnan(o->order) ? demand_of_promise(promised, o->error)
+                                          : demand_of_order(o->order, o->tolerance, o->error);
+    const bool is_unaided =
+        lacks_reference_errors(trial) && needs_no_reference(trial, &ladder, measured, demand);
+    if (lacks_reference_errors(trial) && !is_unaided)
         TRY(measure(trial, trial->reference, &in_double, of_reference, &more, error));
     if (!is_standard(trial, trial->solver))
         even_out(trial, measured);
@@ -411,11 +454,6 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     bound_rounding(trial, &ladder, true, differenced, &measured[1]);
     for (int which = 0; which < 2 && !oracle; which++)
         even_out_at_own_order(trial->memo->difference_order[which], &measured[which]);
-    double promised = 1;
-    if (isnan(o->order))
-        TRY(promised_order_with_noise(trial, &o->measured.ladder, &promised, error));
-    const Demand demand = isnan(o->order) ? demand_of_promise(promised, o->error)
-                                          : demand_of_order(o->order, o->tolerance, o->error);
     *verdict = (LadderVerdict){measured[0], order_judge(&measured[0], &demand, trial), .unresolved = 0};
     OrderVerdict *finding = &verdict->finding;
     const long ladders = is_unsure(trial, finding, &demand) ? ladders_to_average(trial) : 1;
@@ -444,6 +482,8 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
         result_add_reason(
             result, ". The errors scatter, so each is the mean of %ld ladders with slightly shorter steps",
             ladders);
+    if (is_unaided)
+        mark_unaided(result);
     describe_uneven_steps(trial, &ladder, result);
     result_set_metric(result, "self_convergence", !has_answer);
     if (!isnan(o->order) || demand.nominal != 1)

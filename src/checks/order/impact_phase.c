@@ -62,7 +62,7 @@ Status name_impact_phase(const Trial *trial, Result *result, Error *error)
 {
     if (result->verdict == VERDICT_PASS || isnan(result_metric(result, "order")) ||
         result->series.rows == 0 || !trial->reference || trial->setup->model != &xpbd_model ||
-        !xpbd_has_contacts(trial->setup))
+        !xpbd_has_contacts(trial->setup) || trial->is_large)
         return STATUS_OK;
     const Status status = probe(trial, result, error);
     return status == STATUS_BLEW_UP ? STATUS_OK : status; // the probe's step may be too long for the set-up

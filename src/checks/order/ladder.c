@@ -29,12 +29,19 @@ static double default_coarsest(const Case *setup)
     return setup->step * (double)factor;
 }
 
-static long default_intervals(long steps)
+// One run of a ladder is kept whatever its size, but with more frames only within this many states: 1.6 GB.
+#define MOST_STATES_OF_A_RUN 0x1p25
+
+static long default_intervals(long steps, double states)
 {
-    for (long intervals = FEWEST_FRAMES; intervals <= MOST_FRAMES; intervals++)
+    const long most = lround(fmin(MOST_FRAMES, fmax(FEWEST_FRAMES, floor(MOST_STATES_OF_A_RUN / states))));
+    for (long intervals = FEWEST_FRAMES; intervals <= most; intervals++)
         if (steps % intervals == 0)
             return intervals;
-    return steps < FEWEST_FRAMES ? steps : 1;
+    long fewer = steps < FEWEST_FRAMES ? steps : most < MOST_FRAMES ? FEWEST_FRAMES : 1;
+    while (fewer > 1 && steps % fewer != 0)
+        fewer--;
+    return fewer;
 }
 
 // That we choose between `from` and `to`.
@@ -249,7 +256,7 @@ Status ladder_complete(const Case *setup, LadderOptions *options, size_t fewest_
         !(each_step && is_nested && states * round(duration / options->to) <= MOST_STATES))
         options->every = states * (double)frames * (double)count <= MOST_STATES
                              ? common
-                             : duration / (double)default_intervals(frames);
+                             : duration / (double)default_intervals(frames, states);
     if (!isnan(options->every) &&
         (whole_ratio(options->every, common) == 0 || whole_ratio(duration, options->every) == 0))
         return FAIL(error, STATUS_BAD_INPUT,
@@ -263,23 +270,37 @@ long ladder_intervals(const Case *setup, const LadderOptions *options)
     return lround(case_duration(setup) / (isnan(options->every) ? options->to : options->every));
 }
 
-Status ladder_visit(Ladder *ladder, Solver *solver, const Case *setup, const LadderOptions *options,
-                    const FrameSink *sinks, Error *error)
+Status ladder_visit_rungs(Ladder *ladder, size_t first, size_t count, Solver *solver, const Case *setup,
+                          const LadderOptions *options, const FrameSink *sinks, Error *error)
 {
-    *ladder = (Ladder){0};
-    ladder->count = ladder_steps(options, ladder->h);
     Run runs[MAX_RUNGS];
     FiniteGuard guards[MAX_RUNGS];
-    for (size_t k = 0; k < ladder->count; k++) {
-        const double h = ladder->h[k];
+    for (size_t k = 0; k < count; k++) {
+        const double h = ladder->h[first + k];
         guards[k] = (FiniteGuard){&runs[k].setup, sinks[k]};
         runs[k] = (Run){case_with_step(setup, h), isnan(options->every) ? 1 : lround(options->every / h),
                         finite_guard(&guards[k]), NULL};
-        ladder->steps[k] = runs[k].setup.steps;
+    }
+    return solver_run_all(solver, runs, count, error);
+}
+
+Status ladder_start(Ladder *ladder, const Case *setup, const LadderOptions *options, Error *error)
+{
+    *ladder = (Ladder){0};
+    ladder->count = ladder_steps(options, ladder->h);
+    for (size_t k = 0; k < ladder->count; k++) {
+        ladder->steps[k] = case_with_step(setup, ladder->h[k]).steps;
         if (ladder->steps[k] > MAX_STEPS)
             return FAIL(error, STATUS_UNSUPPORTED, "the ladder would pass the limit of %d steps", MAX_STEPS);
     }
-    return solver_run_all(solver, runs, ladder->count, error);
+    return STATUS_OK;
+}
+
+Status ladder_visit(Ladder *ladder, Solver *solver, const Case *setup, const LadderOptions *options,
+                    const FrameSink *sinks, Error *error)
+{
+    TRY(ladder_start(ladder, setup, options, error));
+    return ladder_visit_rungs(ladder, 0, ladder->count, solver, setup, options, sinks, error);
 }
 
 Status ladder_run(Ladder *ladder, Solver *solver, const Case *setup, const LadderOptions *options,

@@ -76,5 +76,10 @@ void ladder_free(Ladder *ladder);
 Status ladder_visit(Ladder *ladder, Solver *solver, const Case *setup, const LadderOptions *options,
                     const FrameSink *sinks, Error *error);
 
+// The same in parts: the first fills in the steps, and the second runs `count` rungs, from `first` on.
+Status ladder_start(Ladder *ladder, const Case *setup, const LadderOptions *options, Error *error);
+Status ladder_visit_rungs(Ladder *ladder, size_t first, size_t count, Solver *solver, const Case *setup,
+                          const LadderOptions *options, const FrameSink *sinks, Error *error);
+
 // The number of frames after the first, on the finest rung.
 long ladder_intervals(const Case *setup, const LadderOptions *options);

@@ -1,5 +1,6 @@
 #include "checks/order/ladder_search.h"
 
+#include "checks/witness.h"
 #include "util/number.h"
 
 #include <stdlib.h>
@@ -397,7 +398,7 @@ static Status search(LadderSearch *s, Result *result, Error *error)
     return STATUS_OK;
 }
 
-Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
+static Status start_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
 {
     // The memo's length serves every precision, so the clock stays out of it. See ladder_slide_rounding.
     Trial without_clock = *trial;
@@ -419,4 +420,55 @@ Status ladder_search(const LadderCheck *check, const Trial *trial, Result *resul
     trajectory_free(&s.memo.answer.trajectory);
     free(s.options);
     return status;
+}
+
+static Status search_with_witness(const LadderCheck *check, const Trial *trial, Witness *witness,
+                                  Result *result, Error *error)
+{
+    Trial witnessed = *trial;
+    *(trial->reference ? &witnessed.reference : &witnessed.reference_of_limit) = &witness->wrapper.solver;
+    const Status status = start_search(check, &witnessed, result, error);
+    if (!witness_is_trusted(witness))
+        return status;
+    if (status == STATUS_OK && witness->runs > 0) {
+        result_set_metric(result, "witness_runs", (double)witness->runs);
+        result_add_reason(result,
+                          ". The case is large, so the built-in kernels in double made the reference's %zu "
+                          "runs. The reference took a step of each, for all particles, and agrees",
+                          witness->runs);
+    }
+    return status;
+}
+
+Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
+{
+    Solver *reference = trial->reference ? trial->reference : trial->reference_of_limit;
+    if (!trial->is_large || !trial->witness || !reference || solver_can(trial->solver, DEFINES_THE_STEP))
+        return start_search(check, trial, result, error);
+    Witness witness = witness_for(trial->witness, reference);
+    const Status status = search_with_witness(check, trial, &witness, result, error);
+    if (!witness.is_refused)
+        return status;
+    trial->memo->has_reference_errors = false;
+    TRY(start_search(check, trial, result, error));
+    result_add_reason(result, ". The built-in kernels in double could not stand in for the reference: %s",
+                      witness.why_refused.message);
+    return STATUS_OK;
+}
+
+bool passes_unaided(const LadderErrors *errors, const Demand *demand, const Trial *trial)
+{
+    LadderErrors own = *errors;
+    own.in_double = own.error;
+    const OrderVerdict finding = order_judge(&own, demand, trial);
+    return finding.verdict == VERDICT_PASS && finding.fitted == own.count &&
+           finding.outcome == OUTCOME_CONVERGING &&
+           local_order(own.h, own.error, own.count - 1) >= SLOWEST_TREND;
+}
+
+void mark_unaided(Result *result)
+{
+    result_set_metric(result, "unaided", 1);
+    result_add_reason(result, ". The case is large, and its errors fall on every rung with no allowance for "
+                              "rounding, so the reference did not run the ladder");
 }

@@ -35,9 +35,20 @@ static inline bool is_standard(const Trial *trial, const Solver *solver)
     return !trial->reference || solver_can(solver, DEFINES_THE_STEP);
 }
 
+// Whether the reference has yet to run the ladder, for the solver's errors to be compared with.
+static inline bool lacks_reference_errors(const Trial *trial)
+{
+    return !is_standard(trial, trial->solver) && !trial->memo->has_reference_errors;
+}
+
+// The reference's ladder only excuses rungs, as rounding or as the set-up's fault. So a solver that passes
+// with all its rungs fitted can do without it.
+bool passes_unaided(const LadderErrors *errors, const Demand *demand, const Trial *trial);
+void mark_unaided(Result *result);
+
 // Rejects options that do not fit the case. It leaves an unset ladder unset, for the search to choose.
 Status ladder_validate(const LadderCheck *check, const Case *setup, const void *options, Error *error);
 
-#define LADDER_METRICS ORDER_METRICS, "expected_order", "judged_time"
+#define LADDER_METRICS ORDER_METRICS, "expected_order", "judged_time", "unaided", "witness_runs"
 
 Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error);

@@ -67,15 +67,73 @@ Status growth_in_the_answer(const Trial *trial, double *growth, Error *error)
     return status == STATUS_UNSUPPORTED ? STATUS_OK : status;
 }
 
+static ErrorMeasure error_measure(const Trial *trial, bool of_velocity)
+{
+    const MeasuredOptions *o = trial->options;
+    const Oracle *oracle = chosen_oracle(o);
+    return (ErrorMeasure){trial->setup, o->norm, of_velocity, oracle ? oracle->observable : NULL};
+}
+
 Status measure_rungs(const Trial *trial, const Ladder *ladder, const Ladder *standard, bool of_velocity,
                      Reading *errors, Error *error)
 {
     const MeasuredOptions *o = trial->options;
     const Oracle *oracle = chosen_oracle(o);
     TRY(consult_chosen_oracle(trial, error));
-    const ErrorMeasure how = {trial->setup, o->norm, of_velocity, oracle ? oracle->observable : NULL};
+    const ErrorMeasure how = error_measure(trial, of_velocity);
     for (size_t k = 0; k < measured_rungs(o, ladder); k++)
         TRY(run_error(&how, &ladder->runs[k],
                       oracle ? &trial->memo->answer.trajectory : &standard->runs[k + 1], &errors[k], error));
+    return STATUS_OK;
+}
+
+// A run whose frames take the places of the last run's.
+typedef struct {
+    Trajectory *kept;
+    size_t received;
+    ErrorSum *sums; // of the last run's distances from this one, in position and velocity; may be NULL
+} NextRung;
+
+static Status replace_frame(void *context, const Frame *frame, Error *error)
+{
+    NextRung *next = context;
+    const size_t k = next->received++;
+    if (k == next->kept->count)
+        return trajectory_append(next->kept, frame, error);
+    for (int which = 0; which < 2 && next->sums && k > 0; which++)
+        error_sum_add(&next->sums[which], &next->kept->frames[k], frame);
+    frame_assign(&next->kept->frames[k], frame);
+    return STATUS_OK;
+}
+
+static Status measure_next_rung(const Trial *trial, Solver *solver, Ladder *ladder, size_t k,
+                                Reading *const errors[2], Error *error)
+{
+    const MeasuredOptions *o = trial->options;
+    const ErrorMeasure how[] = {error_measure(trial, false), error_measure(trial, true)};
+    ErrorSum sums[2] = {0};
+    NextRung next = {&ladder->runs[ladder->count - 1], 0, k > 0 && !chosen_oracle(o) ? sums : NULL};
+    Status status = STATUS_OK;
+    for (int which = 0; which < 2 && next.sums && status == STATUS_OK; which++)
+        status = error_sum_start(&sums[which], &how[which], error);
+    if (status == STATUS_OK)
+        status = ladder_visit_rungs(ladder, k, 1, solver, trial->setup, &o->ladder,
+                                    &(FrameSink){replace_frame, &next}, error);
+    for (int which = 0; which < 2 && next.sums; which++)
+        errors[which][k - 1] = error_sum_end(&sums[which]);
+    for (int which = 0; which < 2 && chosen_oracle(o) && status == STATUS_OK; which++)
+        status = run_error(&how[which], next.kept, &trial->memo->answer.trajectory, &errors[which][k], error);
+    if (status == STATUS_OK && !trial->reference)
+        ladder->travel[k] = farthest_move(trial->setup, next.kept);
+    return status;
+}
+
+Status measure_rungs_in_turn(const Trial *trial, Solver *solver, Ladder *ladder, Reading *const errors[2],
+                             Error *error)
+{
+    TRY(ladder_start(ladder, trial->setup, trial->options, error));
+    TRY(consult_chosen_oracle(trial, error));
+    for (size_t k = 0; k < ladder->count; k++)
+        TRY(measure_next_rung(trial, solver, ladder, k, errors, error));
     return STATUS_OK;
 }

@@ -55,3 +55,8 @@ Status growth_in_the_answer(const Trial *trial, double *growth, Error *error);
 // Gives each measured rung's error. Without an oracle, the next finer run is taken from `standard`.
 Status measure_rungs(const Trial *trial, const Ladder *ladder, const Ladder *standard, bool of_velocity,
                      Reading *errors, Error *error);
+
+// Runs the rungs one after another, and measures their positions and velocities as the frames come. It holds
+// the frames of one run, and leaves those of the finest in the ladder. Free that even if this fails.
+Status measure_rungs_in_turn(const Trial *trial, Solver *solver, Ladder *ladder, Reading *const errors[2],
+                             Error *error);

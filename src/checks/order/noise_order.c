@@ -1,6 +1,7 @@
 #include "checks/order/noise_order.h"
 
 #include "checks/order/violations.h"
+#include "checks/witness.h"
 #include "models/boundaries.h"
 
 typedef struct {
@@ -41,6 +42,7 @@ Status promised_order_with_noise(const Trial *trial, const LadderOptions *ladder
     Solver *solver = trial->reference            ? trial->reference
                      : trial->reference_of_limit ? trial->reference_of_limit
                                                  : trial->solver;
+    solver = solver_behind_witness(solver);
     const Case finest = case_with_step(trial->setup, ladder->to);
     const Frame start = case_first_frame(&finest);
     const double rounding =

@@ -1,4 +1,5 @@
 // The largest overlap of hard spheres, and the largest error in a rod's length, fall as h.
+#include "checks/order/error_floor.h"
 #include "checks/order/ladder_search.h"
 #include "checks/order/noise_order.h"
 #include "checks/order/violations.h"
@@ -134,27 +135,55 @@ static double promised_order(const Trial *trial, int kind)
     return trial->traits.is_elastic && kind == VIOLATION_ROD ? trial_promised_order(trial) : 1;
 }
 
+static Demand demand_of(const Trial *trial, int kind)
+{
+    const double limit = kind == VIOLATION_OVERLAP ? ((const Options *)trial->options)->limit : (double)NAN;
+    return demand_of_promise(promised_order(trial, kind), limit);
+}
+
+static void bound_rounding(const Trial *trial, int kind, LadderErrors *d)
+{
+    d->is_one_sided = kind == VIOLATION_OVERLAP;
+    d->slide_rounding = ladder_slide_rounding(trial);
+    d->scale = own_length(trial->setup, &trial->traits);
+    for (size_t k = 0; k < d->count; k++)
+        d->rounding[k] = ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length + d->slide_rounding;
+}
+
+// If so, the memo has the solver's own errors in place of the reference's.
+static bool needs_no_reference(const Trial *trial, Measurement m)
+{
+    if (!trial->is_large)
+        return false;
+    const Frame start = case_first_frame(trial->setup);
+    trial->memo->length = frame_length_scale(&trial->setup->box, &trial->traits, &start);
+    bool passes = m.loaded[VIOLATION_OVERLAP] || m.loaded[VIOLATION_ROD];
+    for (int kind = 0; kind < VIOLATION_KINDS; kind++) {
+        LadderErrors *d = &m.measured[kind];
+        const Demand demand = demand_of(trial, kind);
+        bound_rounding(trial, kind, d);
+        memcpy(trial->memo->reference_errors[kind], d->error, sizeof d->error);
+        const bool is_absent = !m.loaded[kind] && largest_magnitude(d->error, d->count) == 0;
+        passes &= is_absent || passes_unaided(d, &demand, trial);
+    }
+    return passes;
+}
+
 static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *result, Error *error)
 {
     static const char *const COLUMNS[] = {"h", "overlap", "order", "floor", NULL};
     Measurement m, in_double;
     TRY(measure(trial, trial->solver, &m, error));
-    if (trial->reference && !trial->memo->has_reference_errors)
+    const bool is_unaided = lacks_reference_errors(trial) && needs_no_reference(trial, m);
+    if (lacks_reference_errors(trial) && !is_unaided)
         TRY(measure(trial, trial->reference, &in_double, error));
     Demand demands[VIOLATION_KINDS];
     OrderVerdict findings[VIOLATION_KINDS];
     int shown = VIOLATION_OVERLAP;
     for (int kind = 0; kind < VIOLATION_KINDS; kind++) {
         LadderErrors *d = &m.measured[kind];
-        d->is_one_sided = kind == VIOLATION_OVERLAP;
-        d->slide_rounding = ladder_slide_rounding(trial);
-        d->scale = own_length(trial->setup, &trial->traits);
-        for (size_t k = 0; k < d->count; k++)
-            d->rounding[k] =
-                ROUNDINGS * rounding_unit(trial->solver) * trial->memo->length + d->slide_rounding;
-        const double limit =
-            kind == VIOLATION_OVERLAP ? ((const Options *)trial->options)->limit : (double)NAN;
-        demands[kind] = demand_of_promise(promised_order(trial, kind), limit);
+        bound_rounding(trial, kind, d);
+        demands[kind] = demand_of(trial, kind);
         findings[kind] = order_judge(d, &demands[kind], trial);
         if (rank(&findings[kind], m.loaded[kind]) > rank(&findings[shown], m.loaded[shown]))
             shown = kind;
@@ -174,6 +203,8 @@ static Status judge_ladder(const Trial *trial, LadderVerdict *verdict, Result *r
     if (m.grace > 0)
         result_add_reason(result, ". The start violates a constraint, so the run up to t = %g is left out",
                           trial->setup->start + m.grace);
+    if (is_unaided)
+        mark_unaided(result);
     result_set_metric(result, "expected_order", demands[shown].nominal);
     result_set_metric(result, "of_rods", shown == VIOLATION_ROD);
     if (m.strain.value > LARGEST_STRAIN && !trial_expects_fault(trial)) {

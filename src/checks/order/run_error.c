@@ -1,5 +1,7 @@
 #include "checks/order/run_error.h"
 
+#include "util/threads.h"
+
 const char *const NORM_NAMES[] = {"max", "mean", "rms", NULL};
 
 static double particle_error(const ErrorMeasure *how, const Box *box, const Frame *a, const Frame *b,
@@ -11,39 +13,53 @@ static double particle_error(const ErrorMeasure *how, const Box *box, const Fram
                             : box_distance(box, a->x[i], b->x[i]);
 }
 
+Status error_sum_start(ErrorSum *sum, const ErrorMeasure *how, Error *error)
+{
+    *sum = (ErrorSum){*how, .count = how->observable ? 1 : how->setup->particles.count};
+    sum->distance = POOL_NEW(&sum->pool, double, sum->count);
+    sum->largest = POOL_NEW(&sum->pool, double, sum->count);
+    return sum->pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
+}
+
+void error_sum_add(ErrorSum *sum, const Frame *frame, const Frame *answer)
+{
+    const Box box = box_at(&sum->how.setup->box, frame->time);
+    FOR_EACH_PARTICLE(i, sum->count, sum->distance[i] = particle_error(&sum->how, &box, frame, answer, i));
+    double squares = 0;
+    for (size_t i = 0; i < sum->count; i++) {
+        const double distance = sum->distance[i];
+        squares += distance * distance;
+        sum->largest[i] = worst_of(sum->largest[i], distance);
+        if (is_worse(distance, sum->worst.value))
+            sum->worst = (Reading){distance, 0, frame->step, i};
+    }
+    sum->largest_rms = worst_of(sum->largest_rms, sqrt(squares / (double)sum->count));
+}
+
+Reading error_sum_end(ErrorSum *sum)
+{
+    double mean = 0;
+    for (size_t i = 0; i < sum->count && !sum->pool.failed; i++)
+        mean += sum->largest[i] / (double)sum->count;
+    pool_free(&sum->pool);
+    if (sum->how.norm != NORM_MAX)
+        sum->worst.value = sum->how.norm == NORM_MEAN ? mean : sum->largest_rms;
+    return sum->worst;
+}
+
 Status run_error(const ErrorMeasure *how, const Trajectory *run, const Trajectory *answer, Reading *reading,
                  Error *error)
 {
-    const size_t count = how->observable ? 1 : how->setup->particles.count;
     const size_t stride = (answer->count - 1) / (run->count - 1);
     if (stride * (run->count - 1) != answer->count - 1)
         return FAIL(error, STATUS_CANNOT_RUN, "a run of %zu frames cannot be compared with one of %zu",
                     run->count, answer->count);
-    Pool pool = {0};
-    double *largest = POOL_NEW(&pool, double, count);
-    if (!largest)
-        return OUT_OF_MEMORY(error);
-    *reading = (Reading){0};
-    double largest_rms = 0, mean = 0;
-    for (size_t k = 1; k < run->count; k++) {
-        const Box box = box_at(&how->setup->box, run->frames[k].time);
-        double squares = 0;
-        for (size_t i = 0; i < count; i++) {
-            const double distance =
-                particle_error(how, &box, &run->frames[k], &answer->frames[k * stride], i);
-            squares += distance * distance;
-            largest[i] = worst_of(largest[i], distance);
-            if (is_worse(distance, reading->value))
-                *reading = (Reading){distance, 0, run->frames[k].step, i};
-        }
-        largest_rms = worst_of(largest_rms, sqrt(squares / (double)count));
-    }
-    for (size_t i = 0; i < count; i++)
-        mean += largest[i] / (double)count;
-    pool_free(&pool);
-    if (how->norm != NORM_MAX)
-        reading->value = how->norm == NORM_MEAN ? mean : largest_rms;
-    return STATUS_OK;
+    ErrorSum sum;
+    const Status status = error_sum_start(&sum, how, error);
+    for (size_t k = 1; k < run->count && status == STATUS_OK; k++)
+        error_sum_add(&sum, &run->frames[k], &answer->frames[k * stride]);
+    *reading = error_sum_end(&sum);
+    return status;
 }
 
 double farthest_move(const Case *setup, const Trajectory *run)
