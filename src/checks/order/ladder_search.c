@@ -443,7 +443,11 @@ static Status search_with_witness(const LadderCheck *check, const Trial *trial, 
 Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
 {
     Solver *reference = trial->reference ? trial->reference : trial->reference_of_limit;
-    if (!trial->is_large || !trial->witness || !reference || solver_can(trial->solver, DEFINES_THE_STEP))
+    if (!trial->is_large || !reference || solver_can(trial->solver, DEFINES_THE_STEP))
+        return start_search(check, trial, result, error);
+    // The result must not depend on whether the reference was judged before.
+    trial->memo->has_reference_errors = false;
+    if (!trial->witness)
         return start_search(check, trial, result, error);
     Witness witness = witness_for(trial->witness, reference);
     const Status status = search_with_witness(check, trial, &witness, result, error);

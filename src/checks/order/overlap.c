@@ -59,7 +59,14 @@ static Status measure(const Trial *trial, Solver *solver, Measurement *m, Error 
         sinks[k] = violations_sink(&rungs[k]);
     }
     Ladder ladder;
-    const Status status = ladder_visit(&ladder, solver, setup, &options, sinks, error);
+    Status status = ladder_start(&ladder, setup, &options, error);
+    // A large case's rungs run in turn, so that only one holds its pairs.
+    const size_t at_once = trial->is_large ? 1 : ladder.count;
+    for (size_t first = 0; first < ladder.count && status == STATUS_OK; first += at_once) {
+        status = ladder_visit_rungs(&ladder, first, at_once, solver, setup, &options, sinks + first, error);
+        for (size_t k = first; k < first + at_once; k++)
+            violations_free(&rungs[k]);
+    }
     for (size_t k = 0; k < ladder.count; k++) {
         for (int kind = 0; kind < VIOLATION_KINDS; kind++) {
             LadderErrors *d = &m->measured[kind];
@@ -72,7 +79,6 @@ static Status measure(const Trial *trial, Solver *solver, Measurement *m, Error 
         }
         if (ladder.h[k] == setup->step)
             m->strain = rungs[k].strain;
-        violations_free(&rungs[k]);
     }
     if (status == STATUS_OK && is_standard(trial, solver)) {
         // A solver must not widen its own bound, so without a reference the start gives the length.

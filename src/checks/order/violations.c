@@ -4,6 +4,9 @@
 #include "models/constraint_geometry.h"
 #include "models/pbd.h"
 #include "search/search_pairs.h"
+#include "util/threads.h"
+
+#include <stdlib.h>
 
 // A share of the largest diameter. Pairs are listed anew when two moves, and the slide of the images, could
 // use it up.
@@ -20,15 +23,16 @@ static Status list_near_pairs(Violations *v, const Frame *frame, Error *error)
     const Box box = box_at(&setup->box, frame->time);
     const double slid = fabs(box.shear) * box_side(&box, 1) * (frame->time - v->listed.time);
     bool stale = !v->listed.x || diameter > v->trial->traits.diameter;
+    FOR_EACH_PARTICLE(i, stale ? 0 : frame->count,
+                      v->lengths[i] = box_distance(&box, frame->x[i], v->listed.x[i]));
     for (size_t i = 0; i < frame->count && !stale; i++)
-        stale = !(2 * box_distance(&box, frame->x[i], v->listed.x[i]) + slid <= cutoff - diameter);
+        stale = !(2 * v->lengths[i] + slid <= cutoff - diameter);
     if (!stale)
         return STATUS_OK;
     if (!v->listed.x)
         TRY(frame_create(&v->listed, frame->count, error));
     v->listed.time = frame->time;
-    for (size_t i = 0; i < frame->count; i++)
-        v->listed.x[i] = box_wrap(&box, frame->x[i], NULL);
+    FOR_EACH_PARTICLE(i, frame->count, v->listed.x[i] = box_wrap(&box, frame->x[i], NULL));
     Particles particles = setup->particles;
     particles.x = v->listed.x;
     pairs_free(&v->near);
@@ -62,45 +66,71 @@ static void note(Violations *v, int kind, double violation, const Frame *frame, 
         v->loaded[kind] = violation > v->rounding || was_held_back(v, frame, i) || was_held_back(v, frame, j);
 }
 
-static Status observe_contacts(Violations *v, const Frame *frame, Error *error)
+// Whether `note` could have anything to record. Threads work out the violations, and only these few are
+// noted.
+static bool is_notable(const Violations *v, int kind, double violation)
+{
+    return violation > v->worst[kind].value || (!v->loaded[kind] && violation >= -v->rounding);
+}
+
+// The largest overlap of particle i with a later one. Each is noted if `noting`.
+static double overlaps_of(Violations *v, const Box *box, const Frame *frame, size_t i, bool noting)
 {
     const Case *setup = v->trial->setup;
-    const Particles *particles = &setup->particles;
+    const bool *fixed = setup->particles.fixed;
+    const double radius = case_radius_at(setup, i, frame->time);
+    double largest = -(double)INFINITY;
+    for (size_t k = v->near.first[i]; k < v->near.first[i + 1]; k++) {
+        const size_t j = v->near.neighbors[k].j;
+        if (j < i || (fixed[i] && fixed[j]))
+            continue;
+        const double overlap =
+            radius + case_radius_at(setup, j, frame->time) - box_distance(box, frame->x[i], frame->x[j]);
+        largest = overlap > largest ? overlap : largest;
+        if (noting)
+            note(v, VIOLATION_OVERLAP, overlap, frame, i, j);
+    }
+    return largest;
+}
+
+static Status observe_contacts(Violations *v, const Frame *frame, Error *error)
+{
     if (v->trial->traits.diameter == 0)
         return STATUS_OK;
     TRY(list_near_pairs(v, frame, error));
-    const Box box = box_at(&setup->box, frame->time);
-    for (size_t i = 0; i < frame->count; i++) {
-        const double radius = case_radius_at(setup, i, frame->time);
-        for (size_t k = v->near.first[i]; k < v->near.first[i + 1]; k++) {
-            const size_t j = v->near.neighbors[k].j;
-            if (j < i || (particles->fixed[i] && particles->fixed[j]))
-                continue;
-            const double distance = box_distance(&box, frame->x[i], frame->x[j]);
-            note(v, VIOLATION_OVERLAP, radius + case_radius_at(setup, j, frame->time) - distance, frame, i,
-                 j);
-        }
-    }
+    const Box box = box_at(&v->trial->setup->box, frame->time);
+    FOR_EACH_PARTICLE(i, frame->count, v->lengths[i] = overlaps_of(v, &box, frame, i, false));
+    for (size_t i = 0; i < frame->count; i++)
+        if (is_notable(v, VIOLATION_OVERLAP, v->lengths[i]))
+            overlaps_of(v, &box, frame, i, true);
     return STATUS_OK;
+}
+
+// An angle or a volume counts as the distance that would mend it. NaN unless the constraint is rigid.
+static double rod_error(const Constraint *link, const Box *box, const Frame *frame)
+{
+    if (!is_rigid(link))
+        return (double)NAN;
+    const ConstraintState C = constraint_state(link, box, frame->x, NULL);
+    const double slope = link->kind == CONSTRAINT_DISTANCE ? 1 : constraint_slope(link, &C);
+    return slope > 0 ? fabs(C.value) / slope : 0;
 }
 
 static void observe_rods(Violations *v, const Frame *frame)
 {
     const Case *setup = v->trial->setup;
     const Particles *particles = &setup->particles;
+    const Constraints *links = &setup->constraints;
     const Box box = box_at(&setup->box, frame->time);
-    for (size_t k = 0; k < setup->constraints.count; k++) {
-        const Constraint *link = &setup->constraints.items[k];
-        const size_t i = link->particle[0], j = link->particle[1];
-        if (!is_rigid(link))
+    FOR_EACH_PARTICLE(k, links->count, v->lengths[k] = rod_error(&links->items[k], &box, frame));
+    for (size_t k = 0; k < links->count; k++) {
+        const double off = v->lengths[k];
+        if (isnan(off))
             continue;
-        // An angle or a volume counts as the distance that would mend it.
-        const ConstraintState C = constraint_state(link, &box, frame->x, NULL);
-        const bool is_rod = link->kind == CONSTRAINT_DISTANCE;
-        const double slope = is_rod ? 1 : constraint_slope(link, &C),
-                     off = slope > 0 ? fabs(C.value) / slope : 0;
+        const Constraint *link = &links->items[k];
+        const size_t i = link->particle[0], j = link->particle[1];
         note(v, VIOLATION_ROD, off, frame, i, j);
-        if (is_rod && link->rest > 0 && off / link->rest > v->strain.value &&
+        if (link->kind == CONSTRAINT_DISTANCE && link->rest > 0 && off / link->rest > v->strain.value &&
             !(particles->fixed[i] && particles->fixed[j]))
             v->strain = (Reading){off / link->rest, 0, frame->step, i};
     }
@@ -110,11 +140,18 @@ static Status receive(void *context, const Frame *frame, Error *error)
 {
     Violations *v = context;
     const Trial *trial = v->trial;
+    const size_t links = trial->setup->constraints.count;
+    if (!v->lengths && !(v->lengths = calloc(frame->count + links + 1, sizeof *v->lengths)))
+        return OUT_OF_MEMORY(error);
     v->length = fmax(v->length, frame_length_scale(&trial->setup->box, &trial->traits, frame));
     if (frame->step >= v->first_step) {
         TRY(observe_contacts(v, frame, error));
         observe_rods(v, frame);
     }
+    // The last state serves only to find a load.
+    if ((v->loaded[VIOLATION_OVERLAP] || trial->traits.diameter == 0) &&
+        (v->loaded[VIOLATION_ROD] || links == 0))
+        return STATUS_OK;
     if (!v->before.x)
         TRY(frame_create(&v->before, frame->count, error));
     frame_assign(&v->before, frame);
@@ -131,6 +168,8 @@ void violations_free(Violations *violations)
     pairs_free(&violations->near);
     frame_free(&violations->listed);
     frame_free(&violations->before);
+    free(violations->lengths);
+    violations->lengths = NULL;
 }
 
 // A boundary pushes such a particle into its neighbors, however short the step.

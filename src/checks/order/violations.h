@@ -22,6 +22,7 @@ typedef struct {
     double length;                  // the largest L so far
     PairList near;                  // the pairs within a skin of contact when the particles were at `listed`
     Frame listed, before;
+    double *lengths; // room for one per particle or constraint
 } Violations;
 
 // Free it even if a run fails.
