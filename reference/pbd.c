@@ -9,10 +9,11 @@
 #include <string.h>
 
 typedef struct {
-    Vec *u;     // the free velocity: o_i + w_i sum F_ij, or 0 if i is fixed
-    Vec *dx;    // the move of one sweep
-    Vec *moved; // all moves of the step so far
-    Case grown; // a view with the radii of the step's end, for the projections
+    Vec *u;                      // the free velocity: o_i + w_i sum F_ij, or 0 if i is fixed
+    Vec *dx;                     // the move of one sweep
+    Vec *moved;                  // all moves of the step so far
+    Case grown;                  // a view with the radii of the step's end, for the projections
+    const double *unequal_radii; // those radii, or NULL if they are always equal
     PbdForces forces;
     Brownian paths;
     Boundaries boundaries;
@@ -35,6 +36,8 @@ static void start(Simulation *s)
     work->grown = *s->setup;
     if (case_growth(s->setup))
         work->grown.particles.radius = POOL_NEW(&s->pool, double, s->count);
+    work->unequal_radii = case_growth(s->setup) ? work->grown.particles.radius
+                                                : radii_if_unequal(s->setup->particles.radius, s->count);
     work->rods = rods_create(s->setup, &s->pool);
     const PbdParameters *p = s->setup->parameters;
     if (p->diffusion > 0)
@@ -92,7 +95,7 @@ static void sweep_rods(Simulation *s, Work *work)
 // 2b, with every projection from the same positions.
 static Status sweep_pairs_at_once(Simulation *s, Work *work, Error *error)
 {
-    TRY(find_neighbors(s, work->range.contact, error));
+    TRY(find_contacts(s, work->unequal_radii, work->range.contact, 0, error));
     FOR_EACH_PARTICLE(i, s->count, work->dx[i] = jacobi_move(&work->grown, &s->box, s->x, &s->neighbors, i));
     return STATUS_OK;
 }
@@ -101,7 +104,8 @@ static Status sweep_pairs_at_once(Simulation *s, Work *work, Error *error)
 static Status sweep_pairs_in_order(Simulation *s, Work *work, Error *error)
 {
     do {
-        TRY(find_neighbors(s, sweep_range_begin(&work->range), error));
+        TRY(find_contacts(s, work->unequal_radii, work->range.contact, sweep_range_begin(&work->range),
+                          error));
         TRY(pair_order_build(&work->order, &s->neighbors, s->count, s->setup->parameters, error));
         memset(work->dx, 0, s->count * sizeof *work->dx);
         for (size_t k = 0; k < work->order.count; k++) {
@@ -140,9 +144,11 @@ static Status step(Simulation *s, Error *error)
     if (p->diffusion > 0)
         add_noise(s, work, p->diffusion);
     advance_clock(s);
-    if (case_growth(s->setup))
+    if (case_growth(s->setup)) {
         TRY(rounded_radii(&s->rounding, s->setup, s->x, s->end, work->grown.particles.radius,
                           &work->range.contact, error));
+        work->range.usual = usual_diameter(work->grown.particles.radius, s->count);
+    }
     TRY(find_boundaries(s, &p->obstacles, &work->boundaries, error));
     FOR_EACH_PARTICLE(i, s->count, euler_step(s, work, i));
     for (long sweep = 0; sweep < p->sweeps && s->count > 0; sweep++) {

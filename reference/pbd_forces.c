@@ -9,6 +9,12 @@ static double range_of(const PbdParameters *p, double diameter)
                 p->pair_force.count > 0 ? p->pair_range : 0);
 }
 
+// No force acts across a wider gap between two surfaces.
+static double gap_of(const PbdParameters *p)
+{
+    return range_of(p, 0);
+}
+
 PbdForces pbd_forces_create(const Case *setup, Neighbors *neighbors, Pool *pool)
 {
     const PbdParameters *p = setup->parameters;
@@ -103,7 +109,8 @@ Status pbd_free_velocities(const PbdForces *forces, const Vec *x, double t, Vec 
             TRY(rounded_radii(&forces->rounding, setup, x, t, forces->radius, &diameter, error));
             range = range_of(setup->parameters, diameter);
         }
-        TRY(neighbors_find(forces->neighbors, &box, forces->wrapped, count, range, error));
+        const Reach reach = {forces->radius, gap_of(setup->parameters), range};
+        TRY(neighbors_find_sized(forces->neighbors, &box, forces->wrapped, count, reach, error));
     }
     // Most cases have only a constant force and an attraction, for which this inline form is much faster.
     const PbdParameters *p = setup->parameters;

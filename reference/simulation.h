@@ -92,6 +92,14 @@ static inline Status find_neighbors(Simulation *s, double range, Error *error)
                           rounded_range(&s->rounding, s->setup, s->x, range), error);
 }
 
+// The same for balls that are less than `gap` apart. `radius` may be NULL if all have the largest diameter.
+static inline Status find_contacts(Simulation *s, const double *radius, double diameter, double gap,
+                                   Error *error)
+{
+    const Reach reach = {radius, gap, rounded_range(&s->rounding, s->setup, s->x, diameter + gap)};
+    return neighbors_find_sized(&s->neighbors, &s->box, s->x, s->count, reach, error);
+}
+
 // A model that iterates within its step calls this at the start of each iteration.
 static inline void begin_iteration(Simulation *s)
 {

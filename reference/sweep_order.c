@@ -69,19 +69,20 @@ Rods rods_create(const Case *setup, Pool *pool)
     return rods;
 }
 
-// A share of the contact range. A thinner skin means fewer candidate pairs, but more repeated sweeps.
+// A share of the usual diameter. A thinner skin means fewer candidate pairs, but more repeated sweeps.
 #define THINNEST_SKIN 0.05
 
 SweepRange sweep_range_create(const Case *setup)
 {
-    return (SweepRange){.contact = case_largest_diameter(setup)};
+    return (SweepRange){.contact = case_largest_diameter(setup),
+                        .usual = usual_diameter(setup->particles.radius, setup->particles.count)};
 }
 
 double sweep_range_begin(SweepRange *range)
 {
-    range->skin = fmax(3 * sqrt(range->farthest_squared), THINNEST_SKIN * range->contact);
+    range->skin = fmax(3 * sqrt(range->farthest_squared), THINNEST_SKIN * range->usual);
     range->farthest_squared = 0;
-    return range->contact + range->skin;
+    return range->skin;
 }
 
 // A run that has blown up is not repeated.

@@ -28,13 +28,14 @@ Rods rods_create(const Case *setup, Pool *pool);
 // A sequential sweep is defined over all pairs. Those within a skin of contact give the same result, if no
 // particle moves by half that skin during the sweep.
 typedef struct {
-    double contact, skin;
+    double contact, usual; // the largest diameter, and a usual one
+    double skin;
     double farthest_squared; // of any particle's move in the latest sweep
 } SweepRange;
 
 SweepRange sweep_range_create(const Case *setup);
 
-// Chooses the skin from the latest sweep's moves, and returns the range to search for the next.
+// Chooses the next sweep's skin from the latest one's moves, and returns it.
 double sweep_range_begin(SweepRange *range);
 
 static inline void sweep_range_note_moves(SweepRange *range, Vec dx_i, Vec dx_j)

@@ -6,6 +6,7 @@ void contacts_create(Contacts *contacts, const Case *setup, Pool *pool)
 {
     contacts->range = case_largest_diameter(setup);
     const size_t count = contacts->range > 0 ? setup->particles.count : 0;
+    contacts->unequal_radii = radii_if_unequal(setup->particles.radius, count);
     contacts->x = POOL_NEW(pool, Vec, count);
     contacts->before = POOL_NEW(pool, Vec, count);
     contacts->overlap = POOL_NEW(pool, double, count);
@@ -101,7 +102,8 @@ Status contacts_resolve(Contacts *contacts, Simulation *s, const Vec *b, Vec *d,
     if (contacts->range > 0) {
         FOR_EACH_PARTICLE(i, s->count, place(contacts, s, b, d, i));
         round_positions(&s->rounding, s->setup, &s->box, contacts->x);
-        TRY(neighbors_find(&s->neighbors, &s->box, contacts->x, s->count, contacts->range, error));
+        const Reach reach = {contacts->unequal_radii, 0, contacts->range};
+        TRY(neighbors_find_sized(&s->neighbors, &s->box, contacts->x, s->count, reach, error));
         FOR_EACH_PARTICLE(i, s->count, sum_overlaps(contacts, s, i));
         FOR_EACH_PARTICLE(i, s->count, meet_particles(contacts, s, i, b[i], &d[i]));
     }

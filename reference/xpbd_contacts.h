@@ -6,6 +6,7 @@
 
 typedef struct {
     double range;                   // 0 if the particles are points
+    const double *unequal_radii;    // NULL if they are equal
     Boundaries boundaries, earlier; // at the end of the step, and at its start
     bool boundaries_move;           // if not, `earlier` is left unset
     Vec *x, *before;                // the wrapped positions and the displacements, as the pairs find them

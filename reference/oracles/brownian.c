@@ -127,7 +127,8 @@ static Status require_alone(Diffusion *d, double t, Vec *x, Error *error)
     d->boundaries.box.time = t;
     TRY(require_clear_of_boundaries(setup, &d->boundaries, x, (BoundaryRange){0, d->boundaries.wall_count},
                                     error));
-    TRY(neighbors_find(&d->neighbors, box, x, p->count, case_largest_diameter(setup), error));
+    const Reach reach = {p->radius, 0, case_largest_diameter(setup)};
+    TRY(neighbors_find_sized(&d->neighbors, box, x, p->count, reach, error));
     for (size_t i = 0; i < p->count; i++)
         FOR_EACH_NEIGHBOR (j, d->neighbors.of[i])
             if (!(p->fixed[i] && p->fixed[j]) && box_distance(box, x[i], x[j]) < p->radius[i] + p->radius[j])

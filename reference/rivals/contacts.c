@@ -66,7 +66,8 @@ Status contacts_renew(Contacts *list, const Case *setup, const Boundaries *all, 
                       const double *mobility, double range, Error *error)
 {
     const size_t count = setup->particles.count;
-    TRY(neighbors_find(&list->neighbors, &all->box, x, count, range + list->skin, error));
+    const Reach reach = {setup->particles.radius, list->skin, range + list->skin};
+    TRY(neighbors_find_sized(&list->neighbors, &all->box, x, count, reach, error));
     TRY(pair_order_build(&list->order, &list->neighbors, count, setup->parameters, error));
     const size_t most = list->rods.count + list->order.count + all->count * count + 1;
     Contact *items = malloc(most * sizeof *items);

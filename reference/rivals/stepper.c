@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-// A list is meant to last for this many steps, with a skin between these shares of the contact range. A new
+// A list is meant to last for this many steps, with a skin between these shares of the usual diameter. A new
 // list costs about as much as ten sweeps.
 #define STEPS_PER_LIST 32
 #define THINNEST_SKIN 0.05
@@ -24,8 +24,9 @@ typedef struct {
 static Status renew_contacts(Integration *run, Error *error)
 {
     Stepper *s = &run->stepper;
-    const double lasting = fmin(2 * STEPS_PER_LIST * run->move_per_step, THICKEST_SKIN * run->range);
-    s->contacts.skin = fmax(fmax(lasting, THINNEST_SKIN * run->range), 3 * run->move_per_step);
+    const double usual = usual_diameter(s->setup->particles.radius, s->count);
+    const double lasting = fmin(2 * STEPS_PER_LIST * run->move_per_step, THICKEST_SKIN * usual);
+    s->contacts.skin = fmax(fmax(lasting, THINNEST_SKIN * usual), 3 * run->move_per_step);
     memcpy(s->listed_at, s->start, s->count * sizeof(Vec));
     s->displacement = 0;
     run->age = 0;

@@ -2,9 +2,10 @@
 
 #include "util/memory.h"
 
-const Scene *const SCENES[] = {&lattice_scene,  &sunflower_scene, &flock_scene, &row_scene,   &traffic_scene,
-                               &clusters_scene, &scatter_scene,   &chain_scene, &cloth_scene, &block_scene,
-                               &pile_scene,     &packing_scene,   NULL};
+const Scene *const SCENES[] = {
+    &lattice_scene,  &sunflower_scene, &flock_scene,   &row_scene,   &traffic_scene,
+    &clusters_scene, &scatter_scene,   &chain_scene,   &cloth_scene, &block_scene,
+    &pile_scene,     &packing_scene,   &mixture_scene, NULL};
 
 // A particle's columns on the host, and one frame of it.
 #define BYTES_PER_PARTICLE 160

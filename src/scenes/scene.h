@@ -36,7 +36,7 @@ typedef struct {
 } Scene;
 
 extern const Scene lattice_scene, sunflower_scene, flock_scene, row_scene, traffic_scene, clusters_scene,
-    scatter_scene, chain_scene, cloth_scene, block_scene, pile_scene, packing_scene;
+    scatter_scene, chain_scene, cloth_scene, block_scene, pile_scene, packing_scene, mixture_scene;
 
 // NULL-terminated.
 extern const Scene *const SCENES[];

@@ -2,9 +2,6 @@
 
 #include "util/number.h"
 
-// A larger group shares the walk over the cells among more particles, but gives each more to test.
-enum { LARGEST_GROUP = 8 };
-
 typedef struct {
     int64_t first, last;
 } Span;
@@ -22,14 +19,15 @@ static double longest_extent(const CellAxis *axis, double range, double wanted)
     return folded ? fmin(wanted, (double)(axis->entries - 12) * axis->width - 2 * range) : wanted;
 }
 
-static size_t form_group(const SortedCells *sorted, size_t first, size_t limit, double range, Bounds *bounds)
+static size_t form_group(const SortedCells *sorted, Part slots, const CellAxis *axes, double range,
+                         Bounds *bounds)
 {
-    const CellAxis *axes = sorted->cells.axes;
+    const size_t first = slots.first;
     const Vec longest =
         vec(longest_extent(&axes[0], range, LONGEST_GROUP_IN_RANGES * range), 1.5 * range, 1.5 * range);
     *bounds = (Bounds){sorted_position(sorted, first), sorted_position(sorted, first)};
     size_t end = first + 1;
-    for (; end < limit && end - first < LARGEST_GROUP; end++) {
+    for (; end < slots.end; end++) {
         const Bounds wider = widened(*bounds, sorted_position(sorted, end));
         bool fits = true;
         for (int a = 0; a < 3; a++)
@@ -92,12 +90,13 @@ static bool add_row(Candidates *near, const SortedCells *sorted, Span span, Cell
     return true;
 }
 
-size_t candidates_gather(Candidates *near, const SortedCells *sorted, size_t first, size_t limit,
+size_t candidates_gather(Candidates *near, const SortedCells *members, Part slots, const SortedCells *sorted,
                          double range)
 {
     const CellAxis *axes = sorted->cells.axes;
     Bounds bounds;
-    const size_t end = form_group(sorted, first, limit, range, &bounds);
+    const size_t end = form_group(members, slots, axes, range, &bounds);
+    near->group = bounds;
     const Vec tilt = sorted->cells.tilt;
     Span spans[3];
     for (int a = 0; a < 3; a++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/sorted_cells.h"
+#include "util/threads.h"
 
 typedef struct {
     size_t first, end; // slots
@@ -12,12 +13,13 @@ typedef struct {
     SlotRun *runs;
     size_t run_count, capacity;
     size_t particles; // in all runs
+    Bounds group;
 } Candidates;
 
 // No member is further than this from the first, along any axis.
 enum { LONGEST_GROUP_IN_RANGES = 6 };
 
-// Takes the group that starts at slot `first` and ends before `limit` at the latest. Returns its end, or 0
-// if memory runs out. The caller frees `runs`.
-size_t candidates_gather(Candidates *near, const SortedCells *sorted, size_t first, size_t limit,
+// Takes a group from the first of these slots of `members`, and finds its candidates in `sorted`, whose cells
+// are made for the range. Returns the group's end, or 0 if memory runs out. The caller frees `runs`.
+size_t candidates_gather(Candidates *near, const SortedCells *members, Part slots, const SortedCells *sorted,
                          double range);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "search/cells.h"
+#include "search/size_classes.h"
 
 #include <stddef.h>
 
@@ -25,4 +26,9 @@ typedef struct {
 // range.
 Status neighbors_find(Neighbors *neighbors, const Box *box, const Vec *x, size_t count, double range,
                       Error *error);
+
+// The same for balls, at a cost that does not grow with the largest one. It may also find pairs that are
+// further apart than their reach, but none beyond the cutoff, and i finds j if j finds i.
+Status neighbors_find_sized(Neighbors *neighbors, const Box *box, const Vec *x, size_t count, Reach reach,
+                            Error *error);
 void neighbors_free(Neighbors *neighbors);

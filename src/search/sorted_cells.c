@@ -45,18 +45,18 @@ static void to_running_sums(uint32_t *counts, size_t entries, size_t parts)
 }
 
 // Ranks depend on the threads' timing, so the particles of an entry are placed in the order of their indices.
-static inline void place_particle(const SortedCells *sorted, size_t i, Vec x)
+static inline void place_particle(const SortedCells *sorted, size_t i, Vec x, const uint32_t *members)
 {
     const uint32_t *range = &sorted->start[sorted->entry[i]];
     size_t slot = range[0];
     for (size_t k = range[0]; k < range[1]; k++)
         slot += sorted->unordered[k] < i;
-    sorted->index[slot] = (uint32_t)i;
+    sorted->index[slot] = members ? members[i] : (uint32_t)i;
     for (int a = 0; a < 3; a++)
         sorted->x[a][slot] = x.e[a];
 }
 
-static void sort_particles(const SortedCells *sorted, const Vec *x)
+static void sort_particles(const SortedCells *sorted, const Vec *x, const uint32_t *members)
 {
     const size_t count = sorted->count, entries = sorted->cells.entries, parts = parts_for(count);
     FOR_EACH_PART(part, parts, clear(sorted->start, part_of(entries + 1, part, parts)));
@@ -64,10 +64,11 @@ static void sort_particles(const SortedCells *sorted, const Vec *x)
     to_running_sums(sorted->start + 1, entries, parts);
     FOR_EACH_PARTICLE(i, count,
                       sorted->unordered[sorted->start[sorted->entry[i]] + sorted->rank[i]] = (uint32_t)i);
-    FOR_EACH_PARTICLE(i, count, place_particle(sorted, i, x[i]));
+    FOR_EACH_PARTICLE(i, count, place_particle(sorted, i, x[i], members));
 }
 
-bool cells_sort(SortedCells *sorted, const Box *box, const Vec *x, size_t count, double range)
+bool cells_sort(SortedCells *sorted, const Box *box, const Vec *x, const uint32_t *members, size_t count,
+                double range)
 {
     if (!sorted->index || sorted->count != count) {
         pool_free(&sorted->pool);
@@ -81,10 +82,14 @@ bool cells_sort(SortedCells *sorted, const Box *box, const Vec *x, size_t count,
     }
     // Upright cells hold the fewest candidates, whatever the tilt.
     const Box reduced = box_reduced(box);
-    if (box_is_tilted(box)) {
+    const bool tilted = box_is_tilted(box);
+    if (tilted || members) {
         if (!sorted->upright && !(sorted->upright = POOL_NEW(&sorted->pool, Vec, count + 1)))
             return false;
-        FOR_EACH_PARTICLE(i, count, sorted->upright[i] = box_wrap_upright(&reduced, x[i], NULL));
+        FOR_EACH_PARTICLE(i, count,
+                          sorted->upright[i] =
+                              tilted ? box_wrap_upright(&reduced, x[members ? members[i] : i], NULL)
+                                     : x[members[i]]);
         x = sorted->upright;
     }
     sorted->cells = cells_plan(&reduced, x, count, range);
@@ -92,7 +97,7 @@ bool cells_sort(SortedCells *sorted, const Box *box, const Vec *x, size_t count,
     if (sorted->pool.failed || entries >= UINT32_MAX ||
         !array_reserve(&sorted->start, &sorted->start_capacity, entries + 1, sizeof *sorted->start))
         return false;
-    sort_particles(sorted, x);
+    sort_particles(sorted, x, members);
     return true;
 }
 

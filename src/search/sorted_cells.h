@@ -17,7 +17,7 @@ typedef struct {
     uint32_t *entry;     // each particle's table entry
     uint32_t *rank;      // how many particles of that entry were counted before it
     uint32_t *unordered; // the particles by entry, and within one by rank
-    Vec *upright;        // the positions in the upright box, if the box is tilted
+    Vec *upright;        // the positions in the upright box, if the box is tilted or only some are sorted
     size_t start_capacity;
     Pool pool;
 } SortedCells;
@@ -27,6 +27,7 @@ static inline Vec sorted_position(const SortedCells *sorted, size_t slot)
     return vec(sorted->x[0][slot], sorted->x[1][slot], sorted->x[2][slot]);
 }
 
-// False if memory runs out.
-bool cells_sort(SortedCells *sorted, const Box *box, const Vec *x, size_t count, double range);
+// Sorts the `count` particles in `members`, or the first ones if that is NULL. False if memory runs out.
+bool cells_sort(SortedCells *sorted, const Box *box, const Vec *x, const uint32_t *members, size_t count,
+                double range);
 void sorted_cells_free(SortedCells *sorted);

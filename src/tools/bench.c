@@ -18,9 +18,9 @@ typedef struct {
     double fill; // the share of the box's sides that holds particles, if not all of it
 } Workload;
 
-enum { PBD, PBF, BOIDS, NEIGHBORS, SETTLED_FLOCK, DAM_BREAK, XPBD, STUDY, MAC };
-static const char *const WORKLOAD_NAMES[] = {"pbd",       "pbf",  "boids", "neighbors", "settled-flock",
-                                             "dam-break", "xpbd", "study", "mac",       NULL};
+enum { PBD, PBF, BOIDS, NEIGHBORS, SETTLED_FLOCK, DAM_BREAK, SIZES, XPBD, STUDY, MAC };
+static const char *const WORKLOAD_NAMES[] = {
+    "pbd", "pbf", "boids", "neighbors", "settled-flock", "dam-break", "sizes", "xpbd", "study", "mac", NULL};
 
 #define FLOCK_SCENE "jitter: 0.5, flow: random"
 #define FLOCK "range: 2, alignment: 1, cohesion: 1, separation: 1.5, speed: 1, min_speed: 1"
@@ -40,6 +40,7 @@ static const Workload WORKLOADS[] = {
                    "support: 2, walls: mirror, one_sided: true, compliance: 1e-4, iterations: 4, viscosity: "
                    "0.5, gravity: [0, -1, 0]",
                    0.02, 600, 100, 0.5},
+    [SIZES] = {"pbd", "jitter: 0.02, drive: 1", "sweep: jacobi", 0.02, 20, 100, 0},
     [XPBD] = {"xpbd", "compliance: 1e-6", "sweep: colored, gravity: [0, -10, 0]", 0.001, 20, 100, 0},
 };
 
@@ -50,6 +51,9 @@ static Status load_workload(const Workload *w, long side, const Overrides *overr
     char particles[512], text[1024];
     if (w == &WORKLOADS[XPBD])
         FORMAT(particles, "particles: {scene: cloth, side: %ld, %s}", side, w->scene);
+    else if (w == &WORKLOADS[SIZES]) // around the corner, so that it lies across every seam
+        FORMAT(particles, "box: {size: [%.17g, %.17g]}\nparticles: {scene: mixture, count: %.17g, %s}", 4 * n,
+               4 * n, n * n, w->scene);
     else
         FORMAT(particles,
                "box: {size: [%.17g, %.17g, %.17g], periodic: %s}\nparticles: {scene: lattice, fill: [%ld, "

@@ -165,8 +165,16 @@ static Status count_contacts(const Observer *o, const Box *box, const Frame *fra
     particles.x = o->x;
     for (size_t i = 0; i < frame->count; i++)
         o->x[i] = box_wrap(box, frame->x[i], NULL);
+    Pool pool = {0};
+    double *reach = o->trial->traits.hard_spheres ? POOL_NEW(&pool, double, frame->count) : NULL;
+    for (size_t i = 0; i < frame->count && reach; i++) // with room for the pairs that are exactly at the gap
+        reach[i] = 1.001 * (1 + o->quantity->gap) * case_radius_at(setup, i, frame->time);
     PairList near = {0};
-    TRY(search_pairs(&(Search){box, &particles, contact_range(setup, o->quantity)}, &near, error));
+    const Search search = {box, &particles, contact_range(setup, o->quantity)};
+    const Status status =
+        pool.failed ? OUT_OF_MEMORY(error) : search_touching(&search, reach, 0, &near, error);
+    pool_free(&pool);
+    TRY(status);
     double contacts = 0, count = 0;
     for (size_t i = 0; i < frame->count; i++) {
         count += !particles.fixed[i];

@@ -13,7 +13,7 @@
 
 #define FIRST_MARGIN 1e-3 // of the radii
 #define LEAST_MARGIN 1e-16
-#define SKIN 0.25 // of the largest diameter
+#define SKIN 0.25 // of the usual diameter
 
 // The particles are jammed if the sum has not fallen by a twentieth in this many iterations.
 enum { PATIENCE = 400 };
@@ -24,7 +24,7 @@ typedef struct {
     Vec *push, *velocity, *strayed; // the last is since the neighbors were listed
     double *pushes;                 // how many each particle got
     Neighbors neighbors;
-    double diameter, margin, rounding;
+    double diameter, usual_diameter, margin, rounding;
     double sum, deepest; // the sum is with the margin, and the deepest violation without
     size_t worst;
 } State;
@@ -97,9 +97,11 @@ static Status gather_pushes(State *s, Error *error)
     double farthest = 0;
     for (size_t i = 0; i < p->count; i++)
         farthest = fmax(farthest, vec_dot(s->strayed[i], s->strayed[i]));
-    if (s->diameter > 0 && (!s->neighbors.of || 2 * sqrt(farthest) > SKIN * s->diameter)) {
-        TRY(neighbors_find(&s->neighbors, s->box, p->x, p->count, s->diameter * (1 + FIRST_MARGIN + SKIN),
-                           error));
+    const double skin = SKIN * s->usual_diameter;
+    if (s->diameter > 0 && (!s->neighbors.of || 2 * sqrt(farthest) > skin)) {
+        const Reach reach = {s->usual_diameter < s->diameter ? s->given.radius : NULL,
+                             FIRST_MARGIN * s->diameter + skin, (1 + FIRST_MARGIN) * s->diameter + skin};
+        TRY(neighbors_find_sized(&s->neighbors, s->box, p->x, p->count, reach, error));
         memset(s->strayed, 0, p->count * sizeof *s->strayed);
     }
     memset(s->push, 0, p->count * sizeof *s->push);
@@ -197,6 +199,7 @@ Status relax(const Relaxation *relaxation, Error *error)
                .velocity = POOL_NEW(&pool, Vec, p->count),
                .strayed = POOL_NEW(&pool, Vec, p->count),
                .pushes = POOL_NEW(&pool, double, p->count),
+               .usual_diameter = usual_diameter(relaxation->radius, p->count),
                .margin = FIRST_MARGIN};
     double extent = box_longest_side(s.box);
     for (size_t i = 0; i < p->count; i++) {

@@ -23,8 +23,9 @@ static Status note_overlap(Experiment *experiment, Error *error)
     const Particles *p = &setup->particles;
     const double range = traits.diameter;
     Neighbors neighbors = {0};
-    const Status status =
-        range > 0 ? neighbors_find(&neighbors, &setup->box, p->x, p->count, range, error) : STATUS_OK;
+    const Status status = range > 0 ? neighbors_find_sized(&neighbors, &setup->box, p->x, p->count,
+                                                           (Reach){p->radius, 0, range}, error)
+                                    : STATUS_OK;
     Boundaries all;
     boundaries_list(&all, &setup->box, traits.obstacles);
     double deepest = 0;
