@@ -105,12 +105,15 @@ static Status search_repeatedly(const Case *setup, const Vec *x, long warm_up, l
                                 Error *error)
 {
     const size_t count = setup->particles.count;
-    const double range = setup->model->traits(setup).range;
+    const Traits traits = setup->model->traits(setup);
+    const double range = traits.range;
+    const Reach reach = {traits.hard_spheres ? setup->particles.radius : NULL, range - traits.diameter,
+                         range};
     Neighbors neighbors = {0};
     Status status = STATUS_OK;
     for (long k = 0; k < times && range > 0 && status == STATUS_OK; k++) {
         const double start = seconds_now();
-        status = neighbors_find(&neighbors, &setup->box, x, count, range, error);
+        status = neighbors_find_sized(&neighbors, &setup->box, x, count, reach, error);
         timing->seconds += k >= warm_up ? seconds_now() - start : 0;
     }
     double sum = 0;
