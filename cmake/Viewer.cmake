@@ -15,11 +15,12 @@ if(NOT draw_sources)
   return()
 endif()
 add_library(pbdcheck_draw STATIC ${draw_sources})
-target_link_libraries(pbdcheck_draw PUBLIC pbdcheck_core PkgConfig::PBDCHECK_epoxy PkgConfig::PBDCHECK_stb)
+target_link_libraries(pbdcheck_draw PUBLIC pbdcheck_core PkgConfig::PBDCHECK_epoxy PkgConfig::PBDCHECK_stb
+  ${CMAKE_DL_LIBS})
 
 file(GLOB window_sources CONFIGURE_DEPENDS src/viewer/window/*.c src/viewer/window/*.cpp src/viewer/main/*.c)
 add_executable(pbdcheck-view ${window_sources})
 set_target_properties(pbdcheck-view PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_link_libraries(pbdcheck-view PRIVATE pbdcheck_commands pbdcheck_draw PkgConfig::PBDCHECK_imgui
-  PkgConfig::PBDCHECK_glfw3 PkgConfig::PBDCHECK_fontconfig ${CMAKE_DL_LIBS})
+  PkgConfig::PBDCHECK_glfw3 PkgConfig::PBDCHECK_fontconfig)
 add_dependencies(pbdcheck-view pbdcheck)

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const char *screenshot, *size, *fault, *compare, *color;
     long frames, step, mark; // the last two are -1 unless given
-    bool offscreen;
+    bool offscreen, overlay, no_panels;
 } ViewWords;
 
 typedef struct {
@@ -73,9 +73,14 @@ void print_command_help(const Command *command);
 Status load_single_study(const char *command, const Arguments *arguments, Suite *suite,
                          Destination **destination, Error *error);
 
+typedef struct {
+    int compare, color; // places in the option's list of words, or -1
+    int width, height;
+} ViewChoice;
+
 // Does `view`, once its options are known to be sound. In pbdcheck this starts pbdcheck-view, which is the
 // same program but for this function and the display code behind it.
-int open_view(const Arguments *arguments);
+int open_view(const Arguments *arguments, const ViewChoice *choice);
 
 // Draws ladders, as tools/overlay.h gathers them, with the options of `overlay`. `news` is told of each
 // figure.

@@ -9,8 +9,9 @@
 
 static const char VIEWER[] = "pbdcheck-view";
 
-int open_view(const Arguments *arguments)
+int open_view(const Arguments *arguments, const ViewChoice *choice)
 {
+    (void)choice;
     // The one beside this program comes first, since it is of the same version.
     char own[PATH_MAX] = "", beside[PATH_MAX + sizeof VIEWER];
     const char *slash = readlink("/proc/self/exe", own, sizeof own - 1) > 0 ? strrchr(own, '/') : NULL;
