@@ -11,9 +11,6 @@ endforeach()
 stop_if_missing(pbdcheck-view)
 
 file(GLOB draw_sources CONFIGURE_DEPENDS src/viewer/draw/*.c)
-if(NOT draw_sources)
-  return()
-endif()
 add_library(pbdcheck_draw STATIC ${draw_sources})
 target_link_libraries(pbdcheck_draw PUBLIC pbdcheck_core PkgConfig::PBDCHECK_epoxy PkgConfig::PBDCHECK_stb
   ${CMAKE_DL_LIBS})

@@ -20,6 +20,9 @@ _pbdcheck_add_rows() {
 _pbdcheck_add_value() {
     case "$1 $2" in
     '--backend '*) _pbdcheck_add -W 'reference opencl external' ;;
+    '--color '*) _pbdcheck_add -W 'speed density id error' ;;
+    '--compare '*) _pbdcheck_add -W 'step run' ;;
+    '--fault '*) _pbdcheck_add_rows list faults ;;
     '--device '*) _pbdcheck_add -W 'gpu cpu' ;;
     '--periodic '*) _pbdcheck_add -W 'x y z xy xz yz xyz none' ;;
     '--precision '*) _pbdcheck_add -W 'single compensated double' ;;

@@ -8,9 +8,16 @@ build_packages=(gcc libc6-dev make cmake pkg-config libgsl-dev libyaml-dev libja
     libcsv-dev zlib1g-dev libxxhash-dev libstb-dev ocl-icd-opencl-dev)
 # Without these the program still runs, with no OpenCL verdicts or no figures.
 runtime_packages=(pocl-opencl-icd gnuplot-nox)
+# Only the live window needs these.
+view_packages=(g++ libepoxy-dev libglfw3-dev libimgui-dev libfontconfig-dev)
+view_runtime_packages=(libgl1 libegl1 libgl1-mesa-dri fonts-dejavu-core)
 
 has_header() {
     echo "#include <$1>" | ${CC:-cc} -E -x c -
+}
+
+has_library() {
+    [[ $(${CC:-cc} -print-file-name="$1") == /* ]]
 }
 
 has_opencl_driver() {
@@ -29,6 +36,14 @@ python_with() {
 is_present() {
     case $1 in
     gcc) ${CC:-cc} --version ;;
+    g++) ${CXX:-c++} --version ;;
+    libepoxy-dev | libglfw3-dev | libimgui-dev | libfontconfig-dev) pkg-config --exists "$(basename "${1#lib}" -dev)" ;;
+    libgl1) has_library libGL.so.1 ;;
+    libegl1) has_library libEGL.so.1 ;;
+    libgl1-mesa-dri) compgen -G '/usr/lib*/dri/*_dri.so' || compgen -G '/usr/lib/*/dri/*_dri.so' ;;
+    fonts-dejavu-core) [[ -n $(fc-list 'DejaVu Sans') ]] ;;
+    xvfb) command -v Xvfb ;;
+    imagemagick) command -v mogrify ;;
     libc6-dev) has_header stdio.h ;;
     libgsl-dev) pkg-config --exists gsl ;;
     libyaml-dev) pkg-config --exists yaml-0.1 ;;
@@ -39,12 +54,12 @@ is_present() {
     libstb-dev) has_header stb/stb_sprintf.h || has_header stb_sprintf.h ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     librandom123-dev) has_header Random123/philox.h ;;
-    ocl-icd-opencl-dev) has_header CL/cl.h && [[ $(${CC:-cc} -print-file-name=libOpenCL.so) == /* ]] ;;
+    ocl-icd-opencl-dev) has_header CL/cl.h && has_library libOpenCL.so ;;
     pocl-opencl-icd) has_opencl_driver ;;
     mesa-opencl-icd) [[ -e /etc/OpenCL/vendors/rusticl.icd ]] ;;
     gnuplot-nox) command -v gnuplot ;;
     python3-ase | python3-meshio | python3-lammps | python3-numpy) [[ -n $(python_with "${1#python3-}") ]] ;;
-    liblammps-dev) [[ $(${CC:-cc} -print-file-name=liblammps.so) == /* ]] ;;
+    liblammps-dev) has_library liblammps.so ;;
     python3-venv) [[ -n $(python_with ensurepip) ]] ;;
     man-db) command -v man ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;
@@ -114,6 +129,10 @@ build() {
         cmake --build "$folder" --target "$target" --parallel "$jobs" >&2
 }
 
+has_viewer() {
+    grep -qs '^PBDCHECK_VIEW:BOOL=ON' "$root/build/CMakeCache.txt"
+}
+
 build_program() {
     install_missing "${build_packages[@]}" "${runtime_packages[@]}"
     require "${build_packages[@]}"
@@ -121,7 +140,25 @@ build_program() {
     local news="Building build/pbdcheck, which takes a minute or two"
     [[ ! -x $root/build/pbdcheck ]] || news="Bringing build/pbdcheck up to date"
     echo "$news" >&2
-    silent_unless_failed build build pbdcheck || exit 3
+    # A window that was built earlier has its own copy of the kernels, which must not fall behind.
+    local target=pbdcheck
+    ! has_viewer || target=pbdcheck-view
+    silent_unless_failed build build "$target" || exit 3
+}
+
+require_view_packages() {
+    install_missing "${build_packages[@]}" "${runtime_packages[@]}" "${view_packages[@]}" "${view_runtime_packages[@]}" "$@"
+    require "${build_packages[@]}" "${view_packages[@]}" "$@"
+    recommend "${runtime_packages[@]}" "${view_runtime_packages[@]}"
+}
+
+# Builds build/pbdcheck too.
+build_viewer() {
+    require_view_packages
+    local news="Building build/pbdcheck-view, which takes a minute or two"
+    [[ ! -x $root/build/pbdcheck-view ]] || news="Bringing build/pbdcheck-view up to date"
+    echo "$news" >&2
+    silent_unless_failed build build pbdcheck-view -DPBDCHECK_VIEW=ON || exit 3
 }
 
 # make_repository PATH: a bare repository of the working tree as it stands, committed or not.

@@ -50,7 +50,7 @@ static Status read_options(const Arguments *arguments, ViewChoice *choice, Error
     if (!view->offscreen && !has_display())
         return FAIL(error, STATUS_CANNOT_RUN,
                     "view needs a display, and there is none. `pbdcheck animate EXPERIMENT -o FILE.gif` "
-                    "films a run without one");
+                    "films a run without one, and `view --offscreen` takes screenshots");
     return STATUS_OK;
 }
 
