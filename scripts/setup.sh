@@ -146,6 +146,7 @@ build_program() {
     silent_unless_failed build build "$target" || exit 3
 }
 
+# shellcheck disable=SC2120 # other scripts pass further packages
 require_view_packages() {
     install_missing "${build_packages[@]}" "${runtime_packages[@]}" "${view_packages[@]}" "${view_runtime_packages[@]}" "$@"
     require "${build_packages[@]}" "${view_packages[@]}" "$@"
