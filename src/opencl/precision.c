@@ -1,6 +1,7 @@
 #include "opencl/precision.h"
 
 #include "util/number.h"
+#include "util/threads.h"
 
 #include <float.h>
 #include <math.h>
@@ -30,19 +31,22 @@ double real_below(Precision precision, double value)
     return precision == PRECISION_DOUBLE ? nextafter(value, 0) : (double)nextafterf(to_float(value), 0);
 }
 
+static void pack_item(TypeLayout layout, const double *from, float *to)
+{
+    memset(to, 0, layout.single_bytes);
+    for (size_t r = 0; r < layout.reals; r++)
+        to[r] = to_float(from[r]);
+    if (layout.words > 0)
+        memcpy(to + layout.reals, from + layout.reals, 4 * layout.words);
+}
+
 void pack_items(Precision precision, TypeLayout layout, const void *items, size_t count, void *packed)
 {
     if (precision == PRECISION_DOUBLE || layout.reals == 0) {
-        memcpy(packed, items, count * layout.double_bytes);
+        copy_items(packed, items, count, layout.double_bytes);
         return;
     }
-    memset(packed, 0, count * layout.single_bytes);
-    for (size_t k = 0; k < count; k++) {
-        const double *from = (const void *)((const char *)items + k * layout.double_bytes);
-        float *to = (void *)((char *)packed + k * layout.single_bytes);
-        for (size_t r = 0; r < layout.reals; r++)
-            to[r] = to_float(from[r]);
-        if (layout.words > 0)
-            memcpy(to + layout.reals, from + layout.reals, 4 * layout.words);
-    }
+    FOR_EACH_PARTICLE(k, count,
+                      pack_item(layout, (const void *)((const char *)items + k * layout.double_bytes),
+                                (void *)((char *)packed + k * layout.single_bytes)));
 }

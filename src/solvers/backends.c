@@ -6,6 +6,7 @@
 #include "reference/reference.h"
 #include "solvers/command_words.h"
 #include "solvers/external.h"
+#include "util/threads.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -108,13 +109,16 @@ void backends_close(Backends *backends)
     backends->other = backends->witness = NULL;
 }
 
-Solver *backends_witness(Backends *backends, const BackendChoice *choice)
+Solver *backends_witness(Backends *backends, const BackendChoice *choice, const Case *setup)
 {
     Error ignored; // the reference then does the work
     if (!backends->witness)
         (void)opencl_solver_create(choice->device, &(KernelSource){.precision = PRECISION_DOUBLE},
                                    &backends->witness, &ignored);
-    return backends->witness;
+    // On a CPU the kernels take twice the reference's time, which only a few particles can afford.
+    const bool serves = backends->witness && (opencl_context(backends->witness)->device.is_gpu ||
+                                              setup->particles.count <= WORTH_THREADS);
+    return serves ? backends->witness : NULL;
 }
 
 Status backends_prepare(const Backends *backends, const Case *setup, Error *error)

@@ -61,8 +61,8 @@ static inline Solver *backends_solver(Backends *backends)
 }
 
 // The built-in kernels in double, on the other solver's device or else on the usual one. NULL if it has no
-// double precision, or there is none.
-Solver *backends_witness(Backends *backends, const BackendChoice *choice);
+// double precision, or is too slow for the case.
+Solver *backends_witness(Backends *backends, const BackendChoice *choice, const Case *setup);
 
 // Compiles the kernels for a case, if the other solver is OpenCL.
 Status backends_prepare(const Backends *backends, const Case *setup, Error *error);

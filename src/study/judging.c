@@ -26,7 +26,7 @@ static Solver *witness_of(const CheckJob *job)
     Verification *v = job->judging->verification;
     return job->solver != job->reference && job->planned->check->uses_ladder &&
                    study_is_large(job->judging->study)
-               ? backends_witness(&v->backends, &v->request->backends)
+               ? backends_witness(&v->backends, &v->request->backends, &job->judging->study->experiment.setup)
                : NULL;
 }
 

@@ -352,7 +352,9 @@ static void try_coarser_steps(LadderSearch *s, Result *result)
     // A given `from` suits the manual's step, and not a more accurate scheme.
     const bool is_fixed =
         !s->trial.reference_of_limit && (ladder_gives_coarsest(given) || !isnan(given->every));
-    if (s->trial.reference || is_fixed || s->verdict.finding.fitted == s->verdict.errors.count)
+    // A large box has coarse floats, and its user cannot well try ladder after ladder.
+    if ((s->trial.reference && !s->trial.is_large) || is_fixed ||
+        s->verdict.finding.fitted == s->verdict.errors.count)
         return;
     const double coarsest = MOST_COARSENING * s->first.from;
     s->halvings = 0;

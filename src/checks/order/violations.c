@@ -4,31 +4,34 @@
 #include "models/constraint_geometry.h"
 #include "models/pbd.h"
 #include "search/search_pairs.h"
+#include "search/size_classes.h"
 #include "util/threads.h"
 
 #include <stdlib.h>
 
-// A share of the largest diameter. Pairs are listed anew when two moves, and the slide of the images, could
-// use it up.
+// A share of the usual diameter. Pairs are listed anew when two moves, and the slide of the images, could use
+// it up.
 #define SKIN 0.25
 
 static Status list_near_pairs(Violations *v, const Frame *frame, Error *error)
 {
     const Case *setup = v->trial->setup;
+    const double *radius = case_growth(setup) ? NULL : setup->particles.radius;
     double diameter = v->trial->traits.diameter;
-    for (size_t i = 0; i < frame->count && case_growth(setup); i++)
+    for (size_t i = 0; i < frame->count && !radius; i++)
         diameter = fmax(diameter, 2 * case_radius_at(setup, i, frame->time));
-    // The search refuses a cutoff over half a period, which leaves a tight box less skin.
-    const double cutoff = fmin((1 + SKIN) * diameter, box_longest_range(&setup->box));
     const Box box = box_at(&setup->box, frame->time);
     const double slid = fabs(box.shear) * box_side(&box, 1) * (frame->time - v->listed.time);
-    bool stale = !v->listed.x || diameter > v->trial->traits.diameter;
-    FOR_EACH_PARTICLE(i, stale ? 0 : frame->count,
-                      v->lengths[i] = box_distance(&box, frame->x[i], v->listed.x[i]));
-    for (size_t i = 0; i < frame->count && !stale; i++)
-        stale = !(2 * v->lengths[i] + slid <= cutoff - diameter);
-    if (!stale)
+    size_t strayed = 0;
+    if (v->listed.x && diameter == v->trial->traits.diameter)
+        FIND_PARTICLE(strayed, i, frame->count,
+                      !(2 * box_distance(&box, frame->x[i], v->listed.x[i]) + slid <= v->skin));
+    if (strayed == frame->count)
         return STATUS_OK;
+    // The search refuses a cutoff over half a period, which leaves a tight box less skin.
+    const double cutoff = fmin(diameter + SKIN * (radius ? usual_diameter(radius, frame->count) : diameter),
+                               box_longest_range(&setup->box));
+    v->skin = cutoff - diameter;
     if (!v->listed.x)
         TRY(frame_create(&v->listed, frame->count, error));
     v->listed.time = frame->time;
@@ -37,7 +40,8 @@ static Status list_near_pairs(Violations *v, const Frame *frame, Error *error)
     particles.x = v->listed.x;
     pairs_free(&v->near);
     v->near = (PairList){0};
-    return search_pairs(&(Search){&box, &particles, cutoff}, &v->near, error);
+    return search_touching(&(Search){&box, &particles, cutoff}, radius, fmax(v->skin, v->rounding), &v->near,
+                           error);
 }
 
 // Whether particle i moved otherwise than the outer force alone would have moved it.

@@ -21,6 +21,7 @@ typedef struct {
     bool loaded[VIOLATION_KINDS];   // a constraint of this kind has held a particle back
     double length;                  // the largest L so far
     PairList near;                  // the pairs within a skin of contact when the particles were at `listed`
+    double skin;
     Frame listed, before;
     double *lengths; // room for one per particle or constraint
 } Violations;
