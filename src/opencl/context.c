@@ -1,6 +1,7 @@
 #include "opencl/context.h"
 
 #include "opencl/build_log.h"
+#include "opencl/live/sharing.h"
 #include "util/pool.h"
 
 #include <string.h>
@@ -16,8 +17,10 @@ Status context_open(Context *context, const Device *device, const KernelSource *
         return FAIL(error, STATUS_CANNOT_RUN,
                     "the OpenCL device '%s' has no double precision; `pbdcheck devices` shows which have it",
                     device->name);
-    cl_int code;
-    context->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
+    cl_int code = CL_SUCCESS;
+    context->context = sharing_retain_context(device->id);
+    if (!context->context)
+        context->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
     if (code == CL_SUCCESS)
         context->queue = clCreateCommandQueue(context->context, device->id, 0, &code);
     if (code != CL_SUCCESS)
@@ -140,6 +143,12 @@ static Status compile(const Context *context, const char *file, cl_program *buil
 
 Status context_build(Context *context, const char *file, cl_program *program, Error *error)
 {
+    return context_build_text(context, file, NULL, program, error);
+}
+
+Status context_build_text(Context *context, const char *file, const char *text, cl_program *program,
+                          Error *error)
+{
     size_t k = 0;
     while (k < context->program_count && strcmp(context->programs[k].file, file) != 0)
         k++;
@@ -149,7 +158,8 @@ Status context_build(Context *context, const char *file, cl_program *program, Er
     if (k == context->program_count) {
         context->program_count++;
         FORMAT(entry->file, "%s", file);
-        entry->status = compile(context, file, &entry->program, &entry->failure);
+        entry->status = text ? build_source(context, file, text, &entry->program, &entry->failure)
+                             : compile(context, file, &entry->program, &entry->failure);
     }
     *program = entry->program;
     if (entry->status != STATUS_OK)

@@ -59,6 +59,10 @@ void context_set_generated(Context *context, const char *file, Text source);
 // user's.
 Status context_build(Context *context, const char *file, cl_program *program, Error *error);
 
+// The same for a program that is no file of the kernels, unless `text` is NULL. `file` is then only its name.
+Status context_build_text(Context *context, const char *file, const char *text, cl_program *program,
+                          Error *error);
+
 // The kernel STAGE_kernel. The stage's name must outlive the context.
 Status context_kernel(Context *context, const char *file, const char *stage, Kernel **kernel, Error *error);
 

@@ -5,6 +5,8 @@
 #include "core/vec.h"
 #include "util/error.h"
 
+#include <stddef.h>
+
 typedef struct PointFeed PointFeed;
 
 Status feed_create(PointFeed **feed, Error *error);
@@ -12,3 +14,29 @@ void feed_destroy(PointFeed *feed); // once both threads are done with it
 
 // Whether the last points were taken. Until then a running simulation need not publish more.
 bool feed_is_empty(PointFeed *feed);
+
+// ---- For the live run and the renderer
+
+// Four floats for each particle, in id order: (x - origin) / unit, and the color's value.
+typedef struct {
+    size_t count;
+    Vec origin;
+    double unit, time;
+    bool has_values;
+    double most;          // the values run from 0 to this
+    unsigned long serial; // rises with each publication
+    struct _cl_mem *buffer;
+    struct _cl_context *context; // the buffer's
+    bool is_on_host;             // else the buffer can be shared with OpenGL
+    float *on_host;
+    size_t host_capacity; // in particles
+} Points;
+
+enum { POINT_BYTES = 4 * sizeof(float) };
+
+// The points to fill in, with what they held when they were last used. Publishing gives them up.
+Points *feed_draft(PointFeed *feed);
+void feed_publish(PointFeed *feed);
+
+// The newest points, or NULL if there were none yet. They stay unchanged until the next call.
+const Points *feed_take(PointFeed *feed);

@@ -6,13 +6,14 @@
 
 typedef struct LiveRun LiveRun;
 
-typedef enum { POINT_PLAIN, POINT_SPEED, POINT_DENSITY, POINT_INDEX } PointValue;
+typedef enum { POINT_PLAIN, POINT_SPEED, POINT_INDEX } PointValue;
 
 // Whether points alone show this case: it has particles, and neither constraints nor growth.
 bool live_points_suffice(const Case *setup);
 
 // `solver` comes from opencl_solver_create, with no wrapper. It and the case's arrays must outlive the run,
-// which goes on past the case's last step. To change a parameter, take a frame and open a new run from it.
+// which may go on past the case's last step, unless radii grow. To change a parameter, take a frame and open
+// a new run from it.
 Status live_open(LiveRun **live, Solver *solver, const Case *setup, Error *error);
 void live_close(LiveRun *live);
 
