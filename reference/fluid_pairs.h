@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     const Case *setup;
-    const PbfParameters *p;
+    double H, volume, peak, spike; // the support, V, W(0), and spiky's -W'(0)
+    bool is_wendland;
     const Box *box;
     const Vec *x;
     const InjectedRounding *rounding;
@@ -28,14 +29,14 @@ typedef struct {
 } PartnerWalk;
 
 // W'(r), the slope that gradients use.
-static inline double pbf_slope(const PbfParameters *p, int dimension, double r)
+static inline double pbf_slope(const PartnerWalk *walk, double r)
 {
-    const double H = p->support, q = r / H;
+    const double H = walk->H, q = r / H;
     if (q >= 1)
         return 0;
-    if (p->kernel == KERNEL_WENDLAND)
-        return pbf_weight(p, dimension, 0) * -20 * q * (1 - q) * (1 - q) * (1 - q) / H;
-    return -(dimension == 2 ? 30 / (M_PI * H * H * H) : 45 / (M_PI * H * H * H * H)) * (1 - q) * (1 - q);
+    if (walk->is_wendland)
+        return walk->peak * -20 * q * (1 - q) * (1 - q) * (1 - q) / H;
+    return -walk->spike * (1 - q) * (1 - q);
 }
 
 // T_ij = (W_ij / W(0.2 H))^4
@@ -56,8 +57,13 @@ static inline PartnerWalk partner_walk(const Case *setup, const Box *box, const 
                                        const Neighbors *neighbors, const InjectedRounding *rounding, size_t i)
 {
     const PbfParameters *p = setup->parameters;
+    const double H = p->support;
     PartnerWalk walk = {.setup = setup,
-                        .p = p,
+                        .H = H,
+                        .volume = p->volume,
+                        .peak = pbf_weight(p, box->dimension, 0),
+                        .spike = box->dimension == 2 ? 30 / (M_PI * H * H * H) : 45 / (M_PI * H * H * H * H),
+                        .is_wendland = p->kernel == KERNEL_WENDLAND,
                         .box = box,
                         .x = x,
                         .rounding = rounding,
@@ -95,12 +101,11 @@ __attribute__((always_inline)) static inline bool partner_next(PartnerWalk *walk
     const Vec r_ij = box_separation(walk->box, walk->x[walk->i], x_j);
     partner->slide = box_image_velocity(walk->box, walk->x[walk->i], x_j).e[0];
     const double r = partner->r = vec_norm(r_ij);
-    partner->W = pbf_weight(walk->p, walk->box->dimension, r);
+    partner->W = pbf_weight_from_peak(walk->is_wendland, walk->peak, r / walk->H);
     const bool is_apart =
         r > 0 && (walk->rounding->relative == 0 ||
                   !rounds_to_nothing(walk->rounding, walk->setup, walk->x[walk->i], x_j, r));
-    partner->G =
-        vec_scale(is_apart ? walk->p->volume * pbf_slope(walk->p, walk->box->dimension, r) / r : 0, r_ij);
+    partner->G = vec_scale(is_apart ? walk->volume * pbf_slope(walk, r) / r : 0, r_ij);
     return true;
 }
 

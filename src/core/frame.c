@@ -10,6 +10,7 @@ Status frame_create(Frame *frame, size_t count, Error *error)
     *frame = (Frame){.count = count, .x = calloc(2 * count + 1, sizeof(Vec))};
     if (!frame->x)
         return OUT_OF_MEMORY(error);
+    prefer_huge_pages(frame->x, 2 * count * sizeof(Vec));
     frame->v = frame->x + count;
     return STATUS_OK;
 }

@@ -7,11 +7,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LEAST_FOR_HUGE_PAGES = 4 << 20 };
 
 struct PoolBlock {
     struct PoolBlock *next;
     max_align_t data[];
 };
+
+// The first touch of each small page is a fault, and for arrays of a million particles those outweigh the
+// work.
+void prefer_huge_pages(void *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    if (!block || bytes < LEAST_FOR_HUGE_PAGES)
+        return;
+    const size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)block - lead, lead + bytes, MADV_HUGEPAGE); // only a hint
+#endif
+}
 
 void *pool_alloc(Pool *pool, size_t count, size_t size)
 {
@@ -22,6 +38,7 @@ void *pool_alloc(Pool *pool, size_t count, size_t size)
         pool->failed = true;
         return NULL;
     }
+    prefer_huge_pages(block, sizeof *block + count * size);
     block->next = pool->blocks;
     pool->blocks = block;
     return block->data;
@@ -76,6 +93,7 @@ bool array_reserve(void *pointer_address, size_t *capacity, size_t needed, size_
     items = realloc(items, grown * item_size);
     if (!items)
         return false;
+    prefer_huge_pages(items, grown * item_size);
     memcpy(pointer_address, &items, sizeof items);
     *capacity = grown;
     return true;

@@ -21,3 +21,6 @@ void pool_free(Pool *pool);
 
 // Makes room for `needed` items in a malloc'd array, given the address of its pointer. Grows geometrically.
 bool array_reserve(void *pointer_address, size_t *capacity, size_t needed, size_t item_size);
+
+// A hint to the system about a new block, which may be NULL. Pools and `array_reserve` give it themselves.
+void prefer_huge_pages(void *block, size_t bytes);

@@ -97,9 +97,11 @@ static bool may_touch(const StepAtBoundaries *step, size_t k, size_t i)
 {
     const Frame *frame = step->frame;
     const Vec from = step->now->particles.x[i];
-    const double gap = fmin(fmin(boundary_gap(step->start, k, from).distance, boundary_gap(step->end, k, from).distance),
-                            boundary_gap(step->end, k, frame->x[i]).distance);
-    const double speed = worst_of(step->least_speed, speed_along(step->trial, step->now, frame, i, step->end->items[k].normal));
+    const double gap =
+        fmin(fmin(boundary_gap(step->start, k, from).distance, boundary_gap(step->end, k, from).distance),
+             boundary_gap(step->end, k, frame->x[i]).distance);
+    const double speed = worst_of(step->least_speed,
+                                  speed_along(step->trial, step->now, frame, i, step->end->items[k].normal));
     return !(gap > reach_of(step->trial, i, frame->time) + wall_margin(step->trial) +
                        2 * (frame->time - step->now->start) * speed);
 }
@@ -116,7 +118,8 @@ bool find_touches(const Trial *trial, const Frame *before, const Frame *frame, b
     // step.
     double fastest = 0;
     if (trial->traits.constraint_length > 0 && end.count > 0)
-        FOLD_PARTICLES(double, fastest, fmax, i, frame->count, speed_along(trial, &now, frame, i, vec(0, 0, 0)));
+        FOLD_PARTICLES(double, fastest, fmax, i, frame->count,
+                       speed_along(trial, &now, frame, i, vec(0, 0, 0)));
     const StepAtBoundaries step = {trial, &now, frame, &start, &end, fastest};
     bool any = false;
     for (size_t k = 0; k < end.count; k++) {
@@ -210,10 +213,8 @@ static unsigned either(unsigned a, unsigned b)
     return a | b;
 }
 
-void evidence_add_step(Evidence *evidence, const Frame *before, const Frame *frame)
+static void look_for_events(Evidence *evidence, const Frame *before, const Frame *frame)
 {
-    if (!before)
-        return;
     const Case now = case_from_frame(evidence->trial->setup, before, 0);
     const Trial *trial = evidence->trial;
     const Box later = box_at(&now.box, frame->time);
@@ -227,9 +228,21 @@ void evidence_add_step(Evidence *evidence, const Frame *before, const Frame *fra
     }
     if (frame->count <= WORTH_THREADS || !unseen(evidence))
         return;
-    FOLD_PARTICLES(unsigned, evidence->seen, either, i, frame->count, events_of(evidence, &now, frame, i, differenced));
+    FOLD_PARTICLES(unsigned, evidence->seen, either, i, frame->count,
+                   events_of(evidence, &now, frame, i, differenced));
     if (looks_finely)
-        FOLD_PARTICLES(unsigned, evidence->seen_finely, either, i, frame->count, events_of(evidence, &now, frame, i, false));
+        FOLD_PARTICLES(unsigned, evidence->seen_finely, either, i, frame->count,
+                       events_of(evidence, &now, frame, i, false));
+}
+
+void evidence_add_step(Evidence *evidence, const Frame *before, const Frame *frame)
+{
+    if (!before)
+        return;
+    const unsigned lacking = unseen(evidence);
+    look_for_events(evidence, before, frame);
+    if (unseen(evidence) != lacking)
+        evidence->latest = frame->step;
 }
 
 void evidence_add_steps(Evidence *evidence, const Trajectory *run, long first, long last)
@@ -245,15 +258,41 @@ static unsigned missing(const Evidence *evidence)
     return unseen(evidence) | (has_traffic ? 0 : evidence->needed & EVENT_TRAFFIC);
 }
 
+typedef struct {
+    Evidence *evidence;
+    long first_step; // of the trial's case, at which the run starts
+} Watch;
+
 // The run ends as soon as it has shown all that is needed.
 static Status watch_reference(void *context, const Frame *before, const Frame *frame, Error *error)
 {
-    Evidence *evidence = context;
-    evidence_add_step(evidence, before, frame);
-    evidence->steps = frame->step;
+    const Watch *watch = context;
+    Evidence *evidence = watch->evidence;
+    Frame from = before ? *before : *frame, to = *frame;
+    from.step += watch->first_step;
+    to.step += watch->first_step;
+    before = before ? &from : NULL;
+    evidence_add_step(evidence, before, &to);
+    evidence->steps = to.step;
     if (missing(evidence) & EVENT_TRAFFIC)
-        TRY(seam_count_step(&evidence->seam, evidence->trial, evidence->trial->setup, before, frame, error));
+        TRY(seam_count_step(&evidence->seam, evidence->trial, evidence->trial->setup, before, &to, error));
     return missing(evidence) ? STATUS_OK : FAIL(error, STATUS_UNSUPPORTED, "nothing more is needed");
+}
+
+// Whether the reference shows all events in this one step, if it takes over from the solver there.
+static bool shows_in_step(Evidence *evidence, long step)
+{
+    const Trial *trial = evidence->trial;
+    Case lead = *trial->setup;
+    lead.steps = step - 1;
+    Trajectory ends = {0};
+    Error ignored; // the reference's own run then decides
+    if (trial_run(trial, &lead, 0, trajectory_sink(&ends), &ignored) == STATUS_OK) {
+        const Case rest = case_from_frame(trial->setup, &ends.frames[ends.count - 1], 1);
+        (void)visit_run(trial->reference, &rest, watch_reference, &(Watch){evidence, lead.steps}, &ignored);
+    }
+    trajectory_free(&ends);
+    return !missing(evidence);
 }
 
 static Status missing_in_reference(const Evidence *own, unsigned *events, Error *error)
@@ -272,12 +311,21 @@ static Status missing_in_reference(const Evidence *own, unsigned *events, Error 
     Recording *recording = own->trial->recording;
     const bool is_shared = own->trial->is_large && evidence.closed.count == 0;
     *events = 0;
-    if (is_shared && recording->reference_steps <= own->steps && !(evidence.needed & ~recording->reference_events))
+    if (is_shared && recording->reference_steps <= own->steps &&
+        !(evidence.needed & ~recording->reference_events))
         return STATUS_OK;
-    const Status status = visit_run(own->trial->reference, &setup, watch_reference, &evidence, error);
+    // Nor does it wait for a late event: it skips to the step in which the solver had it.
+    Evidence late = evidence;
+    Status status = STATUS_OK;
+    if (own->trial->is_large && own->latest > 1 && !missing(own) && shows_in_step(&late, own->latest))
+        evidence = late;
+    else
+        status =
+            visit_run(own->trial->reference, &setup, watch_reference, &(Watch){.evidence = &evidence}, error);
     *events = missing(&evidence);
     if (is_shared && (recording->reference_events == 0 || evidence.steps <= recording->reference_steps)) {
-        recording->reference_steps = recording->reference_events ? recording->reference_steps : evidence.steps;
+        recording->reference_steps =
+            recording->reference_events ? recording->reference_steps : evidence.steps;
         recording->reference_events |= evidence.seen;
     }
     return *events == 0 || status == STATUS_BLEW_UP ? STATUS_OK : status;

@@ -27,6 +27,7 @@ typedef struct {
     const Trial *trial;
     long steps; // of the trial's case, that the check judges
     unsigned needed, seen;
+    long latest;          // the last step that added a needed event
     unsigned seen_finely; // if no velocity is taken from rounded positions
     Directions closed;    // along these a turn may be a wall's doing; at first, those of all walls and planes
     bool steps_agree;     // each was compared with the reference's, whose own run then has nothing to add
