@@ -5,8 +5,7 @@
 // gnuplot draws this many faces in about half a second. A line costs far less.
 enum { MOST_FACES = 2500, LINES_PER_FACE = 8 };
 
-// Replaces the tetrahedra by the faces that only one of them has.
-static Status keep_outer_faces(Mesh *mesh, size_t vertex_count, Error *error)
+Status mesh_keep_outer_faces(Mesh *mesh, size_t vertex_count, Error *error)
 {
     MeshParts faces;
     TRY(mesh_parts(mesh, TRIANGLE, vertex_count, &faces, error));
@@ -116,7 +115,7 @@ Status surface_of(const Case *setup, Surface *surface, Error *error)
         for (int m = 0; m < element->size && element->size > SEGMENT; m++)
             surface->covered[element->vertex[m]] = true;
     }
-    TRY(keep_outer_faces(mesh, count, error));
+    TRY(mesh_keep_outer_faces(mesh, count, error));
     surface->is_coarsened = drawing_cost(mesh) > 1;
     return surface->is_coarsened ? coarsen(setup, mesh, error) : STATUS_OK;
 }

@@ -9,6 +9,9 @@ typedef struct {
     bool is_coarsened;
 } Surface;
 
+// Replaces the tetrahedra by the faces that only one of them has.
+Status mesh_keep_outer_faces(Mesh *mesh, size_t vertex_count, Error *error);
+
 // A mesh with more elements than can be told apart is coarsened. Free the surface even if this fails.
 Status surface_of(const Case *setup, Surface *surface, Error *error);
 void surface_free(Surface *surface);

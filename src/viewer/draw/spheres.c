@@ -1,0 +1,164 @@
+#include "viewer/draw/spheres.h"
+
+#include "viewer/draw/sphere_shaders.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Of more spheres than this, those with a radius of up to so many pixels are points.
+enum { MANY = 20000, SMALL_RADIUS = 8 };
+
+void sphere_set_create(SphereSet *set)
+{
+    *set = (SphereSet){0};
+    glGenBuffers(1, &set->place_buffer);
+    glGenBuffers(1, &set->detail_buffer);
+    set->place_texture = texture_create(UNIT_PLACES, GL_TEXTURE_BUFFER);
+    set->detail_texture = texture_create(UNIT_DETAILS, GL_TEXTURE_BUFFER);
+}
+
+void sphere_set_free(SphereSet *set)
+{
+    glDeleteTextures(2, (GLuint[]){set->place_texture, set->detail_texture});
+    glDeleteBuffers(2, (GLuint[]){set->place_buffer, set->detail_buffer});
+}
+
+void sphere_list_add(SphereList *list, const Pane *pane, Vec x, double radius, float fraction,
+                     SphereDetail detail)
+{
+    if (!array_reserve(&list->places, &list->place_capacity, list->count + 1, sizeof *list->places) ||
+        !array_reserve(&list->details, &list->detail_capacity, list->count + 1, sizeof detail)) {
+        list->failed = true;
+        return;
+    }
+    const Vec p = pane_relative(pane, x);
+    memcpy(list->places[list->count], (float[]){(float)p.e[0], (float)p.e[1], (float)p.e[2], fraction},
+           sizeof *list->places);
+    detail.radius = (float)(radius / pane->picture->camera.half_height);
+    list->details[list->count++] = detail;
+}
+
+const SphereSet *sphere_list_send(SphereList *list, const Pane *pane)
+{
+    SphereSet *set = &list->set;
+    set->count = list->count;
+    set->origin = vec_sub(pane->picture->camera.target, pane->shift);
+    set->unit = pane->picture->camera.half_height;
+    set->value_scale = 1;
+    set->has_details = true;
+    set->largest_radius = 0;
+    for (size_t k = 0; k < list->count; k++)
+        set->largest_radius = fmax(set->largest_radius, (double)list->details[k].radius);
+    glBindBuffer(GL_TEXTURE_BUFFER, set->place_buffer);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(list->count * sizeof *list->places), list->places,
+                 GL_STREAM_DRAW);
+    glBindBuffer(GL_TEXTURE_BUFFER, set->detail_buffer);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(list->count * sizeof *list->details), list->details,
+                 GL_STREAM_DRAW);
+    list->count = 0;
+    return set;
+}
+
+void sphere_list_free(SphereList *list)
+{
+    sphere_set_free(&list->set);
+    free(list->places);
+    free(list->details);
+}
+
+Status sphere_painter_create(SpherePainter *painter, Error *error)
+{
+    *painter = (SpherePainter){0};
+    glGenVertexArrays(1, &painter->array);
+    TRY(shader_create(&painter->exact_program,
+                      (const char *[]){SPHERE_COMMON, SPHERE_LOADING, EXACT_VERTEX, NULL},
+                      (const char *[]){SPHERE_COMMON, EXACT_FRAGMENT, NULL}, error));
+    return shader_create(&painter->small_program,
+                         (const char *[]){SPHERE_COMMON, SPHERE_LOADING, SMALL_VERTEX, NULL},
+                         (const char *[]){SPHERE_COMMON, SMALL_FRAGMENT, NULL}, error);
+}
+
+void sphere_painter_free(SpherePainter *painter)
+{
+    glDeleteProgram(painter->exact_program);
+    glDeleteProgram(painter->small_program);
+    glDeleteVertexArrays(1, &painter->array);
+}
+
+// The nearest and the farthest z of the framed region, along the camera's axes.
+static void depth_span(const Pane *pane, double *nearest, double *farthest)
+{
+    const Camera *camera = &pane->picture->camera;
+    const Vec sides = vec_scale(1 / camera->half_height, vec_sub(camera->upper, camera->lower));
+    *nearest = *farthest = pane_seen(pane, camera->lower).e[2];
+    for (int axis = 0; axis < 3; axis++) {
+        *nearest += fmax(sides.e[axis] * pane->axes[2].e[axis], 0);
+        *farthest += fmin(sides.e[axis] * pane->axes[2].e[axis], 0);
+    }
+}
+
+static void bind_buffer(int unit, GLuint texture, GLenum format, GLuint buffer)
+{
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    glBindTexture(GL_TEXTURE_BUFFER, texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+}
+
+static void prepare(const SpherePainter *painter, GLuint program, const SphereSet *set, const Pane *pane,
+                    double small_limit, Ink ring)
+{
+    shader_use(program, pane);
+    glBindVertexArray(painter->array);
+    bind_buffer(UNIT_PLACES, set->place_texture, GL_RGBA32F, set->place_buffer);
+    bind_buffer(UNIT_DETAILS, set->detail_texture, GL_RGBA32UI, set->has_details ? set->detail_buffer : 0);
+    float rotation[9];
+    for (int k = 0; k < 9; k++)
+        rotation[k] = (float)pane->axes[k % 3].e[k / 3];
+    glUniformMatrix3fv(glGetUniformLocation(program, "rotation"), 1, GL_FALSE, rotation);
+    GLuint usual[4], ring_ink;
+    memcpy(usual, &set->usual, sizeof usual);
+    memcpy(&ring_ink, &ring, sizeof ring_ink);
+    glUniform4uiv(glGetUniformLocation(program, "usual"), 1, usual);
+    glUniform1ui(glGetUniformLocation(program, "ring_ink"), ring_ink);
+    // Far spheres fade a little, which tells depth where there are too many for perspective to.
+    double nearest, farthest;
+    depth_span(pane, &nearest, &farthest);
+    shader_set_vec(program, "haze",
+                   nearest > farthest ? vec(nearest, 1 / (nearest - farthest), 0.3) : vec(0, 0, 0));
+    shader_set_vec(program, "offset", pane_relative(pane, set->origin));
+    shader_set_float(program, "scale", set->unit / pane->picture->camera.half_height);
+    shader_set_float(program, "value_scale", set->value_scale);
+    shader_set_float(program, "small_limit", small_limit);
+    shader_set_int(program, "has_details", set->has_details);
+    shader_set_int(program, "is_picking", painter->is_picking);
+}
+
+void spheres_draw(const SpherePainter *painter, const SphereSet *set, const Pane *pane, Layer layer)
+{
+    if (set->count == 0)
+        return;
+    use_layer(pane, layer);
+    const bool has_points = set->count > MANY && layer == LAYER_SOLID;
+    double nearest, farthest;
+    depth_span(pane, &nearest, &farthest);
+    const double small = SMALL_RADIUS * pane_pixel(pane) * (1 - pane->perspective * nearest);
+    // Then the few that have left the framed region toward the eye are points too.
+    const bool only_points = has_points && set->largest_radius * set->unit <= small;
+    if (has_points) {
+        prepare(painter, painter->small_program, set, pane, only_points ? 1e30 : SMALL_RADIUS, INK(0, 0));
+        glDrawArrays(GL_POINTS, 0, (GLsizei)set->count);
+    }
+    if (!only_points) {
+        prepare(painter, painter->exact_program, set, pane, has_points ? SMALL_RADIUS : 0, INK(0, 0));
+        glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(6 * set->count));
+    }
+}
+
+void spheres_ring(const SpherePainter *painter, const SphereSet *set, const Pane *pane, size_t index, Ink ink)
+{
+    if (index >= set->count)
+        return;
+    use_layer(pane, LAYER_FLAT);
+    prepare(painter, painter->exact_program, set, pane, 0, ink);
+    glDrawArrays(GL_TRIANGLES, (GLint)(6 * index), 6);
+}
