@@ -12,9 +12,7 @@ typedef struct {
     Trajectory trajectory;
     Status status;
     Error error;
-    // Of a large case: the events that the reference's run is known to have, within this many steps.
-    unsigned reference_events;
-    long reference_steps;
+    unsigned first_events; // of a large case: the evidence that the reference's first step is known to give
 } Recording;
 
 enum { MAX_RUNGS = 32 };

@@ -148,6 +148,36 @@ TEST(the_reference_takes_each_step_once_and_the_threads_change_nothing)
     }
 }
 
+#define LATE_CROSSING(end)                                                                \
+    "large: true\nmodel: bounce\nbox: {size: [4, 4]}\ntime: {end: " end ", step: 2^-4}\n" \
+    "checks: [containment]\nparticles: {list: [{x: 2.01, y: 1, vx: 1}]}\n"
+
+static void jump_the_seam(const FakeStep *step)
+{
+    if (step->after->step == 5)
+        step->after->x[0].e[0] = step->amount;
+}
+
+TEST(the_reference_confirms_a_late_event_in_one_step_but_not_one_that_is_made_up)
+{
+    Study study = study_of(LATE_CROSSING("4"));
+    Fake honest = fake_solver(ROUNDOFF_DOUBLE), jumping = fake_spoiling(ROUNDOFF_DOUBLE, jump_the_seam, 0.1);
+    Counting reference = {.wrapper = solver_wrap(the_reference())};
+    reference.wrapper.solver.run = run_counted;
+    Recording recording = {0};
+    Result result;
+    judge_check(&study.experiment.setup, study.checks, &honest.solver, &reference.wrapper.solver, &recording,
+                &(Counterexample){0}, &result);
+    result_free(&result);
+    trajectory_free(&recording.trajectory);
+    study_free(&study);
+    assert_judged(result, VERDICT_PASS, "");
+    assert_int_equal(reference.steps, 1);
+    study = study_of(LATE_CROSSING("1"));
+    assert_judged(verdict_of(&study, "containment", &jumping.solver), VERDICT_SKIP, "in the reference's run");
+    study_free(&study);
+}
+
 TEST(the_layer_along_the_seams_holds_every_pair_across_them)
 {
     const char *const boxes[] = {"size: [9, 8, 7]", "size: [9, 8, 7], periodic: xz",
@@ -225,6 +255,7 @@ int main(void)
         cmocka_unit_test(one_wrong_particle_at_one_step_fails_agreement_in_every_model),
         cmocka_unit_test(one_wrong_particle_with_a_high_index_breaks_the_laws),
         cmocka_unit_test(the_reference_takes_each_step_once_and_the_threads_change_nothing),
+        cmocka_unit_test(the_reference_confirms_a_late_event_in_one_step_but_not_one_that_is_made_up),
         cmocka_unit_test(the_layer_along_the_seams_holds_every_pair_across_them),
         cmocka_unit_test(shrinking_reruns_a_large_case_only_as_often_as_it_is_allowed),
         cmocka_unit_test(the_faults_for_a_million_particles_still_fit_the_kernels),

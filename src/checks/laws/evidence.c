@@ -311,8 +311,7 @@ static Status missing_in_reference(const Evidence *own, unsigned *events, Error 
     Recording *recording = own->trial->recording;
     const bool is_shared = own->trial->is_large && evidence.closed.count == 0;
     *events = 0;
-    if (is_shared && recording->reference_steps <= own->steps &&
-        !(evidence.needed & ~recording->reference_events))
+    if (is_shared && own->steps > 0 && !(evidence.needed & ~recording->first_events))
         return STATUS_OK;
     // Nor does it wait for a late event: it skips to the step in which the solver had it.
     Evidence late = evidence;
@@ -323,11 +322,8 @@ static Status missing_in_reference(const Evidence *own, unsigned *events, Error 
         status =
             visit_run(own->trial->reference, &setup, watch_reference, &(Watch){.evidence = &evidence}, error);
     *events = missing(&evidence);
-    if (is_shared && (recording->reference_events == 0 || evidence.steps <= recording->reference_steps)) {
-        recording->reference_steps =
-            recording->reference_events ? recording->reference_steps : evidence.steps;
-        recording->reference_events |= evidence.seen;
-    }
+    if (is_shared && evidence.steps == 1)
+        recording->first_events |= evidence.seen;
     return *events == 0 || status == STATUS_BLEW_UP ? STATUS_OK : status;
 }
 
