@@ -24,7 +24,7 @@ void live_points_create(LivePoints *live)
     *live = (LivePoints){0};
     sphere_set_create(&live->set);
     // No GPU shares with a software renderer, and loading the OpenCL drivers takes time.
-    if (strstr(renderer_device(), "llvmpipe"))
+    if (renderer_is_software())
         return;
     const GlHandles choices[] = {
         {ask("libEGL.so.1", "eglGetCurrentContext"), ask("libEGL.so.1", "eglGetCurrentDisplay"), true},

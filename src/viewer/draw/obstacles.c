@@ -135,7 +135,10 @@ void add_obstacles(Sketch *sketch, SphereList *spheres, const Pane *pane)
         sketch_plane(sketch, pane, obstacles, k);
     for (size_t k = 0; obstacles && k < obstacles->sphere_count; k++) {
         const Sphere *sphere = &obstacles->spheres[k];
-        const double r = sphere->radius;
+        // A flat face cuts into a sphere that its corners rest on. This much less keeps the sphere from
+        // showing through.
+        const double r = sphere->radius,
+                     sag = r * fmin(0.03, pane->face_edge / r * (pane->face_edge / r) / 2);
         const Vec center = box_wrap(&pane->box, sphere->center, NULL);
         Vec shifts[27] = {{{0}}};
         const bool has_all_images = pane->picture->shows_images && !pane_is_3d(pane);
@@ -144,7 +147,8 @@ void add_obstacles(Sketch *sketch, SphereList *spheres, const Pane *pane)
             const Vec x = vec_add(center, shifts[m]);
             const SphereDetail solid = {.ink = INK(OBSTACLE, 1)},
                                hollow = {.ink = INK(WALL, 1), .look = LOOK_OUTLINE};
-            sphere_list_add(spheres, pane, x, r, 0, sphere->hollow ? hollow : solid);
+            sphere_list_add(spheres, pane, x, sphere->hollow ? r : r - sag, 0,
+                            sphere->hollow ? hollow : solid);
             if (sphere->hollow)
                 sketch_hollow(sketch, pane, x, r);
         }

@@ -82,26 +82,32 @@ double pane_radius(const Pane *pane, size_t i)
     return pane->shot->radius && pane->shot->radius[i] > 0 ? pane->shot->radius[i] : pane->point_radius;
 }
 
-size_t pane_images(const Pane *pane, Vec shifts[26])
+bool pane_hides_box(const Pane *pane, Vec shift)
 {
     const Box *box = &pane->box;
-    const Vec sight = pane_sight(pane, box_center(box));
+    const Vec sight = pane_sight(pane, box_center(box)),
+              periods = box_fractions(box, vec_add(box->origin, shift));
+    bool hides = false;
+    for (int axis = 0; axis < 3 && pane_is_3d(pane); axis++) {
+        const double half = box_width(box, axis) / 2 / pane->picture->camera.half_height * pane->perspective;
+        const double toward_eye = -copysign(1, periods.e[axis]) * vec_dot(sight, box_face_normal(box, axis));
+        hides |= fabs(periods.e[axis]) > 0.75 && toward_eye > half;
+    }
+    return hides;
+}
+
+size_t pane_images(const Pane *pane, Vec shifts[26])
+{
     size_t count = 0;
     for (int k = 0; k < 27 && pane->picture->shows_images; k++) {
         const int periods[3] = {k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1};
         Vec shift = vec(0, 0, 0);
-        bool is_shown = k != 13;
-        for (int axis = 0; axis < 3 && is_shown; axis++) {
-            if (periods[axis] == 0)
-                continue;
-            // An image is in front if the face toward it can be seen.
-            const double half =
-                box_width(box, axis) / 2 / pane->picture->camera.half_height * pane->perspective;
-            is_shown =
-                box->periodic[axis] && -periods[axis] * vec_dot(sight, box_face_normal(box, axis)) <= half;
-            shift = vec_step(shift, periods[axis], box_period(box, axis));
+        bool exists = k != 13;
+        for (int axis = 0; axis < 3; axis++) {
+            exists &= periods[axis] == 0 || pane->box.periodic[axis];
+            shift = vec_step(shift, periods[axis], box_period(&pane->box, axis));
         }
-        if (is_shown)
+        if (exists && !pane_hides_box(pane, shift))
             shifts[count++] = shift;
     }
     return count;

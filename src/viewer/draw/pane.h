@@ -39,6 +39,7 @@ typedef struct {
     Vec axes[3];
     double perspective;  // 1 / EYE_DISTANCE, or 0 in 2D
     double point_radius; // of a particle that has none
+    double face_edge;    // the mean edge of a body with faces in 3D; else 0
     const Ink *map;      // MAP_COLORS of them
     ColorRange range;
     Vec shift;   // to the periodic image that is being drawn
@@ -69,8 +70,10 @@ Ink pane_value_ink(const Pane *pane, double value);
 // The true radius of a particle, or the one that a point is given.
 double pane_radius(const Pane *pane, size_t i);
 
-// The shifts to the images around the box that are shown. In 3D those would hide it that are on the eye's
-// side, so they are left out.
+// Whether the image at this shift lies beyond a face of the box that is toward the eye. Never in 2D.
+bool pane_hides_box(const Pane *pane, Vec shift);
+
+// The shifts to the images around the box, if they are asked for. Those that would hide it are left out.
 size_t pane_images(const Pane *pane, Vec shifts[26]);
 
 PictureLayout picture_layout(const Picture *picture);

@@ -2,8 +2,11 @@
 
 #include "study/surface.h"
 
-// With more particles than this, ghosts would be too small to see in 2D, and would hide the box in 3D.
-enum { MOST_WITH_GHOSTS_2D = 20000, MOST_WITH_GHOSTS_3D = 64 };
+// With more particles than this, ghosts would be too small to see.
+enum { MOST_WITH_GHOSTS = 20000 };
+
+// A body with more particles than this shows only its faces.
+enum { MOST_AMONG_FACES = 64 };
 
 static bool is_near_a_seam(const Box *box, Vec x, double radius)
 {
@@ -19,8 +22,7 @@ static bool is_near_a_seam(const Box *box, Vec x, double radius)
 static void add_ghosts(SphereList *list, const Pane *pane)
 {
     const size_t count = list->count;
-    if (pane->picture->shows_images || !box_has_seam(&pane->box) ||
-        count > (pane_is_3d(pane) ? MOST_WITH_GHOSTS_3D : MOST_WITH_GHOSTS_2D))
+    if (pane->picture->shows_images || !box_has_seam(&pane->box) || count > MOST_WITH_GHOSTS)
         return;
     for (size_t i = 0; i < count; i++) {
         const Vec x = pane->frame->x[i];
@@ -31,7 +33,8 @@ static void add_ghosts(SphereList *list, const Pane *pane)
         detail.look = LOOK_GHOST;
         Vec shifts[27];
         for (size_t k = visible_images(&pane->box, x, vec(r, r, r), shifts); k-- > 1;)
-            sphere_list_add(list, pane, vec_add(x, shifts[k]), r, list->places[i][3], detail);
+            if (!pane_hides_box(pane, shifts[k]))
+                sphere_list_add(list, pane, vec_add(x, shifts[k]), r, list->places[i][3], detail);
     }
 }
 
@@ -39,11 +42,11 @@ const SphereSet *particles_send(SphereList *list, const Pane *pane, const Body *
 {
     const Shot *shot = pane->shot;
     const Particles *given = &shot->setup->particles;
+    const bool *covered = body && pane->frame->count > MOST_AMONG_FACES ? body->covered : NULL;
     for (size_t i = 0; i < pane->frame->count; i++) {
         const bool is_fixed = i < given->count && given->fixed[i],
                    has_radius = shot->radius && shot->radius[i] > 0;
-        const bool is_covered =
-            body && body->covered && body->covered[i] && !is_fixed && (pane_is_3d(pane) || !has_radius);
+        const bool is_covered = covered && covered[i] && !is_fixed && (pane_is_3d(pane) || !has_radius);
         const Ink ink = look == LOOK_OUTLINE ? INK(PICKED, 1)
                         : is_fixed           ? INK(FIXED, 1)
                                              : INK(PLAIN, !shot->values);

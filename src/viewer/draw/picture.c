@@ -28,6 +28,25 @@ static void leave_room(Bounds *bounds, const Shot *shot)
     }
 }
 
+// A body that hangs from one point may swing down around it.
+static void include_swing(Bounds *bounds, const Shot *shot)
+{
+    const Particles *particles = &shot->setup->particles;
+    size_t fixed = 0, pivot = 0;
+    for (size_t i = 0; i < particles->count; i++) {
+        fixed += particles->fixed[i];
+        pivot = particles->fixed[i] ? i : pivot;
+    }
+    if (fixed != 1 || !shot->frame || !shot->mesh || shot->mesh->count == 0)
+        return;
+    const Vec x = shot->frame->x[pivot];
+    double reach = 0;
+    for (size_t i = 0; i < shot->frame->count; i++)
+        reach = fmax(reach, vec_norm(vec_sub(shot->frame->x[i], x)));
+    include(bounds, vec_add(x, vec(-reach, -reach, 0)), 0);
+    include(bounds, vec_add(x, vec(reach, 0, 0)), 0);
+}
+
 Camera picture_framing(const Picture *picture, PictureSize size)
 {
     const Shot *shot = picture->shot;
@@ -39,6 +58,8 @@ Camera picture_framing(const Picture *picture, PictureSize size)
     const bool is_closed = box->bounded && !box_has_open_axis(box);
     for (size_t i = 0; shot->frame && !is_closed && i < shot->frame->count; i++)
         include(&bounds, shot->frame->x[i], shot->radius ? shot->radius[i] : 0);
+    if (!box->bounded)
+        include_swing(&bounds, shot);
     const Obstacles *obstacles = box->bounded ? NULL : shot_obstacles(shot);
     for (size_t k = 0; obstacles && k < obstacles->sphere_count; k++)
         include(&bounds, obstacles->spheres[k].center, obstacles->spheres[k].radius);

@@ -143,8 +143,10 @@ static Status prepare(Renderer *self, Pane pane, Stage *stage, Error *error)
     *stage = (Stage){0};
     if (pane.frame && self->body.mesh.count > 0 && !pane.picture->hides_constraints) {
         stage->body = &self->body;
-        if (self->body.edge > 0 && !(pane.picture->point_scale > 1))
-            pane.point_radius = fmin(pane.point_radius, 0.25 * self->body.edge);
+        pane.face_edge = self->body.covered && pane_is_3d(&pane) ? self->body.edge : 0;
+        if (self->body.edge > 0)
+            pane.point_radius =
+                fmin(pane.point_radius, 0.25 * self->body.edge * fmax(pane.picture->point_scale, 1));
     }
     if (pane.shot->is_live) {
         TRY(live_points_update(&self->live, &pane, error));

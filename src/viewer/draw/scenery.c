@@ -68,8 +68,8 @@ void sketch_backdrop(Sketch *sketch, const Pane *pane)
     }
 }
 
-// Higher ranks decide how an edge between two faces looks.
-enum { FACE_OPEN, FACE_SEAM, FACE_WALL, FACE_MOVING };
+// Higher ranks decide how an edge between two faces looks. Walls are shaded too, so they need no outline.
+enum { FACE_WALL, FACE_OPEN, FACE_SEAM, FACE_MOVING };
 
 static int rank_of(const Walls *walls, int face)
 {
@@ -94,7 +94,7 @@ static void sketch_edge(Sketch *sketch, const Pane *pane, const Walls *walls, in
         return;
     const Vec a = corner_of(walls, corner), b = corner_of(walls, corner | 1 << along);
     const int rank = rank_of(walls, face);
-    if (rank < FACE_WALL || pane_is_3d(pane)) {
+    if (rank == FACE_OPEN || rank == FACE_SEAM || pane_is_3d(pane)) {
         sketch_line(sketch, pane, a, b, pens[rank]);
         return;
     }

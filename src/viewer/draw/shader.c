@@ -1,5 +1,7 @@
 #include "viewer/draw/shader.h"
 
+#include <string.h>
+
 // Lengths are in half heights, along the camera's axes. A point is seen at its x and y divided by w_of.
 // clang-format off
 static const char PRELUDE[] = "#version 330 core\n" GLSL(
@@ -89,6 +91,11 @@ void shader_set_float(GLuint program, const char *name, double value)
 void shader_set_vec(GLuint program, const char *name, Vec value)
 {
     glUniform3f(glGetUniformLocation(program, name), (float)value.e[0], (float)value.e[1], (float)value.e[2]);
+}
+
+bool renderer_is_software(void)
+{
+    return strstr(renderer_device(), "llvmpipe") != NULL;
 }
 
 GLuint texture_create(int unit, GLenum target)

@@ -20,5 +20,13 @@ void shader_set_int(GLuint program, const char *name, int value);
 void shader_set_float(GLuint program, const char *name, double value);
 void shader_set_vec(GLuint program, const char *name, Vec value);
 
+bool renderer_is_software(void);
+
+// OpenGL takes an offset into a bound buffer as a pointer.
+static inline const void *buffer_offset(size_t bytes)
+{
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
+}
+
 // A texture of this kind, bound to its unit, with linear filtering and no wrapping.
 GLuint texture_create(int unit, GLenum target);

@@ -59,11 +59,9 @@ Status sketch_create(Sketch *sketch, Error *error)
     static const size_t OFFSETS[] = {offsetof(SketchVertex, clip), offsetof(SketchVertex, shape),
                                      offsetof(SketchVertex, ink)};
     for (GLuint k = 0; k < COUNT_OF(OFFSETS); k++) {
-        const void *offset =
-            (const void *)OFFSETS[k]; // NOLINT(performance-no-int-to-ptr): as OpenGL takes it
         glEnableVertexAttribArray(k);
         glVertexAttribPointer(k, 4, k < 2 ? GL_FLOAT : GL_UNSIGNED_BYTE, k == 2, sizeof(SketchVertex),
-                              offset);
+                              buffer_offset(OFFSETS[k]));
     }
     const char *const vertex[] = {VERTEX, NULL};
     TRY(shader_create(&sketch->plain_program, vertex, (const char *[]){PLAIN_FRAGMENT, NULL}, error));

@@ -13,6 +13,11 @@ static const char SPHERE_COMMON[] = GLSL(
     float pixel_at(vec3 p) { return 2.0 * w_of(p) / viewport.w; }
     vec4 bytes_of(uint word) { return vec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 255u) / 255.0; }
 
+    vec3 rimmed(vec3 ink, float inside, float radius)
+    {
+        return ink * (1.0 - 0.35 * clamp(1.7 - inside, 0.0, 1.0) * smoothstep(1.5, 5.0, radius));
+    }
+
     vec3 lit(vec3 ink, vec3 normal)
     {
         float light = dot(normal, LIGHT), gloss = max(dot(normal, normalize(LIGHT + vec3(0, 0, 1))), 0.0);
@@ -41,7 +46,7 @@ static const char SPHERE_LOADING[] = GLSL(
         if (has_details)
             detail = texelFetch(details, index);
         if (ring_ink != 0u)
-            detail.yw = uvec2(ring_ink, HALO);
+            detail.xyw = uvec3(detail.w == HIDDEN ? 0u : detail.x, ring_ink, HALO);
         look = detail.w;
         vec3 center = rotation * (place.xyz * scale + offset);
         float pixel = max(pixel_at(center), 0.0), radius = max(uintBitsToFloat(detail.x) * scale, 0.75 * pixel);
@@ -101,7 +106,7 @@ static const char EXACT_FRAGMENT[] = GLSL(
         if (look < OUTLINE && perspective > 0.0)
             shade = lit(shade, (point - sphere.xyz) / r);
         else if (look < OUTLINE)
-            shade *= 1.0 - 0.35 * clamp(1.7 - inside, 0.0, 1.0) * smoothstep(1.5, 5.0, r * viewport.w / 2.0);
+            shade = rimmed(shade, inside, r * viewport.w / 2.0);
         color = is_picking ? ink : vec4(shade, cover);
         if (look == OUTLINE)
             point = sphere.xyz + vec3(0, 0, r);
@@ -109,6 +114,7 @@ static const char EXACT_FRAGMENT[] = GLSL(
     }
 );
 
+// OpenGL may drop a point whose center is outside, so that is kept inside.
 static const char SMALL_VERTEX[] = GLSL(
     flat out vec3 spot;
     void main()
@@ -117,7 +123,7 @@ static const char SMALL_VERTEX[] = GLSL(
         float w = w_of(sphere.xyz);
         vec2 at = sphere.xy / w * vec2(viewport.w / viewport.z, 1);
         spot = vec3(viewport.xy + (at + 1.0) / 2.0 * viewport.zw, sphere.w / pixel_at(sphere.xyz));
-        gl_Position = is_drawn ? vec4(at, 2.0 * depth_of(w) - 1.0, 1) : NOWHERE;
+        gl_Position = is_drawn ? vec4(clamp(at, -0.9999, 0.9999), 2.0 * depth_of(w) - 1.0, 1) : NOWHERE;
         gl_PointSize = is_drawn ? ceil(2.0 * spot.z + (perspective > 0.0 ? 0.0 : 1.0)) : 1.0;
     }
 );
@@ -130,7 +136,7 @@ static const char SMALL_FRAGMENT[] = GLSL(
     {
         vec2 from_center = (gl_FragCoord.xy - spot.xy) / spot.z;
         float squared = dot(from_center, from_center);
-        float cover = clamp((1.0 - sqrt(squared)) * spot.z + 0.5, 0.0, 1.0);
+        float inside = (1.0 - sqrt(squared)) * spot.z, cover = clamp(inside + 0.5, 0.0, 1.0);
         if (cover <= (is_picking || perspective > 0.0 ? 0.5 : 0.0))
             discard;
         if (is_picking)
@@ -138,7 +144,7 @@ static const char SMALL_FRAGMENT[] = GLSL(
         else if (perspective > 0.0)
             color = vec4(lit(ink.rgb, vec3(from_center, sqrt(max(1.0 - squared, 0.0)))), 1);
         else
-            color = vec4(ink.rgb, cover);
+            color = vec4(rimmed(ink.rgb, inside, spot.z), cover);
     }
 );
 // clang-format on

@@ -1,18 +1,20 @@
 #include "viewer/draw/spheres.h"
 
+#include "util/pool.h"
 #include "viewer/draw/sphere_shaders.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// Of more spheres than this, those with a radius of up to so many pixels are points.
-enum { MANY = 20000, SMALL_RADIUS = 8 };
+// Up to this many spheres are sorted by depth.
+enum { MOST_SORTED = 20000 };
 
 void sphere_set_create(SphereSet *set)
 {
     *set = (SphereSet){0};
     glGenBuffers(1, &set->place_buffer);
     glGenBuffers(1, &set->detail_buffer);
+    glGenBuffers(1, &set->order_buffer);
     set->place_texture = texture_create(UNIT_PLACES, GL_TEXTURE_BUFFER);
     set->detail_texture = texture_create(UNIT_DETAILS, GL_TEXTURE_BUFFER);
 }
@@ -20,7 +22,7 @@ void sphere_set_create(SphereSet *set)
 void sphere_set_free(SphereSet *set)
 {
     glDeleteTextures(2, (GLuint[]){set->place_texture, set->detail_texture});
-    glDeleteBuffers(2, (GLuint[]){set->place_buffer, set->detail_buffer});
+    glDeleteBuffers(3, (GLuint[]){set->place_buffer, set->detail_buffer, set->order_buffer});
 }
 
 void sphere_list_add(SphereList *list, const Pane *pane, Vec x, double radius, float fraction,
@@ -36,6 +38,46 @@ void sphere_list_add(SphereList *list, const Pane *pane, Vec x, double radius, f
            sizeof *list->places);
     detail.radius = (float)(radius / pane->picture->camera.half_height);
     list->details[list->count++] = detail;
+}
+
+typedef struct {
+    float nearness;
+    GLuint index;
+} Rank;
+
+static int nearer_first(const void *a, const void *b)
+{
+    const Rank *left = a, *right = b;
+    if (left->nearness != right->nearness)
+        return left->nearness > right->nearness ? -1 : 1;
+    return left->index < right->index ? -1 : 1;
+}
+
+// Points go from near to far, so that hidden ones cost little. Rectangles go from far to near, so that a
+// smooth edge blends with what is behind it. Without the memory for that, they stay unsorted.
+static bool send_order(const SphereList *list, const Pane *pane)
+{
+    const size_t count = list->count;
+    Pool pool = {0};
+    Rank *ranks = POOL_NEW(&pool, Rank, count);
+    GLuint *order = POOL_NEW(&pool, GLuint, 7 * count);
+    const bool has_room = ranks && order;
+    for (size_t k = 0; k < count && has_room; k++) {
+        const float *p = list->places[k];
+        const float nearness = (float)vec_dot(vec((double)p[0], (double)p[1], (double)p[2]), pane->axes[2]);
+        ranks[k] = (Rank){isnan(nearness) ? 0 : nearness, (GLuint)k};
+    }
+    if (has_room) {
+        qsort(ranks, count, sizeof *ranks, nearer_first);
+        for (size_t k = 0; k < count; k++)
+            order[6 * count + k] = ranks[k].index;
+        for (size_t k = 0; k < 6 * count; k++)
+            order[k] = 6 * ranks[count - 1 - k / 6].index + (GLuint)(k % 6);
+        glBindBuffer(GL_COPY_WRITE_BUFFER, list->set.order_buffer);
+        glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(7 * count * sizeof *order), order, GL_STREAM_DRAW);
+    }
+    pool_free(&pool);
+    return has_room;
 }
 
 const SphereSet *sphere_list_send(SphereList *list, const Pane *pane)
@@ -55,6 +97,8 @@ const SphereSet *sphere_list_send(SphereList *list, const Pane *pane)
     glBindBuffer(GL_TEXTURE_BUFFER, set->detail_buffer);
     glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(list->count * sizeof *list->details), list->details,
                  GL_STREAM_DRAW);
+    set->is_sorted =
+        pane_is_3d(pane) && list->count > 1 && list->count <= MOST_SORTED && send_order(list, pane);
     list->count = 0;
     return set;
 }
@@ -68,7 +112,11 @@ void sphere_list_free(SphereList *list)
 
 Status sphere_painter_create(SpherePainter *painter, Error *error)
 {
-    *painter = (SpherePainter){0};
+    const bool is_slow = renderer_is_software();
+    GLfloat point_sizes[2] = {1, 1};
+    glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
+    *painter = (SpherePainter){.many = is_slow ? 1000 : 50000,
+                               .small_radius = fmin(is_slow ? 24 : 12, (double)point_sizes[1] / 2 - 1)};
     glGenVertexArrays(1, &painter->array);
     TRY(shader_create(&painter->exact_program,
                       (const char *[]){SPHERE_COMMON, SPHERE_LOADING, EXACT_VERTEX, NULL},
@@ -133,24 +181,37 @@ static void prepare(const SpherePainter *painter, GLuint program, const SphereSe
     shader_set_int(program, "is_picking", painter->is_picking);
 }
 
+static void draw_vertices(const SphereSet *set, GLenum kind)
+{
+    const GLsizei count = (GLsizei)(kind == GL_POINTS ? set->count : 6 * set->count);
+    const size_t offset = kind == GL_POINTS ? 6 * set->count * sizeof(GLuint) : 0;
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, set->order_buffer);
+    if (set->is_sorted)
+        glDrawElements(kind, count, GL_UNSIGNED_INT, buffer_offset(offset));
+    else
+        glDrawArrays(kind, 0, count);
+}
+
 void spheres_draw(const SpherePainter *painter, const SphereSet *set, const Pane *pane, Layer layer)
 {
     if (set->count == 0)
         return;
     use_layer(pane, layer);
-    const bool has_points = set->count > MANY && layer == LAYER_SOLID;
+    const bool has_points = set->count > painter->many && layer == LAYER_SOLID;
     double nearest, farthest;
     depth_span(pane, &nearest, &farthest);
-    const double small = SMALL_RADIUS * pane_pixel(pane) * (1 - pane->perspective * nearest);
+    const double small = painter->small_radius * pane_pixel(pane) * (1 - pane->perspective * nearest);
     // Then the few that have left the framed region toward the eye are points too.
     const bool only_points = has_points && set->largest_radius * set->unit <= small;
-    if (has_points) {
-        prepare(painter, painter->small_program, set, pane, only_points ? 1e30 : SMALL_RADIUS, INK(0, 0));
-        glDrawArrays(GL_POINTS, 0, (GLsizei)set->count);
-    }
-    if (!only_points) {
-        prepare(painter, painter->exact_program, set, pane, has_points ? SMALL_RADIUS : 0, INK(0, 0));
-        glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(6 * set->count));
+    // Small spheres are the far ones in 3D, and in 2D they must not go under large ones.
+    for (int pass = 0; pass < 2; pass++) {
+        const bool of_points = (pass == 0) == pane_is_3d(pane);
+        if (of_points ? !has_points : only_points)
+            continue;
+        const double limit = only_points ? 1e30 : has_points ? painter->small_radius : 0;
+        prepare(painter, of_points ? painter->small_program : painter->exact_program, set, pane, limit,
+                INK(0, 0));
+        draw_vertices(set, of_points ? GL_POINTS : GL_TRIANGLES);
     }
 }
 

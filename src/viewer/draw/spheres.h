@@ -24,7 +24,8 @@ typedef struct {
 // Spheres on the device. Their centers are origin + unit * place, and their radii are in that unit too.
 typedef struct {
     GLuint place_buffer, detail_buffer; // four floats, the last of them the value; and a SphereDetail
-    GLuint place_texture, detail_texture;
+    GLuint place_texture, detail_texture, order_buffer;
+    bool is_sorted;
     size_t count;
     Vec origin;
     double unit;
@@ -56,6 +57,9 @@ void sphere_list_free(SphereList *list);
 
 typedef struct {
     GLuint exact_program, small_program, array;
+    // Of more spheres than `many`, those with a radius of up to so many pixels are drawn as points.
+    size_t many;
+    double small_radius;
     bool is_picking; // a pixel then gets SphereDetail.particle in place of a color
 } SpherePainter;
 
