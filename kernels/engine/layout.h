@@ -24,7 +24,8 @@ typedef struct {
     // distance test tells their particles apart.
     real4 cell_size, per_cell_size;
     real4 least_cell, greatest_cell; // the bounds of a search, which runs past a seam by up to a period
-    real range, unused[3];           // the vectors below must start at a multiple of four reals
+    real range, least_range;         // for balls, the largest diameter of all and that of the smallest class
+    real unused[2];                  // the vectors below must start at a multiple of four reals
     int4 cells_per_period;           // 0 on an axis that is not periodic
     int4 entries, fold_mask;         // cell c has entry c & fold_mask
     unsigned table_size;             // all entries and one more, padded to a multiple of 8
@@ -44,9 +45,40 @@ typedef struct {
     unsigned constraint_count;
     unsigned pushes_per_constraint; // 0 but for a Jacobi sweep over the constraints
     unsigned has_moving_walls, has_noise;
-    PADDING(48, 31);
+
+    // With classes of size, the cells above are not used. See classes.cl.
+    unsigned class_count; // 0 if all particles share their cells
+    unsigned split_count,
+        part_count; // the first sorted particles, whose walks are split, and all their parts
+    PADDING(48, 34);
 } Space;
-SHARED_PADDED_TYPE(Space, 48, 31, cells_per_period);
+SHARED_PADDED_TYPE(Space, 48, 34, cells_per_period);
+
+// The particles of one class of size, and their cells. The classes go from the largest particles down.
+#define MOST_CLASSES 8
+typedef struct {
+    real4 cell_size, per_cell_size, least_cell, greatest_cell; // as in Space
+    real radius, unused[3];                                    // the largest of the whole run
+    int4 cells_per_period, entries, fold_mask;
+    int4 parts; // of a member's walk along each axis, and in w in all; 0 if it is not split
+    unsigned first_entry, first_place, end_place, first_part;
+    PADDING(20, 20);
+} DeviceClass;
+SHARED_PADDED_TYPE(DeviceClass, 20, 20, cells_per_period);
+
+// Between a Space and a DeviceClass.
+#define COPY_CELLS(to, from)                                                         \
+    ((to).cell_size = (from).cell_size, (to).per_cell_size = (from).per_cell_size,   \
+     (to).least_cell = (from).least_cell, (to).greatest_cell = (from).greatest_cell, \
+     (to).cells_per_period = (from).cells_per_period, (to).entries = (from).entries, \
+     (to).fold_mask = (from).fold_mask)
+
+// A resident system is never split, and need not compile the stages for that.
+#ifdef __OPENCL_VERSION__
+#define HAS_PARTS(space) false
+#else
+#define HAS_PARTS(space) ((space).part_count > 0)
+#endif
 
 // What changes from stage to stage.
 typedef struct {
@@ -158,6 +190,9 @@ SHARED_TYPE(ConstraintDetail, 2, 4);
     BUFFER(unsigned, arrivals, (space).count)                                                                \
     BUFFER(unsigned, population, (space).table_size)                                                         \
     BUFFER(unsigned, start, (space).table_size)                                                              \
+    BUFFER(DeviceClass, classes, (space).class_count)                                                        \
+    BUFFER(unsigned, class_of, (space).class_count ? (space).count : 0) /* by id */                          \
+    BUFFER(real4, parts, (space).part_count)                                                                 \
     BUFFER(unsigned, list, (size_t)(space).list_capacity *(space).count)                                     \
     BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                                 \
     BUFFER(real4, work, (space).lists_grow ? (space).count : 0)                                              \

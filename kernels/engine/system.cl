@@ -9,6 +9,11 @@
 #include "../math/box.cl"
 #include "layout.h"
 
+// A program is built without this if all particles share their cells, and then pays nothing for classes.cl.
+#ifndef SIZE_CLASSES
+#define SIZE_CLASSES 0
+#endif
+
 // The address space of a system's buffers. On a GPU, a small system is copied into local memory.
 #ifdef IN_LOCAL_MEMORY
 #define MEMORY __local
@@ -45,6 +50,15 @@ DEVICE System system_after(const System *s, uint steps)
     System earlier = *s;
     slide_images(&earlier, steps);
     return earlier;
+}
+
+// The system with the cells of one class, and with that class's stretch of `start`.
+DEVICE System system_of_class(const System *s, uint number)
+{
+    System own = *s;
+    COPY_CELLS(own.space, s->classes[number]);
+    own.start += s->classes[number].first_entry;
+    return own;
 }
 
 // Within a kernel, declares `s`: system number `which` of those in the buffers.

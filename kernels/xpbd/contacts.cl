@@ -3,7 +3,7 @@
 // sorted_v what the other particles add to its move, both by id.
 #pragma once
 
-#include "../engine/neighbors.cl"
+#include "../engine/classes.cl"
 #include "moves.cl"
 
 DEVICE void xpbd_bin(const System *s, const Rules *rules, uint i)
@@ -25,25 +25,38 @@ DEVICE real4 pair_contact(const System *s, uint i, uint j)
     return ball_contact(separation(s, i, j), s->x[i].w + s->x[j].w, i < j ? -1 : 1);
 }
 
-// These two stages go by sorted place, so that neighboring work-items search the same cells.
+DEVICE real overlaps_in(const System *s, Part part)
+{
+    const uint i = id_at_place(s, part.place);
+    real G = 0;
+    FOR_EACH_PARTNER_IN (other, walk, s, part, search_range(s, i))
+        G += fmax(pair_contact(s, i, id_at_place(s, other)).w, REAL(0.0));
+    return G;
+}
+
+DEVICE void xpbd_sum_overlaps_of_part(const System *s, const Rules *rules, uint number)
+{
+    if (number < s->space.part_count)
+        s->parts[number] = (real4)(overlaps_in(s, part_with_number(s, number)));
+}
+KERNEL_FOR_PARTS(xpbd_sum_overlaps_of_part)
+
+// This stage and xpbd_collide go by sorted place, so that neighboring work-items search the same cells.
 DEVICE void xpbd_sum_overlaps(const System *s, const Rules *rules, uint place)
 {
-    const uint i = id_at_place(s, place);
-    real G = 0;
-    FOR_EACH_NEIGHBOR (other, walk, s, place, search_range(s, i))
-        G += fmax(pair_contact(s, i, id_at_place(s, other)).w, REAL(0.0));
-    s->sorted_x[i].w = G;
+    s->sorted_x[id_at_place(s, place)].w =
+        is_split(s, place) ? sum_of_parts(s, place).w : overlaps_in(s, whole_walk(place));
 }
 KERNEL_FOR(xpbd_sum_overlaps)
 
-DEVICE void xpbd_collide(const System *s, const Rules *rules, uint place)
+DEVICE real4 responses_in(const System *s, const Rules *rules, Part part)
 {
-    const uint i = id_at_place(s, place);
+    const uint i = id_at_place(s, part.place);
     const real4 own = s->moves[i];
     const real G = s->sorted_x[i].w;
     real3 sum = (real3)(0);
     if (own.w != 0 && G > 0) {
-        FOR_EACH_NEIGHBOR (other, walk, s, place, search_range(s, i)) {
+        FOR_EACH_PARTNER_IN (other, walk, s, part, search_range(s, i)) {
             const uint j = id_at_place(s, other);
             const real4 contact = pair_contact(s, i, j);
             real4 partner = s->moves[j];
@@ -54,7 +67,20 @@ DEVICE void xpbd_collide(const System *s, const Rules *rules, uint place)
                        contact_response(contact, own.xyz - partner.xyz, rules->friction);
         }
     }
-    s->sorted_v[i] = (real4)(sum, 0);
+    return (real4)(sum, 0);
+}
+
+DEVICE void xpbd_collide_part(const System *s, const Rules *rules, uint number)
+{
+    if (number < s->space.part_count)
+        s->parts[number] = responses_in(s, rules, part_with_number(s, number));
+}
+KERNEL_FOR_PARTS(xpbd_collide_part)
+
+DEVICE void xpbd_collide(const System *s, const Rules *rules, uint place)
+{
+    s->sorted_v[id_at_place(s, place)] =
+        is_split(s, place) ? sum_of_parts(s, place) : responses_in(s, rules, whole_walk(place));
 }
 KERNEL_FOR(xpbd_collide)
 

@@ -14,7 +14,11 @@ DEVICE void model_step(Runner *run, const Rules *rules)
         if (particles_collide) {
             RUN_STAGE(run, xpbd_bin);
             run_sort(run);
+            if (HAS_PARTS(*run->space))
+                RUN_STAGE(run, xpbd_sum_overlaps_of_part);
             RUN_STAGE(run, xpbd_sum_overlaps);
+            if (HAS_PARTS(*run->space))
+                RUN_STAGE(run, xpbd_collide_part);
             RUN_STAGE(run, xpbd_collide);
         }
         if (particles_collide || run->space->boundary_count > 0)

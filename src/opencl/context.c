@@ -125,8 +125,10 @@ static Status compile(const Context *context, const char *file, cl_program *buil
     Text text = {0};
     char name[MAX_PROGRAM_NAME];
     FORMAT(name, "%.*s", (int)strcspn(file, " "), file);
-    if (strstr(file, GENERAL_VARIANT))
+    if (strstr(file, GENERAL_VARIANT) || strstr(file, CLASSES_VARIANT))
         text_printf(&text, "#define GENERAL_BOUNDARIES 1\n");
+    if (strstr(file, CLASSES_VARIANT))
+        text_printf(&text, "#define SIZE_CLASSES 1\n");
     Status status = source_assemble(&context->source, name, &text, error);
     if (context->generated_for && strcmp(name, context->generated_for) == 0)
         text_append(&text, text_string(&context->generated), context->generated.length);

@@ -44,6 +44,7 @@ typedef struct {
 // After a file's name, these stand for its program with the system in local memory, and with all boundaries.
 #define LOCAL_VARIANT " in local memory"
 #define GENERAL_VARIANT " (general)"
+#define CLASSES_VARIANT " (by size)" // which is general too
 
 // What `source` points to must outlive the context.
 Status context_open(Context *context, const Device *device, const KernelSource *source, Error *error);

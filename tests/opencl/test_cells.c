@@ -89,10 +89,11 @@ TEST(the_searches_cover_a_radius_that_peaks_between_the_sampled_steps)
                                GROWTHS[k]);
         const Case *setup = &study.experiment.setup;
         const double largest = case_largest_diameter_among(setup, setup->steps);
-        assert_true(largest <= diameter_bound(setup) && diameter_bound(setup) < 1.4 * largest);
+        const double bound = radius_bounds(setup).diameter;
+        assert_true(largest <= bound && bound < 1.4 * largest);
         Case shorter = *setup;
         shorter.steps = 3;
-        assert_near(diameter_bound(&shorter), diameter_bound(setup), 0);
+        assert_near(radius_bounds(&shorter).diameter, bound, 0);
         study_free(&study);
     }
 }

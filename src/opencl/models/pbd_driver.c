@@ -1,5 +1,5 @@
 #include "models/pbd.h"
-#include "opencl/models/growth_bound.h"
+#include "opencl/models/classes.h"
 #include "opencl/models/pbd_forces.h"
 #include "opencl/models/plans.h"
 
@@ -29,9 +29,9 @@ static double top_speed(const Case *setup)
     return top + fabs(setup->box.shear) * case_largest_diameter(setup);
 }
 
-static double thickest_skin(const Box *box, double range)
+static double thickest_skin(const Box *box, const Space *space)
 {
-    return fmin(THICKEST_SKIN * range, box_longest_range(box) - range);
+    return fmin(THICKEST_SKIN * space->least_range, box_longest_range(box) - space->range);
 }
 
 static void plan_kept_lists(const Case *setup, Plan *plan, Rules *rules)
@@ -41,7 +41,7 @@ static void plan_kept_lists(const Case *setup, Plan *plan, Rules *rules)
     rules->skin_per_time = SKIN_STEPS * exp2(round(log2(top_speed(setup))));
     if (((const PbdParameters *)setup->parameters)->diffusion > 0) // noise outruns any speed in a short step
         rules->skin_per_time = real_type(plan->precision)->largest;
-    rules->thickest_skin = thickest_skin(&setup->box, plan->space.range);
+    rules->thickest_skin = thickest_skin(&setup->box, &plan->space);
 }
 
 static void plan_case(const Case *setup, Plan *plan)
@@ -50,9 +50,6 @@ static void plan_case(const Case *setup, Plan *plan)
                                       [SWEEP_SHUFFLED] = ORDER_SHUFFLED,
                                       [SWEEP_JACOBI] = ORDER_JACOBI};
     const PbdParameters *p = setup->parameters;
-    const double range = diameter_bound(setup),
-                 reach = fmax(range + (p->adhesion != 0 ? p->adhesion_range : 0),
-                              p->pair_force.count > 0 ? p->pair_range : 0);
     Rules rules = {.force = to_real4(p->force, 0),
                    .center = point_to_real4(&setup->box, p->center, 0),
                    .attraction = p->attraction,
@@ -61,9 +58,9 @@ static void plan_case(const Case *setup, Plan *plan)
                    .sweeps = (unsigned)p->sweeps,
                    .seed = p->sweep == SWEEP_SHUFFLED ? (unsigned)p->seed : 0, // so that paths share launches
                    .all_alike = are_all_alike(&setup->particles)};
-    plan->space = space_plan(plan->precision, &setup->box, &setup->particles, reach,
-                             p->sweep == SWEEP_JACOBI ? CELLS_FOR_A_SKIN : CELLS_FOR_FEW_NEIGHBORS);
-    plan->space.range = range; // the cells also serve the pair forces, which reach further
+    plan_space_for_balls(plan, setup, p->adhesion != 0 ? p->adhesion_range : 0,
+                         p->pair_force.count > 0 ? p->pair_range : 0,
+                         p->sweep == SWEEP_JACOBI ? CELLS_FOR_A_SKIN : CELLS_FOR_FEW_NEIGHBORS);
     plan->space.has_drive = any_own_force(&setup->particles) || !rules.all_alike;
     plan->space.first_order = true;
     plan->has_radii = true;

@@ -1,5 +1,6 @@
 #include "models/constraint_geometry.h"
 #include "models/xpbd.h"
+#include "opencl/models/classes.h"
 #include "opencl/models/clusters.h"
 #include "opencl/models/plans.h"
 #include "util/number.h"
@@ -160,8 +161,7 @@ static void plan_case(const Case *setup, Plan *plan)
                          .only_undamped_distances = are_undamped_distances(&setup->constraints)};
     SET_RULES(plan, rules);
     Space *space = &plan->space;
-    *space = space_plan(plan->precision, &setup->box, &setup->particles, case_largest_diameter(setup),
-                        CELLS_FOR_FEW_NEIGHBORS);
+    plan_space_for_balls(plan, setup, 0, 0, CELLS_FOR_FEW_NEIGHBORS);
     space->keeps_order = space->has_drive = plan->has_radii = true;
     space->constraint_count = (unsigned)setup->constraints.count;
     space->pushes_per_constraint = p->sweep == XPBD_JACOBI ? largest_size(&setup->constraints) : 0;

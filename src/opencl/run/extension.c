@@ -1,5 +1,6 @@
 #include "opencl/run/extension.h"
 
+#include "opencl/models/classes.h"
 #include "opencl/run/transfer.h"
 
 Status extension_generate(const Extension *extension, Context *context, const Case *setup, Error *error)
@@ -23,6 +24,7 @@ Status upload_case(Pipeline *pipeline, size_t system, const Case *setup, Error *
 {
     const Plan *plan = &pipeline->plan;
     TRY(upload_system(pipeline, system, &setup->box, &setup->particles, error));
+    TRY(upload_classes(pipeline, system, setup, error));
     if (plan->extension)
         TRY(extension_generate(plan->extension, pipeline->context, setup, error));
     return plan->upload ? plan->upload(pipeline, system, setup, error) : STATUS_OK;

@@ -9,8 +9,10 @@ enum { MOST_TILES = 1024 };
 ProgramName plan_program(const Plan *plan, const char *file)
 {
     ProgramName program;
-    FORMAT(program.name, "%s%s", file,
-           plan->is_general && strcmp(file, SEARCH_PROGRAM) != 0 ? GENERAL_VARIANT : "");
+    const char *variant = plan->space.class_count > 0 ? CLASSES_VARIANT
+                          : plan->is_general          ? GENERAL_VARIANT
+                                                      : "";
+    FORMAT(program.name, "%s%s", file, strcmp(file, SEARCH_PROGRAM) != 0 ? variant : "");
     return program;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Space space;
     real4 rules[16]; // the model's Rules struct
     real4 boundaries[2 * MAX_BOUNDARIES];
+    DeviceClass classes[MOST_CLASSES];
     double mass_unit; // masses are uploaded in this unit; with 0 they are all 1
     double passes;    // the work of a step, in multiples of the model's simplest; 0 counts as 1
     bool has_radii;   // which are uploaded in the positions' w

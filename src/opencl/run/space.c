@@ -32,10 +32,8 @@ static AxisPlan plan_axis(const Box *box, const Particles *particles, int axis, 
 }
 
 // Halves the longest table axis until memory follows the particle count.
-static void fold_to_budget(AxisPlan axes[3], const Box *box, size_t count)
+static void fold_to_budget(AxisPlan axes[3], double budget)
 {
-    const double floor = box_has_seam(box) ? pow(SMALLEST_PERIODIC_FOLD, 3) : 64;
-    const double budget = fmin(4 * (double)count + floor, 0x1p31);
     while (axes[0].entries * axes[1].entries * axes[2].entries > budget) {
         AxisPlan *longest = &axes[0];
         for (int axis = 1; axis < 3; axis++)
@@ -99,14 +97,9 @@ static void set_axis(Space *space, Precision precision, const Box *box, int axis
     space->fold_mask.s[axis] = plan.folded ? (int)plan.entries - 1 : -1;
 }
 
-Space space_plan(Precision precision, const Box *box, const Particles *particles, double range,
-                 CellShape shape)
+void space_plan_cells(Space *space, Precision precision, const Box *box, const Particles *particles,
+                      double range, CellShape shape, double most_entries)
 {
-    Space space = {.box = device_box(precision, box),
-                   .range = range,
-                   .plane_count = range > 0 ? 3 : 0,
-                   .count = (unsigned)particles->count,
-                   .dimension = (unsigned)box->dimension};
     // The kernels search a few roundings beyond the range; a cell covers that too.
     const RealType *type = real_type(precision);
     const double cell = range > 0 ? range + 28 * type->roundoff * box_longest_side(box) : type->largest;
@@ -114,9 +107,23 @@ Space space_plan(Precision precision, const Box *box, const Particles *particles
     AxisPlan axes[3];
     for (int axis = 0; axis < 3; axis++)
         axes[axis] = plan_axis(box, particles, axis, widths[axis]);
-    fold_to_budget(axes, box, particles->count);
+    fold_to_budget(axes, most_entries);
     for (int axis = 0; axis < 3; axis++)
-        set_axis(&space, precision, box, axis, axes[axis], widths[axis]);
-    space.table_size = (unsigned)(axes[0].entries * axes[1].entries * axes[2].entries) / 8 * 8 + 8;
+        set_axis(space, precision, box, axis, axes[axis], widths[axis]);
+    space->table_size = (unsigned)(axes[0].entries * axes[1].entries * axes[2].entries) / 8 * 8 + 8;
+}
+
+Space space_plan(Precision precision, const Box *box, const Particles *particles, double range,
+                 CellShape shape)
+{
+    Space space = {.box = device_box(precision, box),
+                   .range = range,
+                   .least_range = range,
+                   .plane_count = range > 0 ? 3 : 0,
+                   .count = (unsigned)particles->count,
+                   .dimension = (unsigned)box->dimension};
+    const double floor = box_has_seam(box) ? pow(SMALLEST_PERIODIC_FOLD, 3) : 64;
+    space_plan_cells(&space, precision, box, particles, range, shape,
+                     fmin(4 * (double)particles->count + floor, 0x1p31));
     return space;
 }

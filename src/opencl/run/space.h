@@ -21,6 +21,10 @@ typedef struct {
 Space space_plan(Precision precision, const Box *box, const Particles *particles, double range,
                  CellShape shape);
 
+// Plans only the cells and the table anew, with no more entries than this.
+void space_plan_cells(Space *space, Precision precision, const Box *box, const Particles *particles,
+                      double range, CellShape shape, double most_entries);
+
 static inline real4 to_real4(Vec a, double w)
 {
     return (real4){{a.e[0], a.e[1], a.e[2], w}};

@@ -30,7 +30,8 @@ Plan plan_of(const Case *setup, Precision precision)
     plan.space.has_drive = plan.space.has_drive || plan.space.has_fixed;
     const Obstacles *obstacles = setup->model->traits(setup).obstacles;
     plan.space.has_moving_walls = obstacles && obstacles->moving_wall_count > 0;
-    plan.is_general = plan.is_general || plan.space.has_moving_walls || !box_is_upright(&setup->box);
+    plan.is_general = plan.is_general || plan.space.class_count > 0 || plan.space.has_moving_walls ||
+                      !box_is_upright(&setup->box);
     if (plan.extension)
         plan.generated_hash = extension_hash(plan.extension, setup, 0);
     return plan;
