@@ -15,21 +15,13 @@
 typedef struct {
     uint place; // of the particle
     int3 index, count;
+    bool skips_smaller; // classes
 } Part;
 
 DEVICE Part whole_walk(uint place)
 {
-    const Part part = {place, (int3)(0), (int3)(1)};
+    const Part part = {place, (int3)(0), (int3)(1), false};
     return part;
-}
-
-// The class of the particle at this sorted place.
-DEVICE MEMORY const DeviceClass *class_at(const System *s, uint place)
-{
-    MEMORY const DeviceClass *own = s->classes;
-    while (place >= own->end_place)
-        own++;
-    return own;
 }
 
 DEVICE bool is_split(const System *s, uint place)
@@ -46,7 +38,7 @@ DEVICE Part part_with_number(const System *s, uint number)
     const int4 count = own->parts;
     const int k = (int)(number - own->first_part);
     const Part part = {own->first_place + (uint)(k / count.w),
-                       (int3)(k, k / count.x, k / (count.x * count.y)) & (count.xyz - 1), count.xyz};
+                       (int3)(k, k / count.x, k / (count.x * count.y)) & (count.xyz - 1), count.xyz, false};
     return part;
 }
 
@@ -109,9 +101,10 @@ typedef struct {
 
 DEVICE bool next_class(ClassWalk *in, const System *s, Part part, real range)
 {
-    if (in->next_class == s->space.class_count)
+    MEMORY const DeviceClass *own = class_at(s, part.place);
+    if (in->next_class == (part.skips_smaller ? own - s->classes + 1 : s->space.class_count))
         return false;
-    const real touching = class_at(s, part.place)->radius + s->classes[in->next_class].radius;
+    const real touching = own->radius + s->classes[in->next_class].radius;
     in->range = touching + ((range - s->space.range) + 4 * ROUNDOFF * range);
     in->cells = system_of_class(s, in->next_class++);
     in->part = part;
@@ -177,12 +170,8 @@ DEVICE uint marks_of_part(const ClassWalk *in, const Walk *walk, uint base)
                         for (uint marks = marks_of_part(&in_, &(walk), base), j;          \
                              next_mark(&marks, base, &(j));)
 
-// Follows a stage that stores the sum of part number i, in place of KERNEL_FOR.
-#define KERNEL_FOR_PARTS(stage) PARTICLE_KERNEL(stage, stage(&s, &rules, i))
-
 #else
 #define FOR_EACH_PARTNER_IN(j, walk, s, part, range) FOR_EACH_NEIGHBOR (j, walk, s, (part).place, range)
-#define KERNEL_FOR_PARTS(stage)
 #endif
 
 // As FOR_EACH_NEIGHBOR, for a range that two of the largest particles need. Smaller ones get as much less as

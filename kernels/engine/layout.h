@@ -45,14 +45,17 @@ typedef struct {
     unsigned constraint_count;
     unsigned pushes_per_constraint; // 0 but for a Jacobi sweep over the constraints
     unsigned has_moving_walls, has_noise;
+    unsigned iterates; // a sequential sweep is found by iteration, which needs `partial_sums`
 
     // With classes of size, the cells above are not used. See classes.cl.
-    unsigned class_count; // 0 if all particles share their cells
-    unsigned split_count,
-        part_count; // the first sorted particles, whose walks are split, and all their parts
-    PADDING(48, 34);
+    unsigned class_count;     // 0 if all particles share their cells
+    unsigned split_count;     // the first sorted particles, whose walks are split
+    unsigned part_count;      // of all those walks
+    unsigned long_count;      // the first sorted particles, whose lists have the capacity of their class
+    unsigned long_item_count; // in all those lists
+    PADDING(48, 37);
 } Space;
-SHARED_PADDED_TYPE(Space, 48, 34, cells_per_period);
+SHARED_PADDED_TYPE(Space, 48, 37, cells_per_period);
 
 // The particles of one class of size, and their cells. The classes go from the largest particles down.
 #define MOST_CLASSES 8
@@ -62,9 +65,10 @@ typedef struct {
     int4 cells_per_period, entries, fold_mask;
     int4 parts; // of a member's walk along each axis, and in w in all; 0 if it is not split
     unsigned first_entry, first_place, end_place, first_part;
-    PADDING(20, 20);
+    unsigned list_capacity, first_item; // of long lists; the first is a multiple of 8
+    PADDING(20, 22);
 } DeviceClass;
-SHARED_PADDED_TYPE(DeviceClass, 20, 20, cells_per_period);
+SHARED_PADDED_TYPE(DeviceClass, 20, 22, cells_per_period);
 
 // Between a Space and a DeviceClass.
 #define COPY_CELLS(to, from)                                                         \
@@ -73,12 +77,20 @@ SHARED_PADDED_TYPE(DeviceClass, 20, 20, cells_per_period);
      (to).cells_per_period = (from).cells_per_period, (to).entries = (from).entries, \
      (to).fold_mask = (from).fold_mask)
 
-// A resident system is never split, and need not compile the stages for that.
+// A resident system has neither parts nor long lists, and need not compile the stages for them.
 #ifdef __OPENCL_VERSION__
 #define HAS_PARTS(space) false
+#define HAS_LONG_LISTS(space) false
 #else
 #define HAS_PARTS(space) ((space).part_count > 0)
+#define HAS_LONG_LISTS(space) ((space).long_count > 0)
 #endif
+
+// A partner in a long list, and what the list is ordered by.
+typedef struct {
+    unsigned turn[2], partner;
+} QueueItem;
+SHARED_TYPE(QueueItem, 0, 3);
 
 // What changes from stage to stage.
 typedef struct {
@@ -88,9 +100,11 @@ typedef struct {
     unsigned pass;   // an iteration or a round within the step
     unsigned parity; // which half of `id` is current
     unsigned ends_in_frame;
+    unsigned round;                    // of RUN_ITERATIONS, from 0
+    unsigned queued;                   // from 1, among sweeps that are launched with no wait between them
     Slide first_slide, slide_per_step; // under shear
 } Tick;
-SHARED_TYPE(Tick, 3, 12);
+SHARED_TYPE(Tick, 3, 14);
 
 #define LOOPS_CUT_SHORT 0 // no step has this number
 
@@ -98,12 +112,14 @@ SHARED_TYPE(Tick, 3, 12);
 typedef struct {
     unsigned bad_step, bad_id; // the first non-finite value, or NOBODY, or LOOPS_CUT_SHORT
     unsigned longest_list;     // that did not fit
+    unsigned outgrown_items;   // the long_item_count that was last too small
     unsigned busy_round;       // the last batch of rounds that ended with work still to do
     unsigned lists_are_stale;  // some particle has moved too far for its list
     unsigned parity;           // where a resident run left it
     unsigned sorted_after;     // under shear, how many steps had ended for the positions of the last sort
+    unsigned stale_after[2];   // the queued sweep that left the lists stale, or 0; they take turns to write
 } Signals;
-SHARED_TYPE(Signals, 0, 7);
+SHARED_TYPE(Signals, 0, 10);
 
 // One launch's share of a resident run.
 typedef struct {
@@ -167,6 +183,7 @@ typedef struct {
 } ConstraintDetail;
 SHARED_TYPE(ConstraintDetail, 2, 4);
 
+#define LIST_ITEMS(space) ((size_t)(space).list_capacity * (space).count + (space).long_item_count)
 #define PUSH_COUNT(space) ((space).pushes_per_constraint * (size_t)(space).constraint_count)
 
 // A resident run's frame is all positions, all velocities and, if there are any, the positions' remainders,
@@ -193,9 +210,13 @@ SHARED_TYPE(ConstraintDetail, 2, 4);
     BUFFER(DeviceClass, classes, (space).class_count)                                                        \
     BUFFER(unsigned, class_of, (space).class_count ? (space).count : 0) /* by id */                          \
     BUFFER(real4, parts, (space).part_count)                                                                 \
-    BUFFER(unsigned, list, (size_t)(space).list_capacity *(space).count)                                     \
+    BUFFER(unsigned, list, LIST_ITEMS(space))                                                                \
     BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                                 \
+    BUFFER(unsigned, long_lengths, (space).long_count)                                                       \
+    BUFFER(QueueItem, loose_items, 2 * (size_t)(space).long_item_count)                                      \
+    BUFFER(real4, long_pushes, (space).iterates ? (space).long_item_count : 0)                               \
     BUFFER(real4, work, (space).lists_grow ? (space).count : 0)                                              \
+    BUFFER(real4, partial_sums, (space).iterates ? 2 * LIST_ITEMS(space) : 0)                                \
     BUFFER(real4, boundaries, 2 * (size_t)(space).boundary_count) /* point, signed radius; normal, wall */   \
     BUFFER(WallStep, wall_path, (space).has_moving_walls ? 6 * STEPS_AHEAD : 0)                              \
     BUFFER(NoiseStep, noise_steps, (space).has_noise ? STEPS_AHEAD : 0)                                      \

@@ -61,6 +61,15 @@ DEVICE System system_of_class(const System *s, uint number)
     return own;
 }
 
+// The class of the particle at this sorted place.
+DEVICE MEMORY const DeviceClass *class_at(const System *s, uint place)
+{
+    MEMORY const DeviceClass *own = s->classes;
+    while (place >= own->end_place)
+        own++;
+    return own;
+}
+
 // Within a kernel, declares `s`: system number `which` of those in the buffers.
 #define SLICE(type, name, items) name + system_index *(items),
 #define OPEN_SYSTEM(s, which)                              \
@@ -99,6 +108,13 @@ DEVICE void require_whole_loops(const System *s)
 
 // Each stage needs this line after it.
 #define KERNEL_FOR(stage) PARTICLE_KERNEL(stage, stage(&s, &rules, i))
+
+// In its place, for a stage that runs only if there are classes of size.
+#if SIZE_CLASSES
+#define KERNEL_FOR_CLASSES(stage) KERNEL_FOR(stage)
+#else
+#define KERNEL_FOR_CLASSES(stage)
+#endif
 
 // The same for the two tests of RUN_ROUNDS. The host launches rounds in batches, and sets `pass` only for the
 // last round of each.

@@ -39,7 +39,7 @@ DEVICE void xpbd_sum_overlaps_of_part(const System *s, const Rules *rules, uint 
     if (number < s->space.part_count)
         s->parts[number] = (real4)(overlaps_in(s, part_with_number(s, number)));
 }
-KERNEL_FOR_PARTS(xpbd_sum_overlaps_of_part)
+KERNEL_FOR_CLASSES(xpbd_sum_overlaps_of_part)
 
 // This stage and xpbd_collide go by sorted place, so that neighboring work-items search the same cells.
 DEVICE void xpbd_sum_overlaps(const System *s, const Rules *rules, uint place)
@@ -75,7 +75,7 @@ DEVICE void xpbd_collide_part(const System *s, const Rules *rules, uint number)
     if (number < s->space.part_count)
         s->parts[number] = responses_in(s, rules, part_with_number(s, number));
 }
-KERNEL_FOR_PARTS(xpbd_collide_part)
+KERNEL_FOR_CLASSES(xpbd_collide_part)
 
 DEVICE void xpbd_collide(const System *s, const Rules *rules, uint place)
 {

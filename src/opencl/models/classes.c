@@ -109,11 +109,21 @@ static double length_of_walk(const Planner *p, const DeviceClass *from)
     return length;
 }
 
+// It then has no stages for parts and long lists, and a staged run must give the same bits.
+static bool may_be_resident(const Space *space)
+{
+    return space->count <= LARGEST_RESIDENT_SYSTEM;
+}
+
 // One work-item adds up the parts, which takes as long as a part if their number is near four roots of the
 // length. They take the work-items of an ordinary stage, and on a CPU each costs as much as a particle.
-static void plan_parts(const Planner *p)
+void plan_parts(Plan *plan, const Case *setup)
 {
-    Space *space = &p->plan->space;
+    Space *space = &plan->space;
+    const Planner *p =
+        &(Planner){.setup = setup, .plan = plan, .classes = plan->classes, .dimension = setup->box.dimension};
+    if (may_be_resident(space))
+        return;
     for (DeviceClass *c = p->classes; c < p->classes + space->class_count; c++) {
         const double length = length_of_walk(p, c),
                      room = (space->count / 4.0 - space->part_count) / members_of(c);
@@ -125,6 +135,18 @@ static void plan_parts(const Planner *p)
         c->first_part = space->part_count;
         space->part_count += members_of(c) * 4 * (unsigned)rows;
         space->split_count = c->end_place;
+    }
+}
+
+void plan_long_lists(Plan *plan)
+{
+    Space *space = &plan->space;
+    for (size_t k = 0; k + 1 < space->class_count && !may_be_resident(space); k++) {
+        DeviceClass *c = &plan->classes[k];
+        c->list_capacity = 8;
+        c->first_item = space->long_item_count;
+        space->long_item_count += members_of(c) * c->list_capacity;
+        space->long_count = c->end_place;
     }
 }
 
@@ -151,8 +173,6 @@ void plan_space_for_balls(Plan *plan, const Case *setup, double gap, double leas
         entries += (unsigned)entries_of(c);
     }
     space->table_size = entries / 8 * 8 + 8;
-    if (count > LARGEST_RESIDENT_SYSTEM) // which has no stages for parts, and must give the same bits
-        plan_parts(&p);
 }
 
 Status upload_classes(Pipeline *pipeline, size_t system, const Case *setup, Error *error)

@@ -162,6 +162,7 @@ static void plan_case(const Case *setup, Plan *plan)
     SET_RULES(plan, rules);
     Space *space = &plan->space;
     plan_space_for_balls(plan, setup, 0, 0, CELLS_FOR_FEW_NEIGHBORS);
+    plan_parts(plan, setup);
     space->keeps_order = space->has_drive = plan->has_radii = true;
     space->constraint_count = (unsigned)setup->constraints.count;
     space->pushes_per_constraint = p->sweep == XPBD_JACOBI ? largest_size(&setup->constraints) : 0;
