@@ -259,19 +259,52 @@ Status pipeline_stage(Pipeline *pipeline, const char *program, const char *stage
     return pipeline_enqueue_particles(pipeline, kernel, error);
 }
 
+// Gives each class room for its longest list, and a quarter more.
+static Status lengthen_long_lists(Pipeline *pipeline, Error *error)
+{
+    Space *space = &pipeline->plan.space;
+    cl_uint *lengths = calloc(space->long_count, sizeof *lengths);
+    if (!lengths)
+        return OUT_OF_MEMORY(error);
+    const Status status = pipeline_read(pipeline, pipeline->buffers[BUFFER_long_lengths], 0,
+                                        space->long_count * sizeof *lengths, lengths, error);
+    size_t items = 0;
+    for (DeviceClass *c = pipeline->plan.classes; c->first_place < space->long_count; c++) {
+        for (size_t i = c->first_place; i < c->end_place; i++)
+            if (lengths[i] > c->list_capacity)
+                c->list_capacity = (lengths[i] + lengths[i] / 4 + 7) / 8 * 8;
+        c->first_item = (unsigned)items;
+        items += (size_t)c->list_capacity * (c->end_place - c->first_place);
+    }
+    free(lengths);
+    TRY(status);
+    if (items > INT32_MAX)
+        return FAIL(error, STATUS_CANNOT_RUN, "the large particles have %zu partners, which is too many",
+                    items);
+    space->long_item_count = (unsigned)items;
+    return pipeline_upload(pipeline, BUFFER_classes, 0, space->class_count, pipeline->plan.classes, error);
+}
+
 Status pipeline_list_stage(Pipeline *pipeline, const char *stage, Error *error)
 {
+    static const size_t BY_ITEM[] = {BUFFER_list, BUFFER_partial_sums, BUFFER_loose_items,
+                                     BUFFER_long_pushes};
     Space *space = &pipeline->plan.space;
     for (;;) {
         Signals signals = {0};
+        TRY(pipeline_clear(pipeline, BUFFER_long_lengths, error));
         TRY(pipeline_stage(pipeline, pipeline->driver->program, stage, error));
         TRY(pipeline_signals(pipeline, &signals, error));
-        if (signals.longest_list <= space->list_capacity)
+        if (signals.longest_list > space->list_capacity)
+            space->list_capacity = (signals.longest_list + signals.longest_list / 16 + 3) / 4 * 4;
+        else if (HAS_LONG_LISTS(*space) && signals.outgrown_items == space->long_item_count)
+            TRY(lengthen_long_lists(pipeline, error));
+        else
             return STATUS_OK;
-        space->list_capacity = (signals.longest_list + signals.longest_list / 16 + 3) / 4 * 4;
-        clReleaseMemObject(pipeline->buffers[BUFFER_list]);
-        clReleaseMemObject(pipeline->buffers[BUFFER_partial_sums]);
-        pipeline->buffers[BUFFER_list] = pipeline->buffers[BUFFER_partial_sums] = NULL;
+        for (size_t k = 0; k < COUNT_OF(BY_ITEM); k++) {
+            clReleaseMemObject(pipeline->buffers[BY_ITEM[k]]);
+            pipeline->buffers[BY_ITEM[k]] = NULL;
+        }
         TRY(allocate(pipeline, error));
     }
 }

@@ -45,6 +45,8 @@ static Status launch_rounds(Pipeline *pipeline, const char *prepare, const char 
     const char *program = pipeline->driver->program;
     // Each round settles a pair, unless edited kernels order the pairs in a circle.
     const size_t most_rounds = LIST_ITEMS(pipeline->plan.space);
+    // An iteration over long lists may go far astray before it settles, so only its end is tested.
+    const bool overshoots = pipeline->plan.space.iterates && HAS_LONG_LISTS(pipeline->plan.space);
     pipeline->tick.round = 0;
     for (unsigned batch = 1;; batch++) {
         const unsigned rounds = batch < 16 ? 4 * batch : 64;
@@ -54,11 +56,16 @@ static Status launch_rounds(Pipeline *pipeline, const char *prepare, const char 
                 TRY(pipeline_stage(pipeline, program, prepare, error));
             TRY(pipeline_stage(pipeline, program, work, error));
         }
-        TRY(pipeline_stage(pipeline, program, is_stale, error));
+        if (!overshoots)
+            TRY(pipeline_stage(pipeline, program, is_stale, error));
         TRY(pipeline_signals(pipeline, signals, error));
         if (signals->busy_round != batch || signals->lists_are_stale || pipeline->tick.round > most_rounds)
-            return STATUS_OK;
+            break;
     }
+    if (!overshoots)
+        return STATUS_OK;
+    TRY(pipeline_stage(pipeline, program, is_stale, error));
+    return pipeline_signals(pipeline, signals, error);
 }
 
 bool run_rounds(Runner *run, const char *prepare, const char *work, const char *is_stale)
