@@ -39,10 +39,13 @@ static double range_of(Reach reach, double radius)
     return fmax(reach_between(reach, radius, radius), 0x1p-20 * reach.cutoff);
 }
 
-// Packed closely, the balls of a bin would each find as many others as fit into the range of the class.
-static bool is_worth_a_class(const SizeClass *above, double range, size_t in_bin, size_t left, int dimension)
+// Packed closely, the balls of an octave would each find as many others as fit into the range of the class
+// above.
+static bool is_worth_a_class(const SizeClass *above, double range, const Bin *octave, size_t left,
+                             int dimension)
 {
-    const double count = (double)in_bin, found = fmin(count, pow(above->range / range, dimension));
+    const double count = (double)(octave[0].count + octave[1].count + octave[2].count + octave[3].count);
+    const double found = fmin((double)left, pow(above->range / range, dimension));
     return count * (found - 1) > COST_OF_A_CLASS + COST_OF_A_LOOK * (double)left +
                                      COST_OF_A_MEETING * fmin((double)above->count, count);
 }
@@ -57,7 +60,7 @@ static void group_bins(SizeClasses *classes, const Bin *bins, Reach reach, size_
         const double range = range_of(reach, bins[b].radius);
         if (classes->count == 0 ||
             (classes->count < MOST_SIZE_CLASSES &&
-             is_worth_a_class(&classes->of[classes->count - 1], range, bins[b].count, left, dimension)))
+             is_worth_a_class(&classes->of[classes->count - 1], range, &bins[b], left, dimension)))
             classes->of[classes->count++] = (SizeClass){.radius = bins[b].radius, .range = range};
         classes->of[classes->count - 1].count += bins[b].count;
         class_of_bin[b] = (uint8_t)(classes->count - 1);
@@ -69,7 +72,7 @@ bool size_classes_find(SizeClasses *classes, Reach reach, size_t count, int dime
     uint8_t class_of_bin[BINS] = {0};
     classes->count = 1;
     if (reach.radius && (double)count * (double)count > COST_OF_A_CLASS) {
-        Bin bins[BINS] = {0};
+        Bin bins[BINS + 3] = {0};
         for (size_t i = 0; i < count; i++) {
             Bin *bin = &bins[bin_of(reach, i)];
             bin->count++;

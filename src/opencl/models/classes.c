@@ -31,12 +31,13 @@ static unsigned members_of(const DeviceClass *c)
     return c->end_place - c->first_place;
 }
 
-// In the cells of a larger class, a level of closely packed balls would test `crowd` times what it needs to.
+// In the cells of a larger class, closely packed balls would test `crowd` times what they need to. A class
+// begins at a level if that matters for the octave below it.
 static unsigned form_classes(const Planner *p, const RadiusBounds *bounds)
 {
     const size_t count = p->setup->particles.count;
     const double widest = bounds->diameter + p->gap;
-    double members[LEVELS] = {0}, radius[LEVELS] = {0};
+    double members[LEVELS + 2] = {0}, radius[LEVELS] = {0};
     for (size_t i = 0; i < count; i++) {
         const double own = radius_bound(bounds, i), size = 2 * own + p->gap;
         const size_t level = size >= widest ? 0 : (size_t)fmin(3 * log2(widest / size), LEVELS - 1);
@@ -47,8 +48,9 @@ static unsigned form_classes(const Planner *p, const RadiusBounds *bounds)
     *last = (DeviceClass){.radius = bounds->diameter / 2};
     for (size_t level = 0; level < LEVELS; level++) {
         const double crowd = pow((2 * last->radius + p->gap) / (2 * radius[level] + p->gap), p->dimension);
-        const double saved = members[level] * (fmin(crowd, members[level]) - 1);
-        if (last->end_place > 0 && last + 1 < p->classes + MOST_CLASSES &&
+        const double octave = members[level] + members[level + 1] + members[level + 2];
+        const double saved = octave * (fmin(crowd, (double)(count - last->end_place)) - 1);
+        if (members[level] > 0 && last->end_place > 0 && last + 1 < p->classes + MOST_CLASSES &&
             saved > FEWEST_TESTS_SAVED + COST_OF_A_WALK * (double)count) {
             last[1] = (DeviceClass){
                 .radius = radius[level], .first_place = last->end_place, .end_place = last->end_place};
@@ -126,7 +128,7 @@ void plan_parts(Plan *plan, const Case *setup)
         return;
     for (DeviceClass *c = p->classes; c < p->classes + space->class_count; c++) {
         const double length = length_of_walk(p, c),
-                     room = (space->count / 4.0 - space->part_count) / members_of(c);
+                     room = (space->count / 2.0 - space->part_count) / members_of(c);
         const double wanted = fmin(fmin(4 * sqrt(length), MOST_PARTS_OF_ONE), room / 2);
         if (length <= LONGEST_WHOLE_WALK || wanted < 8)
             return;
