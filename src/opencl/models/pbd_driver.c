@@ -4,7 +4,6 @@
 #include "opencl/models/plans.h"
 
 #include "kernels/pbd/step.h"
-#include <stdlib.h>
 
 static bool are_all_alike(const Particles *particles)
 {
@@ -134,8 +133,6 @@ static void plan_case(const Case *setup, Plan *plan)
         plan_parts(plan, setup);
     else
         plan_long_lists(plan);
-    if (getenv("SZ_ITER"))
-        plan->may_iterate = p->sweep != SWEEP_JACOBI;
     if (!pbd_is_plain(setup))
         plan_pbd_forces(setup, plan, &rules);
     SET_RULES(plan, rules);
