@@ -27,8 +27,8 @@ SHARED_PADDED_TYPE(Rules, 18, 11, order);
 enum { NUMBER_ORIGIN, NUMBER_START = 3, NUMBER_STEP, NUMBER_CONSTANTS };
 enum { ROW_GIVEN_RADIUS, ROW_RADIUS, ROW_MASS, ROW_COLUMNS };
 
-// A sequential sweep's skin, as a share of the contact range. It doubles for a retry and then thins again,
-// slowly, since a retry costs a whole sweep. The result does not depend on it.
+// A sequential sweep's skin, as a share of the smallest class's diameter. It doubles for a retry and then
+// thins again, slowly, since a retry costs a whole sweep. The result does not depend on it.
 #define THINNEST_SKIN REAL(0.05)
 #define SKIN_THINNING REAL(0.98)
 
