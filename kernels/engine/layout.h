@@ -24,7 +24,8 @@ typedef struct {
     // distance test tells their particles apart.
     real4 cell_size, per_cell_size;
     real4 least_cell, greatest_cell; // the bounds of a search, which runs past a seam by up to a period
-    real range, unused[3];           // the vectors below must start at a multiple of four reals
+    real range, least_range;         // for balls, the largest diameter of all and that of the smallest class
+    real unused[2];                  // the vectors below must start at a multiple of four reals
     int4 cells_per_period;           // 0 on an axis that is not periodic
     int4 entries, fold_mask;         // cell c has entry c & fold_mask
     unsigned table_size;             // all entries and one more, padded to a multiple of 8
@@ -45,9 +46,51 @@ typedef struct {
     unsigned pushes_per_constraint; // 0 but for a Jacobi sweep over the constraints
     unsigned has_moving_walls, has_noise;
     unsigned iterates; // a sequential sweep is found by iteration, which needs `partial_sums`
-    PADDING(48, 32);
+
+    // With classes of size, the cells above are not used. See classes.cl.
+    unsigned class_count;     // 0 if all particles share their cells
+    unsigned split_count;     // the first sorted particles, whose walks are split
+    unsigned part_count;      // of all those walks
+    unsigned long_count;      // the first sorted particles, whose lists have the capacity of their class
+    unsigned long_item_count; // in all those lists
+    PADDING(48, 37);
 } Space;
-SHARED_PADDED_TYPE(Space, 48, 32, cells_per_period);
+SHARED_PADDED_TYPE(Space, 48, 37, cells_per_period);
+
+// The particles of one class of size, and their cells. The classes go from the largest particles down.
+#define MOST_CLASSES 8
+typedef struct {
+    real4 cell_size, per_cell_size, least_cell, greatest_cell; // as in Space
+    real radius, unused[3];                                    // the largest of the whole run
+    int4 cells_per_period, entries, fold_mask;
+    int4 parts; // of a member's walk along each axis, and in w in all; 0 if it is not split
+    unsigned first_entry, first_place, end_place, first_part;
+    unsigned list_capacity, first_item; // of long lists; the first is a multiple of 8
+    PADDING(20, 22);
+} DeviceClass;
+SHARED_PADDED_TYPE(DeviceClass, 20, 22, cells_per_period);
+
+// Between a Space and a DeviceClass.
+#define COPY_CELLS(to, from)                                                         \
+    ((to).cell_size = (from).cell_size, (to).per_cell_size = (from).per_cell_size,   \
+     (to).least_cell = (from).least_cell, (to).greatest_cell = (from).greatest_cell, \
+     (to).cells_per_period = (from).cells_per_period, (to).entries = (from).entries, \
+     (to).fold_mask = (from).fold_mask)
+
+// A resident system has neither parts nor long lists, and need not compile the stages for them.
+#ifdef __OPENCL_VERSION__
+#define HAS_PARTS(space) false
+#define HAS_LONG_LISTS(space) false
+#else
+#define HAS_PARTS(space) ((space).part_count > 0)
+#define HAS_LONG_LISTS(space) ((space).long_count > 0)
+#endif
+
+// A partner in a long list, and what the list is ordered by.
+typedef struct {
+    unsigned turn[2], partner;
+} QueueItem;
+SHARED_TYPE(QueueItem, 0, 3);
 
 // What changes from stage to stage.
 typedef struct {
@@ -69,13 +112,14 @@ SHARED_TYPE(Tick, 3, 14);
 typedef struct {
     unsigned bad_step, bad_id; // the first non-finite value, or NOBODY, or LOOPS_CUT_SHORT
     unsigned longest_list;     // that did not fit
+    unsigned outgrown_items;   // the long_item_count that was last too small
     unsigned busy_round;       // the last batch of rounds that ended with work still to do
     unsigned lists_are_stale;  // some particle has moved too far for its list
     unsigned parity;           // where a resident run left it
     unsigned sorted_after;     // under shear, how many steps had ended for the positions of the last sort
     unsigned stale_after[2];   // the queued sweep that left the lists stale, or 0; they take turns to write
 } Signals;
-SHARED_TYPE(Signals, 0, 9);
+SHARED_TYPE(Signals, 0, 10);
 
 // One launch's share of a resident run.
 typedef struct {
@@ -139,7 +183,7 @@ typedef struct {
 } ConstraintDetail;
 SHARED_TYPE(ConstraintDetail, 2, 4);
 
-#define LIST_ITEMS(space) ((size_t)(space).list_capacity * (space).count)
+#define LIST_ITEMS(space) ((size_t)(space).list_capacity * (space).count + (space).long_item_count)
 #define PUSH_COUNT(space) ((space).pushes_per_constraint * (size_t)(space).constraint_count)
 
 // A resident run's frame is all positions, all velocities and, if there are any, the positions' remainders,
@@ -163,8 +207,14 @@ SHARED_TYPE(ConstraintDetail, 2, 4);
     BUFFER(unsigned, arrivals, (space).count)                                                                \
     BUFFER(unsigned, population, (space).table_size)                                                         \
     BUFFER(unsigned, start, (space).table_size)                                                              \
+    BUFFER(DeviceClass, classes, (space).class_count)                                                        \
+    BUFFER(unsigned, class_of, (space).class_count ? (space).count : 0) /* by id */                          \
+    BUFFER(real4, parts, (space).part_count)                                                                 \
     BUFFER(unsigned, list, LIST_ITEMS(space))                                                                \
     BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                                 \
+    BUFFER(unsigned, long_lengths, (space).long_count)                                                       \
+    BUFFER(QueueItem, loose_items, 2 * (size_t)(space).long_item_count)                                      \
+    BUFFER(real4, long_pushes, (space).iterates ? (space).long_item_count : 0)                               \
     BUFFER(real4, work, (space).lists_grow ? (space).count : 0)                                              \
     BUFFER(real4, partial_sums, (space).iterates ? 2 * LIST_ITEMS(space) : 0)                                \
     BUFFER(real4, boundaries, 2 * (size_t)(space).boundary_count) /* point, signed radius; normal, wall */   \

@@ -9,6 +9,11 @@
 #include "../math/box.cl"
 #include "layout.h"
 
+// A program is built without this if all particles share their cells, and then pays nothing for classes.cl.
+#ifndef SIZE_CLASSES
+#define SIZE_CLASSES 0
+#endif
+
 // The address space of a system's buffers. On a GPU, a small system is copied into local memory.
 #ifdef IN_LOCAL_MEMORY
 #define MEMORY __local
@@ -45,6 +50,24 @@ DEVICE System system_after(const System *s, uint steps)
     System earlier = *s;
     slide_images(&earlier, steps);
     return earlier;
+}
+
+// The system with the cells of one class, and with that class's stretch of `start`.
+DEVICE System system_of_class(const System *s, uint number)
+{
+    System own = *s;
+    COPY_CELLS(own.space, s->classes[number]);
+    own.start += s->classes[number].first_entry;
+    return own;
+}
+
+// The class of the particle at this sorted place.
+DEVICE MEMORY const DeviceClass *class_at(const System *s, uint place)
+{
+    MEMORY const DeviceClass *own = s->classes;
+    while (place >= own->end_place)
+        own++;
+    return own;
 }
 
 // Within a kernel, declares `s`: system number `which` of those in the buffers.
@@ -85,6 +108,13 @@ DEVICE void require_whole_loops(const System *s)
 
 // Each stage needs this line after it.
 #define KERNEL_FOR(stage) PARTICLE_KERNEL(stage, stage(&s, &rules, i))
+
+// In its place, for a stage that runs only if there are classes of size.
+#if SIZE_CLASSES
+#define KERNEL_FOR_CLASSES(stage) KERNEL_FOR(stage)
+#else
+#define KERNEL_FOR_CLASSES(stage)
+#endif
 
 // The same for the two tests of RUN_ROUNDS. The host launches rounds in batches, and sets `pass` only for the
 // last round of each.

@@ -68,9 +68,12 @@ DEVICE real3 field_on(const System *s, Variables in, real3 x, real3 remainder)
 DEVICE real3 pair_forces_on(const System *s, const Rules *rules, Variables in, uint i, real4 x)
 {
     const real adhesion_reach = rules->adhesion != 0 ? s->space.range + rules->adhesion_range : 0;
+    // The walk is shorter for the smaller classes, which must not cut the pair force's range.
+    const real pair_reach =
+        SIZE_CLASSES && rules->pair_range > 0 ? s->space.range + rules->pair_range : rules->pair_range;
     real3 adhesion = (real3)(0);
     real3 pushes = (real3)(0);
-    FOR_EACH_NEIGHBOR (j, walk, s, i, fmax(adhesion_reach, rules->pair_range)) {
+    FOR_EACH_PARTNER (j, walk, s, i, fmax(adhesion_reach, pair_reach)) {
         const real4 other = s->sorted_x[j];
         const real3 r = walk_separation(&walk, other.xyz) + (remainder_of(s, i) - remainder_of(s, j));
         if (rules->adhesion != 0)

@@ -40,15 +40,19 @@ DEVICE void sweep_rods(Runner *run, const Rules *rules)
 // Starts again with twice the skin if some particle moves too far for its queue.
 DEVICE void sweep_pairs_in_order(Runner *run, const Rules *rules)
 {
-    run->tick->skin = fmax(SKIN_THINNING * run->tick->skin, THINNEST_SKIN * run->space->range);
+    run->tick->skin = fmax(SKIN_THINNING * run->tick->skin, THINNEST_SKIN * run->space->least_range);
     for (;;) {
         bool stale;
         RUN_LIST_STAGE(run, pbd_queue);
+        if (HAS_LONG_LISTS(*run->space)) {
+            RUN_STAGE(run, pbd_order_blocks);
+            RUN_STAGE(run, pbd_merge_blocks);
+        }
         if (rules->order == ORDER_LEXICOGRAPHIC && IS_SERIAL(run)) {
             RUN_STAGE(run, pbd_sweep_alone);
             stale = lists_are_stale(run);
         } else if (ITERATES(run)) {
-            stale = RUN_ITERATIONS(run, pbd_iterate, pbd_has_strayed);
+            stale = RUN_ITERATIONS(run, pbd_push_by_item, pbd_iterate, pbd_has_strayed);
         } else {
             RUN_ROUNDS(run, pbd_look_ahead, pbd_round, pbd_has_strayed, stale);
         }
@@ -61,6 +65,8 @@ DEVICE void sweep_pairs_in_order(Runner *run, const Rules *rules)
 
 DEVICE void sweep_by_jacobi(Runner *run, const Rules *rules)
 {
+    if (HAS_PARTS(*run->space))
+        RUN_STAGE(run, pbd_sum_part);
     RUN_STAGE(run, pbd_jacobi);
 }
 
