@@ -1,4 +1,6 @@
 // Flocking. The numbers are those of the step in docs/reference/models/boids.md.
+#include "reference/boids.h"
+
 #include "models/boids.h"
 
 #include "reference/flight.h"
@@ -110,12 +112,12 @@ static double noise(uint32_t seed, int axis, double phase)
 }
 
 // P_a = target_a + target_wander N_a(target_frequency t)
-static Vec target_position(const Simulation *s)
+Vec boids_target_at(const Case *setup, double t)
 {
-    const BoidsParameters *p = s->setup->parameters;
+    const BoidsParameters *p = setup->parameters;
     Vec P = p->target;
-    for (int axis = 0; axis < s->setup->box.dimension && p->target_wander != 0; axis++)
-        P.e[axis] += p->target_wander * noise((uint32_t)p->seed, axis, p->target_frequency * s->t);
+    for (int axis = 0; axis < setup->box.dimension && p->target_wander != 0; axis++)
+        P.e[axis] += p->target_wander * noise((uint32_t)p->seed, axis, p->target_frequency * t);
     return P;
 }
 
@@ -164,7 +166,7 @@ static Status step(Simulation *s, Error *error)
 {
     const BoidsParameters *p = s->setup->parameters;
     Work *work = s->work;
-    const Vec P = target_position(s);
+    const Vec P = boids_target_at(s->setup, s->t);
     TRY(find_neighbors(s, p->range, error));
     FOR_EACH_PARTICLE(i, s->count, find_heading(s, work, i));
     FOR_EACH_PARTICLE(i, s->count, find_acceleration(s, work, i, P));

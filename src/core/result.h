@@ -47,6 +47,7 @@ typedef struct {
     char measured[96], limit[48]; // the deciding value and its limit, as the table of verdicts shows them
     char outcome[24];             // a ladder's class, such as "converging"; else empty
     char replay[1024];            // the command that replays a failure; else empty
+    char view[1024];              // the command that shows that replay in the window; else empty
     Metric metrics[MAX_METRICS];
     size_t metric_count;
     Table series;     // the check's own numbers

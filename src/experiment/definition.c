@@ -6,6 +6,7 @@
 #include "util/files.h"
 #include "util/number.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static json_t *axes_to_json(const bool *chosen)
@@ -34,7 +35,7 @@ json_t *definition_of(const Case *setup, json_t *particles, json_t *checks)
     json_t *free_space = json_object_get(particles, "file") || own_claim(setup) ? json_string("none") : NULL;
     if (box->bounded)
         json_decref(free_space);
-    return json_pack("{s:i, s:s, s:i, s:o*, s:o*, s:o*, s:o, s:{s:f, s:f, s:f}, s:o}", "format",
+    return json_pack("{s:i, s:s, s:i, s:o*, s:o*, s:o*, s:o, s:{s:f, s:f, s:f}, s:o*}", "format",
                      EXPERIMENT_FORMAT, "model", setup->model->name, "dimension", box->dimension, "box",
                      box->bounded ? box_to_json(box) : free_space, "particles", particles, "columns",
                      columns_to_json(setup), "parameters", case_parameters_to_json(setup), "time", "start",
@@ -71,6 +72,19 @@ static void write_value(FILE *stream, json_t *value, bool with_nulls)
     } else {
         json_dumpf(value, stream, JSON_ENCODE_ANY);
     }
+}
+
+const char *definition_text(Pool *pool, const json_t *value)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    if (stream)
+        write_value(stream, (json_t *)value, false);
+    const char *copy = stream && fclose(stream) == 0 ? pool_printf(pool, "%s", text) : NULL;
+    free(text);
+    pool->failed |= !copy;
+    return copy;
 }
 
 Status definition_write(const json_t *definition, const char *path, Error *error)

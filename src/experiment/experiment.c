@@ -104,6 +104,15 @@ static Status check_derived(const Case *setup, Error *error)
     return STATUS_OK;
 }
 
+Status case_complete(Case *setup, Completion *completion, Error *error)
+{
+    setup->given_step = setup->step;
+    setup->given_duration = case_duration(setup);
+    if (setup->model->complete)
+        TRY(setup->model->complete(setup, completion, error));
+    return check_derived(setup, error);
+}
+
 static Status read_parameters(Experiment *experiment, Error *error)
 {
     Case *setup = &experiment->setup;
@@ -123,11 +132,7 @@ static Status complete_parameters(Experiment *experiment, double lattice_spacing
     Case *setup = &experiment->setup;
     const Node *map = node_get(experiment->root, "parameters");
     Completion completion = {lattice_spacing, "", .constraints = experiment->written_constraints};
-    setup->given_step = setup->step;
-    setup->given_duration = case_duration(setup);
-    Status status = setup->model->complete ? setup->model->complete(setup, &completion, error) : STATUS_OK;
-    if (status == STATUS_OK)
-        status = check_derived(setup, error);
+    const Status status = case_complete(setup, &completion, error);
     const Node *bad_parameter = node_get(map, completion.bad_parameter);
     if (completion.bad_constraint > 0 && bad_parameter) {
         size_t place = 0;

@@ -48,6 +48,10 @@ Status experiment_complete(Experiment *experiment, const Overrides *overrides, E
 Status experiment_load_member(Experiment *member, const Experiment *whole, size_t index,
                               const Overrides *overrides, Error *error);
 
+// The last part of loading, for a case whose particles and parameters are read: fills in the defaults that
+// depend on other values, adds the written constraints, and rejects what the model does not take.
+Status case_complete(Case *setup, Completion *completion, Error *error);
+
 static inline bool experiment_repacks(const Experiment *experiment)
 {
     return json_is_true(json_object_get(experiment->relax, "repack"));

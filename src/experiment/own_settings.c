@@ -1,7 +1,6 @@
 #include "experiment/own_settings.h"
 
 #include "experiment/settings.h"
-#include "models/own.h"
 #include "util/number.h"
 
 #include <stdlib.h>
@@ -31,6 +30,18 @@ json_t *node_to_json(const Node *node)
     return all;
 }
 
+Status own_read_written(const Node *map, Pool *pool, OwnParameters *parameters, Error *error)
+{
+    if (map && map->kind != NODE_MAP)
+        return FAIL_NODE(error, map, "parameters must be a map");
+    json_t *values = map ? node_to_json(map) : json_object();
+    char *text = json_dumps(values, JSON_REAL_PRECISION(17));
+    json_decref(values);
+    parameters->written = text ? pool_printf(pool, "%s", text) : NULL;
+    free(text);
+    return parameters->written ? STATUS_OK : OUT_OF_MEMORY(error);
+}
+
 Status own_read_parameters(Experiment *experiment, const Overrides *overrides, Error *error)
 {
     const Claim *claim;
@@ -38,17 +49,11 @@ Status own_read_parameters(Experiment *experiment, const Overrides *overrides, E
     if (!claim->own_physics)
         return FAIL_NODE(error, node_get(experiment->root, "model"),
                          "the model 'own' needs a --solver that lists 'own' among its models");
-    const Node *map = node_get(experiment->root, "parameters");
-    if (map && map->kind != NODE_MAP)
-        return FAIL_NODE(error, map, "parameters must be a map");
-    json_t *values = map ? node_to_json(map) : json_object();
-    char *text = json_dumps(values, JSON_REAL_PRECISION(17));
-    json_decref(values);
     OwnParameters *p = experiment->setup.parameters = calloc(1, sizeof *p);
-    if (p && text)
-        *p = (OwnParameters){*claim, pool_printf(&experiment->pool, "%s", text)};
-    free(text);
-    return p && p->written ? STATUS_OK : OUT_OF_MEMORY(error);
+    if (!p)
+        return OUT_OF_MEMORY(error);
+    p->claim = *claim;
+    return own_read_written(node_get(experiment->root, "parameters"), &experiment->pool, p, error);
 }
 
 Status node_read_column(const Node *node, size_t column, Particles *particles, Error *error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "models/own.h"
 
 // Asks the solver for its world, and keeps that with the experiment's `parameters`.
 Status own_read_parameters(Experiment *experiment, const Overrides *overrides, Error *error);
@@ -15,3 +16,6 @@ json_t *own_columns_to_json(const Case *setup);
 // One number for all particles, or a list with one for each.
 Status node_read_column(const Node *node, size_t column, Particles *particles, Error *error);
 json_t *node_to_json(const Node *node);
+
+// Keeps the map, which may be NULL, as the JSON that the solver gets. That belongs to the pool.
+Status own_read_written(const Node *map, Pool *pool, OwnParameters *parameters, Error *error);

@@ -60,6 +60,7 @@ static void write_case(FILE *stream, const Result *result)
     write_line(stream, "measured: ", result->measured);
     write_line(stream, "limit: ", result->limit);
     write_line(stream, "replay: ", result->replay);
+    write_line(stream, "view: ", result->view);
     fprintf(stream, "</%s>\n    </testcase>\n", element);
 }
 

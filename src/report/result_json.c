@@ -7,7 +7,7 @@
 #include <string.h>
 
 // A member that is left out here would be lost by the cache and by a merge.
-_Static_assert(sizeof(Result) - 2 * sizeof(Table) - MAX_METRICS * sizeof(Metric) <= 3456,
+_Static_assert(sizeof(Result) - 2 * sizeof(Table) - MAX_METRICS * sizeof(Metric) <= 4480,
                "add the new member of Result to result_to_json and result_from_json");
 
 // JSON has no such numbers, so they are strings.
@@ -44,7 +44,7 @@ static json_t *metrics_to_json(const Result *result)
 json_t *result_to_json(const Result *result)
 {
     // clang-format off
-    return json_pack("{s:o, s:o, s:o, s:s, s:b, s:b, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:I}",
+    return json_pack("{s:o, s:o, s:o, s:s, s:b, s:b, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:I}",
                      "experiment", json_text(result->experiment),
                      "check", json_text(result->check),
                      "backend", json_text(result->backend),
@@ -58,6 +58,7 @@ json_t *result_to_json(const Result *result)
                      "measured", json_text(result->measured),
                      "limit", json_text(result->limit),
                      "replay", json_text(result->replay),
+                     "view", json_text(result->view),
                      "failed_step", (json_int_t)result->failed_step);
     // clang-format on
 }
@@ -93,6 +94,7 @@ Status result_from_json(const json_t *object, Result *result, Error *error)
     FORMAT(result->measured, "%s", string_at(object, "measured"));
     FORMAT(result->limit, "%s", string_at(object, "limit"));
     FORMAT(result->replay, "%s", string_at(object, "replay"));
+    FORMAT(result->view, "%s", string_at(object, "view"));
     result->unanswered = json_is_true(json_object_get(object, "unanswered"));
     result->not_offered = json_is_true(json_object_get(object, "not_offered"));
     result->may_skip = json_is_true(json_object_get(object, "may_skip"));

@@ -106,6 +106,7 @@ static void print_problem(FILE *stream, const Result *result, bool color)
     print_indented(stream, "", result->reason);
     print_indented(stream, "", result->unanswered ? "this leaves the check unanswered" : "");
     print_indented(stream, "replay: ", result->replay);
+    print_indented(stream, "view: ", result->view);
     fputc('\n', stream);
 }
 

@@ -104,6 +104,7 @@ static Status write_failure(Page *page, json_t *result, size_t index, Error *err
     fputs("</h3>\n", stream);
     html_element(stream, "p class=\"reason\"", string_at(result, "reason"));
     html_element(stream, "pre title=\"replays the failure\"", string_at(result, "replay"));
+    html_element(stream, "pre title=\"shows it in the window\"", string_at(result, "view"));
     TRY(gallery_show(&page->gallery, json_pack("[O]", result), error));
     fputs("</section>\n", stream);
     return STATUS_OK;

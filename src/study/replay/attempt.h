@@ -8,6 +8,8 @@ typedef struct {
     Case setup; // owned
     PlannedCheck check;
     Pool pool; // holds the check's options
+    long failed_step;
+    double failed_id; // NaN if the check names no particle
 } Reduction;
 
 typedef struct {

@@ -1,23 +1,23 @@
 #include "study/replay/replay.h"
 
+#include "checks/laws/twins/twin.h"
+#include "experiment/case_writer.h"
 #include "experiment/definition.h"
-#include "experiment/start/particle_list.h"
-#include "formats/input/particle_file.h"
+#include "models/own.h"
 #include "reference/reference.h"
 #include "util/destination.h"
 #include "util/files.h"
+#include "util/number.h"
 
 #include <ctype.h>
 #include <string.h>
 
-// More particles than this go in a CSV file beside the experiment.
-enum { MOST_PARTICLES_LISTED = 1000 };
-
-// An experiment file has room for about twice as many. A larger body is replayed from its scene or its mesh.
-enum { MOST_CONSTRAINTS_LISTED = 50000 };
-
-// If a case with more particles needs them all, its replay makes them as the experiment does.
+// If a case with more particles needs them all, its replay makes them as the experiment does. So does a body
+// with more than MOST_CONSTRAINTS_LISTED.
 enum { MOST_PARTICLES_COPIED = 100000 };
+
+// A longer replay is not searched for a wrong step. In particle steps.
+#define MOST_STATES_SEARCHED 2e4
 
 // Safe in a path and in a shell. Names that lose characters get a hash, so that they stay distinct.
 static const char *file_stem(Pool *pool, const Result *result)
@@ -35,24 +35,8 @@ static const char *file_stem(Pool *pool, const Result *result)
                        hash);
 }
 
-// Gives the columns that the model does not read their defaults. Returns whether that changed anything.
-static bool clear_unused_columns(Particles *p, ModelColumns uses)
-{
-    bool changed = false;
-    for (size_t i = 0; i < p->count; i++) {
-        changed |= (!uses.velocity && !vec_is_zero(p->v[i])) || (!uses.force && !vec_is_zero(p->force[i])) ||
-                   (!uses.radius && !isnan(p->radius[i])) || (!uses.mass && p->mass[i] != 1) ||
-                   (!uses.fixed && p->fixed[i]);
-        p->v[i] = uses.velocity ? p->v[i] : vec(0, 0, 0);
-        p->force[i] = uses.force ? p->force[i] : vec(0, 0, 0);
-        p->radius[i] = uses.radius ? p->radius[i] : (double)NAN;
-        p->mass[i] = uses.mass ? p->mass[i] : 1;
-        p->fixed[i] = uses.fixed && p->fixed[i];
-    }
-    return changed;
-}
-
-static bool still_fails(const Case *setup, PlannedCheck check, Solver *solver)
+// Gives the result without its tables.
+static Result judged(const Case *setup, PlannedCheck check, Solver *solver)
 {
     Solver reference = reference_solver();
     Recording recording = {0};
@@ -62,7 +46,7 @@ static bool still_fails(const Case *setup, PlannedCheck check, Solver *solver)
     trajectory_free(&recording.trajectory);
     frame_free(&counterexample.state);
     result_free(&result);
-    return result.verdict == VERDICT_FAIL;
+    return result;
 }
 
 // The columns stay if the failure needs them: a solver's bug may be that it reads one.
@@ -71,7 +55,8 @@ static Status drop_unused_columns(Reduction *reduction, Solver *solver, Error *e
     Case cleared;
     TRY(case_copy(&cleared, &reduction->setup, error));
     if (clear_unused_columns(&cleared.particles, cleared.model->uses) &&
-        (solver_can(solver, DEFINES_THE_STEP) || still_fails(&cleared, reduction->check, solver))) {
+        (solver_can(solver, DEFINES_THE_STEP) ||
+         judged(&cleared, reduction->check, solver).verdict == VERDICT_FAIL)) {
         case_free(&reduction->setup);
         reduction->setup = cleared;
     } else {
@@ -84,20 +69,10 @@ static Status write_experiment(const Reduction *reduction, const char *path, con
                                Error *error)
 {
     const Case *setup = &reduction->setup;
-    const int dimension = setup->box.dimension;
-    const bool listed = setup->particles.count <= MOST_PARTICLES_LISTED;
-    TRY(make_parent_folders(path, error));
-    if (!listed)
-        TRY(particle_file_write_csv(csv_path, &setup->particles, dimension, error));
-    json_t *particles = setup->model->on_grid ? NULL
-                        : listed
-                            ? json_pack("{s:o}", "list", particle_list_to_json(&setup->particles, dimension))
-                            : json_pack("{s:s}", "file", path_basename(csv_path));
-    json_t *checks =
-        json_pack("[o]", check_to_json(reduction->check.check, reduction->check.options, dimension));
-    json_t *definition = definition_of(setup, particles, checks);
-    const Status status = definition ? definition_write(definition, path, error) : OUT_OF_MEMORY(error);
-    json_decref(definition);
+    json_t *check = check_to_json(reduction->check.check, reduction->check.options, setup->box.dimension);
+    json_t *checks = json_pack("[o]", check);
+    const Status status = checks ? case_write(setup, checks, path, csv_path, error) : OUT_OF_MEMORY(error);
+    json_decref(checks);
     return status;
 }
 
@@ -129,6 +104,82 @@ static const char *free_stem(Pool *pool, const char *folder, const Result *resul
     return "";
 }
 
+// Where the window opens a replay.
+typedef struct {
+    long step;
+    double id;
+    bool slides_seam;
+    Vec origin;
+} Place;
+
+// Whether the solver takes a wrong step once the box has this origin, and where.
+static bool find_wrong_step(const Case *setup, Vec origin, Solver *solver, Place *place)
+{
+    Pool pool = {0};
+    Case moved = *setup;
+    Particles *p = &moved.particles;
+    moved.box.origin = origin;
+    p->x = pool_copy(&pool, p->x, p->count, sizeof(Vec));
+    p->v = pool_copy(&pool, p->v, p->count, sizeof(Vec));
+    void *options = pool_alloc(&pool, 1, agreement_check.options_size);
+    bool is_found = false;
+    if (!pool.failed) {
+        for (size_t i = 0; i < p->count; i++)
+            box_wrap_particle(&moved.box, &p->x[i], &p->v[i], NULL);
+        parameters_set_defaults(agreement_check.options, options, setup->box.dimension);
+        const Result result =
+            judged(&moved, (PlannedCheck){&agreement_check, options, .is_rerun = true}, solver);
+        is_found = result.verdict == VERDICT_FAIL;
+        if (is_found)
+            *place = (Place){result.failed_step, result_metric(&result, "particle"), .origin = origin};
+    }
+    pool_free(&pool);
+    return is_found;
+}
+
+// The window shows one-step errors, and a law may break later than a step goes wrong, or only in a twin. The
+// twin of `translation` is the same run with its seams elsewhere.
+static Place place_of_failure(const Reduction *reduction, Solver *solver, bool compares)
+{
+    const Case *setup = &reduction->setup;
+    const Check *check = reduction->check.check;
+    Place place = {reduction->failed_step, .id = reduction->failed_id};
+    if (!compares || check == &agreement_check || check->focus ||
+        (double)setup->particles.count * (double)setup->steps > MOST_STATES_SEARCHED ||
+        find_wrong_step(setup, setup->box.origin, solver, &place) || check != &translation_check)
+        return place;
+    Vec origin = setup->box.origin;
+    for (int axis = 0; axis < 3; axis++)
+        if (setup->box.periodic[axis] && (axis != 1 || setup->box.shear == 0))
+            origin.e[axis] -= translation_shift(&setup->box).e[axis];
+    place.slides_seam = find_wrong_step(setup, origin, solver, &place);
+    return place;
+}
+
+static void write_view_command(const Reduction *reduction, const char *path, const char *program,
+                               const BackendChoice *choice, Solver *solver, Result *result)
+{
+    const Case *setup = &reduction->setup;
+    const bool compares = !solver_can(solver, DEFINES_THE_STEP) && !own_claim(setup);
+    const Place place = place_of_failure(reduction, solver, compares && result->verdict == VERDICT_FAIL);
+    Text command = {0};
+    text_append_shell_word(&command, program);
+    text_printf(&command, " view ");
+    text_append_shell_word(&command, path);
+    backend_append_options(&command, choice, solver);
+    for (int axis = 0; axis < setup->box.dimension && place.slides_seam; axis++)
+        text_printf(&command, "%s%s%s", axis == 0 ? " --set 'box.origin=[" : ", ",
+                    number_exact(place.origin.e[axis]).text, axis + 1 == setup->box.dimension ? "]'" : "");
+    if (compares)
+        text_printf(&command, " --compare step");
+    if (place.step > 0)
+        text_printf(&command, " --step %ld", place.step);
+    if (place.id >= 0 && particles_find(&setup->particles, (int64_t)place.id) < setup->particles.count)
+        text_printf(&command, " --mark %.0f", place.id);
+    FORMAT(result->view, "%s", text_string(&command));
+    text_free(&command);
+}
+
 Status replay_write(Reduction *reduction, const Study *study, const PlannedCheck *planned, const char *folder,
                     const char *program, const BackendChoice *choice, Solver *solver, Result *result,
                     Error *error)
@@ -158,6 +209,11 @@ Status replay_write(Reduction *reduction, const Study *study, const PlannedCheck
         // A command cannot call a user's functions, so the C API gives only the experiment's path.
         FORMAT(result->replay, "%s", choice->callbacks ? path : text_string(&command));
         text_free(&command);
+    }
+    if (status == STATUS_OK && !choice->callbacks) {
+        const Reduction whole = {*setup, *planned, .failed_step = result->failed_step,
+                                 .failed_id = result_metric(result, "particle")};
+        write_view_command(is_whole ? &whole : reduction, path, program, choice, solver, result);
     }
     const size_t count = setup->particles.count;
     if (status == STATUS_OK && count > 0) {

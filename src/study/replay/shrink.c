@@ -186,7 +186,8 @@ Status shrink_failure(Reduction *reduction, const Failure *failure, double secon
                       Error *error)
 {
     const PlannedCheck *planned = failure->planned;
-    *reduction = (Reduction){0};
+    *reduction =
+        (Reduction){.failed_step = result->failed_step, .failed_id = result_metric(result, "particle")};
     TRY(case_copy(&reduction->setup, failure->setup, error));
     TRY(adopt_check(reduction, planned->check, planned->options, error));
     if (((const CommonOptions *)planned->options)->expect == EXPECT_FAIL ||
@@ -202,6 +203,8 @@ Status shrink_failure(Reduction *reduction, const Failure *failure, double secon
     measure_reach(&shrinker, failure->counterexample->cutoff);
     Needs needs = {0};
     const Status status = shrink(&shrinker, failure, &needs, error);
+    reduction->failed_step = shrinker.result.failed_step;
+    reduction->failed_id = result_metric(&shrinker.result, "particle");
     const bool has_changed = shrinker.counterexample.state.x != NULL;
     if (has_changed)
         shrinker_focus(&shrinker, shrinker.reach);

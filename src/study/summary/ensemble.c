@@ -262,6 +262,7 @@ static void describe_usable(const Ensemble *ensemble)
 static void adopt_failure(Result *failure, Result *summary)
 {
     FORMAT(summary->replay, "%s", failure->replay);
+    FORMAT(summary->view, "%s", failure->view);
     summary->failed_step = failure->failed_step;
     summary->error_map = failure->error_map;
     failure->error_map = (Table){0};
