@@ -13,7 +13,7 @@ typedef struct PlayerRequest {
     BoxAmendment box;  // for a recording
     const char *fault; // --fault: a planted fault's name or file
     long step;         // --step: it opens paused after this many steps, if they are not 0
-    bool has_mark;     // --mark: the particle with this id is picked
+    bool has_mark;     // --mark: the particle with this id is picked, and it opens paused
     int64_t mark;
     CompareMode compare; // --compare: the error is then the color
     bool paused;
