@@ -57,11 +57,77 @@ DEVICE bool differ(real3 a, real3 b)
     return any((a != b) & !(isnan(a) & isnan(b)));
 }
 
+// A long queue would hold up every round. So a stage before the round finds all its pushes at once, from the
+// partial sums of the last round, and the particle only adds them up. The fixed point is the same.
+DEVICE bool iterates_by_item(const System *s, uint i)
+{
+    return has_long_list(s, i) && s->list_length[i] > 16;
+}
+
+DEVICE void pbd_push_by_item(const System *s, const Rules *rules, uint first)
+{
+    const uint round = s->tick.round;
+    FOR_OWN_LONG_ITEMS (own, s, first) {
+        const uint i = own.owner, j = *list_item(s, i, own.k);
+        if (!iterates_by_item(s, i))
+            continue;
+        MEMORY real4 *next = partial_sum(s, round, i, own.k), *last = partial_sum(s, round + 1, i, own.k);
+        if (round == 0)
+            *next = *last = (real4)(0, 0, 0, (real)place_in_queue(s, rules, j, i));
+        const real4 of_i = *last;
+        const real3 of_j = round == 0 ? (real3)(0) : partial_sum(s, round - 1, j, (uint)of_i.w)->xyz;
+        const real3 push = push_between(s, rules, i, j, of_i.xyz, of_j);
+        if (differ(of_i.xyz, next->xyz))
+            atomic_max(due_round(s, round, j), round);
+        if (round > 0 && differ(push, s->long_pushes[own.number].xyz))
+            atomic_max(due_round(s, round, i), round);
+        s->long_pushes[own.number] = (real4)(push, 0);
+    }
+}
+KERNEL_FOR_CLASSES(pbd_push_by_item)
+
+// In eights, so that the loads overlap their latencies.
+DEVICE bool add_up_pushes(const System *s, const Rules *rules, uint i)
+{
+    const uint round = s->tick.round, length = s->list_length[i];
+    if (round > 0 && *due_round(s, round, i) != round)
+        return false;
+    MEMORY const real4 *pushes = s->long_pushes + first_long_item(s, i);
+    MEMORY real4 *next = partial_sum(s, round, i, 0), *last = partial_sum(s, round + 1, i, 0);
+    const size_t quarter = LIST_ITEMS(s->space) / 4;
+    real4 sum = (real4)(0);
+    bool changed = round == 0;
+    for (uint first = 0; first < length; first += 8) {
+        real4 before[8];
+#pragma unroll
+        for (uint k = 0; k < 8; k++) {
+            const real4 old = last[k % 4 * quarter + (first + k) / 4];
+            const real4 after = pushed(s, rules, i, i, sum, pushes[first + k].xyz);
+            before[k] = (real4)(sum.xyz, old.w);
+            changed |= first + k < length && differ(sum.xyz, old.xyz);
+            sum = first + k < length ? after : sum;
+        }
+#pragma unroll
+        for (uint k = 0; k < 8; k++)
+            next[k % 4 * quarter + (first + k) / 4] = before[k];
+    }
+    s->work[i] = sum;
+    if (round == 0) {
+        *due_round(s, 0, i) = 0;
+        *due_round(s, 1, i) = 1;
+    } else if (changed) {
+        atomic_max(due_round(s, round + 1, i), round + 1);
+    }
+    return changed;
+}
+
 // Says whether the particle's partial sums changed. It then has work in the next round, which also brings the
 // other half up to date, and so has each partner whose push that alters.
 DEVICE bool pbd_iterate(const System *s, const Rules *rules, uint i)
 {
     const uint round = s->tick.round;
+    if (iterates_by_item(s, i))
+        return add_up_pushes(s, rules, i);
     if (round == 0) {
         start_iterating(s, rules, i);
         return true;

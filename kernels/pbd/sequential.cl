@@ -8,6 +8,7 @@
 #include "../engine/lists.cl"
 #include "Random123/philox.h"
 #include "contact.cl"
+#include "long_queues.cl"
 
 // What the order of the sweep goes by.
 DEVICE uint rank_of(const System *s, uint i)
@@ -30,7 +31,7 @@ DEVICE ulong turn_of(const Rules *rules, uint a, uint b)
 // images.
 DEVICE uint join_queue(const System *s, const Rules *rules, uint i, uint j, uint length)
 {
-    if (length >= s->space.list_capacity)
+    if (length >= list_room(s, i))
         return length + 1;
     const uint own = rank_of(s, i);
     const ulong turn = turn_of(rules, own, rank_of(s, j));
@@ -45,6 +46,21 @@ DEVICE uint join_queue(const System *s, const Rules *rules, uint i, uint j, uint
     return length + 1;
 }
 
+// A long queue so far holds only the partners that are not smaller. Those and the smaller ones are gathered.
+DEVICE void share_queue(const System *s, const Rules *rules, uint i, uint length)
+{
+    const uint first_of_class = class_at(s, i)->first_place, listed = min(length, list_room(s, i));
+    for (uint k = 0; k < listed; k++) {
+        const uint j = *list_item(s, i, k);
+        if (j < first_of_class)
+            enter_in_long_queue(s, j, i, turn_of(rules, rank_of(s, i), rank_of(s, j)));
+        if (has_long_list(s, i))
+            enter_in_long_queue(s, i, j, turn_of(rules, rank_of(s, i), rank_of(s, j)));
+    }
+    if (has_long_list(s, i))
+        atomic_add(&s->long_lengths[i], length - listed);
+}
+
 DEVICE void pbd_queue(const System *s, const Rules *rules, uint i)
 {
     const real4 x = s->sorted_x[i];
@@ -55,7 +71,9 @@ DEVICE void pbd_queue(const System *s, const Rules *rules, uint i)
     const real range = s->space.range + s->tick.skin;
     const real covering = box_covering_range(box, range);
     const real rounding = 4 * ROUNDOFF * (covering + box_longest_period(box));
-    FOR_EACH_NEIGHBOR (j, walk, s, i, covering + rounding) {
+    Part part = whole_walk(i);
+    part.skips_smaller = has_long_list(s, i);
+    FOR_EACH_PARTNER_IN (j, walk, s, part, covering + rounding) {
         const real4 other = s->sorted_x[j];
         const real near = (x.w + other.w) + s->tick.skin;
         if (GENERAL_BOUNDARIES && covering > range
@@ -64,7 +82,9 @@ DEVICE void pbd_queue(const System *s, const Rules *rules, uint i)
             length = join_queue(s, rules, i, j, length);
     }
     s->list_length[i] = length;
-    require_list_room(s, length);
+    require_room_of(s, i, length);
+    if (SIZE_CLASSES && s->space.long_count > 0)
+        share_queue(s, rules, i, length);
     s->work[i] = (real4)(0);
     s->arrival_rank[i] = 0;
     if (i == 0)
@@ -127,22 +147,36 @@ KERNEL_FOR(pbd_sweep_alone)
 // ---- In rounds: a pair is projected when it is first in both queues. `entry` holds each particle's next
 // partner, and `arrival_rank` its place in the queue.
 
-DEVICE void pbd_look_ahead(const System *s, const Rules *rules, uint i)
+DEVICE uint next_partner(const System *s, uint i)
 {
     const uint place = s->arrival_rank[i];
-    s->entry[i] = place < s->list_length[i] ? *list_item(s, i, place) : NOBODY;
+    return place < s->list_length[i] ? *list_item(s, i, place) : NOBODY;
+}
+
+DEVICE void pbd_look_ahead(const System *s, const Rules *rules, uint i)
+{
+    s->entry[i] = next_partner(s, i);
 }
 KERNEL_FOR(pbd_look_ahead)
 
-// Projects a pair that is first in both queues, and says whether there was one. The lower index moves both.
+// Whether it is for i to move both. That falls to the lower index.
+DEVICE bool is_ready(const System *s, uint i, uint j)
+{
+    return j != NOBODY && j > i && s->entry[j] == i;
+}
+
+// Projects a pair that is first in both queues, and says whether there was one. A large particle, whose index
+// is low, goes on for as long as its next partners wait for it.
 DEVICE bool pbd_round(const System *s, const Rules *rules, uint i)
 {
-    const uint j = s->entry[i];
-    if (j == NOBODY || j < i || s->entry[j] != i)
+    uint j = s->entry[i];
+    if (!is_ready(s, i, j))
         return false;
-    project_pair(s, rules, i, j);
-    s->arrival_rank[i]++;
-    s->arrival_rank[j]++;
+    do {
+        project_pair(s, rules, i, j);
+        s->arrival_rank[j]++;
+        s->arrival_rank[i]++;
+    } while (SIZE_CLASSES && is_ready(s, i, j = next_partner(s, i)));
     return true;
 }
 KERNEL_FOR_ROUND(pbd_round)

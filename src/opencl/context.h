@@ -44,6 +44,7 @@ typedef struct {
 // After a file's name, these stand for its program with the system in local memory, and with all boundaries.
 #define LOCAL_VARIANT " in local memory"
 #define GENERAL_VARIANT " (general)"
+#define CLASSES_VARIANT " (by size)" // which is general too
 
 // What `source` points to must outlive the context.
 Status context_open(Context *context, const Device *device, const KernelSource *source, Error *error);
@@ -58,6 +59,10 @@ void context_set_generated(Context *context, const char *file, Text source);
 // Builds a program unless that was tried before. Kernels that do not compile are bad input if they are the
 // user's.
 Status context_build(Context *context, const char *file, cl_program *program, Error *error);
+
+// The same for a program that is no file of the kernels, unless `text` is NULL. `file` is then only its name.
+Status context_build_text(Context *context, const char *file, const char *text, cl_program *program,
+                          Error *error);
 
 // The kernel STAGE_kernel. The stage's name must outlive the context.
 Status context_kernel(Context *context, const char *file, const char *stage, Kernel **kernel, Error *error);
