@@ -158,7 +158,7 @@ class Interaction(unittest.TestCase):
         refused = window.wait("a message", lambda frame: "relaxation" in frame["message"])
         self.assertEqual(refused["controls"][key], relaxation)
         window.enter("time.step", "2^-5")
-        window.wait("the new time step", lambda frame: frame["controls"]["time.step"] == "2^-5")
+        window.wait("the new time step", lambda frame: frame["controls"]["time.step"] == "0.03125")
 
         window.click("scene")
         window.wait("disc 7 to be picked", lambda frame: frame["picked"] == 7 and "unpick" in frame["widgets"])

@@ -150,7 +150,7 @@ static Rect cut(Rect *area, Side side, float size)
 Status view_draw(View *view, PictureSize size, float density, Error *error)
 {
     glDisable(GL_SCISSOR_TEST);
-    glClearColor(0.086F, 0.098F, 0.122F, 1);
+    glClearColor(0x15 / 255.0F, 0x17 / 255.0F, 0x1c / 255.0F, 1); // as in the scene
     glClear(GL_COLOR_BUFFER_BIT);
     trace_begin_frame();
     Rect rest = {0, 0, (float)size.width, (float)size.height};
