@@ -46,6 +46,24 @@ static inline void require_no_error(const char *file, int line)
 }
 #define assert_no_error() require_no_error(__FILE__, __LINE__)
 
+static inline long number_after(const char *command, const char *option)
+{
+    assert_contains(command, option);
+    return strtol(strstr(command, option) + strlen(option), NULL, 10);
+}
+
+// With the step and the particle of a failure's `view` command.
+static inline void open_failure(const char *command, PlayerRequest request)
+{
+    assert_contains(command, " --compare step");
+    request.compare = COMPARE_STEP;
+    request.step = number_after(command, " --step ");
+    request.has_mark = true;
+    request.mark = number_after(command, " --mark ");
+    open_player(request);
+    assert_no_error();
+}
+
 static inline void open_on_reference(const char *path)
 {
     open_player((PlayerRequest){path, .backends.backend = "reference"});
@@ -84,10 +102,10 @@ static inline void take_steps(long steps)
     }
 }
 
-#define AWAIT_UNTIL(condition)                                      \
+#define AWAIT_UNTIL(condition)                                                          \
     for (int tries = 0; SEEN = player_snapshot(driver.player), !(condition); tries++) { \
-        assert_true(tries < PATIENCE * 200);                        \
-        usleep(5000);                                               \
+        assert_true(tries < PATIENCE * 200);                                            \
+        usleep(5000);                                                                   \
     }
 
 static inline const PlayerControl *find_control(const char *key)

@@ -295,6 +295,15 @@ TEST(totals_colors_and_a_picked_particle)
     for (size_t i = 0; i < SEEN->count; i++)
         assert_near((double)SEEN->shot->values[i], 16, 0.02);
     close_player();
+
+    // So many that only those near the picked one are searched.
+    open_on_reference(scratch_file("wide.yaml", "model: boids\nbox: {size: [25, 25]}\ntime: {end: 1, step: "
+                                                "1}\nparticles: {scene: flock, side: 50}\n"));
+    send(PLAYER_PICK, 2499);
+    assert_true(SEEN->pick.solver.neighbor_count > 8);
+    assert_memory_equal(SEEN->pick.solver.neighbor_id, SEEN->pick.reference.neighbor_id,
+                        sizeof SEEN->pick.solver.neighbor_id);
+    close_player();
 }
 
 TEST(what_is_saved_goes_on_as_the_player_does_and_replaces_nothing)
@@ -449,6 +458,62 @@ TEST(a_users_solver_is_stepped_and_judged)
     close_player();
 }
 
+TEST(the_command_of_a_failure_shows_a_users_wrong_step)
+{
+    assert_exit(0, "sed s/math.remainder/math.fmod/ \"$PROJECT/examples/solver.py\" > mine.py");
+    scratch_file("across.yaml", COLLISION "checks: [agreement]\n");
+    assert_exit(
+        1,
+        "pbdcheck verify across.yaml --solver 'python3 mine.py' --backend external --no-figures --out out");
+    const char *command = text_at(saved_result("out", "agreement", "external"), "view");
+    assert_contains(
+        command,
+        " view out/replay/across-agreement-external.yaml --backend external --solver 'python3 mine.py'");
+    assert_int_equal(chdir(scratch_path("")), 0);
+    open_failure(command, (PlayerRequest){"out/replay/across-agreement-external.yaml",
+                                          .backends.solver_command = "python3 mine.py"});
+    assert_true(SEEN->pick.error > 1);
+    close_player();
+}
+
+// Each particle's column `age` grows at the rate that the experiment gives, and is its speed.
+#define AGING                                                                                              \
+    "import json, sys\n"                                                                                   \
+    "if sys.argv[1] == 'describe':\n"                                                                      \
+    "    print(json.dumps({'models': ['own'], 'dimensions': [2], 'precision': 'double', 'world': {'box': " \
+    "None,\n"                                                                                              \
+    "        'range': 1, 'spacing': 1, 'speed': 1, 'step': 1, 'columns': {'age': 0}}}))\n"                 \
+    "    sys.exit()\n"                                                                                     \
+    "case = json.load(open(sys.argv[2]))\n"                                                                \
+    "x, age = case['particles']['x'][0], case['particles']['age'][0]\n"                                    \
+    "with open(sys.argv[3], 'w') as out:\n"                                                                \
+    "    print('step,id,x,y,vx,vy,age', file=out)\n"                                                       \
+    "    for step in range(1, case['steps'] + 1):\n"                                                       \
+    "        age += case['parameters']['rate']\n"                                                          \
+    "        x += age\n"                                                                                   \
+    "        print(step, 0, x, 0, age, 0, age, sep=',', file=out)\n"
+
+TEST(a_solvers_own_physics_keeps_its_columns_and_takes_parameters)
+{
+    char command[4200];
+    FORMAT(command, "python3 %s", scratch_file("aging.py", AGING));
+    const char *path = scratch_file(
+        "own.yaml",
+        "model: own\ntime: {end: 2, step: 1}\nparameters: {rate: 1}\nparticles: {list: [{x: 0, y: 0}]}\n");
+    open_player((PlayerRequest){path, .backends.solver_command = command});
+    take_steps(10);
+    assert_false(SEEN->can_compare);
+    set("parameters", "{rate: 5}");
+    take_steps(1);
+    assert_near(SEEN->shot->frame->x[0].e[0], 55 + 15, 0);
+    send_text(PLAYER_SAVE, scratch_path("aged.yaml"));
+    close_player();
+    open_player((PlayerRequest){scratch_path("aged.yaml"), .backends.solver_command = command, .step = 1});
+    assert_no_error();
+    assert_near(SEEN->shot->frame->x[0].e[0], 70 + 20, 0);
+    close_player();
+}
+
 // It describes itself, and then does what the text says.
 static const char *solver_that(const char *name, const char *does)
 {
@@ -506,6 +571,8 @@ int main(void)
         cmocka_unit_test(a_recording_plays_to_its_last_frame),
         cmocka_unit_test(bad_input_fails_with_its_cause),
         cmocka_unit_test(a_users_solver_is_stepped_and_judged),
+        cmocka_unit_test(the_command_of_a_failure_shows_a_users_wrong_step),
+        cmocka_unit_test(a_solvers_own_physics_keeps_its_columns_and_takes_parameters),
         cmocka_unit_test(a_solver_that_crashes_declines_or_hangs_never_holds_the_window),
     };
     return cmocka_run_group_tests(tests, prepare_python, NULL);

@@ -6,9 +6,9 @@
 #include "viewer/driving.h"
 
 // They meet in the middle of the box, far from its seams.
-#define PAIR                                                                                  \
-    "model: boids\n"                                                                          \
-    "box: {size: [8, 8]}\n"                                                                   \
+#define PAIR                                                                                           \
+    "model: boids\n"                                                                                   \
+    "box: {size: [8, 8]}\n"                                                                            \
     "particles: {list: [{x: 3.7, y: 4, vy: 0.5}, {x: 4.3, y: 4.1, vy: 0.6}, {x: 2, y: 7, vx: 0.5}]}\n" \
     "time: {end: 1, step: 2^-5}\n"
 
@@ -56,7 +56,9 @@ TEST(a_large_run_stays_on_its_device_until_it_is_looked_at)
     Frame wanted = copy_of_shown();
     close_player();
     open_player((PlayerRequest){path, .live_from = 3});
-    for (int k = 0; k < 6; k++)
+    send(PLAYER_PICK, 0); // a search between its steps does not disturb the run
+    take_steps(1);
+    for (int k = 1; k < 6; k++)
         send(PLAYER_ADVANCE, 0);
     assert_no_error();
     assert_true(SEEN->shot->is_live && !feed_is_empty(SEEN->shot->feed));
@@ -79,10 +81,12 @@ static void write_kernel(const char *folder, bool edits, const char *more)
     Error error;
     assert_ok(faults_load(&faults, (const char *[]){SEAM_FAULT}, 1, &error), &error);
     const SourceEdit *edit = faults.faults->edits;
-    const char *source = read_whole(path_in(PROJECT_ROOT "/kernels", edit->file, "").text), *at = strstr(source, edit->find);
+    const char *source = read_whole(path_in(PROJECT_ROOT "/kernels", edit->file, "").text),
+               *at = strstr(source, edit->find);
     assert_non_null(at);
     Text text = {0};
-    text_printf(&text, "%.*s%s%s%s", (int)(at - source), source, edits ? edit->replace : edit->find, at + strlen(edit->find), more);
+    text_printf(&text, "%.*s%s%s%s", (int)(at - source), source, edits ? edit->replace : edit->find,
+                at + strlen(edit->find), more);
     const Path path = path_in(scratch_path(folder), edit->file, "");
     assert_ok(make_parent_folders(path.text, &error), &error);
     assert_ok(file_write(path.text, text_string(&text), &error), &error);
@@ -90,25 +94,32 @@ static void write_kernel(const char *folder, bool edits, const char *more)
     faults_free(&faults);
 }
 
-static long number_after(const char *command, const char *option)
-{
-    assert_contains(command, option);
-    return strtol(strstr(command, option) + strlen(option), NULL, 10);
-}
-
 TEST(the_command_of_a_failure_shows_it_until_the_kernel_is_mended)
 {
     write_kernel("mine", true, "");
-    scratch_file("across.yaml", "model: boids\nbox: {size: [8, 8]}\ntime: {end: 1, step: 2^-5}\nchecks: [agreement]\n"
-                                "particles: {list: [{id: 4, x: 7.3, y: 4, vx: 0.5}, {id: 7, x: 0.6, y: 4.1, vx: -0.6}]}\n");
-    const Printed printed = assert_exit(1, "pbdcheck verify across.yaml --kernels mine --no-figures --out out");
+    scratch_file(
+        "across.yaml",
+        "model: boids\nbox: {size: [8, 8]}\ntime: {end: 1, step: 2^-5}\nchecks: [agreement, translation]\n"
+        "particles: {list: [{id: 4, x: 7.3, y: 4, vx: 0.5}, {id: 7, x: 0.6, y: 4.1, vx: -0.6}]}\n");
+    const Printed printed =
+        assert_exit(1, "pbdcheck verify across.yaml --kernels mine --no-figures --out out");
     const char *command = text_at(saved_result("out", "agreement", "opencl"), "view");
     assert_contains(printed.out, command);
-    assert_contains(command, " view out/replay/across-agreement-opencl.yaml --backend opencl --kernels mine --compare step");
-    open_player((PlayerRequest){scratch_path("out/replay/across-agreement-opencl.yaml"),
-                                .backends.kernels.folder = scratch_path("mine"), .step = number_after(command, "--step "),
-                                .has_mark = true, .mark = number_after(command, "--mark "), .compare = COMPARE_STEP});
-    assert_no_error();
+    assert_contains(
+        command,
+        " view out/replay/across-agreement-opencl.yaml --backend opencl --kernels mine --compare step");
+    const char *folder = scratch_path("mine");
+    const char *twin = text_at(saved_result("out", "translation", "opencl"), "view");
+    const char *slid = strstr(twin, "box.origin=");
+    char assignment[200];
+    FORMAT(assignment, "%.*s", slid ? (int)strcspn(slid, "'") : 0, slid ? slid : "");
+    open_failure(twin, (PlayerRequest){scratch_path("out/replay/across-translation-opencl.yaml"),
+                                       {(const char *[]){assignment}, .assignment_count = slid != NULL},
+                                       .backends.kernels.folder = folder});
+    assert_true(SEEN->pick.error > 1);
+    close_player();
+    open_failure(command, (PlayerRequest){scratch_path("out/replay/across-agreement-opencl.yaml"),
+                                          .backends.kernels.folder = folder});
     assert_true(SEEN->pick.error > 1);
 
     write_kernel("mine", true, "\nthis is no kernel\n");

@@ -1,6 +1,10 @@
 #include "viewer/player/pick.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+// In a larger run the solver searches only the particles within two cutoffs of the picked one.
+enum { MOST_SEARCHED_WHOLE = 2000 };
 
 static void take_state(PickedSide *side, const Frame *frame, size_t i)
 {
@@ -18,25 +22,43 @@ static void add_neighbor(PickedSide *side, const Particles *particles, size_t j)
     side->neighbor_count++;
 }
 
-static Status ask_solver(Solver *solver, const Search *given, size_t i, PickedSide *side, Error *error)
+// The particles that the solver is asked about, wrapped, and the index that each one has in the run.
+static Status choose_searched(const Search *whole, size_t picked, Particles *searched, size_t *index,
+                              Error *error)
 {
-    Pool pool = {0};
-    Particles wrapped = *given->particles;
-    wrapped.x = POOL_NEW(&pool, Vec, wrapped.count);
-    if (!wrapped.x)
-        return OUT_OF_MEMORY(error);
-    for (size_t j = 0; j < wrapped.count; j++)
-        wrapped.x[j] = box_wrap(given->box, given->particles->x[j], NULL);
+    const Particles *all = whole->particles;
+    for (size_t j = 0; j < all->count; j++) {
+        if (all->count > MOST_SEARCHED_WHOLE &&
+            box_distance(whole->box, all->x[picked], all->x[j]) > 2 * whole->cutoff)
+            continue;
+        const size_t k = searched->count;
+        TRY(particles_resize(searched, k + 1, error));
+        searched->id[k] = all->id[j];
+        searched->x[k] = box_wrap(whole->box, all->x[j], NULL);
+        index[k] = j;
+    }
+    return STATUS_OK;
+}
+
+static Status ask_solver(Solver *solver, const Search *whole, size_t picked, PickedSide *side, Error *error)
+{
+    Particles searched = {0};
+    size_t *index = calloc(whole->particles->count, sizeof *index);
     PairList pairs;
-    const Status status =
-        solver->neighbors(solver, &(Search){given->box, &wrapped, .cutoff = given->cutoff}, &pairs, error);
+    Status status = index ? choose_searched(whole, picked, &searched, index, error) : OUT_OF_MEMORY(error);
+    if (status == STATUS_OK)
+        status = solver->neighbors(solver, &(Search){whole->box, &searched, .cutoff = whole->cutoff}, &pairs,
+                                   error);
     side->has_neighbors = status == STATUS_OK;
     if (status == STATUS_OK) {
+        const size_t i = particles_find(&searched, whole->particles->id[picked]);
         for (size_t k = pairs.first[i]; k < pairs.first[i + 1]; k++)
-            add_neighbor(side, &wrapped, pairs.neighbors[k].j);
+            if (pairs.neighbors[k].j < searched.count) // a wrong search may give any number
+                add_neighbor(side, whole->particles, index[pairs.neighbors[k].j]);
         pairs_free(&pairs);
     }
-    pool_free(&pool);
+    particles_free(&searched);
+    free(index);
     return status == STATUS_NOT_OFFERED || status == STATUS_UNSUPPORTED ? STATUS_OK : status;
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/mac.h"
 #include "models/own.h"
+#include "tools/film/projections.h"
 #include "util/memory.h"
 #include "util/number.h"
 #include "viewer/player/comparison.h"
@@ -15,8 +16,9 @@ enum { USUAL_PACE = 60, USUAL_LIVE_FROM = 50000, USUAL_MEMORY = 256 << 20 };
 
 // A run that stays on its device spends this share of its time on copies to the host, for the plots and for
 // seeking. They are at least FETCH_SECONDS apart.
-#define FETCH_SHARE 0.02
+#define FETCH_SHARE 0.01
 #define FETCH_SECONDS 1.0
+#define USUAL_FETCH_SECONDS_PER_PARTICLE 1e-7
 
 const char WAITING_FOR_SOLVER[] = "waiting for the solver's program; Reset ends it";
 static const char COMPILING[] = "compiling the kernels";
@@ -74,6 +76,11 @@ static Status compare(Session *s, Error *error)
     return status;
 }
 
+static void plan_fetch(Session *s, double cost)
+{
+    s->next_fetch = seconds_now() + fmax(FETCH_SECONDS, cost / FETCH_SHARE);
+}
+
 // Brings the state of a run that has stayed on its device to the host.
 static Status settle(Session *s, Error *error)
 {
@@ -89,7 +96,7 @@ static Status settle(Session *s, Error *error)
     }
     put(s, s->timeline.at + 1, fetched);
     series_note(&s->series, fetched, NULL);
-    s->next_fetch = seconds_now() + fmax(FETCH_SECONDS, (seconds_now() - started) / FETCH_SHARE);
+    plan_fetch(s, seconds_now() - started);
     return STATUS_OK;
 }
 
@@ -99,7 +106,7 @@ static Status open_stepper(Session *s, Instant *from, long steps, Error *error)
     stepper_close(&s->stepper);
     session_announce(s, solver->from_user ? WAITING_FOR_SOLVER : COMPILING);
     TRY(stepper_open(&s->stepper, solver, from, steps, error));
-    s->next_fetch = seconds_now() + FETCH_SECONDS;
+    plan_fetch(s, USUAL_FETCH_SECONDS_PER_PARTICLE * (double)from->frame.count);
     return STATUS_OK;
 }
 
@@ -323,8 +330,8 @@ static Status reset(Session *s, Error *error)
 static Status project(Session *s, Error *error)
 {
     if (!sweep_steps_suit(now(s)->variant))
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "single projections are shown for pbd, with up to a few thousand particles");
+        return FAIL(error, STATUS_BAD_INPUT, "single projections are shown for pbd, with up to %d particles",
+                    MOST_PARTICLES_STEPPED);
     session_announce(s, "projecting");
     TRY(sweep_steps_next(&s->sweep, now(s), error));
     return s->sweep.instant ? STATUS_OK : take_step(s, TO_HOST, error);

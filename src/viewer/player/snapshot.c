@@ -9,9 +9,6 @@
 
 #include <stdlib.h>
 
-// A solver's search covers all particles. So while a larger run plays, the solver is not asked.
-enum { MOST_SEARCHED_WHILE_PLAYING = 10000 };
-
 static const char *const NO_FAULTS[] = {NULL};
 
 const PlayerSnapshot EMPTY_SNAPSHOT = {.state = PLAYER_LOADING,
@@ -111,14 +108,16 @@ static void add_pick(OwnedSnapshot *owned, Session *s)
         return;
     Solver *solver = session_solver(s);
     const bool is_program = solver && solver->from_user;
-    const bool searches = s->state == PLAYER_PAUSED ? !is_program || s->status == STATUS_OK
-                                                    : s->state == PLAYER_PLAYING && !is_program &&
-                                                          particles->count <= MOST_SEARCHED_WHILE_PLAYING;
+    // A program takes long to start, and one that hangs in its search would hold up every command.
+    const bool searches =
+        s->state != PLAYER_LOADING && (!is_program || (s->state == PLAYER_PAUSED && !s->search_has_failed));
     Error error;
     session_announce(s, is_program ? WAITING_FOR_SOLVER : "finding the neighbors");
-    session_report(s,
-                   pick_describe(owned->instant, index, searches ? solver : NULL, &owned->shown.pick, &error),
-                   &error);
+    const Status status =
+        pick_describe(owned->instant, index, searches ? solver : NULL, &owned->shown.pick, &error);
+    s->search_has_failed |= status != STATUS_OK;
+    if (s->status == STATUS_OK)
+        session_report(s, status, &error);
     owned->shot.picked = (long)index;
 }
 
