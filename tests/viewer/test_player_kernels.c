@@ -43,6 +43,12 @@ TEST(sliding_the_seam_shows_a_seam_fault_and_nothing_else)
     assert_true(distance_from_shown(SEEN->shot->reference) > 1e-2);
     const PlayerSample *last = &SEEN->samples[SEEN->sample_count - 1];
     assert_true(fabs(last->energy[0] - last->energy[1]) > 1e-3);
+    send(PLAYER_PICK, -1);
+    send(PLAYER_PAUSE_WHEN_WRONG, 1);
+    send(PLAYER_PLAY, 0);
+    AWAIT_UNTIL(SEEN->state == PLAYER_PAUSED)
+    assert_int_equal(SEEN->step, 12);
+    assert_true(SEEN->pick.index == SEEN->worst_index && SEEN->pick.error > 1);
     send_text(PLAYER_FAULT, "");
     assert_true(SEEN->worst_error <= 1);
     close_player();

@@ -14,6 +14,15 @@ const Frame *reference_frame(const Instant *instant, CompareMode mode)
     return mode == COMPARE_OFF ? NULL : frame->x ? frame : &instant->frame;
 }
 
+long worst_particle(const Instant *instant)
+{
+    long worst = -1;
+    for (size_t i = 0; instant->errors && i < instant->frame.count; i++)
+        if (i == 0 || is_worse(instant->errors[i], instant->errors[worst]))
+            worst = (long)i;
+    return worst;
+}
+
 static Status keep_finding(Instant *now, const StepFinding *finding, Error *error)
 {
     const size_t bytes = now->frame.count * sizeof *now->errors;

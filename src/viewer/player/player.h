@@ -27,11 +27,12 @@ typedef enum {
     PLAYER_SEEK, // pauses at the kept frame that is nearest to the step `number`; playing goes on from there
     PLAYER_PACE, // at most `number` steps a second, or with 0 as many as possible; 60 at first
     PLAYER_SET,  // gives the control `key` the value `text`, which is YAML as for --set; "" is the default
-    PLAYER_COMPARE, // `number` is a CompareMode
-    PLAYER_COLOR,   // `number` is a ColorBy; COLOR_ERROR also starts comparing
-    PLAYER_PICK,    // `number` is a particle's index, or -1 for none
-    PLAYER_FAULT,   // plants the fault `text`, or none if that is ""
-    PLAYER_SAVE,    // as the experiment `text`, or with "" as NAME-step-N.yaml; it replaces no file
+    PLAYER_COMPARE,          // `number` is a CompareMode
+    PLAYER_COLOR,            // `number` is a ColorBy; COLOR_ERROR also starts comparing
+    PLAYER_PICK,             // `number` is a particle's index, or -1 for none
+    PLAYER_FAULT,            // plants the fault `text`, or none if that is ""
+    PLAYER_SAVE,             // as the experiment `text`, or with "" as NAME-step-N.yaml; it replaces no file
+    PLAYER_PAUSE_WHEN_WRONG, // with `number` 1, playing pauses at a wrong step and picks its worst particle
 } PlayerAction;
 
 typedef struct {
@@ -115,7 +116,7 @@ typedef struct {
     long pace;
     CompareMode compare;
     ColorBy color;
-    bool can_compare, can_project, can_save;
+    bool pauses_when_wrong, can_compare, can_project, can_save;
     double worst_error; // of the last step, in rounding bounds, so above 1 is wrong; NaN if it was not judged
     long worst_index;   // the particle that has it, or -1
     const char *color_label;

@@ -263,7 +263,15 @@ void session_play(Session *session)
     Error error;
     const Status status = show_step(session, AS_PLAYED, &error);
     session_report(session, status, &error);
-    if (status != STATUS_OK)
+    const Instant *shown = now(session);
+    const long worst =
+        session->pauses_when_wrong && session->compare != COMPARE_OFF ? worst_particle(shown) : -1;
+    const bool is_wrong = worst >= 0 && !(shown->errors[worst] <= 1);
+    if (is_wrong) {
+        session->has_pick = true;
+        session->picked_id = shown->variant->setup.particles.id[worst];
+    }
+    if (status != STATUS_OK || is_wrong)
         session->state = PLAYER_PAUSED;
 }
 
@@ -407,6 +415,9 @@ static Status obey(Session *s, const PlayerCommand *command, Error *error)
         break;
     case PLAYER_FAULT:
         return plant_fault(s, command->text, error);
+    case PLAYER_PAUSE_WHEN_WRONG:
+        s->pauses_when_wrong = command->number != 0;
+        break;
     case PLAYER_SAVE:
         return save(s, command->text, error);
     }
@@ -417,8 +428,8 @@ static Status obey(Session *s, const PlayerCommand *command, Error *error)
 enum {
     PAUSING = ACTION(PAUSE) | ACTION(STEP) | ACTION(ADVANCE) | ACTION(PROJECT) | ACTION(SEEK),
     LEAVING_ON_DEVICE = ACTION(PLAY) | ACTION(ADVANCE) | ACTION(PACE),
-    ONLY_LOOKING =
-        ACTION(PAUSE) | ACTION(PACE) | ACTION(COMPARE) | ACTION(COLOR) | ACTION(PICK), // messages stay
+    ONLY_LOOKING = ACTION(PAUSE) | ACTION(PACE) | ACTION(COMPARE) | ACTION(COLOR) | ACTION(PAUSE_WHEN_WRONG) |
+                   ACTION(PICK), // messages stay
     STAYING_IN_SWEEP = ONLY_LOOKING | ACTION(PROJECT) | ACTION(SAVE),
 };
 

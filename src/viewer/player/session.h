@@ -43,7 +43,7 @@ typedef struct {
     CompareMode compare;
     ColorBy color;
     Coloring coloring; // of the last snapshot, without its values
-    bool has_pick, search_has_failed;
+    bool pauses_when_wrong, has_pick, search_has_failed;
     int64_t picked_id;
     Status status; // of the message; a notice has STATUS_OK
     Error message;

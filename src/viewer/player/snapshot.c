@@ -3,7 +3,6 @@
 #include "models/boids.h"
 #include "models/models.h"
 #include "reference/boids.h"
-#include "util/number.h"
 #include "viewer/player/comparison.h"
 #include "viewer/player/pick.h"
 
@@ -91,15 +90,6 @@ static void add_colors(OwnedSnapshot *owned, Session *s)
     s->coloring = coloring;
 }
 
-static void add_errors(PlayerSnapshot *shown, const Instant *instant)
-{
-    for (size_t i = 0; instant->errors && i < instant->frame.count; i++)
-        if (i == 0 || is_worse(instant->errors[i], shown->worst_error)) {
-            shown->worst_error = instant->errors[i];
-            shown->worst_index = (long)i;
-        }
-}
-
 static void add_pick(OwnedSnapshot *owned, Session *s)
 {
     const Particles *particles = &owned->instant->variant->setup.particles;
@@ -142,6 +132,7 @@ static void describe_run(OwnedSnapshot *owned, Session *s)
     shown->pace = s->pace;
     shown->compare = s->compare;
     shown->color = s->color;
+    shown->pauses_when_wrong = s->pauses_when_wrong;
     shown->can_compare = session_can_compare(s);
     shown->can_project = sweep_steps_suit(variant);
     shown->can_save = !s->is_recording;
@@ -167,8 +158,9 @@ OwnedSnapshot *snapshot_take(Session *session, unsigned long serial)
             instant_hold(session->sweep.instant ? session->sweep.instant : timeline_now(&session->timeline));
         take_shot(owned, session);
         add_colors(owned, session);
-        if (session->compare != COMPARE_OFF)
-            add_errors(shown, owned->instant);
+        shown->worst_index = session->compare != COMPARE_OFF ? worst_particle(owned->instant) : -1;
+        if (shown->worst_index >= 0)
+            shown->worst_error = owned->instant->errors[shown->worst_index];
         add_pick(owned, session);
         describe_run(owned, session);
     }
