@@ -23,8 +23,10 @@ Status step_contacts_find(StepContacts *step, const Frame *before, const Frame *
         travel = fmax(travel, vec_norm(flight_of(step, i)) + step_deflection(step, i));
     const Box box = box_at(&step->setup->box, before->time);
     const double slide = step->setup->step * fabs(box.shear) * box_side(&box, 1);
-    return neighbors_find(&step->near, &box, before->x, before->count,
-                          fmin(diameter + 4 * travel + 2 * slide, box_longest_range(&box)), error);
+    const double gap = 4 * travel + 2 * slide;
+    const Reach reach = {step->setup->particles.radius, gap + step->rounding,
+                         fmin(diameter + gap, box_longest_range(&box))};
+    return neighbors_find_sized(&step->near, &box, before->x, before->count, reach, error);
 }
 
 bool step_pair_touches(const StepContacts *step, size_t i, size_t j)

@@ -57,6 +57,7 @@ struct Case;
 typedef struct {
     double range;             // no pair further apart interacts; 0 if particles ignore each other
     double diameter;          // of the largest particle; 0 if they are points
+    double gap;               // no two hard spheres interact across a wider one
     double spacing;           // the usual distance between particles, if the model says; else 0
     double extent;            // the largest length among the parameters, which also takes part in rounding
     double wall_range;        // a wall acts on a point from this far; 0 if only on contact

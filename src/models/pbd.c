@@ -135,6 +135,7 @@ static Traits traits(const Case *setup)
         .range = fmax(diameter + (p->adhesion != 0 ? p->adhesion_range : 0),
                       p->pair_force.count > 0 ? p->pair_range : 0),
         .diameter = diameter,
+        .gap = fmax(p->adhesion != 0 ? p->adhesion_range : 0, p->pair_force.count > 0 ? p->pair_range : 0),
         .extent = fmax(obstacles_extent(&p->obstacles), p->attraction != 0 ? vec_largest(p->center) : 0),
         .obstacles = &p->obstacles,
         .meets_boundaries_in_turn = true,

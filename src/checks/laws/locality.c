@@ -3,6 +3,7 @@
 // meet alike, from however far it has come.
 #include "checks/laws/approach.h"
 #include "checks/laws/run_comparison.h"
+#include "checks/reach.h"
 #include "search/cell_list.h"
 #include "util/threads.h"
 
@@ -97,7 +98,8 @@ static bool stays_apart(const Locality *l, const Frame *frames, size_t count, si
         const Box box = box_at(&l->start.box, frame->time);
         const double apart = APART * l->trial->traits.range + margin;
         size_t near;
-        FIND_PARTICLE(near, i, frame->count, i != moved && box_distance(&box, frame->x[i], frame->x[moved]) < apart);
+        FIND_PARTICLE(near, i, frame->count,
+                      i != moved && box_distance(&box, frame->x[i], frame->x[moved]) < apart);
         if (near < frame->count)
             return false;
     }
@@ -279,11 +281,17 @@ static Status find_nearest_pair(Locality *l, const Trajectory *run, Error *error
         const Frame *frame = &run->frames[step];
         const Box box = box_at(&setup->box, frame->time);
         FOR_EACH_PARTICLE(i, frame->count, box_wrap_particle(&box, &frame->x[i], &frame->v[i], NULL));
-        status = neighbors_find(&near, &box, frame->x, frame->count,
-                                fmin(1.001 * l->trial->traits.range, box_longest_range(&box)), error);
+        const Traits *traits = &l->trial->traits;
+        Pool pool = {0};
+        const Reach reach = {stretched_radii(setup, traits, frame->time, 1.001, &pool), traits->gap,
+                             fmin(1.001 * traits->range, box_longest_range(&box))};
+        status = pool.failed ? OUT_OF_MEMORY(error)
+                             : neighbors_find_sized(&near, &box, frame->x, frame->count, reach, error);
+        pool_free(&pool);
         NearPair pair = {.distance = (double)INFINITY};
         if (status == STATUS_OK)
-            FOLD_PARTICLES(NearPair, pair, nearer, i, frame->count, nearest_to(&box, frame->x, &near, i, least));
+            FOLD_PARTICLES(NearPair, pair, nearer, i, frame->count,
+                           nearest_to(&box, frame->x, &near, i, least));
         if (pair.distance >= nearest)
             continue;
         nearest = pair.distance;

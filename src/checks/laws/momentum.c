@@ -4,9 +4,10 @@
 #include "checks/laws/evidence.h"
 #include "checks/one_step.h"
 #include "checks/order/sensitivity.h"
+#include "checks/reach.h"
+#include "search/cell_list.h"
 #include "search/search_pairs.h"
 #include "util/threads.h"
-#include "search/cell_list.h"
 
 // As shares of the velocity scale. Pair terms cancel exactly, which leaves the rounding of each particle's
 // sums.
@@ -250,9 +251,9 @@ static Status allow_pair_rounding(const MomentumBalance *balance, const Frame *b
     const double unit = 4 * trial->solver->roundoff,
                  slack = unit * frame_length_scale(&now.box, traits, before);
     PairList pairs;
-    TRY(search_pairs(
-        &(Search){&now.box, &now.particles, fmin(traits->range + slack, box_longest_range(&now.box))}, &pairs,
-        error));
+    const Search search = {&now.box, &now.particles,
+                           fmin(traits->range + slack, box_longest_range(&now.box))};
+    TRY(search_touching(&search, now.particles.radius, traits->gap + slack, &pairs, error));
     for (size_t i = 0; i < before->count; i++)
         for (const Neighbor *n = &pairs.neighbors[pairs.first[i]]; n < &pairs.neighbors[pairs.first[i + 1]];
              n++)
@@ -338,7 +339,14 @@ static Status count_contacts(MomentumBalance *balance, Error *error)
         return STATUS_OK;
     const size_t count = setup->particles.count;
     Neighbors near = {0};
-    const Status status = neighbors_find(&near, &setup->box, setup->particles.x, count, traits->range, error);
+    Pool pool = {0};
+    const double end = case_time(setup, setup->steps);
+    const Reach reach = {stretched_radii(setup, traits, end, 1, &pool), usual_range(setup, traits),
+                         traits->range};
+    const Status status =
+        pool.failed ? OUT_OF_MEMORY(error)
+                    : neighbors_find_sized(&near, &setup->box, setup->particles.x, count, reach, error);
+    pool_free(&pool);
     if (status == STATUS_OK)
         FOLD_PARTICLES(double, balance->contacts, fmax, i, count, (double)near.of[i].count);
     neighbors_free(&near);

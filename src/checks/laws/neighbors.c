@@ -2,6 +2,7 @@
 #include "checks/error_map.h"
 #include "checks/laws/pair_comparison.h"
 #include "checks/laws/seam.h"
+#include "checks/reach.h"
 #include "core/random.h"
 #include "util/threads.h"
 
@@ -147,7 +148,8 @@ static double widest_cutoff(const Box *box)
 }
 
 // The start and a few later states. They come from the reference if there is one, so that a solver's steps
-// have no say in where its search is tried. But a large case would spend most of the check's time on that. A run that ends early still gives the states before that.
+// have no say in where its search is tried. But a large case would spend most of the check's time on that. A
+// run that ends early still gives the states before that.
 static Status collect_states(const Trial *trial, Trajectory *run, Error *error)
 {
     const Case *setup = trial->setup;
@@ -267,7 +269,9 @@ static Status judge(const Trial *trial, Result *result, Error *error)
 static Status complete(const Case *setup, void *values, Error *error)
 {
     Options *options = values;
-    const double range = setup->model->traits(setup).range;
+    const Traits traits = setup->model->traits(setup);
+    const double range =
+        setup->particles.count > MOST_PARTICLES_SEARCHED_WIDE ? usual_range(setup, &traits) : traits.range;
     if (isnan(options->cutoff) && range > 0)
         options->cutoff = range;
     return box_admits_range(&setup->box, options->cutoff, "the cutoff", error);

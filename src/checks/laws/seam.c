@@ -1,5 +1,6 @@
 #include "checks/laws/seam.h"
 
+#include "checks/reach.h"
 #include "search/cell_list.h"
 #include "util/threads.h"
 
@@ -67,6 +68,7 @@ typedef struct {
     Box box;
     size_t count, *index;
     Vec *x;
+    double *radius; // that of a loose contact; NULL for points
     Neighbors near;
 } SeamLayer;
 
@@ -76,12 +78,12 @@ static double pairs_across(const SeamLayer *layer, size_t i)
     const double adhesion_range = traits->range - own_length(layer->setup, traits), t = layer->box.time;
     double pairs = 0;
     FOR_EACH_NEIGHBOR (j, layer->near.of[i])
-        pairs += i < j && seam_lies_between(&layer->box, layer->x[i], layer->x[j]) &&
-                 (!traits->hard_spheres ||
-                  box_distance(&layer->box, layer->x[i], layer->x[j]) <
-                      LOOSE_CONTACT * (case_radius_at(layer->setup, layer->index[i], t) +
-                                       case_radius_at(layer->setup, layer->index[j], t)) +
-                          adhesion_range);
+        pairs +=
+            i < j && seam_lies_between(&layer->box, layer->x[i], layer->x[j]) &&
+            (!traits->hard_spheres || box_distance(&layer->box, layer->x[i], layer->x[j]) <
+                                          LOOSE_CONTACT * (case_radius_at(layer->setup, layer->index[i], t) +
+                                                           case_radius_at(layer->setup, layer->index[j], t)) +
+                                              adhesion_range);
     return pairs;
 }
 
@@ -98,9 +100,12 @@ static Status count_in_layer(SeamCount *count, SeamLayer *layer, double cutoff, 
         if (!layer->index[i])
             continue;
         layer->x[layer->count] = layer->x[i];
+        if (layer->radius)
+            layer->radius[layer->count] = layer->radius[i];
         layer->index[layer->count++] = i;
     }
-    TRY(neighbors_find(&layer->near, &layer->box, layer->x, layer->count, cutoff, error));
+    const Reach reach = {layer->radius, layer->trial->traits.gap, cutoff};
+    TRY(neighbors_find_sized(&layer->near, &layer->box, layer->x, layer->count, reach, error));
     FOLD_PARTICLES(double, count->pairs, SUM_OF, i, layer->count, pairs_across(layer, i));
     return STATUS_OK;
 }
@@ -110,8 +115,13 @@ static Status count_pairs(SeamCount *count, const Trial *trial, const Case *setu
 {
     const double cutoff = trial->traits.range * (trial->traits.hard_spheres ? LOOSE_CONTACT : 1);
     Pool pool = {0};
-    SeamLayer layer = {trial, setup, box_at(&setup->box, frame->time), frame->count,
-                       POOL_NEW(&pool, size_t, frame->count), .x = POOL_NEW(&pool, Vec, frame->count)};
+    SeamLayer layer = {trial,
+                       setup,
+                       box_at(&setup->box, frame->time),
+                       frame->count,
+                       POOL_NEW(&pool, size_t, frame->count),
+                       .x = POOL_NEW(&pool, Vec, frame->count)};
+    layer.radius = stretched_radii(setup, &trial->traits, frame->time, LOOSE_CONTACT, &pool);
     Status status = pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
     if (status == STATUS_OK) {
         FOR_EACH_PARTICLE(i, frame->count, layer.x[i] = box_wrap(&layer.box, frame->x[i], NULL));

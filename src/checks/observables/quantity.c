@@ -1,5 +1,6 @@
 #include "checks/observables/quantity.h"
 
+#include "checks/reach.h"
 #include "search/search_pairs.h"
 
 const char *const QUANTITY_NAMES[] = {"msd", "gyration", "contacts", "kinetic-energy", NULL};
@@ -166,9 +167,9 @@ static Status count_contacts(const Observer *o, const Box *box, const Frame *fra
     for (size_t i = 0; i < frame->count; i++)
         o->x[i] = box_wrap(box, frame->x[i], NULL);
     Pool pool = {0};
-    double *reach = o->trial->traits.hard_spheres ? POOL_NEW(&pool, double, frame->count) : NULL;
-    for (size_t i = 0; i < frame->count && reach; i++) // with room for the pairs that are exactly at the gap
-        reach[i] = 1.001 * (1 + o->quantity->gap) * case_radius_at(setup, i, frame->time);
+    // With room for the pairs that are exactly at the gap.
+    const double *reach =
+        stretched_radii(setup, &o->trial->traits, frame->time, 1.001 * (1 + o->quantity->gap), &pool);
     PairList near = {0};
     const Search search = {box, &particles, contact_range(setup, o->quantity)};
     const Status status =
