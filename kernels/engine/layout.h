@@ -59,6 +59,7 @@ SHARED_PADDED_TYPE(Space, 48, 37, cells_per_period);
 
 // The particles of one class of size, and their cells. The classes go from the largest particles down.
 #define MOST_CLASSES 8
+#define FEW_MEMBERS 8 // testing them all is quicker than a walk
 typedef struct {
     real4 cell_size, per_cell_size, least_cell, greatest_cell; // as in Space
     real radius, unused[3];                                    // the largest of the whole run

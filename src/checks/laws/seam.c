@@ -105,7 +105,8 @@ static Status count_in_layer(SeamCount *count, SeamLayer *layer, double cutoff, 
         layer->index[layer->count++] = i;
     }
     const Reach reach = {layer->radius, layer->trial->traits.gap, cutoff};
-    TRY(neighbors_find_sized(&layer->near, &layer->box, layer->x, layer->count, reach, error));
+    const Box box = layer->box;
+    TRY(neighbors_find_sized(&layer->near, &box, layer->x, layer->count, reach, error));
     FOLD_PARTICLES(double, count->pairs, SUM_OF, i, layer->count, pairs_across(layer, i));
     return STATUS_OK;
 }
