@@ -28,7 +28,8 @@ static void random_value(const PlayerControl *c, char *text, size_t size)
     else if (c->kind == CONTROL_VECTOR)
         format_into(text, size, c->size == 2 ? "[%g, %g]" : "[%g, %g, %g]", v[0], v[1], v[2]);
     else
-        format_into(text, size, c->kind == CONTROL_NUMBER ? "%.17g" : "%.0f", c->kind == CONTROL_FLAG ? (double)below(2) : v[0]);
+        format_into(text, size, c->kind == CONTROL_NUMBER ? "%.17g" : "%.0f",
+                    c->kind == CONTROL_FLAG ? (double)below(2) : v[0]);
 }
 
 static void require_sound(void)
@@ -88,10 +89,12 @@ static bool save_and_load(void)
 
 TEST(random_commands_keep_the_player_sound)
 {
-    static const char *const NAMES[] = {"boids-target", "bounce-extensions-2d", "pbd-links", "growing-pair", "sheared-pbd", "tilted-links",
-                                        "pbf-drop-2d", "hinge-bdf2", "xpbd-ring", "projection-2d"};
-    static const PlayerAction PLAIN[] = {PLAYER_PLAY, PLAYER_PAUSE, PLAYER_STEP, PLAYER_STEP, PLAYER_ADVANCE, PLAYER_PROJECT,
-                                         PLAYER_RESET, PLAYER_SEEK, PLAYER_PACE, PLAYER_COMPARE, PLAYER_COLOR, PLAYER_PICK, PLAYER_FAULT};
+    static const char *const NAMES[] = {"boids-target", "bounce-extensions-2d", "pbd-links",   "growing-pair",
+                                        "sheared-pbd",  "tilted-links",         "pbf-drop-2d", "hinge-bdf2",
+                                        "xpbd-ring",    "projection-2d"};
+    static const PlayerAction PLAIN[] = {
+        PLAYER_PLAY, PLAYER_PAUSE, PLAYER_STEP,    PLAYER_STEP,  PLAYER_ADVANCE, PLAYER_PROJECT, PLAYER_RESET,
+        PLAYER_SEEK, PLAYER_PACE,  PLAYER_COMPARE, PLAYER_COLOR, PLAYER_PICK,    PLAYER_FAULT};
     assert_int_equal(chdir(scratch_path("")), 0);
     int taken = 0, refused = 0, saved = 0;
     for (size_t n = 0; n < COUNT_OF(NAMES); n++) {

@@ -9,7 +9,6 @@
 enum {
     LEVELS = 64,               // of size, each a third of an octave below the one before
     FEWEST_TESTS_SAVED = 8192, // that are worth a class, and with it another program
-    FEW_MEMBERS = 8,           // which share one cell, since testing them all is quicker than a walk
     LONGEST_WHOLE_WALK = 48,   // in partners and rows
     MOST_PARTS_OF_ONE = 1024
 };
@@ -88,7 +87,7 @@ static void plan_cells(const Planner *p, DeviceClass *c)
     const Space *all = &p->plan->space;
     const Box *box = &p->setup->box;
     double range = fmax(2 * c->radius + p->gap, 0x1p-20 * all->range);
-    if (members_of(c) <= FEW_MEMBERS)
+    if (members_of(c) <= FEW_MEMBERS) // they share one cell
         range = fmax(range, box_longest_side(box) / p->shape.along_x);
     do {
         Space own = *all;
