@@ -92,7 +92,7 @@ void draw_picked(View *view, Rect place)
         draw_vectors(now, "v", pick->solver.v, pick->reference.v);
     }
     if (!isnan(pick->error)) {
-        FORMAT(text, "%.2g of limit", pick->error);
+        FORMAT(text, "%.2g × bound", pick->error);
         draw_row("error", text, NULL, pick->error > 1 ? INK_BAD : INK_GOOD);
     }
     draw_neighbors(pick);

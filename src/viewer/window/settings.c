@@ -52,12 +52,12 @@ static void show_worst_error(View *view)
 {
     const PlayerSnapshot *now = view->snapshot;
     ui_label("largest error", label_width());
-    ui_tip("Of the last step, as a multiple of what rounding can explain. Above 1, the step is wrong.");
+    ui_tip("Of the last step. The bound is what rounding can explain, so above 1, the step is wrong.");
     const float button_width = 3 * ui_em();
     const Rect place = ui_space(ui_width_left() - button_width - 0.375F * ui_em(), 1.375F * ui_em());
     char text[64] = "not judged";
     if (!isnan(now->worst_error))
-        FORMAT(text, "%.2g of limit", now->worst_error);
+        FORMAT(text, "%.2g × bound", now->worst_error);
     ui_write_cut((Rect){place.x, place.y + 0.1875F * ui_em(), place.width, ui_em()}, text,
                  isnan(now->worst_error) ? INK_DIM
                  : now->worst_error > 1  ? INK_BAD

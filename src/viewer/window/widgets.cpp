@@ -55,7 +55,7 @@ static void set_style(float scale)
 static void load_fonts()
 {
     ImFontAtlas *atlas = ImGui::GetIO().Fonts;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
     atlas->Clear();
     ranges.clear();
     characters->BuildRanges(&ranges);
@@ -69,7 +69,7 @@ static void load_fonts()
     }
     if (files.count == 0)
         atlas->AddFontDefault(&config);
-    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
     needs_fonts = false;
 }
 
@@ -115,9 +115,9 @@ void ui_close(void)
 
 void ui_begin_frame(float width, float height)
 {
+    ImGui_ImplOpenGL3_NewFrame();
     if (needs_fonts)
         load_fonts();
-    ImGui_ImplOpenGL3_NewFrame();
     if (has_window)
         ImGui_ImplGlfw_NewFrame();
     ImGui::GetIO().DisplaySize = ImVec2(width, height);
