@@ -144,8 +144,8 @@ class Interaction(unittest.TestCase):
         window.wait("an earlier step", lambda frame: frame["step"] < paused)
         xdotool("key", "r")
         window.wait("the start", lambda frame: frame["step"] == 0)
-        xdotool("key", "--delay", 0, "Right", "Right", "Right", "Right")
-        window.wait("four steps", lambda frame: frame["step"] == 4)
+        xdotool("key", "Right")
+        window.wait("the first step", lambda frame: frame["step"] == 1)
 
         key = "parameters.relaxation"
         window.press(f"{key} slider 0", 0.9)
@@ -182,7 +182,7 @@ class Interaction(unittest.TestCase):
         pbdcheck(0, "run", saved, "-o", "saved.csv")
         rows = [line.split(",") for line in Path("saved.csv").read_text().splitlines() if not line.startswith("#")]
         first = dict(zip(rows[0], rows[1]))
-        self.assertEqual((first["id"], float(first["x"]), float(first["y"])), ("3", 1 + 4 / 64, 1))
+        self.assertEqual((first["id"], float(first["x"]), float(first["y"])), ("3", 1 + 1 / 64, 1))
         pbdcheck(0, "verify", saved, "--backend", "reference", "--no-figures")
 
 

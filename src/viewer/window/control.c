@@ -56,13 +56,37 @@ static void slider(View *view, const PlayerControl *control, int axis, float wid
     text_free(&text);
 }
 
+// On one line. A number is shortened to fit, since one whose exponent is cut off would mislead.
+static void append_field_text(Text *text, const PlayerControl *control, float width)
+{
+    const bool is_number = control->kind == CONTROL_NUMBER && control->is_set;
+    if (is_number && ui_measure(control->text, 0).x > width) {
+        NumberText number = number_step(control->value[0]);
+        for (int digits = 6; digits > 0 && ui_measure(number.text, 0).x > width; digits--)
+            FORMAT(number.text, "%.*g", digits, control->value[0]);
+        text_printf(text, "%s", number.text);
+        return;
+    }
+    for (const char *rest = control->text; *rest; rest += strspn(rest, "\n ")) {
+        const size_t length = strcspn(rest, "\n");
+        text_append(text, rest, length);
+        rest += length;
+        if (*rest && length > 0 && rest[-1] != '[')
+            text_append(text, " ", 1);
+    }
+}
+
 static void field(View *view, const PlayerControl *control)
 {
-    const char *entered = ui_field(control->key, control->text, ui_width_left());
-    if (entered)
+    const float width = ui_width_left(), room = width - 0.6F * ui_em();
+    Text text = {0};
+    append_field_text(&text, control, room);
+    const char *entered = ui_field(control->key, text_string(&text), width);
+    if (entered && !text.failed)
         set(view, control, entered);
-    if (strlen(control->text) > 8)
+    if (ui_measure(control->text, 0).x > room)
         ui_tip(control->text);
+    text_free(&text);
 }
 
 void draw_control(View *view, const PlayerControl *control, float label_width)
@@ -85,7 +109,7 @@ void draw_control(View *view, const PlayerControl *control, float label_width)
         break;
     case CONTROL_NUMBER:
     case CONTROL_INTEGER:
-        slider(view, control, 0, floorf(0.56F * width));
+        slider(view, control, 0, floorf(0.54F * width));
         ui_same_line();
         field(view, control);
         break;

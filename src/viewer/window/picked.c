@@ -2,6 +2,16 @@
 #include "util/text.h"
 #include "viewer/window/view.h"
 
+NumberText error_text(double ratio)
+{
+    NumberText made = {"not judged"};
+    if (ratio >= 10 && ratio < 1e6)
+        FORMAT(made.text, "%.0f × bound", ratio);
+    else if (!isnan(ratio))
+        FORMAT(made.text, "%.*g × bound", ratio > 0.9 && ratio < 10 ? 3 : 2, ratio);
+    return made;
+}
+
 static size_t listed_count(const PickedSide *side)
 {
     return side->neighbor_count < MOST_NEIGHBORS_SHOWN ? side->neighbor_count : MOST_NEIGHBORS_SHOWN;
@@ -91,10 +101,8 @@ void draw_picked(View *view, Rect place)
         draw_vectors(now, "", pick->solver.x, pick->reference.x);
         draw_vectors(now, "v", pick->solver.v, pick->reference.v);
     }
-    if (!isnan(pick->error)) {
-        FORMAT(text, "%.2g × bound", pick->error);
-        draw_row("error", text, NULL, pick->error > 1 ? INK_BAD : INK_GOOD);
-    }
+    if (!isnan(pick->error))
+        draw_row("error", error_text(pick->error).text, NULL, pick->error > 1 ? INK_BAD : INK_GOOD);
     draw_neighbors(pick);
     const char *names[] = {"radius", "mass"};
     const double values[] = {pick->radius, pick->mass};

@@ -9,7 +9,7 @@
 
 static float label_width(void)
 {
-    return 8 * ui_em();
+    return 8.75F * ui_em();
 }
 
 static bool choice(const char *label, const char *tip, const char *const *words, int *index)
@@ -55,10 +55,8 @@ static void show_worst_error(View *view)
     ui_tip("Of the last step. The bound is what rounding can explain, so above 1, the step is wrong.");
     const float button_width = 3 * ui_em();
     const Rect place = ui_space(ui_width_left() - button_width - 0.375F * ui_em(), 1.375F * ui_em());
-    char text[64] = "not judged";
-    if (!isnan(now->worst_error))
-        FORMAT(text, "%.2g × bound", now->worst_error);
-    ui_write_cut((Rect){place.x, place.y + 0.1875F * ui_em(), place.width, ui_em()}, text,
+    ui_write_cut((Rect){place.x, place.y + 0.1875F * ui_em(), place.width, ui_em()},
+                 error_text(now->worst_error).text,
                  isnan(now->worst_error) ? INK_DIM
                  : now->worst_error > 1  ? INK_BAD
                                          : INK_GOOD);

@@ -42,6 +42,13 @@ static void pace_choice(View *view, float width)
     ui_same_line();
 }
 
+void choose_first_pace(View *view)
+{
+    const Case *setup = view->snapshot->shot->setup;
+    if (setup->model && setup->steps > 600)
+        view_send(view, (PlayerCommand){.action = PLAYER_PACE, .number = setup->steps > 2400 ? 1000 : 240});
+}
+
 void draw_transport(View *view, Rect place)
 {
     const PlayerSnapshot *now = view->snapshot;

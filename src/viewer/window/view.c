@@ -158,7 +158,7 @@ Status view_draw(View *view, PictureSize size, float density, Error *error)
     const float em = ui_em();
     if (!view->hides_panels && view->snapshot->shot) {
         draw_transport(view, cut(&rest, TOP, 2.4F * em));
-        Rect side = cut(&rest, LEFT, fminf(22 * em, rest.width / 2));
+        Rect side = cut(&rest, LEFT, fminf(23 * em, rest.width / 2));
         if (view->snapshot->pick.index >= 0)
             draw_picked(view, cut(&side, BOTTOM, fminf(picked_height(view), side.height / 2)));
         draw_settings(view, side);

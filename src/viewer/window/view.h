@@ -2,6 +2,7 @@
 // display.
 #pragma once
 
+#include "util/number.h"
 #include "viewer/draw/draw.h"
 #include "viewer/player/player.h"
 #include "viewer/window/widgets.h"
@@ -44,9 +45,11 @@ Status view_draw(View *view, PictureSize size, float density, Error *error);
 
 // ---- The parts, each in its file
 
+void choose_first_pace(View *view); // so that the experiment plays in some ten seconds
 void draw_transport(View *view, Rect place);
 void draw_settings(View *view, Rect place);
 void draw_control(View *view, const PlayerControl *control, float label_width);
+NumberText error_text(double ratio); // of an error to its bound
 float picked_height(const View *view);
 void draw_picked(View *view, Rect place);
 void draw_plots(const View *view, Rect place);

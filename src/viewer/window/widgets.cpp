@@ -323,7 +323,8 @@ const char *ui_field(const char *id, const char *text, float width)
     memcpy(buffer.Data, shown(text), strlen(text));
     begin_widget(id, width);
     // ImGui keeps the text while it is edited, but does not hand it over when the edit ends.
-    if (ImGui::InputText("##field", buffer.Data, (size_t)buffer.Size, ImGuiInputTextFlags_AutoSelectAll) ||
+    if (ImGui::InputTextWithHint("##field", "unset", buffer.Data, (size_t)buffer.Size,
+                                 ImGuiInputTextFlags_AutoSelectAll) ||
         ImGui::IsItemActive()) {
         entered = buffer;
         shown(entered.Data);

@@ -213,10 +213,14 @@ Status window_run(Window *window, View *view, Error *error)
     Status status = STATUS_OK;
     unsigned long drawn_serial = 0;
     double next_frame = 0;
+    bool is_loaded = false;
     while (status == STATUS_OK && !glfwWindowShouldClose(window->handle)) {
         const PlayerSnapshot *now = view->snapshot = player_snapshot(view->player);
         if (now->state == PLAYER_FAILED)
             break;
+        if (now->shot && !is_loaded)
+            choose_first_pace(view);
+        is_loaded = now->shot != NULL;
         PictureSize size;
         const float density = measure(window, &size);
         const bool is_due = density > 0 && (window->frames_due > 0 || window->key_count > 0 ||
