@@ -99,7 +99,7 @@ class Window:
     def focus(self) -> None:
         """There is no window manager to do it."""
         self.wait("the panels", lambda frame: "scene" in frame["widgets"])
-        self.id = xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid)
+        self.id = xdotool("search", "--sync", "--onlyvisible", "--name", "pbdcheck view")
         xdotool("windowfocus", "--sync", self.id)
 
     def move_to(self, widget: str, across: float) -> None:

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 #include "cli/terminal.h"
 #include "study/inputs.h"
+#include "util/files.h"
 #include "util/temp_files.h"
 #include "viewer/main/script.h"
 #include "viewer/player/request.h"
@@ -44,6 +45,10 @@ static Status prepare_screenshot(const Arguments *arguments, Destination **desti
     TRY(destination_open(destination, arguments->view.screenshot, DESTINATION_FILE, notice, error));
     TRY(destination_add_input(*destination, arguments->operands[0], error));
     TRY(inputs_protect(*destination, NULL, &arguments->backends, NULL, error));
+    OutputFile trial = {0}; // a name that cannot be written must not cost a whole run
+    const Status status = output_open(&trial, arguments->view.screenshot, error);
+    output_close(&trial, STATUS_CANNOT_RUN, error);
+    TRY(status);
     return output_check(arguments->view.screenshot, error);
 }
 

@@ -37,11 +37,13 @@ static Status save_numbered(const Script *script, long frame, Error *error)
 
 static void print_rates(const Script *script, const View *view, long frames, long steps, double seconds)
 {
-    printf(
-        "%ld frame%s of %dx%d in %.3g s: %.1f frames/s, %.1f steps/s, %zu particles, %s, drawn by %s, %s\n",
-        frames, frames == 1 ? "" : "s", script->size.width, script->size.height, seconds,
-        (double)frames / seconds, (double)steps / seconds, view->snapshot->count, view->snapshot->solver,
-        renderer_device(), view->drawn.shares_buffers ? "buffers shared" : "buffers copied");
+    printf("%ld frame%s of %dx%d in %.3g s: %.1f frames/s, %.1f steps/s, ", frames, frames == 1 ? "" : "s",
+           script->size.width, script->size.height, seconds, (double)frames / seconds,
+           (double)steps / seconds);
+    if (!view->snapshot->shot->fields)
+        printf("%zu particles, ", view->snapshot->count);
+    printf("%s, drawn by %s, buffers %s\n", view->snapshot->solver, renderer_device(),
+           view->drawn.shares_buffers ? "shared" : "copied");
 }
 
 static Status play(const Script *script, View *view, Error *error)

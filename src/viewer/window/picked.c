@@ -58,8 +58,14 @@ static void list_neighbors(const char *title, const PickedSide *side, const Pick
     text_free(&ids);
 }
 
-static void draw_neighbors(const PlayerPick *pick)
+static bool shows_reference(const PlayerSnapshot *now)
 {
+    return now->can_compare && (now->pick.reference.is_known || now->pick.reference.has_neighbors);
+}
+
+static void draw_neighbors(const PlayerSnapshot *now)
+{
+    const PlayerPick *pick = &now->pick;
     const PickedSide *solver = &pick->solver, *reference = &pick->reference;
     if (!solver->has_neighbors && !reference->has_neighbors)
         return;
@@ -69,7 +75,8 @@ static void draw_neighbors(const PlayerPick *pick)
     if (reference->has_neighbors)
         FORMAT(counts[1], "%zu", reference->neighbor_count);
     const bool has_both = solver->has_neighbors && reference->has_neighbors;
-    draw_row("neighbors", counts[0], reference->is_known || reference->has_neighbors ? counts[1] : NULL,
+    draw_row("neighbors", counts[!solver->has_neighbors && !shows_reference(now)],
+             shows_reference(now) ? counts[1] : NULL,
              has_both && solver->neighbor_count != reference->neighbor_count ? INK_BAD : INK_TEXT);
     // A list that was cut short does not tell which ids it lacks.
     if (has_both && solver->neighbor_count <= MOST_NEIGHBORS_SHOWN)
@@ -95,7 +102,7 @@ void draw_picked(View *view, Rect place)
     ui_label(text, ui_width_left() - 4.2F * ui_em());
     if (ui_button("unpick", "Close", ui_width_left()))
         view_act(view, ACTION_UNPICK);
-    if (pick->reference.is_known || pick->reference.has_neighbors)
+    if (shows_reference(now))
         draw_row("", "solver", "reference", INK_DIM);
     if (pick->solver.is_known) {
         draw_vectors(now, "", pick->solver.x, pick->reference.x);
@@ -103,7 +110,7 @@ void draw_picked(View *view, Rect place)
     }
     if (!isnan(pick->error))
         draw_row("error", error_text(pick->error).text, NULL, pick->error > 1 ? INK_BAD : INK_GOOD);
-    draw_neighbors(pick);
+    draw_neighbors(now);
     const char *names[] = {"radius", "mass"};
     const double values[] = {pick->radius, pick->mass};
     for (size_t k = 0; k < COUNT_OF(names); k++) {

@@ -156,9 +156,10 @@ Status view_draw(View *view, PictureSize size, float density, Error *error)
     Rect rest = {0, 0, (float)size.width, (float)size.height};
     ui_begin_frame(rest.width, rest.height);
     const float em = ui_em();
-    if (!view->hides_panels && view->snapshot->shot) {
+    const bool has_room = rest.width >= 40 * em && rest.height >= 20 * em;
+    if (!view->hides_panels && has_room && view->snapshot->shot) {
         draw_transport(view, cut(&rest, TOP, 2.4F * em));
-        Rect side = cut(&rest, LEFT, fminf(23 * em, rest.width / 2));
+        Rect side = cut(&rest, LEFT, 23 * em);
         if (view->snapshot->pick.index >= 0)
             draw_picked(view, cut(&side, BOTTOM, fminf(picked_height(view), side.height / 2)));
         draw_settings(view, side);

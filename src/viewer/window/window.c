@@ -1,5 +1,6 @@
 #include "viewer/window/window.h"
 
+#include "cli/terminal.h"
 #include "report/escape.h"
 #include "util/number.h"
 
@@ -27,6 +28,7 @@ struct Window {
     int frames_due;
     KeyEvent keys[MOST_KEYS];
     size_t key_count;
+    Error echoed;
 };
 
 static void wake(GLFWwindow *handle)
@@ -204,6 +206,15 @@ static Status start_input(Window *window, Error *error)
     return STATUS_OK;
 }
 
+// The window may have too little room for a compiler's log, and nothing can be copied from it.
+static void echo_long_error(Window *window, const PlayerSnapshot *now)
+{
+    const bool is_long = now->is_error && strchr(now->message, '\n');
+    if (is_long && strncmp(now->message, window->echoed.message, sizeof window->echoed.message - 1) != 0)
+        notice(now->message);
+    FORMAT(window->echoed.message, "%s", is_long ? now->message : "");
+}
+
 Status window_run(Window *window, View *view, Error *error)
 {
     TRY(start_input(window, error));
@@ -232,6 +243,7 @@ Status window_run(Window *window, View *view, Error *error)
             continue;
         }
         next_frame = seconds_now() + SHORTEST_FRAME;
+        echo_long_error(window, now);
         take_keys(window, view);
         window->frames_due -= window->frames_due > 0;
         drawn_serial = now->serial;
