@@ -53,7 +53,9 @@ def setUpModule() -> None:
 
 
 def pbdcheck(status: int, *words: str, environment: dict[str, str] = ENVIRONMENT) -> str:
-    done = subprocess.run([PROGRAM, *words], env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False)
+    done = subprocess.run(
+        [PROGRAM, *words], env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False
+    )
     assert done.returncode == status, f"{words} ended with {done.returncode}, not {status}:\n{done.stdout}{done.stderr}"
     return done.stdout + done.stderr
 
@@ -201,7 +203,9 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(self.screenshot("c.png", "--frames", "2", "--step", "3", "--no-panels"), third)
 
     def test_offscreen_needs_no_display_and_repeats(self) -> None:
-        pictures = [self.screenshot(n, "--frames", "2", "--offscreen", environment=NO_DISPLAY) for n in ("d.png", "e.png")]
+        pictures = [
+            self.screenshot(n, "--frames", "2", "--offscreen", environment=NO_DISPLAY) for n in ("d.png", "e.png")
+        ]
         self.assertEqual(*pictures)
 
     def test_no_display_points_to_animate(self) -> None:

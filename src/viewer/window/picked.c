@@ -80,9 +80,9 @@ static void draw_neighbors(const PlayerSnapshot *now)
              has_both && solver->neighbor_count != reference->neighbor_count ? INK_BAD : INK_TEXT);
     // A list that was cut short does not tell which ids it lacks.
     if (has_both && solver->neighbor_count <= MOST_NEIGHBORS_SHOWN)
-        list_neighbors("The solver misses", reference, solver, INK_BAD);
+        list_neighbors("Ids that the solver misses:", reference, solver, INK_BAD);
     if (has_both && reference->neighbor_count <= MOST_NEIGHBORS_SHOWN)
-        list_neighbors("Only the solver has", solver, reference, INK_BAD);
+        list_neighbors("Ids that only it has:", solver, reference, INK_BAD);
     list_neighbors("Their ids:", solver->has_neighbors ? solver : reference, NULL, INK_DIM);
 }
 
