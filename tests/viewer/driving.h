@@ -84,10 +84,10 @@ static inline void take_steps(long steps)
     }
 }
 
-#define AWAIT_UNTIL(condition)                                      \
+#define AWAIT_UNTIL(condition)                                                          \
     for (int tries = 0; SEEN = player_snapshot(driver.player), !(condition); tries++) { \
-        assert_true(tries < PATIENCE * 200);                        \
-        usleep(5000);                                               \
+        assert_true(tries < PATIENCE * 200);                                            \
+        usleep(5000);                                                                   \
     }
 
 static inline const PlayerControl *find_control(const char *key)

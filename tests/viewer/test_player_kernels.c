@@ -6,9 +6,9 @@
 #include "viewer/driving.h"
 
 // They meet in the middle of the box, far from its seams.
-#define PAIR                                                                                  \
-    "model: boids\n"                                                                          \
-    "box: {size: [8, 8]}\n"                                                                   \
+#define PAIR                                                                                           \
+    "model: boids\n"                                                                                   \
+    "box: {size: [8, 8]}\n"                                                                            \
     "particles: {list: [{x: 3.7, y: 4, vy: 0.5}, {x: 4.3, y: 4.1, vy: 0.6}, {x: 2, y: 7, vx: 0.5}]}\n" \
     "time: {end: 1, step: 2^-5}\n"
 
@@ -79,10 +79,12 @@ static void write_kernel(const char *folder, bool edits, const char *more)
     Error error;
     assert_ok(faults_load(&faults, (const char *[]){SEAM_FAULT}, 1, &error), &error);
     const SourceEdit *edit = faults.faults->edits;
-    const char *source = read_whole(path_in(PROJECT_ROOT "/kernels", edit->file, "").text), *at = strstr(source, edit->find);
+    const char *source = read_whole(path_in(PROJECT_ROOT "/kernels", edit->file, "").text),
+               *at = strstr(source, edit->find);
     assert_non_null(at);
     Text text = {0};
-    text_printf(&text, "%.*s%s%s%s", (int)(at - source), source, edits ? edit->replace : edit->find, at + strlen(edit->find), more);
+    text_printf(&text, "%.*s%s%s%s", (int)(at - source), source, edits ? edit->replace : edit->find,
+                at + strlen(edit->find), more);
     const Path path = path_in(scratch_path(folder), edit->file, "");
     assert_ok(make_parent_folders(path.text, &error), &error);
     assert_ok(file_write(path.text, text_string(&text), &error), &error);
@@ -99,15 +101,20 @@ static long number_after(const char *command, const char *option)
 TEST(the_command_of_a_failure_shows_it_until_the_kernel_is_mended)
 {
     write_kernel("mine", true, "");
-    scratch_file("across.yaml", "model: boids\nbox: {size: [8, 8]}\ntime: {end: 1, step: 2^-5}\nchecks: [agreement]\n"
-                                "particles: {list: [{id: 4, x: 7.3, y: 4, vx: 0.5}, {id: 7, x: 0.6, y: 4.1, vx: -0.6}]}\n");
-    const Printed printed = assert_exit(1, "pbdcheck verify across.yaml --kernels mine --no-figures --out out");
+    scratch_file("across.yaml",
+                 "model: boids\nbox: {size: [8, 8]}\ntime: {end: 1, step: 2^-5}\nchecks: [agreement]\n"
+                 "particles: {list: [{id: 4, x: 7.3, y: 4, vx: 0.5}, {id: 7, x: 0.6, y: 4.1, vx: -0.6}]}\n");
+    const Printed printed =
+        assert_exit(1, "pbdcheck verify across.yaml --kernels mine --no-figures --out out");
     const char *command = text_at(saved_result("out", "agreement", "opencl"), "view");
     assert_contains(printed.out, command);
-    assert_contains(command, " view out/replay/across-agreement-opencl.yaml --backend opencl --kernels mine --compare step");
+    assert_contains(
+        command,
+        " view out/replay/across-agreement-opencl.yaml --backend opencl --kernels mine --compare step");
     open_player((PlayerRequest){scratch_path("out/replay/across-agreement-opencl.yaml"),
-                                .backends.kernels.folder = scratch_path("mine"), .step = number_after(command, "--step "),
-                                .has_mark = true, .mark = number_after(command, "--mark "), .compare = COMPARE_STEP});
+                                .backends.kernels.folder = scratch_path("mine"),
+                                .step = number_after(command, "--step "), .has_mark = true,
+                                .mark = number_after(command, "--mark "), .compare = COMPARE_STEP});
     assert_no_error();
     assert_true(SEEN->pick.error > 1);
 

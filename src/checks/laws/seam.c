@@ -1,5 +1,6 @@
 #include "checks/laws/seam.h"
 
+#include "checks/reach.h"
 #include "search/cell_list.h"
 #include "util/threads.h"
 
@@ -67,6 +68,7 @@ typedef struct {
     Box box;
     size_t count, *index;
     Vec *x;
+    double *radius; // that of a loose contact; NULL for points
     Neighbors near;
 } SeamLayer;
 
@@ -98,10 +100,13 @@ static Status count_in_layer(SeamCount *count, SeamLayer *layer, double cutoff, 
         if (!layer->index[i])
             continue;
         layer->x[layer->count] = layer->x[i];
+        if (layer->radius)
+            layer->radius[layer->count] = layer->radius[i];
         layer->index[layer->count++] = i;
     }
+    const Reach reach = {layer->radius, layer->trial->traits.gap, cutoff};
     const Box box = layer->box;
-    TRY(neighbors_find(&layer->near, &box, layer->x, layer->count, cutoff, error));
+    TRY(neighbors_find_sized(&layer->near, &box, layer->x, layer->count, reach, error));
     FOLD_PARTICLES(double, count->pairs, SUM_OF, i, layer->count, pairs_across(layer, i));
     return STATUS_OK;
 }
@@ -117,6 +122,7 @@ static Status count_pairs(SeamCount *count, const Trial *trial, const Case *setu
                        frame->count,
                        POOL_NEW(&pool, size_t, frame->count),
                        .x = POOL_NEW(&pool, Vec, frame->count)};
+    layer.radius = stretched_radii(setup, &trial->traits, frame->time, LOOSE_CONTACT, &pool);
     Status status = pool.failed ? OUT_OF_MEMORY(error) : STATUS_OK;
     if (status == STATUS_OK) {
         FOR_EACH_PARTICLE(i, frame->count, layer.x[i] = box_wrap(&layer.box, frame->x[i], NULL));
