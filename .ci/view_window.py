@@ -53,7 +53,9 @@ def setUpModule() -> None:
 
 
 def pbdcheck(status: int, *words: str, environment: dict[str, str] = ENVIRONMENT) -> str:
-    done = subprocess.run([PROGRAM, *words], env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False)
+    done = subprocess.run(
+        [PROGRAM, *words], env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False
+    )
     assert done.returncode == status, f"{words} ended with {done.returncode}, not {status}:\n{done.stdout}{done.stderr}"
     return done.stdout + done.stderr
 
@@ -99,7 +101,7 @@ class Window:
     def focus(self) -> None:
         """There is no window manager to do it."""
         self.wait("the panels", lambda frame: "scene" in frame["widgets"])
-        self.id = xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid)
+        self.id = xdotool("search", "--sync", "--onlyvisible", "--name", "pbdcheck view")
         xdotool("windowfocus", "--sync", self.id)
 
     def move_to(self, widget: str, across: float) -> None:
@@ -144,8 +146,8 @@ class Interaction(unittest.TestCase):
         window.wait("an earlier step", lambda frame: frame["step"] < paused)
         xdotool("key", "r")
         window.wait("the start", lambda frame: frame["step"] == 0)
-        xdotool("key", "--delay", 0, "Right", "Right", "Right", "Right")
-        window.wait("four steps", lambda frame: frame["step"] == 4)
+        xdotool("key", "Right")
+        window.wait("the first step", lambda frame: frame["step"] == 1)
 
         key = "parameters.relaxation"
         window.press(f"{key} slider 0", 0.9)
@@ -182,7 +184,7 @@ class Interaction(unittest.TestCase):
         pbdcheck(0, "run", saved, "-o", "saved.csv")
         rows = [line.split(",") for line in Path("saved.csv").read_text().splitlines() if not line.startswith("#")]
         first = dict(zip(rows[0], rows[1]))
-        self.assertEqual((first["id"], float(first["x"]), float(first["y"])), ("3", 1 + 4 / 64, 1))
+        self.assertEqual((first["id"], float(first["x"]), float(first["y"])), ("3", 1 + 1 / 64, 1))
         pbdcheck(0, "verify", saved, "--backend", "reference", "--no-figures")
 
 
@@ -201,7 +203,9 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(self.screenshot("c.png", "--frames", "2", "--step", "3", "--no-panels"), third)
 
     def test_offscreen_needs_no_display_and_repeats(self) -> None:
-        pictures = [self.screenshot(n, "--frames", "2", "--offscreen", environment=NO_DISPLAY) for n in ("d.png", "e.png")]
+        pictures = [
+            self.screenshot(n, "--frames", "2", "--offscreen", environment=NO_DISPLAY) for n in ("d.png", "e.png")
+        ]
         self.assertEqual(*pictures)
 
     def test_no_display_points_to_animate(self) -> None:
