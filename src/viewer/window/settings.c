@@ -85,6 +85,9 @@ static void draw_comparison(View *view)
                    WORDS("side by side", "overlaid"), &layout))
             view->overlays = layout;
         show_worst_error(view);
+        bool pauses = now->pauses_when_wrong;
+        if (ui_checkbox("pause when wrong", "pause at a wrong step", &pauses))
+            view_send(view, (PlayerCommand){.action = PLAYER_PAUSE_WHEN_WRONG, .number = pauses});
     }
     choose_fault(view);
 }
