@@ -1,6 +1,5 @@
 #include "opencl/live/feed.h"
 
-#include <CL/cl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 

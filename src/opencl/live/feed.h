@@ -5,7 +5,7 @@
 #include "core/vec.h"
 #include "util/error.h"
 
-#include <stddef.h>
+#include <CL/cl.h>
 
 typedef struct PointFeed PointFeed;
 
@@ -25,9 +25,9 @@ typedef struct {
     bool has_values;
     double most;          // the values run from 0 to this
     unsigned long serial; // rises with each publication
-    struct _cl_mem *buffer;
-    struct _cl_context *context; // the buffer's
-    bool is_on_host;             // else the buffer can be shared with OpenGL
+    cl_mem buffer;
+    cl_context context; // the buffer's
+    bool is_on_host;    // else the buffer can be shared with OpenGL
     float *on_host;
     size_t host_capacity; // in particles
 } Points;

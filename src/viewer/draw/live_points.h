@@ -6,7 +6,7 @@
 
 typedef struct {
     SphereSet set;
-    struct _cl_mem *view; // OpenCL's, of the set's places; NULL unless they are shared
+    cl_mem view;          // OpenCL's, of the set's places; NULL unless they are shared
     const Points *points; // those that the set holds, or NULL
     unsigned long serial;
     bool is_shared;
