@@ -6,6 +6,7 @@
 #include "reference/reference.h"
 #include "solvers/command_words.h"
 #include "solvers/external.h"
+#include "util/threads.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -70,6 +71,7 @@ Status backends_open(Backends *backends, const BackendChoice *choice, bool both,
     int only;
     TRY(read_choice(choice, &only, error));
     backends->judges_reference = only <= BACKEND_REFERENCE || choice->with_reference;
+    backends->spares_reference = only != BACKEND_REFERENCE && !choice->names_reference;
     const bool other_asked_for = only == BACKEND_OPENCL || choice_implies_other(choice);
     if (choice->program && *choice->program) {
         backends->other = *choice->program;
@@ -102,7 +104,21 @@ void backends_close(Backends *backends)
 {
     if (backends->other && backends->other->destroy && !backends->borrows_other)
         backends->other->destroy(backends->other);
-    backends->other = NULL;
+    if (backends->witness)
+        backends->witness->destroy(backends->witness);
+    backends->other = backends->witness = NULL;
+}
+
+Solver *backends_witness(Backends *backends, const BackendChoice *choice, const Case *setup)
+{
+    Error ignored; // the reference then does the work
+    if (!backends->witness)
+        (void)opencl_solver_create(choice->device, &(KernelSource){.precision = PRECISION_DOUBLE},
+                                   &backends->witness, &ignored);
+    // On a CPU the kernels take twice the reference's time, which only a few particles can afford.
+    const bool serves = backends->witness && (opencl_context(backends->witness)->device.is_gpu ||
+                                              setup->particles.count <= WORTH_THREADS);
+    return serves ? backends->witness : NULL;
 }
 
 Status backends_prepare(const Backends *backends, const Case *setup, Error *error)

@@ -1,5 +1,6 @@
 #include "checks/order/ladder_search.h"
 
+#include "checks/witness.h"
 #include "util/number.h"
 
 #include <stdlib.h>
@@ -351,7 +352,9 @@ static void try_coarser_steps(LadderSearch *s, Result *result)
     // A given `from` suits the manual's step, and not a more accurate scheme.
     const bool is_fixed =
         !s->trial.reference_of_limit && (ladder_gives_coarsest(given) || !isnan(given->every));
-    if (s->trial.reference || is_fixed || s->verdict.finding.fitted == s->verdict.errors.count)
+    // A large box has coarse floats, and its user cannot well try ladder after ladder.
+    if ((s->trial.reference && !s->trial.is_large) || is_fixed ||
+        s->verdict.finding.fitted == s->verdict.errors.count)
         return;
     const double coarsest = MOST_COARSENING * s->first.from;
     s->halvings = 0;
@@ -397,7 +400,7 @@ static Status search(LadderSearch *s, Result *result, Error *error)
     return STATUS_OK;
 }
 
-Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
+static Status start_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
 {
     // The memo's length serves every precision, so the clock stays out of it. See ladder_slide_rounding.
     Trial without_clock = *trial;
@@ -419,4 +422,59 @@ Status ladder_search(const LadderCheck *check, const Trial *trial, Result *resul
     trajectory_free(&s.memo.answer.trajectory);
     free(s.options);
     return status;
+}
+
+static Status search_with_witness(const LadderCheck *check, const Trial *trial, Witness *witness,
+                                  Result *result, Error *error)
+{
+    Trial witnessed = *trial;
+    *(trial->reference ? &witnessed.reference : &witnessed.reference_of_limit) = &witness->wrapper.solver;
+    const Status status = start_search(check, &witnessed, result, error);
+    if (!witness_is_trusted(witness))
+        return status;
+    if (status == STATUS_OK && witness->runs > 0) {
+        result_set_metric(result, "witness_runs", (double)witness->runs);
+        result_add_reason(result,
+                          ". The case is large, so the built-in kernels in double made the reference's %zu "
+                          "runs. The reference took a step of each, for all particles, and agrees",
+                          witness->runs);
+    }
+    return status;
+}
+
+Status ladder_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
+{
+    Solver *reference = trial->reference ? trial->reference : trial->reference_of_limit;
+    if (!trial->is_large || !reference || solver_can(trial->solver, DEFINES_THE_STEP))
+        return start_search(check, trial, result, error);
+    // The result must not depend on whether the reference was judged before.
+    trial->memo->has_reference_errors = false;
+    if (!trial->witness)
+        return start_search(check, trial, result, error);
+    Witness witness = witness_for(trial->witness, reference);
+    const Status status = search_with_witness(check, trial, &witness, result, error);
+    if (!witness.is_refused)
+        return status;
+    trial->memo->has_reference_errors = false;
+    TRY(start_search(check, trial, result, error));
+    result_add_reason(result, ". The built-in kernels in double could not stand in for the reference: %s",
+                      witness.why_refused.message);
+    return STATUS_OK;
+}
+
+bool passes_unaided(const LadderErrors *errors, const Demand *demand, const Trial *trial)
+{
+    LadderErrors own = *errors;
+    own.in_double = own.error;
+    const OrderVerdict finding = order_judge(&own, demand, trial);
+    return finding.verdict == VERDICT_PASS && finding.fitted == own.count &&
+           finding.outcome == OUTCOME_CONVERGING &&
+           local_order(own.h, own.error, own.count - 1) >= SLOWEST_TREND;
+}
+
+void mark_unaided(Result *result)
+{
+    result_set_metric(result, "unaided", 1);
+    result_add_reason(result, ". The case is large, and its errors fall on every rung with no allowance for "
+                              "rounding, so the reference did not run the ladder");
 }
