@@ -280,7 +280,7 @@ Status pipeline_batch_stage(Pipeline *pipeline, const char *stage, Error *error)
     TRY(pipeline_kernel(pipeline, pipeline->driver->program, stage, &kernel, error));
     // On a CPU the program has no barriers, so a group is one work-item.
     const size_t size =
-        pipeline->context->device.is_gpu ? kernel_group_size(kernel, pipeline->context->group_size) : 1;
+        pipeline->context->device.is_gpu ? kernel_group_size(kernel, LARGEST_WORKGROUP) : 1;
     cl_uint first = 0;
     for (size_t k = 0; k < pipeline->launch_count; first = pipeline->launch_ends[k++]) {
         TRY(set_argument(kernel, ARGUMENT_OWN + 1, sizeof first, &first, error));
