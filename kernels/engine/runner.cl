@@ -42,7 +42,7 @@ typedef struct {
 
 // Here a round costs only a barrier, and lists with room for all would need too many partial sums.
 #define ITERATES(run) false
-#define RUN_ITERATIONS(run, work, is_stale) false
+#define RUN_ITERATIONS(run, for_long_lists, work, is_stale) false
 
 #define TEST_ALL_PARTICLES(run, test, any_true)        \
     do {                                               \

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../bounce/obstacles.cl"
-#include "../engine/neighbors.cl"
+#include "../engine/classes.cl"
 #include "physics.cl"
 #include "rules.h"
 

@@ -12,7 +12,8 @@
 // Thick enough to last some steps. In a small box it is thinner, so that no partner is found in two images.
 DEVICE real jacobi_skin(const System *s, const Rules *rules)
 {
-    return fmin(fmax(rules->skin_per_time * s->tick.h, THINNEST_SKIN * s->space.range), rules->thickest_skin);
+    return fmin(fmax(rules->skin_per_time * s->tick.h, THINNEST_SKIN * s->space.least_range),
+                rules->thickest_skin);
 }
 
 // A few roundings further, so that each particle of a pair finds the other.
@@ -58,11 +59,13 @@ DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
 // particle itself.
 DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
 {
+    if (is_split(s, i))
+        return;
     uint8 list = (uint8)(i);
     uint4 tail = (uint4)(i);
     uint length = 0;
     const System sorted = system_at_sort(s);
-    FOR_EACH_NEIGHBOR (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
+    FOR_EACH_PARTNER (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
         tail = (uint4)(list.s7, tail.xyz);
         list = (uint8)(j, list.s012, list.s3456);
         length++;
@@ -91,7 +94,8 @@ DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4
         const real4 other = s->sorted_x[j[k]];
         r[k] = (real4)(x.xyz - other.xyz, x.w + other.w);
     }
-    if (box_is_near_seam(&s->space.box, x.xyz, (real3)(REAL(1.001) * s->space.range)))
+    const real touching = SIZE_CLASSES ? fmax(fmax(r[0].w, r[1].w), fmax(r[2].w, r[3].w)) : s->space.range;
+    if (box_is_near_seam(&s->space.box, x.xyz, (real3)(REAL(1.001) * touching)))
         UNROLLED_FOUR (k)
             r[k].xyz = box_minimum_image(&s->space.box, r[k].xyz);
     if (!rules->all_alike)
@@ -103,19 +107,37 @@ DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4
     return sum;
 }
 
+DEVICE real3 pushes_from_table(const System *s, const Rules *rules, Part part)
+{
+    const uint i = part.place;
+    const real4 x = s->sorted_x[i];
+    const System sorted = system_at_sort(s);
+    real3 sum = (real3)(0);
+    FOR_EACH_PARTNER_IN (j, walk, GENERAL_BOUNDARIES ? &sorted : s, part, listed_range(s, rules)) {
+        const real4 other = s->sorted_x[j];
+        sum += share_of(s, rules, i, j) *
+               overlap_of(s, i, j, box_minimum_image(&s->space.box, x.xyz - other.xyz), x.w + other.w);
+    }
+    return sum;
+}
+
+DEVICE void pbd_sum_part(const System *s, const Rules *rules, uint number)
+{
+    if (number < s->space.part_count)
+        s->parts[number] = (real4)(pushes_from_table(s, rules, part_with_number(s, number)), 0);
+}
+KERNEL_FOR_CLASSES(pbd_sum_part)
+
 DEVICE real4 position_after_jacobi(const System *s, const Rules *rules, uint i)
 {
     const real4 x = s->sorted_x[i];
     const uint4 first = *(MEMORY uint4 *)list_item(s, i, 0);
     const uint4 second = *(MEMORY uint4 *)list_item(s, i, 4);
     real3 sum = (real3)(0);
-    if (first.x == CROWDED) {
-        const System sorted = system_at_sort(s);
-        FOR_EACH_NEIGHBOR (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
-            const real4 other = s->sorted_x[j];
-            sum += share_of(s, rules, i, j) *
-                   overlap_of(s, i, j, box_minimum_image(&s->space.box, x.xyz - other.xyz), x.w + other.w);
-        }
+    if (is_split(s, i)) {
+        sum = sum_of_parts(s, i).xyz;
+    } else if (first.x == CROWDED) {
+        sum = pushes_from_table(s, rules, whole_walk(i));
     } else {
         sum = pushes_from_four(s, rules, i, x, first) + pushes_from_four(s, rules, i, x, second);
         if (second.w != i)

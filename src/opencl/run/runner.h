@@ -40,7 +40,8 @@ struct Runner {
 // The same with one stage, which finds its round in the tick. It needs a space that iterates, and gives
 // `stale`. The caller of either has cleared the signals busy_round and lists_are_stale.
 #define ITERATES(run) ((run)->space->iterates)
-#define RUN_ITERATIONS(run, work, is_stale) run_rounds(run, NULL, #work, #is_stale)
+#define RUN_ITERATIONS(run, for_long_lists, work, is_stale) \
+    run_rounds(run, HAS_LONG_LISTS(*(run)->space) ? #for_long_lists : NULL, #work, #is_stale)
 
 // Whether one work-item does a chain of work faster than many can in rounds.
 #define IS_SERIAL(run) is_serial(&(run)->pipeline->context->device)
