@@ -130,7 +130,7 @@ static void sketch_hollow(Sketch *sketch, const Pane *pane, Vec center, double r
 
 void add_obstacles(Sketch *sketch, SphereList *spheres, const Pane *pane)
 {
-    const Obstacles *obstacles = shot_obstacles(pane->shot);
+    const Obstacles *obstacles = pane->obstacles;
     for (size_t k = 0; obstacles && k < obstacles->plane_count; k++)
         sketch_plane(sketch, pane, obstacles, k);
     for (size_t k = 0; obstacles && k < obstacles->sphere_count; k++) {

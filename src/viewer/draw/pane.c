@@ -21,7 +21,7 @@ static double point_radius(const Shot *shot, const Camera *camera)
     return radius;
 }
 
-Pane pane_of(const Picture *picture, int side, Viewport viewport, const Ink *map)
+Pane pane_of(const Picture *picture, int side, Viewport viewport)
 {
     const Shot *shot = picture->shot;
     Pane pane = {.picture = picture,
@@ -35,7 +35,7 @@ Pane pane_of(const Picture *picture, int side, Viewport viewport, const Ink *map
                  .perspective = picture->camera.dimension == 3 ? 1 / EYE_DISTANCE : 0,
                  .point_radius = point_radius(shot, &picture->camera) *
                                  (picture->point_scale > 0 ? picture->point_scale : 1),
-                 .map = map,
+
                  .range = {shot->least, shot->most}};
     camera_axes(&picture->camera, pane.axes);
     return pane;

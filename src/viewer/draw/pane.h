@@ -37,16 +37,18 @@ typedef struct {
     Viewport viewport;
     Box box;
     Vec axes[3];
-    double perspective;  // 1 / EYE_DISTANCE, or 0 in 2D
-    double point_radius; // of a particle that has none
-    double face_edge;    // the mean edge of a body with faces in 3D; else 0
-    const Ink *map;      // MAP_COLORS of them
+    double perspective;                // 1 / EYE_DISTANCE, or 0 in 2D
+    double point_radius;               // of a particle that has none
+    double face_edge;                  // the mean edge of a body with faces in 3D; else 0
+    const struct Obstacles *obstacles; // may be NULL
+    const Ink *map;                    // MAP_COLORS of them
     ColorRange range;
     Vec shift;   // to the periodic image that is being drawn
     double fade; // how far its colors go toward the background
 } Pane;
 
-Pane pane_of(const Picture *picture, int side, Viewport viewport, const Ink *map);
+// The renderer adds the obstacles and the map.
+Pane pane_of(const Picture *picture, int side, Viewport viewport);
 
 static inline bool pane_is_3d(const Pane *pane)
 {
@@ -77,4 +79,6 @@ bool pane_hides_box(const Pane *pane, Vec shift);
 size_t pane_images(const Pane *pane, Vec shifts[26]);
 
 PictureLayout picture_layout(const Picture *picture);
-const struct Obstacles *shot_obstacles(const Shot *shot); // may be NULL
+
+// May be NULL. It can take a pass over the particles.
+const struct Obstacles *shot_obstacles(const Shot *shot);

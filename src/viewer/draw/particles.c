@@ -2,9 +2,6 @@
 
 #include "study/surface.h"
 
-// With more particles than this, ghosts would be too small to see.
-enum { MOST_WITH_GHOSTS = 20000 };
-
 // A body with more particles than this shows only its faces.
 enum { MOST_AMONG_FACES = 64 };
 
@@ -22,7 +19,7 @@ static bool is_near_a_seam(const Box *box, Vec x, double radius)
 static void add_ghosts(SphereList *list, const Pane *pane)
 {
     const size_t count = list->count;
-    if (pane->picture->shows_images || !box_has_seam(&pane->box) || count > MOST_WITH_GHOSTS)
+    if (pane->picture->shows_images || !box_has_seam(&pane->box) || count > MOST_SORTED)
         return;
     for (size_t i = 0; i < count; i++) {
         const Vec x = pane->frame->x[i];
@@ -38,7 +35,7 @@ static void add_ghosts(SphereList *list, const Pane *pane)
     }
 }
 
-const SphereSet *particles_send(SphereList *list, const Pane *pane, const Body *body, Look look)
+static const SphereSet *send_anew(SphereList *list, const Pane *pane, const Body *body, Look look)
 {
     const Shot *shot = pane->shot;
     const Particles *given = &shot->setup->particles;
@@ -56,6 +53,25 @@ const SphereSet *particles_send(SphereList *list, const Pane *pane, const Body *
     }
     add_ghosts(list, pane);
     return sphere_list_send(list, pane);
+}
+
+// Floats relative to an earlier target are still exact to a hundredth of a pixel while that is near.
+static bool still_serves(const KeptParticles *kept, const Pane *pane)
+{
+    const SphereSet *set = &kept->list.set;
+    return kept->frame == pane->frame && pane->frame->count > MOST_SORTED &&
+           kept->setup_serial == pane->shot->setup_serial && kept->frame_serial == pane->shot->frame_serial &&
+           kept->point_radius == pane->point_radius && vec_largest(pane_relative(pane, set->origin)) < 100;
+}
+
+const SphereSet *particles_send(KeptParticles *kept, const Pane *pane, const Body *body, Look look)
+{
+    if (kept->body == body && kept->look == look && still_serves(kept, pane))
+        return &kept->list.set;
+    *kept = (KeptParticles){
+        kept->list,         pane->frame, body, pane->shot->setup_serial, pane->shot->frame_serial,
+        pane->point_radius, look};
+    return send_anew(&kept->list, pane, body, look);
 }
 
 // From each end toward the other's nearest image, which is one line unless a seam is between them.

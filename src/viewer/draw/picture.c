@@ -75,7 +75,11 @@ Camera picture_framing(const Picture *picture, PictureSize size)
         leave_room(&bounds, shot);
     if (box->dimension == 2)
         bounds.lower.e[2] = bounds.upper.e[2] = 0;
-    return camera_framing(box->dimension, bounds.lower, bounds.upper, picture_pane(picture, size, NULL));
+    Camera camera =
+        camera_framing(box->dimension, bounds.lower, bounds.upper, picture_pane(picture, size, NULL));
+    if (picture->shows_images && box_has_seam(box))
+        camera.half_height *= 1.5;
+    return camera;
 }
 
 PictureLayout picture_layout(const Picture *picture)

@@ -13,12 +13,15 @@ enum { PICK_REACH = 6, PICK_SIDE = 2 * PICK_REACH + 1 };
 struct Renderer {
     Sketch sketch;
     SpherePainter painter;
-    SphereList particles, others;
+    KeptParticles particles[2]; // the solver's and the reference's
+    SphereList others;
     LivePoints live;
     Ink map[MAP_COLORS];
     GLuint map_texture, field_texture;
-    Body body; // of the mesh with this serial
-    const Mesh *mesh;
+    // These two are kept for as long as shots have this set-up.
+    Body body;
+    const struct Obstacles *obstacles;
+    const Case *setup;
     unsigned long setup_serial;
 };
 
@@ -44,7 +47,8 @@ Status renderer_create(Renderer **renderer, Error *error)
     self->map_texture = texture_create(UNIT_MAP, GL_TEXTURE_1D);
     glTexImage1D(GL_TEXTURE_1D, 0, GL_RGBA8, MAP_COLORS, 0, GL_RGBA, GL_UNSIGNED_BYTE, self->map);
     self->field_texture = texture_create(UNIT_FIELD, GL_TEXTURE_2D);
-    sphere_set_create(&self->particles.set);
+    sphere_set_create(&self->particles[0].list.set);
+    sphere_set_create(&self->particles[1].list.set);
     sphere_set_create(&self->others.set);
     live_points_create(&self->live);
     Status status = sketch_create(&self->sketch, error);
@@ -64,7 +68,8 @@ void renderer_destroy(Renderer *renderer)
         return;
     sketch_free(&renderer->sketch);
     sphere_painter_free(&renderer->painter);
-    sphere_list_free(&renderer->particles);
+    sphere_list_free(&renderer->particles[0].list);
+    sphere_list_free(&renderer->particles[1].list);
     sphere_list_free(&renderer->others);
     live_points_free(&renderer->live);
     body_free(&renderer->body);
@@ -85,16 +90,17 @@ static Status begin(Renderer *self, const Shot *shot, Error *error)
     glBindTexture(GL_TEXTURE_2D, self->field_texture);
     glActiveTexture(GL_TEXTURE0 + UNIT_MAP);
     glBindTexture(GL_TEXTURE_1D, self->map_texture);
-    if (!shot || (shot->mesh == self->mesh && shot->setup_serial == self->setup_serial))
+    if (!shot || (shot->setup == self->setup && shot->setup_serial == self->setup_serial))
         return STATUS_OK;
     body_free(&self->body);
-    self->mesh = NULL;
+    self->setup = NULL;
     const Status status = body_of(shot, &self->body, error);
     if (status != STATUS_OK) {
         body_free(&self->body);
         return status;
     }
-    self->mesh = shot->mesh;
+    self->obstacles = shot_obstacles(shot);
+    self->setup = shot->setup;
     self->setup_serial = shot->setup_serial;
     return STATUS_OK;
 }
@@ -109,8 +115,8 @@ static Status finish(Renderer *self, Status status, Error *error)
     glActiveTexture(GL_TEXTURE0);
     glBindVertexArray(0);
     glUseProgram(0);
-    const bool failed = self->sketch.failed || self->particles.failed || self->others.failed;
-    self->sketch.failed = self->particles.failed = self->others.failed = false;
+    const bool failed = self->sketch.failed || self->others.failed || self->particles[0].list.failed ||
+                        self->particles[1].list.failed;
     const GLenum code = glGetError();
     TRY(status);
     if (failed || code == GL_OUT_OF_MEMORY)
@@ -141,6 +147,8 @@ typedef struct {
 static Status prepare(Renderer *self, Pane pane, Stage *stage, Error *error)
 {
     *stage = (Stage){0};
+    pane.map = self->map;
+    pane.obstacles = self->obstacles;
     if (pane.frame && self->body.mesh.count > 0 && !pane.picture->hides_constraints) {
         stage->body = &self->body;
         pane.face_edge = self->body.covered && pane_is_3d(&pane) ? self->body.edge : 0;
@@ -152,7 +160,8 @@ static Status prepare(Renderer *self, Pane pane, Stage *stage, Error *error)
         TRY(live_points_update(&self->live, &pane, error));
         stage->particles = self->live.points ? &self->live.set : NULL;
     } else if (pane.frame) {
-        stage->particles = particles_send(&self->particles, &pane, stage->body, LOOK_SOLID);
+        stage->particles = particles_send(&self->particles[pane.frame == pane.shot->reference], &pane,
+                                          stage->body, LOOK_SOLID);
     } else if (pane.shot->fields) {
         TRY(slice_load(&pane, error));
     }
@@ -197,7 +206,7 @@ static void draw_overlay(Renderer *self, const Stage *stage)
 {
     Pane pane = stage->pane;
     pane.frame = pane.shot->reference;
-    spheres_draw(&self->painter, particles_send(&self->others, &pane, stage->body, LOOK_OUTLINE), &pane,
+    spheres_draw(&self->painter, particles_send(&self->particles[1], &pane, stage->body, LOOK_OUTLINE), &pane,
                  LAYER_TRANSLUCENT);
     if (stage->body)
         sketch_wires(&self->sketch, &pane, stage->body);
@@ -241,7 +250,7 @@ Status renderer_draw(Renderer *renderer, const Picture *picture, Viewport viewpo
     for (int side = 0; side < panes && status == STATUS_OK; side++) {
         const Viewport own = {viewport.left + side * (viewport.size.width - size.width), viewport.bottom,
                               size};
-        status = draw_pane(renderer, pane_of(picture, side, own, renderer->map), &result, error);
+        status = draw_pane(renderer, pane_of(picture, side, own), &result, error);
     }
     if (panes == 2)
         clear((Viewport){viewport.left + size.width, viewport.bottom, {1, size.height}}, INK(OBSTACLE, 1));
@@ -319,7 +328,7 @@ Status renderer_pick(Renderer *renderer, const Picture *picture, PictureSize siz
     if (status == STATUS_OK)
         status = begin(renderer, picture->shot, error);
     if (status == STATUS_OK)
-        status = draw_numbers(renderer, pane_of(picture, own.x != pixel.x, viewport, renderer->map), error);
+        status = draw_numbers(renderer, pane_of(picture, own.x != pixel.x, viewport), error);
     if (status == STATUS_OK)
         *particle = nearest_number();
     canvas_free(&canvas);

@@ -14,7 +14,7 @@ static Walls walls_of(const Pane *pane)
 {
     Walls walls = {.box = &pane->box, .upper = vec(1, 1, 1)};
     Boundaries all;
-    boundaries_list(&all, walls.box, shot_obstacles(pane->shot));
+    boundaries_list(&all, walls.box, pane->obstacles);
     for (int wall = 0, k = 0; wall < MAX_WALLS; wall++) {
         const int axis = wall / 2;
         if (!box_has_walls(walls.box, axis))

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Up to this many spheres are sorted by depth.
-enum { MOST_SORTED = 20000 };
-
 void sphere_set_create(SphereSet *set)
 {
     *set = (SphereSet){0};

@@ -4,6 +4,9 @@
 
 #include "viewer/draw/sketch.h"
 
+// Up to this many spheres are sorted by depth, and get ghosts. More are too small for either to show.
+enum { MOST_SORTED = 20000 };
+
 // The shaders have the same numbers.
 typedef enum {
     LOOK_SOLID,

@@ -9,7 +9,7 @@ typedef struct {
     Frame frame;
     Shot shot;
     Picture picture;
-    float values[4096];
+    float values[32768];
 } Scene;
 
 static void scene_start(Scene *scene, int dimension, size_t count)
@@ -139,6 +139,24 @@ TEST(picking_finds_the_pixel_of_each_pane_and_reaches_a_little_beyond)
     particles_free(&scene.setup.particles);
 }
 
+// So many particles are not sent again unless they have to be.
+TEST(a_large_frame_follows_its_changes_and_a_far_move_of_the_camera)
+{
+    Scene scene;
+    scene_start(&scene, 2, 32768);
+    put(&scene, 1, vec(0, 0, 0), 0.25);
+    put(&scene, 3, vec(1e9 + 1, 0, 0), 0.25);
+    assert_int_equal(picked_at(&scene.picture, 120, 80), 1);
+    scene.picture.camera.target = vec(1, 0, 0);
+    assert_int_equal(picked_at(&scene.picture, 80, 80), 1);
+    put(&scene, 1, vec(1, 1, 0), 0.25);
+    scene.shot.frame_serial++;
+    assert_int_equal(picked_at(&scene.picture, 120, 40), 1);
+    scene.picture.camera.target = vec(1e9, 0, 0);
+    assert_int_equal(picked_at(&scene.picture, 160, 80), 3);
+    particles_free(&scene.setup.particles);
+}
+
 static Pixels linked_pair(int dimension, double unit, double origin)
 {
     Scene scene;
@@ -258,6 +276,7 @@ int main(void)
         cmocka_unit_test(a_sphere_has_the_outline_of_the_cone_that_touches_it),
         cmocka_unit_test(the_nearer_surface_is_seen_and_picked),
         cmocka_unit_test(picking_finds_the_pixel_of_each_pane_and_reaches_a_little_beyond),
+        cmocka_unit_test(a_large_frame_follows_its_changes_and_a_far_move_of_the_camera),
         cmocka_unit_test(a_scene_looks_the_same_in_any_unit_and_far_from_the_origin),
         cmocka_unit_test(a_link_and_a_disc_go_through_the_seam),
         cmocka_unit_test(a_mark_is_a_ring_and_a_value_that_is_nan_is_red),
