@@ -89,8 +89,37 @@ DEVICE real box_longest_period(const DeviceBox *box)
 // side through a farther image. Its minimum image is then within the range that this returns.
 DEVICE real box_covering_range(const DeviceBox *box, real range)
 {
-    const real sides = range / box->shortest_period;
-    return sides > REAL(0.99) && GENERAL_BOUNDARIES ? range + 3 * sides * box->longest_period : range;
+    if (!GENERAL_BOUNDARIES || !(range / box->shortest_period > REAL(0.99)))
+        return range;
+    // The two images are at most this many layers and rows apart, and each of those adds its tilt.
+    const real layers = floor(range * box->per_period.z + REAL(0.51));
+    const real y = range + layers * fabs(box->tilt.z);
+    const real rows = floor(y * box->per_period.y + REAL(0.51));
+    const real3 most = (real3)(range + rows * fabs(box->tilt.x) + layers * fabs(box->tilt.y), y, range);
+    const real3 wrapped = box->period.xyz > 0 ? fmin(most, REAL(0.5) * box->period.xyz) : most;
+    return REAL(1.01) * fmax(sqrt(square(wrapped)), range);
+}
+
+// Whether any image of r may be within the range, however many sides long that is. It says the same for -r.
+DEVICE bool box_may_be_within(const DeviceBox *box, real3 r, real range)
+{
+    const real2 most = floor(range * box->per_period.yz + REAL(0.51));
+    if (!(most.x + most.y < 16)) // too many to try
+        return true;
+    r = box_minimum_image(box, r);
+    for (int layer = -(int)most.y; layer <= (int)most.y; layer++) {
+        const real3 in_layer = r - box_shift(box, (real3)(0, 0, (real)layer));
+        if (fabs(in_layer.z) >= range)
+            continue;
+        const real nearest_row = rint(in_layer.y * box->per_period.y);
+        for (int row = -(int)most.x; row <= (int)most.x; row++) {
+            real3 image = in_layer - box_shift(box, (real3)(0, nearest_row + (real)row, 0));
+            image.x -= box->period.x * rint(image.x * box->per_period.x);
+            if (square(image) < range * range)
+                return true;
+        }
+    }
+    return false;
 }
 
 DEVICE bool box_is_near_seam(const DeviceBox *box, real3 x, real3 margin)

@@ -71,13 +71,15 @@ DEVICE void pbd_queue(const System *s, const Rules *rules, uint i)
     const real range = s->space.range + s->tick.skin;
     const real covering = box_covering_range(box, range);
     const real rounding = 4 * ROUNDOFF * (covering + box_longest_period(box));
+    const real for_classes = SIZE_CLASSES && covering > range ? s->space.range : 0; // whose walks are shorter
     Part part = whole_walk(i);
     part.skips_smaller = has_long_list(s, i);
-    FOR_EACH_PARTNER_IN (j, walk, s, part, covering + rounding) {
+    FOR_EACH_PARTNER_IN (j, walk, s, part, covering + for_classes + rounding) {
         const real4 other = s->sorted_x[j];
         const real near = (x.w + other.w) + s->tick.skin;
         if (GENERAL_BOUNDARIES && covering > range
-                ? square(box_minimum_image(box, x.xyz - other.xyz)) < covering * covering
+                ? square(box_minimum_image(box, x.xyz - other.xyz)) < covering * covering &&
+                      box_may_be_within(box, x.xyz - other.xyz, near)
                 : square(walk_separation(&walk, other.xyz)) < near * near)
             length = join_queue(s, rules, i, j, length);
     }

@@ -94,6 +94,28 @@ TEST(a_heap_too_large_to_iterate_is_swept_in_rounds)
     study_free(&study);
 }
 
+// The balls are squeezed, so the skin grows beyond a side, and pairs meet through far images. So deep a
+// heap magnifies rounding to about 1e-3, and lost pairs move a ball by about a radius.
+TEST(a_narrow_tilted_box_loses_no_pair)
+{
+    Random random = {23, 0};
+    for (int k = 0; k < 24; k++) {
+        double side[] = {2.8, 2.8, 2.8};
+        side[k % 3] = 9;
+        const Vec lean = vec_scale(1.4, random_in_cube(&random, 3));
+        Study study = study_of("model: pbd\nbox: {size: [%g, %g, %g], tilt: [%g, %g, %g], periodic: all}\n"
+                               "particles: {scene: traffic, count: 200, seed: %d}\n"
+                               "time: {end: 1/64, step: 1/64}",
+                               side[0], side[1], side[2], lean.e[0], lean.e[1], lean.e[2], k);
+        const Case *setup = &study.experiment.setup;
+        Trajectory expected = run_of(the_reference(), setup, 0), run = run_of(the_device(), setup, 0);
+        assert_near(largest_gap(&setup->box, last_frame(&expected), last_frame(&run)), 0, 1e-2);
+        assert_same_bits_and_free(run, iterated_run(setup, 0));
+        trajectory_free(&expected);
+        study_free(&study);
+    }
+}
+
 // A step that ends in a frame is never queued. The last runs pass two of the host's uploads.
 TEST(queued_jacobi_sweeps_equal_sweeps_that_each_wait)
 {
@@ -138,6 +160,7 @@ int main(void)
         cmocka_unit_test(the_iteration_ends_in_the_sweep_in_order),
         cmocka_unit_test(the_iteration_takes_the_pairs_in_the_order_of_the_reference),
         cmocka_unit_test(a_heap_too_large_to_iterate_is_swept_in_rounds),
+        cmocka_unit_test(a_narrow_tilted_box_loses_no_pair),
         cmocka_unit_test(queued_jacobi_sweeps_equal_sweeps_that_each_wait),
         cmocka_unit_test(the_largest_grown_diameter_is_that_of_all_particles_and_samples),
     };
