@@ -17,7 +17,7 @@ typedef struct {
     Offscreen *offscreen;
     Window *window;
     View view;
-} Session;
+} Viewer;
 
 static Status make_request(const Arguments *arguments, const ViewChoice *choice, PlayerRequest *request,
                            Error *error)
@@ -52,19 +52,18 @@ static Status prepare_screenshot(const Arguments *arguments, Destination **desti
     return output_check(arguments->view.screenshot, error);
 }
 
-static Status run_session(const Arguments *arguments, const ViewChoice *choice, Session *session,
-                          Error *error)
+static Status run_viewer(const Arguments *arguments, const ViewChoice *choice, Viewer *viewer, Error *error)
 {
     const ViewWords *words = &arguments->view;
     const PictureSize size = {choice->width, choice->height};
-    View *view = &session->view;
-    TRY(make_request(arguments, choice, &session->request, error));
+    View *view = &viewer->view;
+    TRY(make_request(arguments, choice, &viewer->request, error));
     if (words->screenshot)
-        TRY(prepare_screenshot(arguments, &session->destination, error));
-    TRY(words->offscreen ? offscreen_open(&session->offscreen, size, error)
-                         : window_open(&session->window, arguments->operands[0], size, error));
+        TRY(prepare_screenshot(arguments, &viewer->destination, error));
+    TRY(words->offscreen ? offscreen_open(&viewer->offscreen, size, error)
+                         : window_open(&viewer->window, arguments->operands[0], size, error));
     TRY(renderer_create(&view->renderer, error));
-    view->player = player_open(&session->request);
+    view->player = player_open(&viewer->request);
     if (!view->player)
         return FAIL(error, STATUS_CANNOT_RUN, "cannot start a thread");
     if (choice->color >= 0)
@@ -73,14 +72,14 @@ static Status run_session(const Arguments *arguments, const ViewChoice *choice, 
         const Status loaded = await_player(view, error);
         if (loaded != STATUS_OK && (loaded != STATUS_BLEW_UP || !view->snapshot->shot))
             return loaded;
-        const Script script = {session->window, size, words->frames, words->step >= 0, words->screenshot,
+        const Script script = {viewer->window,  size, words->frames, words->step >= 0, words->screenshot,
                                arguments->every};
         return script_run(&script, view, error);
     }
     player_wait(view->player, 0, WAIT_BEFORE_SHOWING);
     view->snapshot = player_snapshot(view->player);
     if (view->snapshot->state != PLAYER_FAILED)
-        TRY(window_run(session->window, view, error));
+        TRY(window_run(viewer->window, view, error));
     const PlayerSnapshot *last = view->snapshot;
     return last->state == PLAYER_FAILED ? FAIL(error, last->status, "%s", last->message) : STATUS_OK;
 }
@@ -88,20 +87,20 @@ static Status run_session(const Arguments *arguments, const ViewChoice *choice, 
 int open_view(const Arguments *arguments, const ViewChoice *choice)
 {
     Error error;
-    Session session = {
+    Viewer viewer = {
         .view = {.overlays = arguments->view.overlay, .hides_panels = arguments->view.no_panels}};
-    const int exit_status = conclude(run_session(arguments, choice, &session, &error), &error);
-    if (session.view.renderer)
-        renderer_destroy(session.view.renderer);
-    const bool has_stopped = !session.view.player || player_close(session.view.player);
-    destination_close(session.destination);
+    const int exit_status = conclude(run_viewer(arguments, choice, &viewer, &error), &error);
+    if (viewer.view.renderer)
+        renderer_destroy(viewer.view.renderer);
+    const bool has_stopped = !viewer.view.player || player_close(viewer.view.player);
+    destination_close(viewer.destination);
     if (!has_stopped) {
         fflush(stdout);
         temp_files_remove_all();
         _exit(exit_status);
     }
-    if (session.offscreen)
-        offscreen_close(session.offscreen);
-    window_close(session.window);
+    if (viewer.offscreen)
+        offscreen_close(viewer.offscreen);
+    window_close(viewer.window);
     return exit_status;
 }

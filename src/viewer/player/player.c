@@ -4,7 +4,10 @@
 
 #include "util/number.h"
 #include "util/process.h"
+#include "viewer/player/commands.h"
+#include "viewer/player/opening.h"
 #include "viewer/player/snapshot.h"
+#include "viewer/player/stepping.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -37,7 +40,7 @@ struct Player {
     OwnedSnapshot *newest, *held, *retired; // `newest` is NULL once the window has taken it
     PlayerSnapshot shown;                   // the window's copy of `held`
     // The rest is the thread's own.
-    Session session;
+    ViewedRun run;
     unsigned long serial;
     double next_step, next_watch;
     double rate, rate_since, rate_steps;
@@ -66,15 +69,15 @@ static void retire(Player *player, OwnedSnapshot *snapshot)
 
 static void publish(Player *player, unsigned long ticket)
 {
-    Session *session = &player->session;
-    OwnedSnapshot *snapshot = snapshot_take(session, ++player->serial);
-    session_announce(session, NULL);
+    ViewedRun *run = &player->run;
+    OwnedSnapshot *snapshot = snapshot_take(run, ++player->serial);
+    viewed_announce(run, NULL);
     pthread_mutex_lock(&player->mutex);
     player->done = ticket > 0 ? ticket : player->done;
-    player->has_begun = session->state != PLAYER_LOADING;
+    player->has_begun = run->state != PLAYER_LOADING;
     if (snapshot) {
         snapshot->shown.done = player->done;
-        snapshot->shown.steps_per_second = session->state == PLAYER_PLAYING ? player->rate : 0;
+        snapshot->shown.steps_per_second = run->state == PLAYER_PLAYING ? player->rate : 0;
         retire(player, player->newest);
         player->newest = snapshot;
     }
@@ -88,10 +91,10 @@ static void publish(Player *player, unsigned long ticket)
 // Time that was lost is not made up for, beyond one step.
 static void play(Player *player)
 {
-    Session *session = &player->session;
-    const double interval = session->pace > 0 ? 1 / (double)session->pace : 0;
+    ViewedRun *run = &player->run;
+    const double interval = run->pace > 0 ? 1 / (double)run->pace : 0;
     player->next_step = fmax(player->next_step, seconds_now() - interval) + interval;
-    session_play(session);
+    viewed_play(run);
     player->rate_steps++;
     const double now = seconds_now();
     if (now - player->rate_since >= RATE_INTERVAL) {
@@ -105,11 +108,11 @@ static void play(Player *player)
 // NULL if it is time for something else.
 static Queued *await_command(Player *player)
 {
-    const Session *session = &player->session;
+    const ViewedRun *run = &player->run;
     const double until =
-        session->state == PLAYER_PLAYING ? fmin(player->next_step, player->next_watch) : player->next_watch;
+        run->state == PLAYER_PLAYING ? fmin(player->next_step, player->next_watch) : player->next_watch;
     pthread_mutex_lock(&player->mutex);
-    while (!player->first && !session->activity.must_end && seconds_now() < until)
+    while (!player->first && !run->activity.must_end && seconds_now() < until)
         wait_until(player, until);
     Queued *queued = player->first;
     if (queued) {
@@ -132,26 +135,26 @@ static bool has_commands(Player *player)
 // follows each change, even if more are waiting.
 static void serve(Player *player)
 {
-    Session *session = &player->session;
+    ViewedRun *run = &player->run;
     Queued *queued = await_command(player);
     const bool was_change = queued && queued->command.action == PLAYER_SET;
-    if (queued && !session->activity.must_end) {
+    if (queued && !run->activity.must_end) {
         if (queued->command.action == PLAYER_PLAY || queued->command.action == PLAYER_PACE) {
             player->next_step = player->rate_since = seconds_now();
             player->rate_steps = 0;
         }
-        session_do(session, &queued->command);
+        viewed_obey(run, &queued->command);
         publish(player, queued->ticket);
     }
     free(queued);
-    if (session->activity.must_end)
+    if (run->activity.must_end)
         return;
     if (seconds_now() >= player->next_watch) {
-        if (session_watch(session))
+        if (viewed_watch(run))
             publish(player, 0);
         player->next_watch = seconds_now() + WATCH_INTERVAL;
     }
-    if (session->state == PLAYER_PLAYING && seconds_now() >= player->next_step &&
+    if (run->state == PLAYER_PLAYING && seconds_now() >= player->next_step &&
         (was_change || !has_commands(player)))
         play(player);
 }
@@ -170,21 +173,21 @@ static void destroy(Player *player)
 static void *run_thread(void *argument)
 {
     Player *player = argument;
-    Session *session = &player->session;
-    session_open(session);
+    ViewedRun *run = &player->run;
+    viewed_open(run);
     publish(player, 0);
-    if (!session->activity.must_end)
-        session_begin(session);
+    if (!run->activity.must_end)
+        viewed_begin(run);
     player->rate_since = seconds_now();
-    if (!session->activity.must_end)
+    if (!run->activity.must_end)
         publish(player, 0);
-    while (!session->activity.must_end)
+    while (!run->activity.must_end)
         serve(player);
     // The window has called player_close, and reads no snapshot any more.
     snapshot_free(player->retired);
     snapshot_free(player->newest);
     snapshot_free(player->held);
-    session_close(session);
+    viewed_close(run);
     pthread_mutex_lock(&player->mutex);
     player->has_ended = true;
     const bool is_abandoned = player->is_abandoned;
@@ -200,7 +203,7 @@ Player *player_open(const PlayerRequest *request)
     Player *player = calloc(1, sizeof *player);
     if (!player)
         return NULL;
-    player->session.request = request;
+    player->run.request = request;
     player->shown = EMPTY_SNAPSHOT;
     pthread_mutex_init(&player->mutex, NULL);
     pthread_condattr_t clock;
@@ -222,7 +225,7 @@ Player *player_open(const PlayerRequest *request)
 // The mutex is locked. A program may start just after it was to be ended, so each call of the window tries.
 static void end_program_for_reset(const Player *player)
 {
-    const Activity *activity = &player->session.activity;
+    const Activity *activity = &player->run.activity;
     if (player->waiting_resets > 0 && activity->what == WAITING_FOR_SOLVER &&
         seconds_now() - activity->since > SLOW_ACTIVITY)
         process_kill_all();
@@ -270,7 +273,7 @@ const PlayerSnapshot *player_snapshot(Player *player)
     }
     end_program_for_reset(player);
     pthread_mutex_unlock(&player->mutex);
-    const Activity *activity = &player->session.activity;
+    const Activity *activity = &player->run.activity;
     const char *what = activity->what;
     what = what && seconds_now() - activity->since > SLOW_ACTIVITY ? what : "";
     const unsigned long serial = player->shown.serial + (newest || strcmp(what, player->shown.activity) != 0);
@@ -297,10 +300,10 @@ bool player_wait(Player *player, unsigned long ticket, double seconds)
 bool player_close(Player *player)
 {
     const double started = seconds_now();
-    const bool has_program = player->session.request->backends.solver_command != NULL;
+    const bool has_program = player->run.request->backends.solver_command != NULL;
     const pthread_t thread = player->thread;
     pthread_mutex_lock(&player->mutex);
-    player->session.activity.must_end = true;
+    player->run.activity.must_end = true;
     pthread_cond_broadcast(&player->changed);
     while (!player->has_ended && seconds_now() < started + CLOSING_TIME) {
         wait_until(player, seconds_now() + POLL_INTERVAL);

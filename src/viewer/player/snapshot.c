@@ -38,14 +38,14 @@ static const double *radii_of(const Variant *variant, double time, Pool *pool)
     return radii;
 }
 
-static void take_shot(OwnedSnapshot *owned, const Session *s)
+static void take_shot(OwnedSnapshot *owned, const ViewedRun *run)
 {
     const Instant *instant = owned->instant;
     const Variant *variant = instant->variant;
     const Case *setup = &variant->setup;
-    const bool is_live = s->stepper.ahead > 0, in_sweep = s->sweep.instant != NULL;
+    const bool is_live = run->stepper.ahead > 0, in_sweep = run->sweep.instant != NULL;
     const double time =
-        is_live ? case_time(setup, instant->frame.step + s->stepper.ahead) : instant->frame.time;
+        is_live ? case_time(setup, instant->frame.step + run->stepper.ahead) : instant->frame.time;
     Shot *shot = &owned->shot;
     *shot = (Shot){.setup = setup,
                    .mesh = &variant->mesh,
@@ -56,30 +56,31 @@ static void take_shot(OwnedSnapshot *owned, const Session *s)
                    .range = variant->traits.range,
                    .radius = radii_of(variant, time, &owned->pool),
                    .frame = variant_is_grid(variant) ? NULL : &instant->frame,
-                   .reference = reference_frame(instant, s->compare),
+                   .reference = reference_frame(instant, run->compare),
                    .fields = variant_is_grid(variant) ? &instant->fields : NULL,
                    .has_target = setup->model == &boids_model && boids_have_target(setup->parameters),
                    .picked = -1,
-                   .moved = {in_sweep ? s->sweep.pair[0] : -1, in_sweep ? s->sweep.pair[1] : -1},
+                   .moved = {in_sweep ? run->sweep.pair[0] : -1, in_sweep ? run->sweep.pair[1] : -1},
                    .is_live = is_live,
-                   .feed = s->feed};
+                   .feed = run->feed};
     if (shot->has_target)
         shot->target = box_wrap(&shot->box, boids_target_at(setup, time), NULL);
     owned->shown.shot = shot;
 }
 
 // A live run brings its own values, so nothing here may touch every particle.
-static void add_colors(OwnedSnapshot *owned, Session *s)
+static void add_colors(OwnedSnapshot *owned, ViewedRun *run)
 {
     static const float COLORED = 0;
-    Coloring coloring = s->coloring;
+    Coloring coloring = run->coloring;
     Error error;
-    session_announce(s, "coloring");
+    viewed_announce(run, "coloring");
     if (owned->shot.is_live)
         coloring.values = &COLORED;
     else
-        session_report(
-            s, coloring_of(owned->instant, s->color, &s->coloring, &owned->pool, &coloring, &error), &error);
+        viewed_report(
+            run, coloring_of(owned->instant, run->color, &run->coloring, &owned->pool, &coloring, &error),
+            &error);
     owned->shot.values = coloring.values;
     owned->shot.least = (float)coloring.least;
     owned->shot.most = (float)coloring.most;
@@ -87,64 +88,65 @@ static void add_colors(OwnedSnapshot *owned, Session *s)
     owned->shown.color_least = coloring.least;
     owned->shown.color_most = coloring.most;
     coloring.values = NULL;
-    s->coloring = coloring;
+    run->coloring = coloring;
 }
 
-static void add_pick(OwnedSnapshot *owned, Session *s)
+static void add_pick(OwnedSnapshot *owned, ViewedRun *run)
 {
     const Particles *particles = &owned->instant->variant->setup.particles;
-    const size_t index = s->has_pick ? particles_find(particles, s->picked_id) : particles->count;
+    const size_t index = run->has_pick ? particles_find(particles, run->picked_id) : particles->count;
     if (index == particles->count || owned->shot.is_live)
         return;
-    Solver *solver = session_solver(s);
+    Solver *solver = viewed_solver(run);
     const bool is_program = solver && solver->from_user;
     // A program takes long to start, and one that hangs in its search would hold up every command.
-    const bool searches =
-        s->state != PLAYER_LOADING && (!is_program || (s->state == PLAYER_PAUSED && !s->search_has_failed));
+    const bool searches = run->state != PLAYER_LOADING &&
+                          (!is_program || (run->state == PLAYER_PAUSED && !run->search_has_failed));
     Error error;
-    session_announce(s, is_program ? WAITING_FOR_SOLVER : "finding the neighbors");
+    viewed_announce(run, is_program ? WAITING_FOR_SOLVER : "finding the neighbors");
     const Status status =
         pick_describe(owned->instant, index, searches ? solver : NULL, &owned->shown.pick, &error);
-    s->search_has_failed |= status != STATUS_OK;
-    if (s->status == STATUS_OK)
-        session_report(s, status, &error);
+    run->search_has_failed |= status != STATUS_OK;
+    if (run->status == STATUS_OK)
+        viewed_report(run, status, &error);
     owned->shot.picked = (long)index;
 }
 
-static void describe_run(OwnedSnapshot *owned, Session *s)
+static void describe_run(OwnedSnapshot *owned, ViewedRun *run)
 {
     PlayerSnapshot *shown = &owned->shown;
-    const Timeline *timeline = &s->timeline;
+    const Timeline *timeline = &run->timeline;
     const Variant *variant = owned->instant->variant;
-    shown->name = s->name;
-    shown->model = s->is_recording ? "" : variant->setup.model->name;
-    shown->solver = pool_printf(&owned->pool, "%s", s->is_recording ? "recording" : session_solver(s)->name);
-    shown->caption =
-        pool_printf(&owned->pool, "%s%s",
-                    s->sweep.instant && s->solvers.backends.other ? "the reference: " : "", s->sweep.caption);
-    shown->saved = pool_printf(&owned->pool, "%s", s->saved.text);
+    shown->name = run->name;
+    shown->model = run->is_recording ? "" : variant->setup.model->name;
+    shown->solver =
+        pool_printf(&owned->pool, "%s", run->is_recording ? "recording" : viewed_solver(run)->name);
+    shown->caption = pool_printf(&owned->pool, "%s%s",
+                                 run->sweep.instant && run->solvers.backends.other ? "the reference: " : "",
+                                 run->sweep.caption);
+    shown->saved = pool_printf(&owned->pool, "%s", run->saved.text);
     shown->dimension = variant->setup.box.dimension;
     shown->count = owned->instant->frame.count;
-    shown->step = owned->instant->step + s->stepper.ahead;
+    shown->step = owned->instant->step + run->stepper.ahead;
     shown->first_kept = timeline->items[0]->step;
-    shown->last_kept = timeline->items[timeline->count - 1]->step + s->stepper.ahead;
+    shown->last_kept = timeline->items[timeline->count - 1]->step + run->stepper.ahead;
     shown->time = owned->shot.time;
-    shown->pace = s->pace;
-    shown->compare = s->compare;
-    shown->color = s->color;
-    shown->pauses_when_wrong = s->pauses_when_wrong;
-    shown->can_compare = session_can_compare(s);
+    shown->pace = run->pace;
+    shown->compare = run->compare;
+    shown->color = run->color;
+    shown->pauses_when_wrong = run->pauses_when_wrong;
+    shown->can_compare = viewed_can_compare(run);
     shown->can_project = sweep_steps_suit(variant);
-    shown->can_save = !s->is_recording;
+    shown->can_save = !run->is_recording;
     shown->controls = variant->controls;
     shown->control_count = variant->control_count;
-    shown->faults = s->is_recording ? NO_FAULTS : s->solvers.fault_names;
-    shown->fault = s->solvers.fault ? s->solvers.fault->name : "";
-    shown->samples = pool_copy(&owned->pool, s->series.samples, s->series.count, sizeof(PlayerSample));
-    shown->sample_count = s->series.count;
+    shown->faults = run->is_recording ? NO_FAULTS : run->solvers.fault_names;
+    shown->fault = run->solvers.fault ? run->solvers.fault->name : "";
+    shown->samples = pool_copy(&owned->pool, run->series.samples, run->series.count, sizeof(PlayerSample));
+    shown->sample_count = run->series.count;
 }
 
-OwnedSnapshot *snapshot_take(Session *session, unsigned long serial)
+OwnedSnapshot *snapshot_take(ViewedRun *run, unsigned long serial)
 {
     OwnedSnapshot *owned = calloc(1, sizeof *owned);
     if (!owned)
@@ -152,21 +154,20 @@ OwnedSnapshot *snapshot_take(Session *session, unsigned long serial)
     PlayerSnapshot *shown = &owned->shown;
     *shown = EMPTY_SNAPSHOT;
     shown->serial = serial;
-    shown->state = session->state;
-    if (session->state != PLAYER_FAILED) {
-        owned->instant =
-            instant_hold(session->sweep.instant ? session->sweep.instant : timeline_now(&session->timeline));
-        take_shot(owned, session);
-        add_colors(owned, session);
-        shown->worst_index = session->compare != COMPARE_OFF ? worst_particle(owned->instant) : -1;
+    shown->state = run->state;
+    if (run->state != PLAYER_FAILED) {
+        owned->instant = instant_hold(run->sweep.instant ? run->sweep.instant : timeline_now(&run->timeline));
+        take_shot(owned, run);
+        add_colors(owned, run);
+        shown->worst_index = run->compare != COMPARE_OFF ? worst_particle(owned->instant) : -1;
         if (shown->worst_index >= 0)
             shown->worst_error = owned->instant->errors[shown->worst_index];
-        add_pick(owned, session);
-        describe_run(owned, session);
+        add_pick(owned, run);
+        describe_run(owned, run);
     }
-    shown->status = (int)session->status;
-    shown->is_error = session->status != STATUS_OK;
-    shown->message = pool_printf(&owned->pool, "%s", session->message.message);
+    shown->status = (int)run->status;
+    shown->is_error = run->status != STATUS_OK;
+    shown->message = pool_printf(&owned->pool, "%s", run->message.message);
     if (!owned->pool.failed)
         return owned;
     snapshot_free(owned);

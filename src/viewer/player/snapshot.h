@@ -1,8 +1,8 @@
-// A session as the window sees it at one moment. Only the player's thread makes and frees these.
+// A run as the window sees it at one moment. Only the player's thread makes and frees these.
 #pragma once
 
-#include "viewer/player/session.h"
 #include "viewer/player/shot.h"
+#include "viewer/player/viewed_run.h"
 
 typedef struct OwnedSnapshot {
     PlayerSnapshot shown;
@@ -12,8 +12,8 @@ typedef struct OwnedSnapshot {
     struct OwnedSnapshot *next; // among those that wait to be freed
 } OwnedSnapshot;
 
-// What cannot be worked out is left out, and becomes the session's message. NULL if memory runs out.
-OwnedSnapshot *snapshot_take(Session *session, unsigned long serial);
+// What cannot be worked out is left out, and becomes the run's message. NULL if memory runs out.
+OwnedSnapshot *snapshot_take(ViewedRun *run, unsigned long serial);
 
 // Frees those that follow it too.
 void snapshot_free(OwnedSnapshot *snapshot);

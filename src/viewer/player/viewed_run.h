@@ -1,4 +1,4 @@
-// All that a player's thread knows, and what each command does to it. Nothing here waits or locks.
+// The run in the window: all that a player's thread knows. Nothing here waits or locks.
 #pragma once
 
 #include "study/suite.h"
@@ -21,6 +21,7 @@ typedef struct {
 } Activity;
 
 extern const char WAITING_FOR_SOLVER[]; // the activity while a user's program runs
+extern const char COMPILING[];
 
 typedef struct {
     const PlayerRequest *request;
@@ -48,26 +49,36 @@ typedef struct {
     Status status; // of the message; a notice has STATUS_OK
     Error message;
     Path saved;
-} Session;
+} ViewedRun;
 
-// Loads what the request names, and shows its first state. The second call does the rest, which may be slow.
-void session_open(Session *session);
-void session_begin(Session *session);
-void session_close(Session *session);
-
-void session_do(Session *session, const PlayerCommand *command);
-
-// One step, as playing takes it. A failure pauses.
-void session_play(Session *session);
-
-// Reloads edited kernels. Returns whether anything has changed.
-bool session_watch(Session *session);
-
-void session_announce(Session *session, const char *activity);
+void viewed_announce(ViewedRun *run, const char *activity);
 
 // Shows the error, unless the status is STATUS_OK.
-void session_report(Session *session, Status status, const Error *error);
+void viewed_report(ViewedRun *run, Status status, const Error *error);
+void viewed_tell(ViewedRun *run, const char *notice);
 
 // NULL for a recording.
-Solver *session_solver(Session *session);
-bool session_can_compare(const Session *session);
+Solver *viewed_solver(ViewedRun *run);
+bool viewed_can_compare(const ViewedRun *run);
+
+static inline Instant *viewed_now(const ViewedRun *run)
+{
+    return timeline_now(&run->timeline);
+}
+
+// As timeline_put, and the plots lose their samples from that step on.
+void viewed_put(ViewedRun *run, size_t place, Instant *instant);
+
+// Compares the shown state as the mode asks, and plots it.
+Status viewed_compare(ViewedRun *run, Error *error);
+
+// Brings the state of a run that has stayed on its device to the host.
+Status viewed_settle(ViewedRun *run, Error *error);
+
+Status viewed_open_stepper(ViewedRun *run, Instant *from, long steps, Error *error);
+
+// Gives a control a value. With no key, nothing changes but where the run starts.
+Status viewed_change(ViewedRun *run, const char *key, const char *text, bool from_start, Error *error);
+
+// `from` is the state that it continues, or NULL if it starts the run.
+Status first_instant(Variant *variant, const Instant *from, Instant **first, Error *error);
