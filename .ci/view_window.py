@@ -124,7 +124,7 @@ class Window:
 
     def enter(self, field: str, text: str) -> None:
         self.press(field)
-        xdotool("mouseup", 1, "key", "ctrl+a", "type", "--delay", 0, "--", text)
+        xdotool("mouseup", 1, "key", "ctrl+a", "BackSpace", "type", "--delay", 0, "--", text)
         xdotool("key", "Return")
         self.wait(f"the end of the edit of {field}", lambda frame: frame["held"] is None)
 
@@ -159,6 +159,9 @@ class Interaction(unittest.TestCase):
         window.enter(key, "-2")
         refused = window.wait("a message", lambda frame: "relaxation" in frame["message"])
         self.assertEqual(refused["controls"][key], relaxation)
+        window.enter(key, "")
+        window.wait("the default", lambda frame: frame["controls"][key] == "0.5")
+        window.enter(key, relaxation)
         window.enter("time.step", "2^-5")
         window.wait("the new time step", lambda frame: frame["controls"]["time.step"] == "0.03125")
 
@@ -210,6 +213,11 @@ class CommandLine(unittest.TestCase):
 
     def test_no_display_points_to_animate(self) -> None:
         self.assertIn("animate", pbdcheck(3, "view", *ON_REFERENCE, environment=NO_DISPLAY))
+
+    def test_each_warning_is_printed_once(self) -> None:
+        words = ["--frames", "1", "--timeout", "5", "--seed", "3", "--color", "id", "--color", "speed"]
+        printed = pbdcheck(0, "view", *ON_REFERENCE, *words)
+        self.assertEqual([printed.count(option) for option in ("--timeout", "--seed", "--color id")], [1, 1, 1])
 
     def test_bad_input_is_named(self) -> None:
         self.assertIn("absent.yaml", pbdcheck(2, "view", "absent.yaml"))

@@ -82,6 +82,9 @@ typedef struct {
 // same program but for this function and the display code behind it.
 int open_view(const Arguments *arguments, const ViewChoice *choice);
 
+// True in pbdcheck-view, since pbdcheck has already warned of the same options.
+extern const bool REREADS_OPTIONS;
+
 // Draws ladders, as tools/overlay.h gathers them, with the options of `overlay`. `news` is told of each
 // figure.
 Status draw_ladders(const Arguments *arguments, const json_t *ladders, FILE *news, Error *error);

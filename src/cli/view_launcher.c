@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+const bool REREADS_OPTIONS = false;
+
 static const char VIEWER[] = "pbdcheck-view";
 
 int open_view(const Arguments *arguments, const ViewChoice *choice)

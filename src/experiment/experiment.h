@@ -20,7 +20,7 @@ typedef struct {
     Case setup;
     const Node *root, *checks;  // checks is NULL if the file lists none
     json_t *particles;          // where they came from, with the defaults filled in
-    const char *input_paths[2]; // the files that they were read from, or NULL
+    const char *input_paths[3]; // the files that they were read from, or NULL
     json_t *nudge, *relax;      // with their defaults; NULL if there is none
     double lattice_spacing; // of the scene that the particles came from, also through a file; 0 if unknown
     UnitCell cell;          // of the particle file. If it is turned, the case is along the box's axes

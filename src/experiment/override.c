@@ -40,6 +40,13 @@ static void forget_lines(Node *node)
         forget_lines(child);
 }
 
+Status override_parse(Pool *pool, const char *origin, const char *text, Node **value, Error *error)
+{
+    TRY(document_parse(pool, origin, text, strlen(text), value, error));
+    forget_lines(*value);
+    return STATUS_OK;
+}
+
 // Cuts `path` into its parts.
 static Status place(Pool *pool, Node *root, char *path, Node *value, Error *error)
 {
@@ -67,8 +74,7 @@ Status override_apply(Pool *pool, Node *root, const char *assignment, Error *err
         return FAIL_AT(error, origin, 0, "expected KEY=VALUE, such as time.step=2^-12");
     *text++ = '\0';
     Node *value;
-    TRY(document_parse(pool, origin, text, strlen(text), &value, error));
-    forget_lines(value);
+    TRY(override_parse(pool, origin, text, &value, error));
     return place(pool, root, path, value, error);
 }
 

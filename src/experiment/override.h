@@ -12,6 +12,9 @@ typedef struct {
     ClaimSource solver; // supplies the world of `model: own`
 } Overrides;
 
+// A value that is in no file. Its errors name `origin`, and no line.
+Status override_parse(Pool *pool, const char *origin, const char *text, Node **value, Error *error);
+
 // Applies "time.step=2^-12" to a tree. The value is YAML. Within a list, a name picks the item that has it.
 Status override_apply(Pool *pool, Node *root, const char *assignment, Error *error);
 

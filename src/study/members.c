@@ -225,11 +225,15 @@ static json_t *with_absolute_files(json_t *tree, const Study *study, size_t firs
     if (files && json_object_get(particles, "file"))
         json_object_set(particles, "file", files);
     json_decref(files);
-    json_t *mesh = json_object_get(study->members[first].experiment.particles, "mesh");
-    if (mesh && json_object_get(tree, "particles.mesh"))
-        json_object_set(tree, "particles.mesh", mesh);
-    if (mesh && json_object_get(particles, "mesh"))
-        json_object_set(particles, "mesh", mesh);
+    static const char *const PATHS[] = {"particles.mesh", "particles.state"};
+    for (size_t k = 0; k < COUNT_OF(PATHS); k++) {
+        const char *key = strchr(PATHS[k], '.') + 1;
+        json_t *file = json_object_get(study->members[first].experiment.particles, key);
+        if (file && json_object_get(tree, PATHS[k]))
+            json_object_set(tree, PATHS[k], file);
+        if (file && json_object_get(particles, key))
+            json_object_set(particles, key, file);
+    }
     return tree;
 }
 

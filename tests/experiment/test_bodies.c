@@ -225,6 +225,32 @@ TEST(the_replay_of_a_large_body_names_its_scene_and_fails_again)
     assert_exit(1, "pbdcheck verify long/replay/*.yaml --backend reference --no-figures --out long-again");
 }
 
+TEST(a_state_moves_a_body_and_leaves_its_constraints)
+{
+    const char *rope = "v 0 0 0\nv 1 0 0\nl 1 2\n";
+    scratch_file("bent.csv", "id,x,y,vx,vy\n2,0,3,0,5\n1,0,1,7,0\n");
+    char options[4200];
+    FORMAT(options, "pinned: [1], state: '%s'", scratch_path("bent.csv"));
+    Study study = study_of(BODY, "", mesh_with(rope, options));
+    const Case *setup = &study.experiment.setup;
+    assert_near(setup->constraints.items[0].rest, 1, 0);
+    assert_near(setup->particles.x[1].e[1], 3, 0);
+    assert_near(setup->particles.v[1].e[1], 5, 0);
+    assert_true(vec_is_zero(setup->particles.v[0]));
+    study_free(&study);
+
+    scratch_file("bent.yaml",
+                 "model: xpbd\ntime: {end: 1, step: 1}\nparticles: {mesh: body.obj, state: bent.csv}\n");
+    assert_exit(2, "pbdcheck run bent.yaml -o bent.csv");
+    const char *const REFUSED[][2] = {{"id,x,y\n1,0,0\n", "its state has 1"},
+                                      {"id,x,y\n0,0,0\n1,1,0\n", "lacks the body's particle 2"},
+                                      {"id,x,y,z\n1,0,0,0\n2,0,0,1\n", "the space is 2D"}};
+    for (size_t k = 0; k < COUNT_OF(REFUSED); k++) {
+        scratch_file("bent.csv", REFUSED[k][0]);
+        assert_contains(assert_exit(2, "pbdcheck run bent.yaml -o moved.csv").err, REFUSED[k][1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +263,7 @@ int main(void)
         cmocka_unit_test(the_grains_of_a_pile_touch_neither_each_other_nor_the_walls),
         cmocka_unit_test(the_program_keeps_a_mesh_safe_and_finds_it_from_another_folder),
         cmocka_unit_test(the_replay_of_a_large_body_names_its_scene_and_fails_again),
+        cmocka_unit_test(a_state_moves_a_body_and_leaves_its_constraints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,7 +62,7 @@ static void load_experiment(Input input, const Overrides *overrides)
     const bool elsewhere = status == STATUS_BAD_INPUT && (!starts_with(error.message, INPUT_PATH ":"));
     if (elsewhere)
         REQUIRE(starts_with(error.message, "--set ") || strstr(input.text, "file") ||
-                strstr(input.text, "mesh") || strlen(input.text) < input.size);
+                strstr(input.text, "mesh") || strstr(input.text, "state") || strlen(input.text) < input.size);
     else if (is_accepted(input, status, &error))
         require_definition_loads_again(member_at(&study, 0));
     study_free(&study);

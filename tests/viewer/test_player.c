@@ -272,8 +272,8 @@ TEST(totals_colors_and_a_picked_particle)
     const PlayerSample *sample = &SEEN->samples[0];
     assert_near(sample->momentum[0][0], -1, 0);
     assert_near(sample->momentum[0][1], 6, 0);
-    assert_near(sample->energy[0], 9.5, 0);
-    assert_true(isnan(sample->energy[1]));
+    assert_near(sample->kinetic[0], 9.5, 0);
+    assert_true(isnan(sample->kinetic[1]));
     assert_near((double)SEEN->shot->values[0], 3, 0);
     send(PLAYER_PICK, 0);
     assert_int_equal(SEEN->pick.id, 3);
@@ -372,15 +372,16 @@ TEST(a_grid_has_fields_and_takes_changes)
     assert_no_error();
     assert_null(SEEN->shot->frame);
     take_steps(2);
-    const double energy = SEEN->samples[2].energy[0];
-    assert_true(energy > 0 && energy < SEEN->samples[0].energy[0]);
+    const double energy = SEEN->samples[2].kinetic[0];
+    assert_true(energy > 0 && energy < SEEN->samples[0].kinetic[0]);
     set("boundary.y", "open");
     assert_true(SEEN->is_error);
     set("parameters.interpolation", "linear");
     assert_int_equal(SEEN->step, 2);
-    assert_near(SEEN->samples[2].energy[0], energy, 1e-8 * energy);
+    assert_near(SEEN->samples[2].kinetic[0], energy, 1e-8 * energy);
     send_text(PLAYER_SAVE, scratch_path("grid"));
     assert_contains(read_whole(scratch_path("grid.yaml")), "interpolation: \"linear\"");
+    assert_contains(SEEN->message, "settings only");
     set("parameters.cells", "[8, 8]");
     assert_int_equal(SEEN->step, 0);
     assert_int_equal(SEEN->shot->fields->grid.count, 64);
@@ -389,7 +390,7 @@ TEST(a_grid_has_fields_and_takes_changes)
 
 TEST(a_sweep_opens_as_its_first_member_unless_a_value_is_set)
 {
-    const char *path = scratch_file("sweep.yaml", FLOCK "vary: {parameters.speed: [2, 3]}\n");
+    const char *path = scratch_file("sweep.YAML", FLOCK "vary: {parameters.speed: [2, 3]}\n");
     open_on_reference(path);
     assert_string_equal(control("parameters.speed")->text, "2");
     close_player();
@@ -414,6 +415,8 @@ TEST(a_recording_plays_to_its_last_frame)
     AWAIT_UNTIL(SEEN->state == PLAYER_PAUSED)
     assert_contains(SEEN->message, "last frame");
     assert_int_equal(SEEN->count, 2);
+    assert_near(SEEN->pick.solver.v[0], 1.5, 0); // by its id, though another has joined it
+    assert_near(SEEN->samples[0].time, 0.5, 0);  // the first frame has no velocities to plot
     send(PLAYER_RESET, 0);
     assert_near(SEEN->shot->frame->x[0].e[0], 3.75, 0);
     send_text(PLAYER_SAVE, "");
@@ -549,6 +552,84 @@ TEST(a_solver_that_crashes_declines_or_hangs_never_holds_the_window)
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1); // no program is left
 }
 
+static const PlayerSample *last_sample(void)
+{
+    return &SEEN->samples[SEEN->sample_count - 1];
+}
+
+TEST(the_total_energy_of_a_ball_stays_through_bounces_seams_and_changes)
+{
+    open_on_reference(scratch_file(
+        "ball.yaml", "model: bounce\nbox: {size: [1, 1], periodic: x}\ntime: {end: 1, step: 2^-5}\n"
+                     "particles: {list: [{x: 0.5, y: 0.5, vx: 2}]}\nparameters: {gravity: [3, -10], "
+                     "restitution: 1, response: exact}\n"));
+    take_steps(40);
+    assert_true(last_sample()->kinetic[0] > 16);
+    set("seam.x", "0.3");
+    set("parameters.gravity", "[-1, -5]");
+    take_steps(20);
+    for (size_t k = 0; k <= 60; k++)
+        assert_near(SEEN->samples[k].energy[0], 2, 1e-11);
+    set("parameters.restitution", "0.5");
+    take_steps(40);
+    assert_true(last_sample()->energy[0] < 1.5);
+    send(PLAYER_RESET, 0);
+    assert_near(last_sample()->energy[0], 2, 0);
+    close_player();
+    open_on_reference("two-boids");
+    assert_true(isnan(last_sample()->energy[0]));
+    close_player();
+}
+
+TEST(the_total_energy_of_a_spring_counts_its_stretch_and_its_damper)
+{
+    open_player((PlayerRequest){
+        scratch_file("spring.yaml",
+                     "model: xpbd\ntime: {end: 1, step: 2^-10}\n"
+                     "particles: {list: [{x: 0, y: 0, fixed: true}, {x: 0, y: -2, mass: 2}]}\nparameters: "
+                     "{gravity: [0, -1], constraints: "
+                     "[{kind: distance, ids: [0, 1], rest: 1, compliance: 0.125, damping: 2}]}\n"),
+        .backends.backend = "reference", .step = 500});
+    assert_no_error();
+    assert_near(SEEN->samples[0].energy[0], 4, 0);
+    assert_true(last_sample()->kinetic[0] > 0.5);
+    assert_near(last_sample()->energy[0], 4, 0.01);
+    close_player();
+}
+
+TEST(a_saved_state_keeps_no_exact_solution_of_another_start)
+{
+    open_on_reference("pendulum");
+    send_text(PLAYER_SAVE, scratch_path("at-start"));
+    assert_contains(read_whole(scratch_path("at-start.yaml")), "exact");
+    take_steps(5);
+    send_text(PLAYER_SAVE, scratch_path("swung"));
+    close_player();
+    assert_exit(0, "pbdcheck verify swung.yaml --backend reference --no-figures --out swung");
+}
+
+TEST(a_large_body_is_saved_as_its_scene_with_a_state)
+{
+    open_on_reference(scratch_file("sheet.yaml",
+                                   "model: xpbd\nbox: {size: [4, 4, 4]}\ntime: {end: 1, step: 2^-8}\n"
+                                   "particles: {scene: cloth, side: 94, spacing: 0.01, bend_compliance: 1, "
+                                   "speed: 0.1, pinned: [0, 5]}\n"));
+    assert_true(SEEN->shot->setup->constraints.count > 50000);
+    take_steps(1);
+    set("constraints.distance.compliance", "0.001");
+    set("seam.x", "0.4");
+    send_text(PLAYER_SAVE, scratch_path("bent"));
+    assert_no_error();
+    take_steps(1);
+    Frame wanted = copy_of_shown();
+    close_player();
+    open_player((PlayerRequest){scratch_path("bent.yaml"), .backends.backend = "reference", .step = 1});
+    assert_no_error();
+    assert_near(distance_from_shown(&wanted), 0, 1e-12);
+    close_player();
+    frame_free(&wanted);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -574,6 +655,10 @@ int main(void)
         cmocka_unit_test(the_command_of_a_failure_shows_a_users_wrong_step),
         cmocka_unit_test(a_solvers_own_physics_keeps_its_columns_and_takes_parameters),
         cmocka_unit_test(a_solver_that_crashes_declines_or_hangs_never_holds_the_window),
+        cmocka_unit_test(the_total_energy_of_a_ball_stays_through_bounces_seams_and_changes),
+        cmocka_unit_test(the_total_energy_of_a_spring_counts_its_stretch_and_its_damper),
+        cmocka_unit_test(a_saved_state_keeps_no_exact_solution_of_another_start),
+        cmocka_unit_test(a_large_body_is_saved_as_its_scene_with_a_state),
     };
     return cmocka_run_group_tests(tests, prepare_python, NULL);
 }

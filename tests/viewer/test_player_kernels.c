@@ -42,7 +42,7 @@ TEST(sliding_the_seam_shows_a_seam_fault_and_nothing_else)
     take_steps(8);
     assert_true(distance_from_shown(SEEN->shot->reference) > 1e-2);
     const PlayerSample *last = &SEEN->samples[SEEN->sample_count - 1];
-    assert_true(fabs(last->energy[0] - last->energy[1]) > 1e-3);
+    assert_true(fabs(last->kinetic[0] - last->kinetic[1]) > 1e-3);
     send(PLAYER_PICK, -1);
     send(PLAYER_PAUSE_WHEN_WRONG, 1);
     send(PLAYER_PLAY, 0);
@@ -51,6 +51,9 @@ TEST(sliding_the_seam_shows_a_seam_fault_and_nothing_else)
     assert_true(SEEN->pick.index == SEEN->worst_index && SEEN->pick.error > 1);
     send_text(PLAYER_FAULT, "");
     assert_true(SEEN->worst_error <= 1);
+    send(PLAYER_SEEK, 0); // no step of the fault passes for one of the plain kernels
+    assert_int_equal(SEEN->step, 11);
+    assert_true(isnan(SEEN->worst_error));
     close_player();
     frame_free(&right);
 }

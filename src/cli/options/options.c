@@ -124,9 +124,11 @@ static Status read_options(const Command *command, int argc, char **argv, Argume
             return FAIL(error, STATUS_BAD_INPUT, "--%s needs %s, not an empty word", option->name,
                         option->value);
         TRY(option->read(option, optarg, (char *)arguments + option->offset, error));
-        note_repeat(command, given, option, option->value ? optarg : "");
+        if (!REREADS_OPTIONS)
+            note_repeat(command, given, option, option->value ? optarg : "");
     }
-    note_unused(given);
+    if (!REREADS_OPTIONS)
+        note_unused(given);
     return STATUS_OK;
 }
 

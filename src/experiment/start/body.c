@@ -1,7 +1,10 @@
 #include "experiment/start/body.h"
 
 #include "core/random.h"
+#include "experiment/start/initial_state.h"
+#include "experiment/start/start_file.h"
 #include "models/models.h"
+#include "util/files.h"
 
 #include <inttypes.h>
 
@@ -34,14 +37,15 @@ Status body_read_options(const Experiment *experiment, const SettingsForm *form,
         return FAIL_NODE(error, node_get(map, form->extra_key),
                          "this %s is held together by constraints, so it needs the model xpbd, not %s",
                          form->extra_key, experiment->setup.model->name);
-    const char *keys[MAX_KEYS] = {form->extra_key, "pinned"};
-    size_t count = 2;
+    const char *keys[MAX_KEYS] = {form->extra_key, "pinned", "state"};
+    size_t count = 3;
     for (const Parameter *option = form->table; option->name; option++)
         keys[count++] = option->name;
     for (const Parameter *option = BODY_OPTIONS; option->name; option++)
         keys[count++] = option->name;
     TRY(node_require_keys(map, form->what, keys, error));
     TRY(node_refuse_blank(map, "pinned", error));
+    TRY(node_refuse_blank(map, "state", error));
     TRY(settings_read_own_keys(form, map, own_options, error));
     TRY(settings_read_own_keys(&(SettingsForm){BODY_OPTIONS, form->dimension, form->what, NULL}, map, options,
                                error));
@@ -86,6 +90,41 @@ static void set_velocities(const Case *setup, const BodyOptions *options)
     }
 }
 
+static Status take_state(Case *setup, const Snapshot *state, Error *error)
+{
+    const Particles *from = &state->particles, *p = &setup->particles;
+    if (from->count != p->count)
+        return FAIL(error, STATUS_BAD_INPUT, "the body has %zu particles, but its state has %zu", p->count,
+                    from->count);
+    if (setup->box.dimension == 2)
+        TRY(flatten_to_2d(&(Box){0}, from, error));
+    for (size_t i = 0; i < p->count; i++) {
+        const size_t j = particles_find(from, p->id[i]);
+        if (j == from->count)
+            return FAIL(error, STATUS_BAD_INPUT, "the state lacks the body's particle %" PRId64, p->id[i]);
+        p->x[i] = from->x[j];
+        if (state->has_velocity && !p->fixed[i])
+            p->v[i] = from->v[j];
+    }
+    return STATUS_OK;
+}
+
+static Status read_state(Experiment *experiment, const Node *name, Error *error)
+{
+    const char *path;
+    TRY(node_read_path(experiment, name, &path, error));
+    Snapshot state = {0};
+    Status status = particle_file_read_at(path, (double)INFINITY, &state, error);
+    TRY(file_exists(path) ? status : node_locate(name, status, error));
+    status = node_locate(name, take_state(&experiment->setup, &state, error), error);
+    particles_free(&state.particles);
+    TRY(status);
+    experiment->input_paths[2] = path;
+    return json_object_set_new(experiment->particles, "state", absolute_path_to_json(path)) == 0
+               ? STATUS_OK
+               : OUT_OF_MEMORY(error);
+}
+
 static void note_unused(Experiment *experiment, const Node *map, const char *key, bool is_unused,
                         const char *reason)
 {
@@ -126,5 +165,5 @@ Status body_complete(Experiment *experiment, const BodyOptions *options, Error *
     TRY(node_locate(map, body_add_constraints(setup, options, error), error));
     setup->mesh_constraints = setup->constraints.count;
     note_unused_options(experiment, map, options);
-    return STATUS_OK;
+    return node_get(map, "state") ? read_state(experiment, node_get(map, "state"), error) : STATUS_OK;
 }

@@ -13,7 +13,7 @@ typedef struct {
     long seed;
 } BodyOptions;
 
-// All but `pinned`, which is no plain value.
+// All but `pinned` and `state`, which are no plain values.
 extern const Parameter BODY_OPTIONS[];
 
 // Reads the map `particles`: the options of the scene or the file that `form` describes, and the body's.
@@ -21,7 +21,7 @@ Status body_read_options(const Experiment *experiment, const SettingsForm *form,
                          void *own_options, BodyOptions *options, Error *error);
 
 // Gives the case's mesh its pins, masses, velocities and constraints, and adds the options to the definition.
-// The particles must not be wrapped yet.
+// Then moves it to its `state`, if it has one. The particles must not be wrapped yet.
 Status body_complete(Experiment *experiment, const BodyOptions *options, Error *error);
 
 // ---- body_constraints.c

@@ -30,7 +30,7 @@ def _to_json(value: object) -> str:
 
 def _save_experiment(experiment: Mapping[str, Any], folder: Path, number: int) -> Path:
     particles = experiment.get("particles")
-    for key in ("file", "mesh"):
+    for key in ("file", "mesh", "state"):
         if isinstance(particles, Mapping) and (files := particles.get(key)):
             particles = {**particles, key: [Path(file) for file in files] if isinstance(files, list) else Path(files)}
             experiment = {**experiment, "particles": particles}

@@ -8,6 +8,8 @@
 
 #include <unistd.h>
 
+const bool REREADS_OPTIONS = true;
+
 // In seconds. Most bad input is found sooner, and then no window flashes up.
 static const double WAIT_BEFORE_SHOWING = 0.3;
 
@@ -72,6 +74,8 @@ static Status run_viewer(const Arguments *arguments, const ViewChoice *choice, V
         const Status loaded = await_player(view, error);
         if (loaded != STATUS_OK && (loaded != STATUS_BLEW_UP || !view->snapshot->shot))
             return loaded;
+        if (loaded == STATUS_OK && *view->snapshot->message) // a warning, which the first step clears
+            notice(view->snapshot->message);
         const Script script = {viewer->window,  size, words->frames, words->step >= 0, words->screenshot,
                                arguments->every};
         return script_run(&script, view, error);

@@ -18,12 +18,10 @@ static double density_radius(const Instant *instant, const Box *box)
 {
     const Variant *variant = instant->variant;
     const Frame *frame = &instant->frame;
-    Vec least = frame->x[0], most = least;
-    for (size_t i = 0; i < frame->count; i++)
-        for (int axis = 0; axis < 3; axis++) {
-            least.e[axis] = fmin(least.e[axis], frame->x[i].e[axis]);
-            most.e[axis] = fmax(most.e[axis], frame->x[i].e[axis]);
-        }
+    Vec least, most;
+    for (int axis = 0; axis < 3; axis++)
+        particles_span(&(Particles){.count = frame->count, .x = frame->x}, axis, &least.e[axis],
+                       &most.e[axis]);
     const double side =
         box->bounded ? pow(box_volume(box), 1.0 / box->dimension) : vec_largest(vec_sub(most, least));
     const double spacing = side / pow((double)frame->count, 1.0 / box->dimension);

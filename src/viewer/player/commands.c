@@ -5,8 +5,8 @@
 #include "viewer/player/save.h"
 #include "viewer/player/stepping.h"
 
-// While a paused run is compared, a new seam or new kernels take the last step again, so that the errors on
-// show are theirs.
+// While a paused run is compared, a new seam takes the last step again, so that the errors on show are its
+// own.
 static bool step_back(ViewedRun *run)
 {
     const bool retakes =
@@ -28,6 +28,7 @@ static Status set_control(ViewedRun *run, const char *key, const char *text, Err
     return retakes ? viewed_step(run, TO_HOST, error) : STATUS_OK;
 }
 
+// The last step is taken again. Earlier ones are dropped, since they would pass for steps of the new kernels.
 static Status replace_kernels(ViewedRun *run, const Fault *fault, Error *error)
 {
     Solver *built;
@@ -36,9 +37,13 @@ static Status replace_kernels(ViewedRun *run, const Fault *fault, Error *error)
     stepper_close(&run->stepper);
     solver_choice_adopt(&run->solvers, fault, built);
     sweep_steps_end(&run->sweep);
-    const bool retakes = step_back(run);
-    timeline_cut(&run->timeline);
-    series_cut(&run->series, viewed_now(run)->step + 1);
+    const Instant *before = timeline_before(&run->timeline, 1), *from = before ? before : viewed_now(run);
+    const bool retakes = before != NULL;
+    Instant *first;
+    TRY(instant_create(&first, from->variant, &from->frame, NULL, error));
+    first->work = from->work;
+    viewed_put(run, 0, first);
+    series_note(&run->series, first, run->compare);
     return retakes ? viewed_step(run, TO_HOST, error) : STATUS_OK;
 }
 
@@ -91,6 +96,9 @@ static Status set_color(ViewedRun *run, long color, Error *error)
 {
     if (color < COLOR_SPEED || color > COLOR_ERROR)
         return FAIL(error, STATUS_BAD_INPUT, "there is no color numbered %ld", color);
+    if (color == COLOR_ID && variant_is_grid(viewed_now(run)->variant))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "a grid has no ids; its colors are the speed, and as `density` the dye");
     if (color == COLOR_ERROR && run->compare == COMPARE_OFF)
         TRY(viewed_set_compare(run, COMPARE_STEP, error));
     run->color = (ColorBy)color;
@@ -100,9 +108,12 @@ static Status set_color(ViewedRun *run, long color, Error *error)
 static Status save(ViewedRun *run, const char *wanted, Error *error)
 {
     viewed_announce(run, "saving");
-    TRY(instant_save(viewed_now(run), run->name, wanted, &run->saved, error));
-    error_set(&run->message, "saved %s%s", run->saved.text,
-              variant_is_grid(run->original) ? ", which starts from its 'flow' again" : "");
+    TRY(instant_save(viewed_now(run), &run->suite.studies->experiment, wanted, &run->saved, error));
+    error_set(
+        &run->message, "saved %s%s", run->saved.text,
+        variant_is_grid(run->original)
+            ? " with the settings only: an experiment cannot hold a grid's fields, so it starts from 'flow'"
+            : "");
     return STATUS_OK;
 }
 

@@ -14,6 +14,14 @@ const Frame *reference_frame(const Instant *instant, CompareMode mode)
     return mode == COMPARE_OFF ? NULL : frame->x ? frame : &instant->frame;
 }
 
+double reference_work(const Instant *instant, CompareMode mode)
+{
+    const Frame *frame = reference_frame(instant, mode);
+    return frame == &instant->own_run    ? instant->own_work
+           : frame == &instant->expected ? instant->expected_work
+                                         : instant->work;
+}
+
 long worst_particle(const Instant *instant)
 {
     long worst = -1;
@@ -74,12 +82,17 @@ static Status add(const Timeline *timeline, Solver *solver, CompareMode mode, Er
     if (!now->is_judged) {
         now->is_judged = true;
         TRY(judge(now, before, now->knew_past ? past : NULL, solver, error));
+        if (now->expected.x)
+            now->expected_work = before->work + work_between(now->variant, &before->frame, &now->expected);
     }
     if (mode != COMPARE_RUN || now->own_run.x)
         return STATUS_OK;
     const bool has_past = past && (past->own_run.x || past->frame.step == 0 || !before->own_run.x);
-    return reference_step(&now->variant->setup, has_past ? reference_frame(past, mode) : NULL,
-                          reference_frame(before, mode), &now->own_run, error);
+    const Frame *start = reference_frame(before, mode);
+    TRY(reference_step(&now->variant->setup, has_past ? reference_frame(past, mode) : NULL, start,
+                       &now->own_run, error));
+    now->own_work = reference_work(before, mode) + work_between(now->variant, start, &now->own_run);
+    return STATUS_OK;
 }
 
 Status compare_shown(const Timeline *timeline, Solver *solver, CompareMode mode, Error *error)

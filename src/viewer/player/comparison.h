@@ -9,6 +9,7 @@ Status compare_shown(const Timeline *timeline, Solver *solver, CompareMode mode,
 
 // The reference's frame to show. Where it has none yet, it starts from the solver's.
 const Frame *reference_frame(const Instant *instant, CompareMode mode);
+double reference_work(const Instant *instant, CompareMode mode); // on the way to that frame
 
 // The index of the particle with the largest error, or -1 if the step was not judged.
 long worst_particle(const Instant *instant);

@@ -98,7 +98,7 @@ static Status go_to_step(ViewedRun *run, long step, Error *error)
         if (run->compare == COMPARE_RUN)
             TRY(viewed_compare(run, error));
         else if (run->stepper.ahead == 0)
-            series_note(&run->series, viewed_now(run), NULL);
+            series_note(&run->series, viewed_now(run), COMPARE_OFF);
     }
     return viewed_compare(run, error);
 }

@@ -3,10 +3,13 @@
 #include "util/files.h"
 
 #include <string.h>
+#include <strings.h>
 
 bool names_recording(const char *path)
 {
-    if (ends_with(path, ".yaml") || ends_with(path, ".yml") || ends_with(path, ".json") || is_folder(path))
+    const char *dot = strrchr(path, '.'), *end = dot ? dot + 1 : "";
+    if (strcasecmp(end, "yaml") == 0 || strcasecmp(end, "yml") == 0 || strcasecmp(end, "json") == 0 ||
+        is_folder(path))
         return false;
     return file_exists(path) || strpbrk(path, "*?[") != NULL;
 }
@@ -63,19 +66,20 @@ static bool fits(const Case *setup, const Particles *particles, const Box *box)
     return same;
 }
 
-// A file without velocities gets those of the moves since its last frame.
-static void complete_particles(Snapshot *snapshot, const Box *box, const Instant *last)
+// A file without velocities gets those of the moves since its last frame. Returns whether it has any then.
+static bool complete_particles(Snapshot *snapshot, const Box *box, const Instant *last)
 {
     Particles *p = &snapshot->particles;
-    const bool derives = !snapshot->has_velocity && last && box->time > last->frame.time &&
-                         has_same_ids(&last->variant->setup.particles, p);
+    const bool derives = !snapshot->has_velocity && last && box->time > last->frame.time;
     for (size_t i = 0; i < p->count; i++) {
         box_wrap_particle(box, &p->x[i], &p->v[i], NULL);
         p->radius[i] = isnan(p->radius[i]) ? 0 : p->radius[i];
-        if (derives)
+        const size_t j = derives ? particles_find(&last->variant->setup.particles, p->id[i]) : 0;
+        if (derives && j < last->frame.count)
             p->v[i] =
-                vec_scale(1 / (box->time - last->frame.time), box_separation(box, p->x[i], last->frame.x[i]));
+                vec_scale(1 / (box->time - last->frame.time), box_separation(box, p->x[i], last->frame.x[j]));
     }
+    return snapshot->has_velocity || derives;
 }
 
 Status playback_next(Playback *playback, Instant **next, Error *error)
@@ -88,7 +92,7 @@ Status playback_next(Playback *playback, Instant **next, Error *error)
     Snapshot *snapshot = &playback->recorded.snapshot;
     const Particles *particles = &snapshot->particles;
     const Box box = box_at(&snapshot->box, playback->recorded.moment.clock);
-    complete_particles(snapshot, &box, playback->last);
+    const bool has_velocities = complete_particles(snapshot, &box, playback->last);
     Variant *variant = NULL;
     if (playback->last && fits(&playback->last->variant->setup, particles, &box))
         variant = variant_hold(playback->last->variant);
@@ -99,6 +103,7 @@ Status playback_next(Playback *playback, Instant **next, Error *error)
     const Status status = instant_create(next, variant, &frame, NULL, error);
     variant_release(variant);
     TRY(status);
+    (*next)->lacks_velocities = !has_velocities;
     instant_release(playback->last);
     playback->last = instant_hold(*next);
     return STATUS_OK;

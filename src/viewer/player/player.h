@@ -68,7 +68,9 @@ typedef struct {
 
 // Totals at one time. Index 0 is the solver, and 1 the reference, which is NaN while nothing is compared.
 typedef struct {
-    double time, momentum[2][3], energy[2]; // the kinetic energy
+    double time, momentum[2][3], kinetic[2];
+    double energy[2]; // the total, as the check `energy` counts it; NaN if the model has none
+    double motion;    // the solver's sum of m |v|, which sizes the rounding of the momentum
 } PlayerSample;
 
 enum { MOST_NEIGHBORS_SHOWN = 64 };

@@ -5,5 +5,7 @@
 #include "viewer/player/timeline.h"
 
 // `wanted` is a path, or "" for the first free one of NAME-step-N.yaml, NAME-step-N.2.yaml and so on. No file
-// is replaced. An experiment cannot hold a grid's fields, so that one starts from its `flow` again.
-Status instant_save(const Instant *instant, const char *name, const char *wanted, Path *saved, Error *error);
+// is replaced. An experiment cannot hold a grid's fields, so that one starts from its `flow` again, at step
+// 0.
+Status instant_save(const Instant *instant, const Experiment *loaded, const char *wanted, Path *saved,
+                    Error *error);

@@ -11,9 +11,8 @@ typedef struct {
     size_t count;
 } Series;
 
-// Adds the totals of a state that is later than all others, or renews those that it has. `reference` may be
-// NULL.
-void series_note(Series *series, const Instant *instant, const Frame *reference);
+// Adds the totals of a state that is later than all others, or renews those that it has.
+void series_note(Series *series, const Instant *instant, CompareMode mode);
 
 // Drops the samples from this step on.
 void series_cut(Series *series, long step);

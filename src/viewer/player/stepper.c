@@ -114,6 +114,7 @@ void stepper_close(Stepper *stepper)
 static void hand_out(Stepper *s, Instant *next, bool knew_past)
 {
     next->knew_past = knew_past;
+    next->work = s->last->work + work_between(next->variant, &s->last->frame, &next->frame);
     instant_release(s->last);
     s->last = instant_hold(next);
     s->ahead = 0;

@@ -1,5 +1,7 @@
 #include "viewer/player/timeline.h"
 
+#include "models/energy.h"
+
 #include <stdlib.h>
 
 enum { FEWEST_KEPT = 3 };
@@ -39,6 +41,21 @@ void instant_release(Instant *instant)
     free(instant->errors);
     variant_release(instant->variant);
     free(instant);
+}
+
+// Over several steps, a particle may have gone round the box unseen.
+double work_between(const Variant *variant, const Frame *before, const Frame *frame)
+{
+    const Case *setup = &variant->setup;
+    if (!variant->has_energy)
+        return 0;
+    for (size_t i = 0; i < frame->count && frame->step > before->step + 1; i++) {
+        const Vec force = setup->model->outer_force(setup, i, frame->x[i]);
+        for (int axis = 0; axis < 3; axis++)
+            if (setup->box.periodic[axis] && vec_dot(force, box_period(&setup->box, axis)) != 0)
+                return (double)NAN;
+    }
+    return work_of_step(setup, before, frame);
 }
 
 static size_t instant_bytes(const Instant *instant)

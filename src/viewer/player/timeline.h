@@ -16,6 +16,9 @@ typedef struct {
     Frame expected; // the reference's step from the solver's last state, or empty
     double *errors; // of each particle against that, in rounding bounds; may be NULL
     Frame own_run;  // the reference's state in a run of its own, or empty
+    // The energy that outer forces and dampers have taken since the last reset, on the way to each frame.
+    double work, expected_work, own_work;
+    bool lacks_velocities; // a recorded frame that has none, and follows no frame to derive them from
 } Instant;
 
 // Copies the frame, and the fields if they are given.
@@ -23,6 +26,9 @@ Status instant_create(Instant **instant, Variant *variant, const Frame *frame, c
                       Error *error);
 Instant *instant_hold(Instant *instant);
 void instant_release(Instant *instant); // takes NULL
+
+// The work between two frames of a variant. NaN if they are too far apart to tell it.
+double work_between(const Variant *variant, const Frame *before, const Frame *frame);
 
 enum { MOST_KEPT = 1024 };
 
@@ -45,5 +51,6 @@ void timeline_put(Timeline *timeline, size_t place, Instant *instant);
 
 // Drops the states after the shown one.
 void timeline_cut(Timeline *timeline);
+
 void timeline_seek(Timeline *timeline, long step);
 void timeline_free(Timeline *timeline);

@@ -51,6 +51,7 @@ static Status finish(Variant **variant, Status status, Error *error)
     Variant *v = *variant;
     if (status == STATUS_OK && v->setup.model) {
         v->traits = v->setup.model->traits(&v->setup);
+        v->has_energy = !variant_is_grid(v) && v->setup.model->laws(&v->setup).holds[LAW_ENERGY];
         status = case_whole_mesh(&v->setup, &v->mesh, error);
     }
     if (status != STATUS_OK) {
@@ -124,20 +125,12 @@ void settings_free(Settings *settings)
     constraints_free(&settings->constraints);
 }
 
-static void forget_lines(Node *node)
-{
-    node->line = 0;
-    for (Node *child = node->first; child; child = child->next)
-        forget_lines(child);
-}
-
 Status value_parse(Pool *pool, const char *key, const char *text, Node **node, Error *error)
 {
     const char *name = pool_printf(pool, "%s", key);
     if (!name)
         return OUT_OF_MEMORY(error);
-    TRY(document_parse(pool, name, text, strlen(text), node, error));
-    forget_lines(*node);
+    TRY(override_parse(pool, name, text, node, error));
     (*node)->key = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
     return STATUS_OK;
 }

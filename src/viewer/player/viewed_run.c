@@ -57,7 +57,7 @@ Status viewed_compare(ViewedRun *run, Error *error)
 {
     viewed_announce(run, "comparing with the reference");
     const Status status = compare_shown(&run->timeline, viewed_solver(run), run->compare, error);
-    series_note(&run->series, viewed_now(run), reference_frame(viewed_now(run), run->compare));
+    series_note(&run->series, viewed_now(run), run->compare);
     return status;
 }
 
@@ -79,7 +79,7 @@ Status viewed_settle(ViewedRun *run, Error *error)
         return status;
     }
     viewed_put(run, run->timeline.at + 1, fetched);
-    series_note(&run->series, fetched, NULL);
+    series_note(&run->series, fetched, COMPARE_OFF);
     plan_fetch(run, seconds_now() - started);
     return STATUS_OK;
 }
@@ -109,8 +109,10 @@ Status first_instant(Variant *variant, const Instant *from, Instant **first, Err
     }
     const Frame frame = case_first_frame(&variant->setup);
     TRY(instant_create(first, variant, &frame, NULL, error));
+    (*first)->work = from ? from->work : 0;
     if (!from || !from->own_run.x)
         return STATUS_OK;
+    (*first)->own_work = from->own_work;
     TRY(frame_copy(&(*first)->own_run, &from->own_run, error));
     (*first)->own_run.step = 0;
     variant_wrap(from->variant, variant, &(*first)->own_run);

@@ -3,13 +3,16 @@
 #include "viewer/window/ticks.h"
 #include "viewer/window/view.h"
 
-enum { ENERGY = 3, MOST_POINTS = 512 }; // a curve is an axis of the momentum, or ENERGY
+// A curve is an axis of the momentum, or one of the energies.
+enum { KINETIC = 3, TOTAL, MOST_POINTS = 512 };
 
+static const char *const CURVE_NAMES[] = {"x", "y", "z", "kinetic", "total"};
 static const Ink CURVE_INKS[] = {INK(240, 160, 70), INK(100, 180, 245), INK(205, 140, 225),
-                                 INK(126, 211, 150)};
+                                 INK(126, 211, 150), INK(245, 225, 120)};
 
-// Changes below this share of a total are rounding, and should look flat.
-static const double LEAST_SPAN = 1e-4;
+// Changes below the first share of a total are rounding, and should look flat. So are those below the second
+// share of its terms, where these cancel.
+static const double LEAST_SPAN = 1e-4, LEAST_SPAN_OF_TERMS = 1e-5;
 
 typedef struct {
     const PlayerSnapshot *now;
@@ -20,20 +23,22 @@ typedef struct {
 
 static double total(const PlayerSample *sample, int side, int curve)
 {
-    return curve == ENERGY ? sample->energy[side] : sample->momentum[side][curve];
+    return curve == TOTAL     ? sample->energy[side]
+           : curve == KINETIC ? sample->kinetic[side]
+                              : sample->momentum[side][curve];
 }
 
 // The momentum is drawn as its change, which the size of its components would hide.
 static double plotted(const Plot *plot, size_t k, int side, int curve)
 {
     const PlayerSample *samples = plot->now->samples;
-    return total(&samples[k], side, curve) - (curve == ENERGY ? 0 : total(&samples[0], 0, curve));
+    return total(&samples[k], side, curve) - (curve >= KINETIC ? 0 : total(&samples[0], 0, curve));
 }
 
 static void find_ranges(Plot *plot)
 {
     const PlayerSnapshot *now = plot->now;
-    double least = HUGE_VAL, most = -HUGE_VAL, size = 0;
+    double least = HUGE_VAL, most = -HUGE_VAL, least_span = 0;
     for (size_t k = 0; k < now->sample_count; k++)
         for (int side = 0; side < 2; side++)
             for (int curve = plot->first_curve; curve < plot->end_curve; curve++) {
@@ -42,14 +47,16 @@ static void find_ranges(Plot *plot)
                     continue;
                 least = fmin(least, value);
                 most = fmax(most, value);
-                size = fmax(size, fabs(total(&now->samples[k], side, curve)));
+                least_span = fmax(least_span, LEAST_SPAN * fabs(total(&now->samples[k], side, curve)));
+                if (curve < KINETIC)
+                    least_span = fmax(least_span, LEAST_SPAN_OF_TERMS * now->samples[k].motion);
             }
     if (least > most)
         least = most = 0;
-    const double span = size > 0 ? fmax(1.15 * (most - least), LEAST_SPAN * size) : 2;
+    const double span = least_span > 0 ? fmax(1.15 * (most - least), least_span) : 2;
     plot->least = (least + most - span) / 2;
     plot->most = (least + most + span) / 2;
-    if (plot->first_curve == ENERGY && plot->least < 0)
+    if (plot->end_curve == KINETIC + 1 && plot->least < 0)
         plot->least = 0;
     plot->start = now->samples[0].time;
     plot->end = now->samples[now->sample_count - 1].time;
@@ -119,35 +126,41 @@ static Ink pale(Ink ink)
     return (ink & 0xffffffU) | 0x58000000U;
 }
 
-// From the right end of the title's line, as far as there is room.
-static void draw_key(const Plot *plot, Rect line)
+// Writes one entry of a key that ends at `right`, and returns where it begins.
+static float draw_entry(const char *name, Ink ink, float thickness, float right, float y)
+{
+    const float em = ui_em(), x = right - ui_measure(name, 0).x - 1.6F * em;
+    ui_line((const Spot[]){{x + 0.5F * em, y + em / 2}, {x + 1.3F * em, y + em / 2}}, 2, ink, thickness);
+    ui_write((Spot){x + 1.6F * em, y}, name, INK_DIM, 0);
+    return x;
+}
+
+// At the right end of the title's line. Returns the width that it leaves for the title.
+static float draw_key(const Plot *plot, Rect line, float title_width)
 {
     const float em = ui_em();
     float x = line.x + line.width;
-    const int last = plot->end_curve - 1;
-    const bool has_reference = last == ENERGY && plot->now->compare != COMPARE_OFF;
-    const char *const names[] = {"x", "y", "z", "solver", "reference"};
-    for (int entry = last + has_reference; entry >= plot->first_curve && (last != ENERGY || has_reference);
-         entry--) {
-        x -= ui_measure(names[entry], 0).x + 1.9F * em;
-        if (x < line.x)
-            return;
-        const Spot ends[] = {{x + 0.6F * em, line.y + em / 2}, {x + 1.6F * em, line.y + em / 2}};
-        ui_line(ends, 2, entry > ENERGY ? pale(CURVE_INKS[ENERGY]) : CURVE_INKS[entry],
-                entry > ENERGY ? em / 3 : em / 10);
-        ui_write((Spot){x + 1.9F * em, line.y}, names[entry], INK_DIM, 0);
-    }
+    for (int curve = plot->end_curve - 1; curve >= plot->first_curve && plot->end_curve != KINETIC + 1;
+         curve--)
+        x = draw_entry(CURVE_NAMES[curve], CURVE_INKS[curve], em / 10, x, line.y);
+    if (plot->first_curve == KINETIC && plot->now->compare != COMPARE_OFF &&
+        x - 7 * em > line.x + title_width)
+        x = draw_entry("reference", pale(CURVE_INKS[KINETIC]), em / 3, x, line.y);
+    return x - line.x;
 }
 
 static void draw_plot(const PlayerSnapshot *now, const char *title, int first_curve, int end_curve,
                       Rect place)
 {
-    const float em = ui_em(), title_width = ui_measure(title, 0).x;
+    const float em = ui_em();
     Plot plot = {.now = now, .first_curve = first_curve, .end_curve = end_curve};
-    ui_write_cut((Rect){place.x, place.y, place.width, em}, title, INK_TEXT);
-    if (now->sample_count == 0 || place.height < 4 * em || place.width < 8 * em)
+    if (place.height < 4 * em || place.width < 10 * em)
         return;
-    draw_key(&plot, (Rect){place.x + title_width, place.y, place.width - title_width, em});
+    Rect line = {place.x, place.y, place.width, em};
+    line.width = draw_key(&plot, line, ui_measure(title, 0).x);
+    ui_write_cut(line, title, INK_TEXT);
+    if (now->sample_count == 0)
+        return;
     find_ranges(&plot);
     draw_axes(&plot, (Rect){place.x, place.y + 1.6F * em, place.width, place.height - 1.6F * em});
     for (int curve = first_curve; curve < end_curve; curve++)
@@ -166,8 +179,11 @@ void draw_plots(const View *view, Rect place)
     ui_fill(place, INK_PANEL);
     ui_fill((Rect){place.x, place.y, place.width, 1}, INK_RULE);
     Rect half = {place.x + 0.75F * em, place.y + em / 2, width, place.height - 0.75F * em};
-    draw_plot(now, "Change of total momentum", 0, now->dimension, half);
+    draw_plot(now, "Momentum change", 0, now->dimension, half);
     half.x += width + 1.5F * em;
-    draw_plot(now, "Kinetic energy", ENERGY, ENERGY + 1, half);
+    bool has_total = false;
+    for (size_t k = 0; k < now->sample_count; k++)
+        has_total |= !isnan(now->samples[k].energy[0]);
+    draw_plot(now, has_total ? "Energy" : "Kinetic energy", KINETIC, (has_total ? TOTAL : KINETIC) + 1, half);
     ui_end_panel();
 }

@@ -97,7 +97,10 @@ static void draw_picture_options(View *view)
     const Shot *shot = view->snapshot->shot;
     Picture *picture = &view->picture;
     int color = (int)view->snapshot->color;
-    if (choice("color", "What the colors stand for", WORDS("speed", "density", "id", "error"), &color))
+    const char *const *colors =
+        shot->fields ? WORDS("speed", "dye")
+                     : WORDS("speed", "density", "id", view->snapshot->can_compare ? "error" : NULL);
+    if (choice("color", "What the colors stand for", colors, &color))
         view_send(view, (PlayerCommand){.action = PLAYER_COLOR, .number = color});
     // From a quarter of the usual size to four times that.
     double size = picture->point_scale > 0 ? 0.5 + log2(picture->point_scale) / 4 : 0.5;

@@ -163,7 +163,8 @@ Status view_draw(View *view, PictureSize size, float density, Error *error)
         if (view->snapshot->pick.index >= 0)
             draw_picked(view, cut(&side, BOTTOM, fminf(picked_height(view), side.height / 2)));
         draw_settings(view, side);
-        draw_plots(view, cut(&rest, BOTTOM, fminf(fmaxf(9.5F * em, rest.height / 5), rest.height / 3)));
+        if (rest.width >= 24 * em && rest.height >= 20 * em)
+            draw_plots(view, cut(&rest, BOTTOM, fminf(fmaxf(9.5F * em, rest.height / 5), rest.height / 3)));
     }
     const Rect titles = cut(&rest, TOP, 2 * em), color_bar = cut(&rest, BOTTOM, 2.6F * em);
     const Status status = draw_scene(view, rest, (float)size.height, density, error);
