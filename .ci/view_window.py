@@ -165,6 +165,12 @@ class Interaction(unittest.TestCase):
         window.enter("time.step", "2^-5")
         window.wait("the new time step", lambda frame: frame["controls"]["time.step"] == "0.03125")
 
+        window.press("time.step")
+        xdotool("mouseup", 1, "key", "--delay", 0, "Return", "Right")
+        window.wait("the key after Enter", lambda frame: frame["step"] == 2)
+        xdotool("key", "Left")
+        window.wait("the first step again", lambda frame: frame["step"] == 1)
+
         window.click("scene")
         window.wait("disc 7 to be picked", lambda frame: frame["picked"] == 7 and "unpick" in frame["widgets"])
         camera = window.frame["camera"]

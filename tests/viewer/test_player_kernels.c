@@ -66,7 +66,9 @@ TEST(a_large_run_stays_on_its_device_until_it_is_looked_at)
     close_player();
     open_player((PlayerRequest){path, .live_from = 3});
     send(PLAYER_PICK, 0); // a search between its steps does not disturb the run
-    take_steps(1);
+    send(PLAYER_ADVANCE, 0);
+    assert_int_equal(SEEN->pick.index, 0);
+    send(PLAYER_PICK, -1);
     for (int k = 1; k < 6; k++)
         send(PLAYER_ADVANCE, 0);
     assert_no_error();
@@ -76,6 +78,8 @@ TEST(a_large_run_stays_on_its_device_until_it_is_looked_at)
     send(PLAYER_PICK, 1);
     assert_false(SEEN->shot->is_live);
     assert_near(distance_from_shown(&wanted), 0, 0);
+    send(PLAYER_BACK, 0);
+    assert_true(SEEN->step < 6);
     send(PLAYER_SEEK, 0);
     take_steps(6);
     assert_near(distance_from_shown(&wanted), 0, 0);
@@ -135,9 +139,11 @@ TEST(the_command_of_a_failure_shows_it_until_the_kernel_is_mended)
     AWAIT_UNTIL(SEEN->is_error)
     assert_contains(SEEN->message, "mine/engine/");
     assert_true(SEEN->pick.error > 1);
+    assert_string_equal(SEEN->solver, "opencl without your last edit");
     write_kernel("mine", false, "");
     AWAIT_UNTIL(!SEEN->is_error)
     assert_contains(SEEN->message, "reloaded");
+    assert_string_equal(SEEN->solver, "opencl");
     assert_true(SEEN->pick.error <= 1);
     close_player();
 }

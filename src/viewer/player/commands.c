@@ -139,6 +139,9 @@ static Status obey(ViewedRun *run, const PlayerCommand *command, Error *error)
     case PLAYER_SEEK:
         timeline_seek(&run->timeline, command->number);
         break;
+    case PLAYER_BACK:
+        run->timeline.at -= run->timeline.at > 0;
+        break;
     case PLAYER_PACE:
         run->pace = command->number > 0 ? command->number : 0;
         break;
@@ -165,7 +168,7 @@ static Status obey(ViewedRun *run, const PlayerCommand *command, Error *error)
 
 #define ACTION(name) (1U << PLAYER_##name)
 enum {
-    PAUSING = ACTION(PAUSE) | ACTION(STEP) | ACTION(ADVANCE) | ACTION(PROJECT) | ACTION(SEEK),
+    PAUSING = ACTION(PAUSE) | ACTION(STEP) | ACTION(ADVANCE) | ACTION(PROJECT) | ACTION(SEEK) | ACTION(BACK),
     LEAVING_ON_DEVICE = ACTION(PLAY) | ACTION(ADVANCE) | ACTION(PACE),
     ONLY_LOOKING = ACTION(PAUSE) | ACTION(PACE) | ACTION(COMPARE) | ACTION(COLOR) | ACTION(PAUSE_WHEN_WRONG) |
                    ACTION(PICK), // messages stay
@@ -197,6 +200,7 @@ bool viewed_watch(ViewedRun *run)
         return false;
     Error error;
     viewed_tell(run, "the kernels were reloaded");
+    run->solvers.lacks_edit = true; // until new ones are adopted
     viewed_report(run, viewed_settle(run, &error), &error);
     viewed_report(run, replace_kernels(run, run->solvers.fault, &error), &error);
     viewed_report(run, viewed_compare(run, &error), &error);

@@ -79,7 +79,8 @@ void viewed_open(ViewedRun *run)
     run->timeline.memory =
         request->memory > 0 ? request->memory : (size_t)fmin(USUAL_MEMORY, memory_limit() / 8);
     solver_choice_start(&run->solvers, &request->backends);
-    viewed_announce(run, "loading");
+    viewed_announce(run, request->backends.solver_command ? "loading, and waiting for the solver's program"
+                                                          : "loading");
     Error error;
     const Status status = load(run, &error);
     viewed_report(run, status, &error);

@@ -25,6 +25,7 @@ typedef enum {
     PLAYER_PROJECT, // pauses, and shows the next projection of the coming pbd step
     PLAYER_RESET,   // back to the initial state, with the present settings
     PLAYER_SEEK, // pauses at the kept frame that is nearest to the step `number`; playing goes on from there
+    PLAYER_BACK, // pauses at the kept frame before the shown one, however many steps lie between
     PLAYER_PACE, // at most `number` steps a second, or with 0 as many as possible; 60 at first
     PLAYER_SET,  // gives the control `key` the value `text`, which is YAML as for --set; "" is the default
     PLAYER_COMPARE,          // `number` is a CompareMode

@@ -120,7 +120,8 @@ static void describe_run(OwnedSnapshot *owned, ViewedRun *run)
     shown->name = run->name;
     shown->model = run->is_recording ? "" : variant->setup.model->name;
     shown->solver =
-        pool_printf(&owned->pool, "%s", run->is_recording ? "recording" : viewed_solver(run)->name);
+        pool_printf(&owned->pool, "%s%s", run->is_recording ? "recording" : viewed_solver(run)->name,
+                    run->solvers.lacks_edit ? " without your last edit" : "");
     shown->caption = pool_printf(&owned->pool, "%s%s",
                                  run->sweep.instant && run->solvers.backends.other ? "the reference: " : "",
                                  run->sweep.caption);

@@ -103,6 +103,7 @@ void solver_choice_adopt(SolverChoice *self, const Fault *fault, Solver *built)
     backends_close(&self->backends);
     self->backends.other = built;
     self->fault = fault;
+    self->lacks_edit = false;
 }
 
 bool kernels_were_edited(SolverChoice *self)

@@ -12,6 +12,7 @@ typedef struct {
     const char **fault_names; // those that suit the model; NULL-terminated
     const Fault *fault;       // NULL unless one is planted
     uint64_t kernel_stamp;    // of the user's files, when they were last looked at
+    bool lacks_edit;          // they did not compile then, so the earlier kernels go on
     Pool pool;
 } SolverChoice;
 

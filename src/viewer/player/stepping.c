@@ -24,7 +24,8 @@ static Status read_next(ViewedRun *run, Error *error)
 static bool stays_on_device(const ViewedRun *run)
 {
     const size_t least = run->request->live_from > 0 ? run->request->live_from : USUAL_LIVE_FROM;
-    return run->stepper.live && run->compare == COMPARE_OFF && run->color != COLOR_DENSITY &&
+    const bool follows_pick = run->has_pick && run->state != PLAYER_LOADING;
+    return run->stepper.live && !follows_pick && run->compare == COMPARE_OFF && run->color != COLOR_DENSITY &&
            viewed_now(run)->frame.count >= least && live_points_suffice(&viewed_now(run)->variant->setup);
 }
 

@@ -8,7 +8,7 @@ enum { KINETIC = 3, TOTAL, MOST_POINTS = 512 };
 
 static const char *const CURVE_NAMES[] = {"x", "y", "z", "kinetic", "total"};
 static const Ink CURVE_INKS[] = {INK(240, 160, 70), INK(100, 180, 245), INK(205, 140, 225),
-                                 INK(126, 211, 150), INK(245, 225, 120)};
+                                 INK(126, 211, 150), INK(240, 160, 70)};
 
 // Changes below the first share of a total are rounding, and should look flat. So are those below the second
 // share of its terms, where these cancel.

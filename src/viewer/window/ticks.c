@@ -19,5 +19,6 @@ Ticks ticks_between(double least, double most, int room)
         ticks.value[ticks.count] = value;
         FORMAT(ticks.text[ticks.count], "%.*g", (int)fmax(digits, largest < 1e6 ? 6 : 1), value);
     }
-    return ticks;
+    // One tick gives no scale.
+    return ticks.count < 2 && room < MOST_TICKS ? ticks_between(least, most, room + 1) : ticks;
 }

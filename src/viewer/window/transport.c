@@ -18,9 +18,10 @@ static void scrub_bar(View *view, float width)
     const PlayerSnapshot *now = view->snapshot;
     const double span = (double)(now->last_kept - now->first_kept);
     double fraction = span > 0 ? (double)(now->step - now->first_kept) / span : 1;
-    if (ui_slider("scrub", &fraction, width))
-        view_send(view, (PlayerCommand){.action = PLAYER_SEEK,
-                                        .number = now->first_kept + lround(fraction * span)});
+    const bool is_held = ui_slider("scrub", &fraction, width);
+    const long step = now->first_kept + lround(fraction * span);
+    if (is_held && (step != now->step || now->state == PLAYER_PLAYING))
+        view_send(view, (PlayerCommand){.action = PLAYER_SEEK, .number = step});
     char tip[96];
     FORMAT(tip, "Go back to a kept step, from %ld to %ld", now->first_kept, now->last_kept);
     ui_tip(tip);

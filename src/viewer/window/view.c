@@ -27,7 +27,7 @@ void view_act(View *view, ViewAction action)
         send_number(view, PLAYER_STEP, 0);
         break;
     case ACTION_BACK:
-        send_number(view, PLAYER_SEEK, now->step - 1);
+        send_number(view, PLAYER_BACK, 0);
         break;
     case ACTION_PROJECT:
         send_number(view, PLAYER_PROJECT, 0);

@@ -135,9 +135,10 @@ bool ui_lacks_glyphs(void)
     return needs_fonts;
 }
 
+// WantTextInput lags, and alone would swallow a key that follows Enter.
 bool ui_takes_keys(void)
 {
-    return ImGui::GetIO().WantTextInput;
+    return ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive();
 }
 
 void ui_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
