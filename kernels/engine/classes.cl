@@ -99,16 +99,35 @@ typedef struct {
     int first_cell;        // of the row
 } ClassWalk;
 
+// Most particles are far from all members of a small class. In a tilted box, the minimum image is sure to be
+// the nearest only within half a side.
+DEVICE bool may_meet(const System *s, uint place, MEMORY const DeviceClass *other, real range)
+{
+    const DeviceBox *box = &s->space.box;
+    const real reach = range + 16 * ROUNDOFF * (range + box_longest_period(box));
+    if (other->end_place - other->first_place > FEW_MEMBERS || !(reach < REAL(0.49) * box->shortest_period))
+        return true;
+    const real3 x = position_at_sort(s, place);
+    bool meets = false;
+    for (uint j = other->first_place; j < other->end_place; j++)
+        meets |= j != place && square(box_minimum_image(box, x - position_at_sort(s, j))) < reach * reach;
+    return meets;
+}
+
 DEVICE bool next_class(ClassWalk *in, const System *s, Part part, real range)
 {
     MEMORY const DeviceClass *own = class_at(s, part.place);
-    if (in->next_class == (part.skips_smaller ? own - s->classes + 1 : s->space.class_count))
-        return false;
-    const real touching = own->radius + s->classes[in->next_class].radius;
-    in->range = touching + ((range - s->space.range) + 4 * ROUNDOFF * range);
-    in->cells = system_of_class(s, in->next_class++);
-    in->part = part;
-    return true;
+    const uint end = part.skips_smaller ? (uint)(own - s->classes) + 1 : s->space.class_count;
+    for (; in->next_class < end; in->next_class++) {
+        const real touching = own->radius + s->classes[in->next_class].radius;
+        in->range = touching + ((range - s->space.range) + 4 * ROUNDOFF * range);
+        if (may_meet(s, part.place, s->classes + in->next_class, in->range)) {
+            in->cells = system_of_class(s, in->next_class++);
+            in->part = part;
+            return true;
+        }
+    }
+    return false;
 }
 
 DEVICE Walk class_walk_begin(ClassWalk *in)

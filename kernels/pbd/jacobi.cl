@@ -94,7 +94,8 @@ DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4
         const real4 other = s->sorted_x[j[k]];
         r[k] = (real4)(x.xyz - other.xyz, x.w + other.w);
     }
-    if (box_is_near_seam(&s->space.box, x.xyz, (real3)(REAL(1.001) * s->space.range)))
+    const real touching = SIZE_CLASSES ? fmax(fmax(r[0].w, r[1].w), fmax(r[2].w, r[3].w)) : s->space.range;
+    if (box_is_near_seam(&s->space.box, x.xyz, (real3)(REAL(1.001) * touching)))
         UNROLLED_FOUR (k)
             r[k].xyz = box_minimum_image(&s->space.box, r[k].xyz);
     if (!rules->all_alike)
