@@ -58,7 +58,7 @@ TEST(it_plays_until_it_is_paused)
     send(PLAYER_COLOR, COLOR_ID);
     assert_int_equal(SEEN->step, step);
     assert_int_equal(SEEN->state, PLAYER_PAUSED);
-    assert_near((double)SEEN->shot->values[35], 35, 0);
+    assert_near(SEEN->shot->values[35], 35, 0);
     close_player();
 }
 
@@ -274,7 +274,7 @@ TEST(totals_colors_and_a_picked_particle)
     assert_near(sample->momentum[0][1], 6, 0);
     assert_near(sample->kinetic[0], 9.5, 0);
     assert_true(isnan(sample->kinetic[1]));
-    assert_near((double)SEEN->shot->values[0], 3, 0);
+    assert_near(SEEN->shot->values[0], 3, 0);
     send(PLAYER_PICK, 0);
     assert_int_equal(SEEN->pick.id, 3);
     assert_near(SEEN->pick.solver.v[1], 3, 0);
@@ -293,7 +293,13 @@ TEST(totals_colors_and_a_picked_particle)
         "particles: {scene: lattice, spacing: 0.25}\nparameters: {support: 1, compliance: 1}\n"));
     send(PLAYER_COLOR, COLOR_DENSITY);
     for (size_t i = 0; i < SEEN->count; i++)
-        assert_near((double)SEEN->shot->values[i], 16, 0.02);
+        assert_near(SEEN->shot->values[i], 16, 0.02);
+    close_player();
+
+    open_on_reference(scratch_file("vast.yaml", "model: bounce\ndimension: 2\ntime: {end: 1, step: "
+                                                "1}\nparticles: {list: [{x: 0, y: 0, vx: 1e50}]}\n"));
+    assert_near(SEEN->shot->values[0], 1e50, 1e35);
+    assert_near(SEEN->shot->most, 1e50, 1e35);
     close_player();
 
     // So many that only those near the picked one are searched.
@@ -490,11 +496,11 @@ TEST(the_command_of_a_failure_shows_a_users_wrong_step)
     "case = json.load(open(sys.argv[2]))\n"                                                                \
     "x, age = case['particles']['x'][0], case['particles']['age'][0]\n"                                    \
     "with open(sys.argv[3], 'w') as out:\n"                                                                \
-    "    print('step,id,x,y,vx,vy,age', file=out)\n"                                                       \
+    "    print('step,id,x,y,vx,vy,age,energy', file=out)\n"                                                \
     "    for step in range(1, case['steps'] + 1):\n"                                                       \
     "        age += case['parameters']['rate']\n"                                                          \
     "        x += age\n"                                                                                   \
-    "        print(step, 0, x, 0, age, 0, age, sep=',', file=out)\n"
+    "        print(step, 0, x, 0, age, 0, age, 7, sep=',', file=out)\n"
 
 TEST(a_solvers_own_physics_keeps_its_columns_and_takes_parameters)
 {
@@ -506,6 +512,7 @@ TEST(a_solvers_own_physics_keeps_its_columns_and_takes_parameters)
     open_player((PlayerRequest){path, .backends.solver_command = command});
     take_steps(10);
     assert_false(SEEN->can_compare);
+    assert_near(SEEN->samples[10].energy[0], 7, 0);
     set("parameters", "{rate: 5}");
     take_steps(1);
     assert_near(SEEN->shot->frame->x[0].e[0], 55 + 15, 0);
@@ -597,7 +604,7 @@ TEST(the_total_energy_of_a_spring_counts_its_stretch_and_its_damper)
     close_player();
 }
 
-TEST(a_saved_state_keeps_no_exact_solution_of_another_start)
+TEST(a_saved_state_drops_an_exact_solution_and_warns_of_violated_constraints)
 {
     open_on_reference("pendulum");
     send_text(PLAYER_SAVE, scratch_path("at-start"));
@@ -606,6 +613,12 @@ TEST(a_saved_state_keeps_no_exact_solution_of_another_start)
     send_text(PLAYER_SAVE, scratch_path("swung"));
     close_player();
     assert_exit(0, "pbdcheck verify swung.yaml --backend reference --no-figures --out swung");
+
+    open_player((PlayerRequest){"rigid-chain", .backends.backend = "reference", .step = 5});
+    send_text(PLAYER_SAVE, scratch_path("slack"));
+    assert_no_error();
+    assert_contains(SEEN->message, "is off by");
+    close_player();
 }
 
 TEST(a_large_body_is_saved_as_its_scene_with_a_state)
@@ -657,7 +670,7 @@ int main(void)
         cmocka_unit_test(a_solver_that_crashes_declines_or_hangs_never_holds_the_window),
         cmocka_unit_test(the_total_energy_of_a_ball_stays_through_bounces_seams_and_changes),
         cmocka_unit_test(the_total_energy_of_a_spring_counts_its_stretch_and_its_damper),
-        cmocka_unit_test(a_saved_state_keeps_no_exact_solution_of_another_start),
+        cmocka_unit_test(a_saved_state_drops_an_exact_solution_and_warns_of_violated_constraints),
         cmocka_unit_test(a_large_body_is_saved_as_its_scene_with_a_state),
     };
     return cmocka_run_group_tests(tests, prepare_python, NULL);

@@ -93,8 +93,8 @@ TEST(random_commands_keep_the_player_sound)
                                         "sheared-pbd",  "tilted-links",         "pbf-drop-2d", "hinge-bdf2",
                                         "xpbd-ring",    "projection-2d"};
     static const PlayerAction PLAIN[] = {
-        PLAYER_PLAY, PLAYER_PAUSE, PLAYER_STEP,    PLAYER_STEP,  PLAYER_ADVANCE, PLAYER_PROJECT, PLAYER_RESET,
-        PLAYER_SEEK, PLAYER_PACE,  PLAYER_COMPARE, PLAYER_COLOR, PLAYER_PICK,    PLAYER_FAULT};
+        PLAYER_PLAY, PLAYER_PAUSE, PLAYER_STEP, PLAYER_STEP,    PLAYER_ADVANCE, PLAYER_PROJECT, PLAYER_RESET,
+        PLAYER_SEEK, PLAYER_BACK,  PLAYER_PACE, PLAYER_COMPARE, PLAYER_COLOR,   PLAYER_PICK,    PLAYER_FAULT};
     assert_int_equal(chdir(scratch_path("")), 0);
     int taken = 0, refused = 0, saved = 0;
     for (size_t n = 0; n < COUNT_OF(NAMES); n++) {

@@ -3,6 +3,7 @@
 #include "checks/laws/energy.h"
 #include "checks/laws/evidence.h"
 #include "models/constraint_geometry.h"
+#include "models/energy.h"
 #include "models/xpbd.h"
 
 // An impact can hide energy in an overlap for a few steps. So where energy may be lost, the run is cut into
@@ -21,26 +22,6 @@ typedef struct {
     // The largest so far. `force` is how fast the energy changes with the positions.
     double size, force, length, speed;
 } Balance;
-
-// The work of the outer forces and the dampers in one step, as a loss.
-static double work_of_step(const Case *setup, const Frame *before, const Frame *frame)
-{
-    const Particles *p = &setup->particles;
-    double work = 0;
-    for (size_t i = 0; i < frame->count; i++)
-        work -= p->mass[i] *
-                vec_dot(gravity_of(setup, i), box_separation(&setup->box, frame->x[i], before->x[i]));
-    for (size_t k = 0; k < setup->constraints.count; k++) {
-        const Constraint *c = &setup->constraints.items[k];
-        if (c->compliance * c->damping == 0)
-            continue;
-        const double change = constraint_state(c, &setup->box, frame->x, NULL).value -
-                              constraint_state(c, &setup->box, before->x, NULL).value;
-        work += c->damping * pow(c->kind == CONSTRAINT_BEND ? remainder(change, 2 * M_PI) : change, 2) /
-                setup->step;
-    }
-    return work;
-}
 
 // The kinetic and the elastic energy. It also notes the sizes.
 static double stored_energy(Balance *b, const Frame *frame)
@@ -62,7 +43,7 @@ static double stored_energy(Balance *b, const Frame *frame)
             continue;
         const ConstraintState C = constraint_state(c, &setup->box, frame->x, NULL);
         const double slope = constraint_slope(c, &C);
-        elastic += C.value * C.value / (2 * c->compliance);
+        elastic += constraint_energy(c, C.value);
         force += slope * (fabs(C.value) + slope * blur) / c->compliance;
     }
     // A coarse step leaves a stiff constraint far too much elastic energy, which must not set the scale.

@@ -56,9 +56,8 @@ void sketch_faces(Sketch *sketch, const Pane *pane, const Body *body)
             continue;
         Ink inks[TRIANGLE];
         for (int m = 0; m < TRIANGLE; m++)
-            inks[m] = pane->shot->values
-                          ? pane_value_ink(pane, (double)pane->shot->values[element->vertex[m]])
-                          : INK(PLAIN, 1);
+            inks[m] = pane->shot->values ? pane_value_ink(pane, pane->shot->values[element->vertex[m]])
+                                         : INK(PLAIN, 1);
         Vec copies[TRIANGLE][TRIANGLE];
         for (int copy = copies_of(pane, element, copies); copy-- > 0;)
             sketch_face(sketch, pane, copies[copy], inks);

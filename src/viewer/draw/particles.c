@@ -48,7 +48,7 @@ static const SphereSet *send_anew(SphereList *list, const Pane *pane, const Body
                         : is_fixed           ? INK(FIXED, 1)
                                              : INK(PLAIN, !shot->values);
         sphere_list_add(list, pane, pane->frame->x[i], is_covered ? 0.4 * body->edge : pane_radius(pane, i),
-                        shot->values ? pane_fraction(pane, (double)shot->values[i]) : 0,
+                        shot->values ? pane_fraction(pane, shot->values[i]) : 0,
                         (SphereDetail){0, ink, (uint32_t)i + 1, is_covered ? LOOK_HIDDEN : look});
     }
     add_ghosts(list, pane);

@@ -41,7 +41,7 @@ Status slice_load(const Pane *pane, Error *error)
         return OUT_OF_MEMORY(error);
     for (int j = 0; j < height && pane->shot->values; j++)
         for (int i = 0; i < width; i++)
-            *next++ = pane_fraction(pane, (double)pane->shot->values[cell_at(&slice, i, j).id]);
+            *next++ = pane_fraction(pane, pane->shot->values[cell_at(&slice, i, j).id]);
     glActiveTexture(GL_TEXTURE0 + UNIT_FIELD);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, width, height, 0, GL_RED, GL_FLOAT, fractions);
     free(fractions);

@@ -8,11 +8,6 @@
 // Errors beyond 10 to this power share the last color.
 #define LARGEST_ERROR_POWER 6
 
-static float to_float(double value)
-{
-    return (float)fmax(-(double)FLT_MAX, fmin((double)FLT_MAX, value));
-}
-
 // Points with a range are counted within it. Others get a radius that holds a dozen or two of them.
 static double density_radius(const Instant *instant, const Box *box)
 {
@@ -31,7 +26,7 @@ static double density_radius(const Instant *instant, const Box *box)
 }
 
 // With the weight (1 - q^2)^3, whose mean over the ball is 1/4 in 2D and 16/105 in 3D.
-static Status find_densities(const Instant *instant, float *values, Error *error)
+static Status find_densities(const Instant *instant, double *values, Error *error)
 {
     const Frame *frame = &instant->frame;
     const Box box = box_at(&instant->variant->setup.box, frame->time);
@@ -51,23 +46,23 @@ static Status find_densities(const Instant *instant, float *values, Error *error
             const double q = box_distance(&box, x[i], x[j]) / radius, w = 1 - q * q;
             sum += w * w * w;
         }
-        values[i] = to_float(sum / volume);
+        values[i] = sum / volume;
     }
     neighbors_free(&neighbors);
     pool_free(&pool);
     return status;
 }
 
-static const char *color_cells(const Fields *fields, ColorBy by, float *values)
+static const char *color_cells(const Fields *fields, ColorBy by, double *values)
 {
     FOR_EACH_CELL (cell, &fields->grid)
-        values[cell.id] = to_float(by == COLOR_DENSITY ? fields->values[FIELD_DYE][cell.at]
-                                                       : vec_norm(fields_center_velocity(fields, &cell)));
+        values[cell.id] = by == COLOR_DENSITY ? fields->values[FIELD_DYE][cell.at]
+                                              : vec_norm(fields_center_velocity(fields, &cell));
     return by == COLOR_DENSITY ? "dye" : "speed";
 }
 
 // All errors within the bound get the first color, so that a right solver shows no pattern.
-static const char *color_particles(const Instant *instant, ColorBy by, float *values)
+static const char *color_particles(const Instant *instant, ColorBy by, double *values)
 {
     static const char *const LABELS[] = {[COLOR_SPEED] = "speed",
                                          [COLOR_DENSITY] = "number density",
@@ -75,10 +70,10 @@ static const char *color_particles(const Instant *instant, ColorBy by, float *va
                                          [COLOR_ERROR] = "log10(error / bound)"};
     for (size_t i = 0; i < instant->frame.count && by != COLOR_DENSITY; i++) {
         const double ratio = instant->errors ? instant->errors[i] : 0;
-        values[i] = to_float(by == COLOR_SPEED ? vec_norm(instant->frame.v[i])
-                             : by == COLOR_ID  ? (double)instant->variant->setup.particles.id[i]
-                             : ratio <= 1      ? 0
-                                               : fmin(LARGEST_ERROR_POWER, log10(ratio)));
+        values[i] = by == COLOR_SPEED ? vec_norm(instant->frame.v[i])
+                    : by == COLOR_ID  ? (double)instant->variant->setup.particles.id[i]
+                    : ratio <= 1      ? 0
+                                      : fmin(LARGEST_ERROR_POWER, log10(ratio));
     }
     return LABELS[by];
 }
@@ -91,7 +86,7 @@ static double round_up(double value)
     size_t k = 0;
     while (k + 1 < COUNT_OF(STEPS) && STEPS[k] * power < value * (1 - 1e-6))
         k++;
-    return fmin((double)FLT_MAX, STEPS[k] * power);
+    return fmin(DBL_MAX, STEPS[k] * power);
 }
 
 Status coloring_of(const Instant *instant, ColorBy by, const Coloring *previous, Pool *pool,
@@ -99,20 +94,19 @@ Status coloring_of(const Instant *instant, ColorBy by, const Coloring *previous,
 {
     const bool on_grid = variant_is_grid(instant->variant);
     const size_t count = on_grid ? instant->fields.grid.count : instant->frame.count;
-    float *values = POOL_NEW(pool, float, count);
+    double *values = POOL_NEW(pool, double, count);
     if (!values)
         return OUT_OF_MEMORY(error);
     if (!on_grid && by == COLOR_DENSITY && count > 0)
         TRY(find_densities(instant, values, error));
     const char *label =
         on_grid ? color_cells(&instant->fields, by, values) : color_particles(instant, by, values);
-    float largest = 0;
+    double most = 0;
     for (size_t i = 0; i < count; i++)
-        largest = values[i] > largest ? values[i] : largest;
-    const double most = (double)largest;
+        most = values[i] > most ? fmin(values[i], DBL_MAX) : most;
     *coloring = (Coloring){values, label, 0, most > 0 ? round_up(most) : 1};
     if (!on_grid && by == COLOR_ID && count > 0) {
-        coloring->least = (double)values[0];
+        coloring->least = values[0];
         coloring->most = fmax(most, coloring->least + 1);
     } else if (by == COLOR_ERROR) {
         coloring->most = fmax(1, ceil(most));

@@ -4,7 +4,7 @@
 #include "viewer/player/timeline.h"
 
 typedef struct {
-    const float *values;
+    const double *values;
     const char *label;
     double least, most;
 } Coloring;

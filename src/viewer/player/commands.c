@@ -105,16 +105,24 @@ static Status set_color(ViewedRun *run, long color, Error *error)
     return STATUS_OK;
 }
 
+// The file is read again, so that its user learns now what `verify` will say of its start.
 static Status save(ViewedRun *run, const char *wanted, Error *error)
 {
     viewed_announce(run, "saving");
     TRY(instant_save(viewed_now(run), &run->suite.studies->experiment, wanted, &run->saved, error));
-    error_set(
-        &run->message, "saved %s%s", run->saved.text,
-        variant_is_grid(run->original)
-            ? " with the settings only: an experiment cannot hold a grid's fields, so it starts from 'flow'"
-            : "");
-    return STATUS_OK;
+    Experiment again;
+    const Overrides overrides = {.solver = choice_claim_source(&run->solvers.choice)};
+    const Status status = experiment_load(&again, run->saved.text, NULL, &overrides, error);
+    if (status == STATUS_OK)
+        error_set(&run->message, "saved %s%s%s%s", run->saved.text,
+                  variant_is_grid(run->original) ? " with the settings only: an experiment cannot hold a "
+                                                   "grid's fields, so it starts from 'flow'"
+                                                 : "",
+                  *again.warnings.lines ? "\n" : "", again.warnings.lines);
+    else
+        error_prefix(error, "saved, but no run can start from it");
+    experiment_free(&again);
+    return status;
 }
 
 static Status obey(ViewedRun *run, const PlayerCommand *command, Error *error)

@@ -18,8 +18,8 @@ typedef struct Shot {
     const Frame *frame;     // the solver's, in id order; NULL on a grid
     const Frame *reference; // NULL while nothing is compared
     const Fields *fields;   // NULL but on a grid
-    const float *values;    // to color by: one for each particle, or for each cell with x fastest
-    float least, most;      // the ends of the color bar
+    const double *values;   // to color by: one for each particle, or for each cell with x fastest
+    double least, most;     // the ends of the color bar
     bool has_target;
     Vec target;
     long picked;   // a particle's index, or -1

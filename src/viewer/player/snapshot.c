@@ -71,7 +71,7 @@ static void take_shot(OwnedSnapshot *owned, const ViewedRun *run)
 // A live run brings its own values, so nothing here may touch every particle.
 static void add_colors(OwnedSnapshot *owned, ViewedRun *run)
 {
-    static const float COLORED = 0;
+    static const double COLORED = 0;
     Coloring coloring = run->coloring;
     Error error;
     viewed_announce(run, "coloring");
@@ -82,8 +82,8 @@ static void add_colors(OwnedSnapshot *owned, ViewedRun *run)
             run, coloring_of(owned->instant, run->color, &run->coloring, &owned->pool, &coloring, &error),
             &error);
     owned->shot.values = coloring.values;
-    owned->shot.least = (float)coloring.least;
-    owned->shot.most = (float)coloring.most;
+    owned->shot.least = coloring.least;
+    owned->shot.most = coloring.most;
     owned->shown.color_label = coloring.label ? coloring.label : "";
     owned->shown.color_least = coloring.least;
     owned->shown.color_most = coloring.most;

@@ -51,7 +51,8 @@ static Status finish(Variant **variant, Status status, Error *error)
     Variant *v = *variant;
     if (status == STATUS_OK && v->setup.model) {
         v->traits = v->setup.model->traits(&v->setup);
-        v->has_energy = !variant_is_grid(v) && v->setup.model->laws(&v->setup).holds[LAW_ENERGY];
+        v->has_energy = v->traits.reports_energy ||
+                        (!variant_is_grid(v) && v->setup.model->laws(&v->setup).holds[LAW_ENERGY]);
         status = case_whole_mesh(&v->setup, &v->mesh, error);
     }
     if (status != STATUS_OK) {

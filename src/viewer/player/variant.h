@@ -21,7 +21,7 @@ typedef struct Variant {
     const struct Variant *original; // the experiment as it was loaded; it outlives the others
     Case setup;                     // a recording has no model
     Traits traits;
-    bool has_energy; // the model has a law of energy, and so a total
+    bool has_energy; // the model has a total energy, or its solver may report one
     Mesh mesh;       // as case_whole_mesh gives it
     long first_step;
     json_t *parameters;

@@ -50,14 +50,14 @@ TEST(its_points_are_its_frame_and_look_the_same)
     assert_ok(live_advance(live, setup->steps, &error), &error);
     assert_ok(live_publish(live, feed, POINT_SPEED, &error), &error);
     assert_ok(live_frame(live, &frame, &error), &error);
-    float speeds[64];
+    double speeds[64];
     assert_int_equal(frame->count, COUNT_OF(speeds));
     Shot shot = shot_of(setup, frame);
     shot.radius = setup->particles.radius;
     shot.values = speeds;
     shot.picked = 5;
     for (size_t i = 0; i < frame->count; i++)
-        shot.most = fmaxf(shot.most, speeds[i] = (float)vec_norm(frame->v[i]));
+        shot.most = fmax(shot.most, speeds[i] = vec_norm(frame->v[i]));
     Picture picture = {.shot = &shot,
                        .shows_images = true}; // which leaves out the ghosts that only a frame has
     picture.camera = picture_framing(&picture, SIZE);

@@ -9,7 +9,7 @@ typedef struct {
     Frame frame;
     Shot shot;
     Picture picture;
-    float values[32768];
+    double values[32768];
 } Scene;
 
 static void scene_start(Scene *scene, int dimension, size_t count)
@@ -23,7 +23,7 @@ static void scene_start(Scene *scene, int dimension, size_t count)
     scene->shot.values = scene->values;
     scene->shot.most = 1;
     for (size_t i = 0; i < count; i++) {
-        scene->values[i] = (float)(i % 2);
+        scene->values[i] = (double)(i % 2);
         scene->frame.x[i] = vec(0, 1000, 0);
         scene->setup.particles.radius[i] = 0.01;
     }
@@ -243,7 +243,7 @@ TEST(a_slice_shows_each_cell_in_its_place)
     assert_ok(fields_create(&fields, &grid, &error), &error);
     Shot shot = shot_of(&setup, NULL);
     shot.fields = &fields;
-    shot.values = (float[24]){[1 + 2 * (3 + 4 * 1)] = 1};
+    shot.values = (double[24]){[1 + 2 * (3 + 4 * 1)] = 1};
     shot.most = 1;
     Picture picture = {.shot = &shot, .camera = {.dimension = 3, .half_height = 2}, .shows_cells = true};
     Pixels pixels = pixels_of(&picture);
