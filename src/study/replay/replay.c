@@ -12,8 +12,8 @@
 #include <ctype.h>
 #include <string.h>
 
-// If a case with more particles needs them all, its replay makes them as the experiment does. So does a body
-// with more than MOST_CONSTRAINTS_LISTED.
+// A replay that has more particles, and most of its experiment's, makes them all as the experiment does. So
+// does a body with more than MOST_CONSTRAINTS_LISTED.
 enum { MOST_PARTICLES_COPIED = 100000 };
 
 // A longer replay is not searched for a wrong step. In particle steps.
@@ -187,7 +187,7 @@ Status replay_write(Reduction *reduction, const Study *study, const PlannedCheck
     const bool is_whole = (reduction->setup.constraints.count > MOST_CONSTRAINTS_LISTED &&
                            study->experiment.setup.mesh_constraints > 0) ||
                           (reduction->setup.particles.count > MOST_PARTICLES_COPIED &&
-                           reduction->setup.particles.count == study->experiment.setup.particles.count);
+                           2 * reduction->setup.particles.count > study->experiment.setup.particles.count);
     const Case *setup = is_whole ? &study->experiment.setup : &reduction->setup;
     if (!is_whole)
         TRY(drop_unused_columns(reduction, solver, error));
