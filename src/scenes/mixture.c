@@ -78,7 +78,24 @@ static bool is_free(const Cluster *c, Vec x, double radius)
     return true;
 }
 
-static Status place_large(Cluster *c, Error *error)
+// Outside the first particle. If the small ones leave too thin a shell around that, it sticks out of the
+// cluster.
+static Vec random_place(Cluster *c, double radius)
+{
+    const double inner = c->particles->radius[0] + radius, outer = fmax(c->extent - radius, inner + radius);
+    const double volume = random_between(&c->random, pow(inner, c->dimension), pow(outer, c->dimension));
+    return vec_scale(pow(volume, 1.0 / c->dimension), random_direction(&c->random, c->dimension));
+}
+
+static Status require_room(const Box *box, double extent, Error *error)
+{
+    return extent <= box_longest_range(box)
+               ? STATUS_OK
+               : FAIL(error, STATUS_BAD_INPUT, "the cluster is %g wide, and would meet its own image",
+                      2 * extent);
+}
+
+static Status place_large(Cluster *c, const Box *box, Error *error)
 {
     for (long k = 0; k < c->options->large; k++) {
         const double radius = large_radius(c->options, k);
@@ -86,10 +103,9 @@ static Status place_large(Cluster *c, Error *error)
         for (int tries = 0; !is_free(c, x, radius); tries++) {
             if (tries == TRIES)
                 return FAIL(error, STATUS_BAD_INPUT, "only %ld large particles find room; raise 'count'", k);
-            const double distance =
-                (c->extent - radius) * pow(random_between(&c->random, 0, 1), 1.0 / c->dimension);
-            x = vec_scale(distance, random_direction(&c->random, c->dimension));
+            x = random_place(c, radius);
         }
+        TRY(require_room(box, vec_norm(x) + radius, error));
         add(c, x, radius);
     }
     return STATUS_OK;
@@ -152,10 +168,8 @@ static Status build(const void *options, SceneRequest *request, Error *error)
     if (!(pow(2 * c.extent / o->spacing, box->dimension - 1) * ((double)o->large + 16) <= MOST_ROW_TESTS))
         return FAIL(error, STATUS_BAD_INPUT, "the cluster is %g spacings wide, which is too many",
                     2 * c.extent / o->spacing);
-    if (c.extent > box_longest_range(box))
-        return FAIL(error, STATUS_BAD_INPUT, "the cluster is %g wide, and would meet its own image",
-                    2 * c.extent);
-    TRY(place_large(&c, error));
+    TRY(require_room(box, c.extent, error));
+    TRY(place_large(&c, box, error));
     Pool pool = {0};
     Chord *chords = POOL_NEW(&pool, Chord, (size_t)o->large);
     const Status status = chords ? fill_rows(&c, request, chords, error) : OUT_OF_MEMORY(error);
