@@ -43,6 +43,12 @@ TEST(sliding_the_seam_shows_a_seam_fault_and_nothing_else)
     assert_true(distance_from_shown(SEEN->shot->reference) > 1e-2);
     const PlayerSample *last = &SEEN->samples[SEEN->sample_count - 1];
     assert_true(fabs(last->energy[0] - last->energy[1]) > 1e-3);
+    send(PLAYER_PICK, -1);
+    send(PLAYER_PAUSE_WHEN_WRONG, 1);
+    send(PLAYER_PLAY, 0);
+    AWAIT_UNTIL(SEEN->state == PLAYER_PAUSED)
+    assert_int_equal(SEEN->step, 12);
+    assert_true(SEEN->pick.index == SEEN->worst_index && SEEN->pick.error > 1);
     send_text(PLAYER_FAULT, "");
     assert_true(SEEN->worst_error <= 1);
     close_player();
@@ -56,7 +62,9 @@ TEST(a_large_run_stays_on_its_device_until_it_is_looked_at)
     Frame wanted = copy_of_shown();
     close_player();
     open_player((PlayerRequest){path, .live_from = 3});
-    for (int k = 0; k < 6; k++)
+    send(PLAYER_PICK, 0); // a search between its steps does not disturb the run
+    take_steps(1);
+    for (int k = 1; k < 6; k++)
         send(PLAYER_ADVANCE, 0);
     assert_no_error();
     assert_true(SEEN->shot->is_live && !feed_is_empty(SEEN->shot->feed));
@@ -92,18 +100,13 @@ static void write_kernel(const char *folder, bool edits, const char *more)
     faults_free(&faults);
 }
 
-static long number_after(const char *command, const char *option)
-{
-    assert_contains(command, option);
-    return strtol(strstr(command, option) + strlen(option), NULL, 10);
-}
-
 TEST(the_command_of_a_failure_shows_it_until_the_kernel_is_mended)
 {
     write_kernel("mine", true, "");
-    scratch_file("across.yaml",
-                 "model: boids\nbox: {size: [8, 8]}\ntime: {end: 1, step: 2^-5}\nchecks: [agreement]\n"
-                 "particles: {list: [{id: 4, x: 7.3, y: 4, vx: 0.5}, {id: 7, x: 0.6, y: 4.1, vx: -0.6}]}\n");
+    scratch_file(
+        "across.yaml",
+        "model: boids\nbox: {size: [8, 8]}\ntime: {end: 1, step: 2^-5}\nchecks: [agreement, translation]\n"
+        "particles: {list: [{id: 4, x: 7.3, y: 4, vx: 0.5}, {id: 7, x: 0.6, y: 4.1, vx: -0.6}]}\n");
     const Printed printed =
         assert_exit(1, "pbdcheck verify across.yaml --kernels mine --no-figures --out out");
     const char *command = text_at(saved_result("out", "agreement", "opencl"), "view");
@@ -111,11 +114,18 @@ TEST(the_command_of_a_failure_shows_it_until_the_kernel_is_mended)
     assert_contains(
         command,
         " view out/replay/across-agreement-opencl.yaml --backend opencl --kernels mine --compare step");
-    open_player((PlayerRequest){scratch_path("out/replay/across-agreement-opencl.yaml"),
-                                .backends.kernels.folder = scratch_path("mine"),
-                                .step = number_after(command, "--step "), .has_mark = true,
-                                .mark = number_after(command, "--mark "), .compare = COMPARE_STEP});
-    assert_no_error();
+    const char *folder = scratch_path("mine");
+    const char *twin = text_at(saved_result("out", "translation", "opencl"), "view");
+    const char *slid = strstr(twin, "box.origin=");
+    char assignment[200];
+    FORMAT(assignment, "%.*s", slid ? (int)strcspn(slid, "'") : 0, slid ? slid : "");
+    open_failure(twin, (PlayerRequest){scratch_path("out/replay/across-translation-opencl.yaml"),
+                                       {(const char *[]){assignment}, .assignment_count = slid != NULL},
+                                       .backends.kernels.folder = folder});
+    assert_true(SEEN->pick.error > 1);
+    close_player();
+    open_failure(command, (PlayerRequest){scratch_path("out/replay/across-agreement-opencl.yaml"),
+                                          .backends.kernels.folder = folder});
     assert_true(SEEN->pick.error > 1);
 
     write_kernel("mine", true, "\nthis is no kernel\n");

@@ -3,14 +3,10 @@
 #include "models/boids.h"
 #include "models/models.h"
 #include "reference/boids.h"
-#include "util/number.h"
 #include "viewer/player/comparison.h"
 #include "viewer/player/pick.h"
 
 #include <stdlib.h>
-
-// A solver's search covers all particles. So while a larger run plays, the solver is not asked.
-enum { MOST_SEARCHED_WHILE_PLAYING = 10000 };
 
 static const char *const NO_FAULTS[] = {NULL};
 
@@ -94,15 +90,6 @@ static void add_colors(OwnedSnapshot *owned, Session *s)
     s->coloring = coloring;
 }
 
-static void add_errors(PlayerSnapshot *shown, const Instant *instant)
-{
-    for (size_t i = 0; instant->errors && i < instant->frame.count; i++)
-        if (i == 0 || is_worse(instant->errors[i], shown->worst_error)) {
-            shown->worst_error = instant->errors[i];
-            shown->worst_index = (long)i;
-        }
-}
-
 static void add_pick(OwnedSnapshot *owned, Session *s)
 {
     const Particles *particles = &owned->instant->variant->setup.particles;
@@ -111,14 +98,16 @@ static void add_pick(OwnedSnapshot *owned, Session *s)
         return;
     Solver *solver = session_solver(s);
     const bool is_program = solver && solver->from_user;
-    const bool searches = s->state == PLAYER_PAUSED ? !is_program || s->status == STATUS_OK
-                                                    : s->state == PLAYER_PLAYING && !is_program &&
-                                                          particles->count <= MOST_SEARCHED_WHILE_PLAYING;
+    // A program takes long to start, and one that hangs in its search would hold up every command.
+    const bool searches =
+        s->state != PLAYER_LOADING && (!is_program || (s->state == PLAYER_PAUSED && !s->search_has_failed));
     Error error;
     session_announce(s, is_program ? WAITING_FOR_SOLVER : "finding the neighbors");
-    session_report(s,
-                   pick_describe(owned->instant, index, searches ? solver : NULL, &owned->shown.pick, &error),
-                   &error);
+    const Status status =
+        pick_describe(owned->instant, index, searches ? solver : NULL, &owned->shown.pick, &error);
+    s->search_has_failed |= status != STATUS_OK;
+    if (s->status == STATUS_OK)
+        session_report(s, status, &error);
     owned->shot.picked = (long)index;
 }
 
@@ -143,6 +132,7 @@ static void describe_run(OwnedSnapshot *owned, Session *s)
     shown->pace = s->pace;
     shown->compare = s->compare;
     shown->color = s->color;
+    shown->pauses_when_wrong = s->pauses_when_wrong;
     shown->can_compare = session_can_compare(s);
     shown->can_project = sweep_steps_suit(variant);
     shown->can_save = !s->is_recording;
@@ -168,8 +158,9 @@ OwnedSnapshot *snapshot_take(Session *session, unsigned long serial)
             instant_hold(session->sweep.instant ? session->sweep.instant : timeline_now(&session->timeline));
         take_shot(owned, session);
         add_colors(owned, session);
-        if (session->compare != COMPARE_OFF)
-            add_errors(shown, owned->instant);
+        shown->worst_index = session->compare != COMPARE_OFF ? worst_particle(owned->instant) : -1;
+        if (shown->worst_index >= 0)
+            shown->worst_error = owned->instant->errors[shown->worst_index];
         add_pick(owned, session);
         describe_run(owned, session);
     }

@@ -2,6 +2,16 @@
 #include "util/text.h"
 #include "viewer/window/view.h"
 
+NumberText error_text(double ratio)
+{
+    NumberText made = {"not judged"};
+    if (ratio >= 10 && ratio < 1e6)
+        FORMAT(made.text, "%.0f × bound", ratio);
+    else if (!isnan(ratio))
+        FORMAT(made.text, "%.*g × bound", ratio > 0.9 && ratio < 10 ? 3 : 2, ratio);
+    return made;
+}
+
 static size_t listed_count(const PickedSide *side)
 {
     return side->neighbor_count < MOST_NEIGHBORS_SHOWN ? side->neighbor_count : MOST_NEIGHBORS_SHOWN;
@@ -48,8 +58,14 @@ static void list_neighbors(const char *title, const PickedSide *side, const Pick
     text_free(&ids);
 }
 
-static void draw_neighbors(const PlayerPick *pick)
+static bool shows_reference(const PlayerSnapshot *now)
 {
+    return now->can_compare && (now->pick.reference.is_known || now->pick.reference.has_neighbors);
+}
+
+static void draw_neighbors(const PlayerSnapshot *now)
+{
+    const PlayerPick *pick = &now->pick;
     const PickedSide *solver = &pick->solver, *reference = &pick->reference;
     if (!solver->has_neighbors && !reference->has_neighbors)
         return;
@@ -59,13 +75,14 @@ static void draw_neighbors(const PlayerPick *pick)
     if (reference->has_neighbors)
         FORMAT(counts[1], "%zu", reference->neighbor_count);
     const bool has_both = solver->has_neighbors && reference->has_neighbors;
-    draw_row("neighbors", counts[0], reference->is_known || reference->has_neighbors ? counts[1] : NULL,
+    draw_row("neighbors", counts[!solver->has_neighbors && !shows_reference(now)],
+             shows_reference(now) ? counts[1] : NULL,
              has_both && solver->neighbor_count != reference->neighbor_count ? INK_BAD : INK_TEXT);
     // A list that was cut short does not tell which ids it lacks.
     if (has_both && solver->neighbor_count <= MOST_NEIGHBORS_SHOWN)
-        list_neighbors("The solver misses", reference, solver, INK_BAD);
+        list_neighbors("Ids that the solver misses:", reference, solver, INK_BAD);
     if (has_both && reference->neighbor_count <= MOST_NEIGHBORS_SHOWN)
-        list_neighbors("Only the solver has", solver, reference, INK_BAD);
+        list_neighbors("Ids that only it has:", solver, reference, INK_BAD);
     list_neighbors("Their ids:", solver->has_neighbors ? solver : reference, NULL, INK_DIM);
 }
 
@@ -85,17 +102,15 @@ void draw_picked(View *view, Rect place)
     ui_label(text, ui_width_left() - 4.2F * ui_em());
     if (ui_button("unpick", "Close", ui_width_left()))
         view_act(view, ACTION_UNPICK);
-    if (pick->reference.is_known || pick->reference.has_neighbors)
+    if (shows_reference(now))
         draw_row("", "solver", "reference", INK_DIM);
     if (pick->solver.is_known) {
         draw_vectors(now, "", pick->solver.x, pick->reference.x);
         draw_vectors(now, "v", pick->solver.v, pick->reference.v);
     }
-    if (!isnan(pick->error)) {
-        FORMAT(text, "%.2g of limit", pick->error);
-        draw_row("error", text, NULL, pick->error > 1 ? INK_BAD : INK_GOOD);
-    }
-    draw_neighbors(pick);
+    if (!isnan(pick->error))
+        draw_row("error", error_text(pick->error).text, NULL, pick->error > 1 ? INK_BAD : INK_GOOD);
+    draw_neighbors(now);
     const char *names[] = {"radius", "mass"};
     const double values[] = {pick->radius, pick->mass};
     for (size_t k = 0; k < COUNT_OF(names); k++) {
