@@ -32,9 +32,10 @@ DEVICE bool is_split(const System *s, uint place)
 // For a number under part_count.
 DEVICE Part part_with_number(const System *s, uint number)
 {
-    MEMORY const DeviceClass *own = s->classes;
-    while (number >= own->first_part + (own->end_place - own->first_place) * (uint)own->parts.w)
-        own++;
+    uint found = 0;
+    for (uint k = 1; k < s->space.class_count; k++)
+        found += s->classes[k].first_place < s->space.split_count && number >= s->classes[k].first_part;
+    MEMORY const DeviceClass *own = s->classes + found;
     const int4 count = own->parts;
     const int k = (int)(number - own->first_part);
     const Part part = {own->first_place + (uint)(k / count.w),

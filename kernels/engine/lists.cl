@@ -22,9 +22,10 @@ typedef struct {
 
 DEVICE LongItem long_item(const System *s, uint number)
 {
-    MEMORY const DeviceClass *own = s->classes;
-    while (own->end_place < s->space.long_count && number >= own[1].first_item)
-        own++;
+    uint found = 0;
+    for (uint k = 1; k + 1 < s->space.class_count; k++)
+        found += number >= s->classes[k].first_item;
+    MEMORY const DeviceClass *own = s->classes + found;
     const uint within = number - own->first_item;
     const LongItem item = {number, own->first_place + within / own->list_capacity,
                            within % own->list_capacity};

@@ -61,13 +61,13 @@ DEVICE System system_of_class(const System *s, uint number)
     return own;
 }
 
-// The class of the particle at this sorted place.
+// The class of the particle at this sorted place. On llvmpipe, a loop that stops at that class never ends.
 DEVICE MEMORY const DeviceClass *class_at(const System *s, uint place)
 {
-    MEMORY const DeviceClass *own = s->classes;
-    while (place >= own->end_place)
-        own++;
-    return own;
+    uint number = 0;
+    for (uint k = 1; k < s->space.class_count; k++)
+        number += place >= s->classes[k].first_place;
+    return s->classes + number;
 }
 
 // Within a kernel, declares `s`: system number `which` of those in the buffers.
