@@ -89,11 +89,10 @@ DEVICE bool scan_next_of_part(AxisScan *scan, int *cell, AxisScan all, int index
     return next <= all.last;
 }
 
-// What a Walk does not keep.
+// What a Walk does not keep. A copy of the system in here would take Mesa a minute to compile.
 typedef struct {
-    System cells; // as the class in hand sees it
     Part part;
-    uint next_class;
+    uint number; // of the class in hand
     real range;
     AxisScan layers, rows; // at their start
     int layer, row;        // the next to look at
@@ -115,79 +114,78 @@ DEVICE bool may_meet(const System *s, uint place, MEMORY const DeviceClass *othe
     return meets;
 }
 
-DEVICE bool next_class(ClassWalk *in, const System *s, Part part, real range)
+DEVICE uint classes_walked(const System *s, Part part)
 {
-    MEMORY const DeviceClass *own = class_at(s, part.place);
-    const uint end = part.skips_smaller ? (uint)(own - s->classes) + 1 : s->space.class_count;
-    for (; in->next_class < end; in->next_class++) {
-        const real touching = own->radius + s->classes[in->next_class].radius;
-        in->range = touching + ((range - s->space.range) + 4 * ROUNDOFF * range);
-        if (may_meet(s, part.place, s->classes + in->next_class, in->range)) {
-            in->cells = system_of_class(s, in->next_class++);
-            in->part = part;
-            return true;
-        }
-    }
-    return false;
+    return part.skips_smaller ? (uint)(class_at(s, part.place) - s->classes) + 1 : s->space.class_count;
 }
 
-DEVICE Walk class_walk_begin(ClassWalk *in)
+// A class that is out of reach gets a walk with no layers.
+DEVICE Walk class_walk_begin(const System *s, ClassWalk *in, real range)
 {
-    const Walk walk = walk_begin(&in->cells, position_at_sort(&in->cells, in->part.place), in->range);
+    const uint place = in->part.place;
+    const real touching = class_at(s, place)->radius + s->classes[in->number].radius;
+    in->range = touching + ((range - s->space.range) + 4 * ROUNDOFF * range);
+    Walk walk = {.layers = {.last = -1}};
+    if (may_meet(s, place, s->classes + in->number, in->range)) {
+        const System cells = system_of_class(s, in->number);
+        walk = walk_begin(&cells, position_at_sort(s, place), in->range);
+    }
     in->layers = walk.layers;
     in->layer = walk.layers.cell;
     return walk;
 }
 
-DEVICE bool next_layer(ClassWalk *in, Walk *walk)
+DEVICE bool next_layer(const System *s, ClassWalk *in, Walk *walk)
 {
-    const Space *space = &in->cells.space;
+    const System cells = system_of_class(s, in->number);
+    const Space *space = &cells.space;
     if (!scan_next_of_part(&walk->layers, &in->layer, in->layers, in->part.index.z, in->part.count.z,
                            space->cells_per_period.z, space->entries.z))
         return false;
-    walk_enter_layer(&in->cells, walk);
+    walk_enter_layer(&cells, walk);
     in->rows = walk->rows;
     in->row = walk->rows.cell;
     return true;
 }
 
-DEVICE bool next_row(ClassWalk *in, Walk *walk)
+DEVICE bool next_row(const System *s, ClassWalk *in, Walk *walk)
 {
-    const Space *space = &in->cells.space;
+    const System cells = system_of_class(s, in->number);
+    const Space *space = &cells.space;
     if (!scan_next_of_part(&walk->rows, &in->row, in->rows, in->part.index.y, in->part.count.y,
                            space->cells_per_period.y, space->entries.y))
         return false;
-    walk_enter_row(&in->cells, walk);
+    walk_enter_row(&cells, walk);
     in->first_cell = walk->cell;
     return true;
 }
 
-DEVICE bool next_run(const ClassWalk *in, Walk *walk)
+DEVICE bool next_run(const System *s, const ClassWalk *in, Walk *walk)
 {
-    const int per_period = in->cells.space.cells_per_period.x, entries = in->cells.space.entries.x;
+    const System cells = system_of_class(s, in->number);
+    const int per_period = cells.space.cells_per_period.x, entries = cells.space.entries.x;
     const int last = walk->last_cell;
     if (walk->cell > last_new_cell(walk->cell, in->first_cell, per_period, entries))
         walk->cell = start_of_next_image(walk->cell, per_period);
     walk->last_cell = min(last, last_new_cell(walk->cell, in->first_cell, per_period, entries));
-    const bool found = walk_next_run(&in->cells, walk);
+    const bool found = walk_next_run(&cells, walk);
     walk->last_cell = last;
     return found;
 }
 
-DEVICE uint marks_of_part(const ClassWalk *in, const Walk *walk, uint base)
+DEVICE uint marks_of_part(const System *s, const ClassWalk *in, const Walk *walk, uint base)
 {
     const uint spaced = in->part.count.x == 1 ? 0xffffffffU : 0x11111111U;
-    return mark_shifted(&in->cells, walk, walk->shift, base, in->part.place, in->range) &
-           spaced << in->part.index.x;
+    return mark_shifted(s, walk, walk->shift, base, in->part.place, in->range) & spaced << in->part.index.x;
 }
 
 #define FOR_EACH_PARTNER_IN(j, walk, s, part, range)                                      \
-    for (ClassWalk in_ = {.next_class = 0}; next_class(&in_, s, part, range);)            \
-        for (Walk walk = class_walk_begin(&in_); next_layer(&in_, &(walk));)              \
-            while (next_row(&in_, &(walk)))                                               \
-                while (next_run(&in_, &(walk)))                                           \
+    for (ClassWalk in_ = {part, 0}; in_.number < classes_walked(s, part); in_.number++)   \
+        for (Walk walk = class_walk_begin(s, &in_, range); next_layer(s, &in_, &(walk));) \
+            while (next_row(s, &in_, &(walk)))                                            \
+                while (next_run(s, &in_, &(walk)))                                        \
                     for (uint base = (walk).begin / 4 * 4; base < (walk).end; base += 32) \
-                        for (uint marks = marks_of_part(&in_, &(walk), base), j;          \
+                        for (uint marks = marks_of_part(s, &in_, &(walk), base), j;       \
                              next_mark(&marks, base, &(j));)
 
 #else

@@ -4,5 +4,5 @@ experiment: pbd-sizes
 breaks: [momentum]
 edits:
   - file: engine/classes.cl
-    find: 'own->radius + s->classes[in->next_class].radius;'
-    replace: 'own->radius + own->radius;'
+    find: '->radius + s->classes[in->number].radius;'
+    replace: '->radius * 2;'

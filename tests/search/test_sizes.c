@@ -198,7 +198,8 @@ static void assert_agrees(uint64_t seed, size_t count, const char *model, const 
     assert_true(space_of(setup).class_count > 1);
     Trajectory expected = run_of(the_reference(), setup, 0);
     assert_ends_at(setup, last_frame(&expected), the_device(), seed);
-    assert_same_bits_and_free(run_of(the_device(), setup, 0), run_of(the_device(), setup, 0));
+    // As a rung of a ladder, a small system is resident.
+    assert_same_bits_and_free(run_of(the_device(), setup, 0), run_together_of(the_device(), setup, 0));
     trajectory_free(&expected);
     study_free(&study);
 }
@@ -246,6 +247,29 @@ TEST(forces_and_growth_agree_with_the_reference)
             3);
 }
 
+TEST(the_scene_surrounds_its_large_particles_and_has_no_overlap)
+{
+    static const char *const SHAPES[] = {"ratio: 1", "ratio: 256", "ratio: 20, large: 40, falloff: 0.8",
+                                         "ratio: 4, large: 9"};
+    for (size_t k = 0; k < 2 * COUNT_OF(SHAPES); k++) {
+        Study study = study_of("model: pbd\nbox: {size: [600, 600%s]}\ntime: {end: 1, step: 1}\n"
+                               "particles: {scene: mixture, count: 3000, %s}",
+                               k % 2 ? ", 600" : "", SHAPES[k / 2]);
+        const Case *setup = &study.experiment.setup;
+        const Particles *p = &setup->particles;
+        const Search search = {&setup->box, p, case_largest_diameter(setup) + 1};
+        PairList overlapping, near;
+        Error error;
+        assert_ok(search_touching(&search, p->radius, -1e-9, &overlapping, &error), &error);
+        assert_ok(search_touching(&search, p->radius, 1, &near, &error), &error);
+        assert_int_equal(overlapping.first[p->count], 0);
+        assert_true(p->count > 2700 && p->count < 5000 && (double)near.first[1] > 3 * p->radius[0]);
+        pairs_free(&overlapping);
+        pairs_free(&near);
+        study_free(&study);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +278,7 @@ int main(void)
         cmocka_unit_test(shuffled_sweeps_and_kept_lists_agree_with_the_reference),
         cmocka_unit_test(the_iteration_over_long_queues_ends_in_the_sweep_in_order),
         cmocka_unit_test(contacts_of_xpbd_agree_with_the_reference),
+        cmocka_unit_test(the_scene_surrounds_its_large_particles_and_has_no_overlap),
         cmocka_unit_test(forces_and_growth_agree_with_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
