@@ -64,7 +64,8 @@ static int bench(const Arguments *arguments)
 const Command bench_command = {
     .name = "bench",
     .operands = "WORKLOAD",
-    .summary = "Times a workload: pbd, pbf, boids, neighbors, settled-flock, dam-break, xpbd, study or mac.",
+    .summary =
+        "Times a workload: pbd, pbf, boids, neighbors, settled-flock, dam-break, sizes, xpbd, study or mac.",
     .fewest_operands = 1,
     .most_operands = 1,
     .options = TAKES("side", "tilt", "shear", "json", "profile", "backend", KERNEL_OPTIONS, OVERRIDE_OPTIONS),
