@@ -89,7 +89,7 @@ DEVICE bool scan_next_of_part(AxisScan *scan, int *cell, AxisScan all, int index
     return next <= all.last;
 }
 
-// What a Walk does not keep. A copy of the system in here would take Mesa a minute to compile.
+// What a Walk does not keep.
 typedef struct {
     Part part;
     uint number; // of the class in hand

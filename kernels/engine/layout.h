@@ -47,7 +47,7 @@ typedef struct {
     unsigned has_moving_walls, has_noise;
     unsigned iterates; // a sequential sweep is found by iteration, which needs `partial_sums`
 
-    // With classes of size, the cells above are not used. See classes.cl.
+    // Classes of size have their own cells, in place of those above. See classes.cl.
     unsigned class_count;     // 0 if all particles share their cells
     unsigned split_count;     // the first sorted particles, whose walks are split
     unsigned part_count;      // of all those walks

@@ -61,7 +61,7 @@ DEVICE System system_of_class(const System *s, uint number)
     return own;
 }
 
-// The class of the particle at this sorted place. On llvmpipe, a loop that stops at that class never ends.
+// The class of the particle at this sorted place.
 DEVICE MEMORY const DeviceClass *class_at(const System *s, uint place)
 {
     uint number = 0;

@@ -127,10 +127,21 @@ static Status allocate(Pipeline *pipeline, Error *error)
     return STATUS_OK;
 }
 
+// A space keeps the cells that suit its largest particles.
+static void drop_classes(Space *space)
+{
+    space->class_count = space->split_count = space->part_count = space->long_count = space->long_item_count =
+        0;
+    space->table_size =
+        (unsigned)(space->entries.s[0] * space->entries.s[1] * space->entries.s[2]) / 8 * 8 + 8;
+}
+
 Status pipeline_open(Pipeline *pipeline, Context *context, const Driver *driver, const Plan *plan,
                      size_t systems, Error *error)
 {
     *pipeline = (Pipeline){.context = context, .driver = driver, .plan = *plan, .systems = systems};
+    if (context->device.is_llvmpipe) // where some loops of classes.cl never end
+        drop_classes(&pipeline->plan.space);
     pipeline->plan.space.compensated = plan->precision == PRECISION_COMPENSATED;
     TRY(allocate(pipeline, error));
     return pipeline_buffer(pipeline, MOST_TILES * sizeof(cl_uint), &pipeline->tile_totals, error);
@@ -314,8 +325,7 @@ Status pipeline_batch_stage(Pipeline *pipeline, const char *stage, Error *error)
     Kernel *kernel;
     TRY(pipeline_kernel(pipeline, pipeline->driver->program, stage, &kernel, error));
     // On a CPU the program has no barriers, so a group is one work-item.
-    const size_t size =
-        pipeline->context->device.is_gpu ? kernel_group_size(kernel, LARGEST_WORKGROUP) : 1;
+    const size_t size = pipeline->context->device.is_gpu ? kernel_group_size(kernel, LARGEST_WORKGROUP) : 1;
     cl_uint first = 0;
     for (size_t k = 0; k < pipeline->launch_count; first = pipeline->launch_ends[k++]) {
         TRY(set_argument(kernel, ARGUMENT_OWN + 1, sizeof first, &first, error));
