@@ -61,6 +61,12 @@ static Status require_needs(const Check *check, const Trial *trial, Error *error
     return require_abilities(trial->solver, check->needs, error);
 }
 
+bool check_applies(const Check *check, const Trial *trial)
+{
+    Error ignored;
+    return require_needs(check, trial, &ignored) == STATUS_OK;
+}
+
 // A run that blew up is replayed from its last finite state.
 static void keep_last_finite_state(const Trial *trial, Result *result)
 {

@@ -158,6 +158,9 @@ typedef struct {
 // and the recording's trajectory once the solver is done with this case.
 void check_judge(const Check *check, const Trial *given, Result *result);
 
+// Whether the trial has all that the check needs.
+bool check_applies(const Check *check, const Trial *trial);
+
 // Whether a result of this check can have the metric.
 bool check_has_metric(const Check *check, const char *name);
 

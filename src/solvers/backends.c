@@ -109,6 +109,11 @@ void backends_close(Backends *backends)
     backends->other = backends->witness = NULL;
 }
 
+bool backends_use_gpu(const Backends *backends)
+{
+    return is_named(backends->other, "opencl") && opencl_context(backends->other)->device.is_gpu;
+}
+
 Solver *backends_witness(Backends *backends, const BackendChoice *choice, const Case *setup)
 {
     Error ignored; // the reference then does the work

@@ -60,6 +60,8 @@ static inline Solver *backends_solver(Backends *backends)
     return backends->other ? backends->other : &backends->reference;
 }
 
+bool backends_use_gpu(const Backends *backends); // as the other solver
+
 // The built-in kernels in double, on the other solver's device or else on the usual one. NULL if it has no
 // double precision, or is too slow for the case.
 Solver *backends_witness(Backends *backends, const BackendChoice *choice, const Case *setup);

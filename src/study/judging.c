@@ -10,8 +10,6 @@
 #include "study/unanswered.h"
 #include "util/number.h"
 
-#include <stdlib.h>
-
 // One check on one solver.
 typedef struct {
     const Judging *judging;
@@ -69,17 +67,15 @@ static Status judge_solver(const Judging *judging, PlannedCheck *planned, Solver
     CheckJob job = {judging, planned, solver, &v->backends.reference, judging->cache, judging->fingerprint};
     if (job.cache && !fingerprint_check(&job.fingerprint, judging->study, planned))
         job.cache = NULL;
-    CheckProgress check_progress = check_progress_begin(&v->overall, judging->study, planned, solver);
+    CheckProgress check_progress =
+        check_progress_begin(&v->overall, judging->study, planned, solver,
+                             judging->efforts[solver != job.reference][planned - judging->study->checks]);
     Result result;
-    const double t0 = seconds_now(); // TIMING
     const bool reused = recall_result(job.cache, solver, job.fingerprint, &result);
     if (reused)
         FORMAT(result.experiment, "%s", judging->study->name);
     else
         compute_result(&job, recording, &check_progress, &result);
-    if (getenv("TIMING"))
-        fprintf(stderr, "TIME %s %s %.2f\n", planned->check->name, solver->name,
-                seconds_now() - t0); // TIMING
     check_progress_end(&check_progress, reused);
     if (job.cache) {
         job.cache->results++;
@@ -174,13 +170,15 @@ static Status add_other_result(const Judging *judging, PlannedCheck *planned, Re
 }
 
 // In a large case the cheap checks come first, so that a failure shows early.
-static size_t next_check(const Study *study, const bool *is_done)
+static size_t next_check(const Judging *judging, const bool *is_done)
 {
+    const Study *study = judging->study;
+    const Effort *efforts = judging->efforts[1];
     size_t next = 0;
     while (is_done[next])
         next++;
     for (size_t k = next + 1; k < study->check_count && study_is_large(study); k++)
-        if (!is_done[k] && check_work(study, &study->checks[k]) < check_work(study, &study->checks[next]))
+        if (!is_done[k] && efforts[k].work < efforts[next].work)
             next = k;
     return next;
 }
@@ -216,7 +214,7 @@ Status judge_other(Judging *judging, Schedule *schedule, size_t task, Error *err
     Status status = STATUS_OK;
     for (size_t n = 0; n < study->check_count && status == STATUS_OK && schedule_goes_on(schedule, task);
          n++) {
-        const size_t k = next_check(study, is_done);
+        const size_t k = next_check(judging, is_done);
         status = add_other_result(judging, &study->checks[k], &recording, &others[k], error);
         is_done[k] = true;
     }
@@ -234,13 +232,31 @@ Status judge_other(Judging *judging, Schedule *schedule, size_t task, Error *err
     return status;
 }
 
-double judging_work(const Backends *backends, const Study *study)
+// A GPU takes the steps of a large case some hundred times as fast as the reference.
+#define PACE_OF_A_GPU 0.005
+
+double judging_plan(Judging *judging)
 {
+    Verification *v = judging->verification;
+    Backends *backends = &v->backends;
+    Study *study = judging->study;
     if (study->generation.family)
         return study_work(study);
+    const bool is_large = study_is_large(study);
+    if (is_large && v->frame_pace == 0 && !own_claim(&study->experiment.setup))
+        v->frame_pace = measure_frame_pace(&backends->reference, &study->experiment.setup);
+    const Pace of_reference = {1, is_large ? v->frame_pace : 0},
+               of_other = {is_large && backends_use_gpu(backends) ? PACE_OF_A_GPU : 1, of_reference.frame};
     double work = 0;
-    for (const PlannedCheck *planned = study->checks; planned < study->checks + study->check_count; planned++)
-        work += check_work(study, planned) *
-                (judges_reference(backends, study, planned->check) + (backends->other != NULL));
+    for (size_t k = 0; k < study->check_count && !study->why_passed_over; k++) {
+        PlannedCheck *planned = &study->checks[k];
+        if (judges_reference(backends, study, planned->check))
+            judging->efforts[0][k] =
+                check_effort(study, planned, &backends->reference, &backends->reference, of_reference);
+        if (backends->other)
+            judging->efforts[1][k] =
+                check_effort(study, planned, backends->other, &backends->reference, of_other);
+        work += judging->efforts[0][k].work + judging->efforts[1][k].work;
+    }
     return work;
 }

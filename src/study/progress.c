@@ -45,9 +45,9 @@ static void credit(CheckProgress *check_progress, double work, double most)
 }
 
 CheckProgress check_progress_begin(SuiteProgress *overall, const Study *study, const PlannedCheck *planned,
-                                   const Solver *solver)
+                                   const Solver *solver, Effort effort)
 {
-    CheckProgress check_progress = {overall, .work = check_work(study, planned)};
+    CheckProgress check_progress = {overall, .work = effort.work, .steps = effort.steps};
     FORMAT(check_progress.activity, "%s: %s on %s", study->name, planned->check->name, solver->name);
     credit(&check_progress, 0, 0);
     return check_progress;
@@ -68,8 +68,9 @@ void check_progress_reach(CheckProgress *check_progress, double share)
 
 void check_progress_advance(CheckProgress *check_progress, const Case *setup, long steps)
 {
-    credit(check_progress, MOST_DONE_BY_RUNS * load_of_run(setup).size * (double)steps,
-           MOST_DONE_BY_RUNS * check_progress->work);
+    const double share = load_of_run(setup).size * (double)steps / fmax(check_progress->steps, 1),
+                 most = MOST_DONE_BY_RUNS * check_progress->work;
+    credit(check_progress, share * most, most);
 }
 
 void check_progress_end(CheckProgress *check_progress, bool reused)

@@ -1,7 +1,7 @@
 // How much of the work is done. Any thread may add to it, but only the one that started it reports.
 #pragma once
 
-#include "study/study.h"
+#include "study/effort.h"
 
 #include <pthread.h>
 
@@ -22,11 +22,12 @@ void suite_progress_report(SuiteProgress *overall);
 typedef struct {
     SuiteProgress *overall;
     double work, done;
+    double steps; // of particles, that its runs are expected to take
     char activity[256];
 } CheckProgress;
 
 CheckProgress check_progress_begin(SuiteProgress *overall, const Study *study, const PlannedCheck *planned,
-                                   const Solver *solver);
+                                   const Solver *solver, Effort effort);
 void check_progress_advance(CheckProgress *check_progress, const Case *setup, long steps);
 
 // The same for all cases of a family, which tell the share that is done.

@@ -209,8 +209,7 @@ unsigned undeclared_laws(const Case *setup, const Solver *solver)
     return ALL_LAWS & ~LAW(CONVERGENCE) & ~(declared & (claim->stochastic ? STOCHASTIC_LAWS : ALL_LAWS));
 }
 
-void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference,
-                 Recording *recording, Counterexample *counterexample, Result *result)
+static Trial trial_of(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference)
 {
     const Check *check = planned->check;
     Trial trial = {.setup = setup,
@@ -221,9 +220,7 @@ void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solve
                    .undeclared = undeclared_laws(setup, solver) & ~(planned->asked ? check->laws : 0),
                    .options = planned->options,
                    .listed = planned->listed,
-                   .recording = recording,
                    .memo = &planned->memo,
-                   .counterexample = counterexample,
                    .is_rerun = planned->is_rerun,
                    .in_ensemble = planned->in_ensemble,
                    .is_large = is_large(planned->largeness, setup),
@@ -234,6 +231,22 @@ void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solve
         trial.reference = NULL;
         trial.traits.velocity_from_positions = true;
     }
+    return trial;
+}
+
+bool check_will_run(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference)
+{
+    const Trial trial = trial_of(setup, planned, solver, reference);
+    return !planned->of_our_step && check_applies(planned->check, &trial);
+}
+
+void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference,
+                 Recording *recording, Counterexample *counterexample, Result *result)
+{
+    const Check *check = planned->check;
+    Trial trial = trial_of(setup, planned, solver, reference);
+    trial.recording = recording;
+    trial.counterexample = counterexample;
     if (!planned->of_our_step) {
         check_judge(check, &trial, result);
         return;

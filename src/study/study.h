@@ -69,6 +69,9 @@ json_t *study_definition(const Study *study);
 // The laws that the solver does not claim for this case.
 unsigned undeclared_laws(const Case *setup, const Solver *solver);
 
+// False if judge_check would skip the check without a run.
+bool check_will_run(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference);
+
 // Calls check_judge with what the model declares about this case. The reference may be NULL.
 void judge_check(const Case *setup, PlannedCheck *planned, Solver *solver, Solver *reference,
                  Recording *recording, Counterexample *counterexample, Result *result);

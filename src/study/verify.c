@@ -147,7 +147,7 @@ static Status run_tasks(SuiteRun *c, Error *error)
         const Study *study = task_at(c, k)->judging.study;
         progress_report(&v->request->progress, "preparing the solvers", 0, 1);
         TRY(backends_prepare(&v->backends, &study->experiment.setup, error));
-        work += judging_work(&v->backends, study);
+        work += judging_plan(&task_at(c, k)->judging);
         bytes = fmax(bytes, study_bytes(study));
         is_timed |= times_users_solver(&v->backends, study);
         has_large |= load_of_run(&study->experiment.setup).size > WORTH_THREADS;

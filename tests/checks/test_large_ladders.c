@@ -16,7 +16,7 @@
     "model: pbd\nparticles: {scene: row, count: 5, first: [-2.4, 0], offset: [1.2, 0]}\n" \
     "parameters: {attraction: 1}\ntime: {end: 1, step: 2^-6}"
 #define SPRING                                                                                         \
-    "model: xpbd\nparticles: {list: [{x: 0, y: 0, fixed: true}, {x: 1.2, y: 0, vy: 1}]}\n"           \
+    "model: xpbd\nparticles: {list: [{x: 0, y: 0, fixed: true}, {x: 1.2, y: 0, vy: 1}]}\n"             \
     "parameters: {integrator: bdf2, constraints: [{kind: distance, ids: [0, 1], rest: 1, compliance: " \
     "0.1}]}\n"                                                                                         \
     "time: {end: 1, step: 2^-4}"
@@ -99,7 +99,7 @@ TEST(a_solver_that_passes_on_all_rungs_needs_no_reference)
         Fake in_float = fake_solver(ROUNDOFF_SINGLE);
         const Result small = verdict_on(CASES[k][0], CASES[k][1], &in_float.solver),
                      large = verdict_if_large(CASES[k][0], CASES[k][1], &in_float.solver, NULL);
-        assert_judged(large, VERDICT_PASS, "the reference did not run the ladder");
+        assert_judged(large, VERDICT_PASS, "the reference did not run them");
         assert_int_equal(reference_steps, 0);
         assert_string_equal(large.measured, small.measured);
         const double finest = result_metric(&small, "finest_error");
@@ -115,7 +115,7 @@ TEST(a_witness_shows_the_rounding_floor_as_the_reference_does)
         Solver honest = *the_reference();
         const Result small = verdict_on(CASES[k][0], CASES[k][1], &in_float.solver),
                      large = verdict_if_large(CASES[k][0], CASES[k][1], &in_float.solver, &honest);
-        assert_contains(large.reason, "The reference took a step of each");
+        assert_contains(large.reason, "which took a step of each");
         assert_int_equal(reference_steps, 1);
         assert_true(result_metric(&large, "witness_runs") >= 9);
         assert_same_numbers(&large, &small);
@@ -123,6 +123,22 @@ TEST(a_witness_shows_the_rounding_floor_as_the_reference_does)
     Fake in_float = fake_solver(ROUNDOFF_SINGLE);
     assert_judged(verdict_if_large(FAR_SLIDE, SELF, &in_float.solver, NULL), VERDICT_PASS, "rounding floor");
     assert_int_equal(reference_steps, 8192);
+}
+
+TEST(coarser_rungs_are_added_where_rounding_leaves_too_few)
+{
+    static const char SETUP[] =
+        "model: pbd\nparticles: {list: [{x: 16, y: 0, fixed: true}, {x: 16, y: 2, fy: -1, fx: 0.1}]}\n"
+        "time: {end: 2, step: 2^-6}";
+    Fake in_float = fake_solver(ROUNDOFF_SINGLE), honest = fake_solver(ROUNDOFF_DOUBLE);
+    assert_judged(verdict_on(SETUP, "convergence", &in_float.solver), VERDICT_SKIP, "fewer than 3 rungs");
+    assert_judged(verdict_if_large(SETUP, "convergence", &in_float.solver, &honest.solver), VERDICT_PASS,
+                  "Coarser steps were added");
+    assert_judged(verdict_if_large(SETUP, "convergence: {from: 2^-6}", &in_float.solver, &honest.solver),
+                  VERDICT_SKIP, "fewer than 3 rungs");
+    // Coarse rungs hide this fault, but the fine ones are judged first.
+    Fake wrong = fake_spoiling(ROUNDOFF_SINGLE, drift_in_each_step, 1e-4);
+    assert_judged(verdict_if_large(SETUP, "convergence", &wrong.solver, &honest.solver), VERDICT_FAIL, "");
 }
 
 // The witness is honest, absent, or has the solver's fault.
@@ -190,6 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_solver_that_passes_on_all_rungs_needs_no_reference),
         cmocka_unit_test(a_witness_shows_the_rounding_floor_as_the_reference_does),
+        cmocka_unit_test(coarser_rungs_are_added_where_rounding_leaves_too_few),
         cmocka_unit_test(a_wrong_solver_fails_whatever_the_witness),
         cmocka_unit_test(a_witness_that_blows_up_or_shows_nothing_is_not_believed),
         cmocka_unit_test(the_reference_is_judged_on_a_large_case_only_if_it_is_named),

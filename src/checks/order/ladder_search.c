@@ -353,7 +353,8 @@ static void try_coarser_steps(LadderSearch *s, Result *result)
     const bool is_fixed =
         !s->trial.reference_of_limit && (ladder_gives_coarsest(given) || !isnan(given->every));
     // A large box has coarse floats, and its user cannot well try ladder after ladder.
-    if ((s->trial.reference && !s->trial.is_large) || is_fixed ||
+    const bool is_at_large_floor = s->trial.reference && s->trial.is_large && !s->verdict.finding.shared;
+    if ((s->trial.reference && !is_at_large_floor) || is_fixed ||
         s->verdict.finding.fitted == s->verdict.errors.count)
         return;
     const double coarsest = MOST_COARSENING * s->first.from;
@@ -361,7 +362,11 @@ static void try_coarser_steps(LadderSearch *s, Result *result)
     while (result->verdict == VERDICT_SKIP && s->first.from < coarsest &&
            whole_ratio(case_duration(&s->setup), 2 * s->first.from) > 0) {
         ladder_add_coarser(&s->first);
-        if (s->verdict.finding.fitted + FEWEST_FITTED < s->verdict.errors.count)
+        const size_t fitted = s->verdict.finding.fitted, count = s->verdict.errors.count;
+        if (!is_at_large_floor && fitted + FEWEST_FITTED < count)
+            ladder_drop_finest(&s->first);
+        // The finer rungs are dear, and have been held to the reference's already.
+        for (size_t left = count; is_at_large_floor && left > fitted && left >= FEWEST_FITTED; left--)
             ladder_drop_finest(&s->first);
         Result coarser = {0};
         Error ignored;
@@ -435,8 +440,8 @@ static Status search_with_witness(const LadderCheck *check, const Trial *trial, 
     if (status == STATUS_OK && witness->runs > 0) {
         result_set_metric(result, "witness_runs", (double)witness->runs);
         result_add_reason(result,
-                          ". The case is large, so the built-in kernels in double made the reference's %zu "
-                          "runs. The reference took a step of each, for all particles, and agrees",
+                          ". The built-in kernels in double made %zu runs in place of the reference, which "
+                          "took a step of each for all particles and agrees",
                           witness->runs);
     }
     return status;
@@ -475,6 +480,6 @@ bool passes_unaided(const LadderErrors *errors, const Demand *demand, const Tria
 void mark_unaided(Result *result)
 {
     result_set_metric(result, "unaided", 1);
-    result_add_reason(result, ". The case is large, and its errors fall on every rung with no allowance for "
-                              "rounding, so the reference did not run the ladder");
+    result_add_reason(result, ". These rungs pass with no allowance for rounding, so in this large case the "
+                              "reference did not run them");
 }

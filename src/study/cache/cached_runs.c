@@ -1,6 +1,7 @@
 #include "study/cache/cached_runs.h"
 
 #include "util/number.h"
+#include "util/threads.h"
 
 #include <string.h>
 
@@ -133,9 +134,21 @@ static Status run_all(Solver *self, const Run *runs, size_t count, Error *error)
     return status;
 }
 
+// A single run is never kept. It counts as progress unless it is small, as a check's many probes are.
+static Status run_one(Solver *self, const Run *run, Error *error)
+{
+    Solver *solver = ((CachingSolver *)self)->wrapper.inner;
+    Watch watch = {((CachingSolver *)self)->keeper, solver, .run = run};
+    Run watched = *run;
+    if (run->setup.particles.count > WORTH_THREADS)
+        watched.sink = (FrameSink){receive, &watch};
+    return solver->run(solver, &watched, error);
+}
+
 CachingSolver caching_solver(Solver *inner, const RunKeeper *keeper)
 {
     CachingSolver caching = {solver_wrap(inner), keeper};
+    caching.wrapper.solver.run = run_one;
     caching.wrapper.solver.run_together = run_all;
     return caching;
 }
