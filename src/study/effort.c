@@ -31,7 +31,7 @@ static const struct {
 #define COST_OF_SEARCHES 6
 
 // Below this many particles, `agreement` probes each step whole, with about this many more.
-enum { MOST_PARTICLES_PROBED_WHOLE = 2000, PROBES = 8 };
+enum { MOST_PARTICLES_PROBED_WHOLE = 2000, PROBES = 4 };
 
 static Status ignore_frame(void *context, const Frame *frame, Error *error)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The rest of a check is its oracle and its sums.
-#define MOST_DONE_BY_RUNS 0.8
+#define MOST_DONE_BY_RUNS 0.9
 
 // A family of generated cases takes about as long as this many steps of the small quick experiments.
 #define FAMILY_WORK 2e5
