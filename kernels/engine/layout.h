@@ -102,7 +102,7 @@ typedef struct {
     unsigned parity; // which half of `id` is current
     unsigned ends_in_frame;
     unsigned round;                    // of RUN_ITERATIONS, from 0
-    unsigned queued;                   // from 1, among sweeps that are launched with no wait between them
+    unsigned queued;                   // from 1, among sweeps or steps that are launched with no wait
     Slide first_slide, slide_per_step; // under shear
 } Tick;
 SHARED_TYPE(Tick, 3, 14);
@@ -119,8 +119,9 @@ typedef struct {
     unsigned parity;           // where a resident run left it
     unsigned sorted_after;     // under shear, how many steps had ended for the positions of the last sort
     unsigned stale_after[2];   // the queued sweep that left the lists stale, or 0; they take turns to write
+    unsigned steps_done;       // the last queued step of pbf whose lists had room
 } Signals;
-SHARED_TYPE(Signals, 0, 10);
+SHARED_TYPE(Signals, 0, 11);
 
 // One launch's share of a resident run.
 typedef struct {

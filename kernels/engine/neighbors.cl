@@ -52,6 +52,12 @@ DEVICE uint mark_candidates(const Walk *walk, uint base, uint i)
     return from_begin & before_end & ~own;
 }
 
+// Appends the sign bit of a to the marks. Written like this, it is one instruction on a GPU.
+DEVICE uint plus_sign(uint marks, real a)
+{
+    return (uint)(upsample(marks, SIGN_WORD(a)) >> 31);
+}
+
 DEVICE uint mark_shifted(const System *s, const Walk *walk, real3 shift, uint base, uint i, real range)
 {
     uint marks = 0;
@@ -61,9 +67,8 @@ DEVICE uint mark_shifted(const System *s, const Walk *walk, real3 shift, uint ba
 #endif
     do {
         const Vectors r = four_separations(s, walk->x, shift, (base + tested) / 4);
-        // The sign bit says "nearer than the range".
-        const uint4 bits = SIGN_BITS(four_squares(&r, (real4)(-range * range)));
-        marks = (((marks * 2 + bits.x) * 2 + bits.y) * 2 + bits.z) * 2 + bits.w;
+        const real4 excess = four_squares(&r, (real4)(-range * range)); // negative within the range
+        marks = plus_sign(plus_sign(plus_sign(plus_sign(marks, excess.x), excess.y), excess.z), excess.w);
         tested += 4;
     } while (tested < min(walk->end - base, 32U));
     return marks << (32 - tested) & mark_candidates(walk, base, i);

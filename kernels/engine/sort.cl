@@ -48,8 +48,10 @@ DEVICE void store_in_planes(const System *s, uint first_plane, uint place, real3
 }
 
 // Particles arrive at an entry in any order. Ranking them by their old index makes runs repeat bit for bit.
-DEVICE void move_to_sorted_place(const System *s, uint i)
+// Going by arrivals keeps the stores side by side, however far the old order is from the new.
+DEVICE void move_to_sorted_place(const System *s, uint arrival)
 {
+    const uint i = s->arrivals[arrival];
     const uint entry = s->entry[i];
     const uint begin = s->start[entry];
     const uint end = s->start[entry + 1];

@@ -17,7 +17,7 @@ typedef double8 real8;
 #define REAL_DIGITS 53
 #define REAL_MIN DBL_MIN
 #define ROUNDOFF 0x1p-53
-#define SIGN_BITS(four) convert_uint4(as_ulong4(four) >> 63)
+#define SIGN_WORD(a) (uint)(as_ulong(a) >> 32) // the word whose highest bit is the sign
 #else
 typedef float real;
 typedef float2 real2;
@@ -28,7 +28,7 @@ typedef float8 real8;
 #define REAL_DIGITS 24
 #define REAL_MIN FLT_MIN
 #define ROUNDOFF 0x1p-24F
-#define SIGN_BITS(four) (as_uint4(four) >> 31)
+#define SIGN_WORD(a) as_uint(a)
 #endif
 
 #define REAL_INFINITY ((real)INFINITY)

@@ -1,8 +1,8 @@
 // The loop over a particle's list of neighbors, and over their images in mirror walls.
 #pragma once
 
-#include "../engine/lists.cl"
 #include "../engine/seams_and_walls.cl"
+#include "list.cl"
 #include "physics.cl"
 #include "rules.h"
 
@@ -13,53 +13,71 @@ DEVICE Smoothing smoothing_of(const System *s, const Rules *rules)
     return kernels;
 }
 
-// A list is padded to a multiple of four with the particle's own index. With mirror walls it always ends in
-// that index. Its stored length has this bit set if some of its pairs may span a seam.
-#define SPANS_SEAM 0x80000000U
-
 // A mirror particle of j acts on i as j acts on i's own mirror image, reflected back. So a particle looks at
-// its list once from each viewpoint: its own, then its images in the near walls, which also see the particle.
+// its list once from each viewpoint: its images in the near walls, which also see the particle, then its own.
 typedef struct {
-    real3 x;    // the viewpoint
-    real3 flip; // -1 on each mirrored axis, else 1
-    real3 own, wall;
+    real3 x;                   // the viewpoint
     uint near_walls, mirrored; // bits by axis
     uint partners;
-    bool spans_seam, more;
+    bool spans_seam, is_wide;
 } View;
+
+// -1 on each of the axes, else 1.
+DEVICE real3 flip_of(uint axes)
+{
+    const real one = 1;
+    return (real3)(axes & 1 ? -one : one, axes & 2 ? -one : one, axes & 4 ? -one : one);
+}
+
+DEVICE real3 mirror_image(const System *s, real3 x, uint axes)
+{
+    return flip_of(axes) < 0 ? 2 * box_nearer_walls(&s->space.box, x) - x : x;
+}
 
 DEVICE View first_view(const System *s, const Rules *rules, uint i, real3 x)
 {
-    View view;
-    view.x = view.own = x;
-    view.flip = (real3)(1);
-    view.wall = box_nearer_walls(&s->space.box, x);
-    const int3 near = convert_int3(fabs(x - view.wall) < rules->support) & (int3)(1, 2, 4);
-    view.near_walls = rules->mirror_walls ? near.x | near.y | near.z : 0;
-    view.mirrored = 0;
-    view.partners = s->list_length[i] & ~SPANS_SEAM;
+    View view = {.x = x};
+    if (rules->mirror_walls) {
+        const real3 wall = box_nearer_walls(&s->space.box, x);
+        const int3 near = convert_int3(fabs(x - wall) < rules->support) & (int3)(1, 2, 4);
+        view.mirrored = view.near_walls = near.x | near.y | near.z;
+        view.x = mirror_image(s, x, view.mirrored);
+    }
+    view.partners = (s->list_length[i] & ~(SPANS_SEAM | IS_WIDE)) + (view.mirrored != 0);
     view.spans_seam = (s->list_length[i] & SPANS_SEAM) != 0;
-    view.more = true;
+    view.is_wide = (s->list_length[i] & IS_WIDE) != 0;
     return view;
 }
 
-DEVICE void next_view(View *view)
+DEVICE uint next_axes(const View *view)
 {
-    view->partners += view->mirrored == 0;
-    view->mirrored = (view->mirrored - view->near_walls) & view->near_walls;
-    view->more = view->mirrored != 0;
-    const real one = 1;
-    view->flip = (real3)(view->mirrored & 1 ? -one : one, view->mirrored & 2 ? -one : one,
-                         view->mirrored & 4 ? -one : one);
-    view->x = view->flip < 0 ? 2 * view->wall - view->own : view->own;
+    return (view->mirrored - 1) & view->near_walls;
 }
 
-#define FOR_EACH_VIEW(view, s, rules, i, x) \
-    for (View view = first_view(s, rules, i, x); (view).more; next_view(&(view)))
+// Reflects a sum of vectors into the next view, and so at last into the particle's own.
+DEVICE real3 for_next_view(const View *view, real3 sum)
+{
+    return view->mirrored == 0 ? sum : flip_of(view->mirrored ^ next_axes(view)) * sum;
+}
+
+// The position is volatile so that it is loaded again, and takes no registers in the loop over the list.
+DEVICE bool next_view(const System *s, View *view, volatile MEMORY const real4 *own)
+{
+    if (view->mirrored == 0)
+        return false;
+    view->mirrored = next_axes(view);
+    view->partners -= view->mirrored == 0;
+    const real4 x = *own;
+    view->x = mirror_image(s, x.xyz, view->mirrored);
+    return true;
+}
 
 // Four partners, loaded together so that their latencies overlap.
 typedef struct {
-    uint first, j[4];
+    int left;                  // how many partners there are from these on
+    MEMORY const uint2 *lower; // the lower halves of the next four items
+    uint2 ahead;               // what is stored there, loaded a round early
+    uint j[4];
     real4 seen[4];   // r_ij, and in w what the positions carry there
     real sliding[4]; // the speed along x of the image that is seen
 } Four;
@@ -68,9 +86,14 @@ typedef struct {
 
 DEVICE bool load_four(const System *s, const View *view, MEMORY const real4 *positions, uint i, Four *four)
 {
-    if (four->first >= view->partners)
+    if (four->left <= 0)
         return false;
-    const uint4 j = *(MEMORY uint4 *)list_item(s, i, four->first);
+    uint4 j = list_origin(s, i) + unpacked_halves(four->ahead);
+    if (view->is_wide)
+        j += unpacked_halves(four->lower[s->space.count]) << 16;
+    four->lower += 2 * (size_t)s->space.count;
+    if (four->left > 4)
+        four->ahead = *four->lower;
     four->j[0] = j.x;
     four->j[1] = j.y;
     four->j[2] = j.z;
@@ -91,14 +114,22 @@ DEVICE bool load_four(const System *s, const View *view, MEMORY const real4 *pos
     return true;
 }
 
+DEVICE Four first_four(const System *s, const View *view, uint i)
+{
+    const Four four = {
+        .left = (int)view->partners, .lower = list_halves(s, i, 0), .ahead = *list_halves(s, i, 0)};
+    return four;
+}
+
 // Runs the next statement for each partner, which is number k of `four`, and for the padding after the last.
-#define FOR_EACH_OF_FOUR(k, four, s, view, positions, i)                                            \
-    for (Four four = {.first = 0}; load_four(s, &(view), positions, i, &(four)); (four).first += 4) \
+#define FOR_EACH_OF_FOUR(k, four, s, view, positions, i)                                      \
+    for (Four four = first_four(s, &(view), i); load_four(s, &(view), positions, i, &(four)); \
+         (four).left -= 4)                                                                    \
     UNROLLED for (uint k = 0; (k) < 4; (k)++)
 
 DEVICE Pair pair_of(Smoothing kernels, const View *view, const Four *four, uint k)
 {
-    return pair_terms(kernels, four->seen[k].xyz, four->first + k < view->partners);
+    return pair_terms(kernels, four->seen[k].xyz, (int)k < four->left);
 }
 
 DEVICE real3 velocity_of(const System *s, const Four *four, uint k)

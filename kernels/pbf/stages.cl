@@ -1,7 +1,6 @@
 // pbf's program. Within the iterations, sorted_x holds the positions and sorted_v.w the multiplier;
 // x holds a copy of the positions with the multiplier's change in w, so that one load serves a neighbor.
 #include "../bounce/obstacles.cl"
-#include "../engine/neighbors.cl"
 #include "pairs.cl"
 
 // Moves a particle and pushes it out of the boundaries. Returns the whole move, which is also added to the
@@ -39,39 +38,22 @@ DEVICE void pbf_predict(const System *s, const Rules *rules, uint i)
 }
 KERNEL_FOR(pbf_predict)
 
-// Items are gathered in fours and stored together, since a lone word costs as much memory traffic as eight.
-typedef struct {
-    uint4 last_four;
-    uint filled;
-    MEMORY uint4 *next;
-} ListWriter;
-
-DEVICE void append(const System *s, ListWriter *list, uint j)
-{
-    list->last_four = (uint4)(list->last_four.yzw, j);
-    list->filled++;
-    if (list->filled % 4 == 0 && list->filled <= s->space.list_capacity) {
-        *list->next = list->last_four;
-        list->next += s->space.count;
-    }
-}
-
 DEVICE void pbf_list(const System *s, const Rules *rules, uint i)
 {
-    ListWriter list = {(uint4)(i), 0, (MEMORY uint4 *)list_item(s, i, 0)};
-    FOR_EACH_NEIGHBOR (j, walk, s, i, rules->support)
-        append(s, &list, j);
-    const uint length = list.filled;
-    if (rules->mirror_walls)
-        append(s, &list, i);
-    while (list.filled % 4 != 0)
-        append(s, &list, i);
-    const real3 margin = (real3)(REAL(1.001) * rules->support);
-    s->list_length[i] =
-        box_is_near_seam(&s->space.box, s->sorted_x[i].xyz, margin) ? length | SPANS_SEAM : length;
-    require_list_room(s, list.filled);
+    list_neighbors(s, i, rules->support);
 }
-KERNEL_FOR(pbf_list)
+
+// A large system's steps are queued with no wait for the host. If its lists turn out too short, the remaining
+// stages only sort the predicted state over and over, until the host has made room.
+DEVICE bool is_halted(const System *s)
+{
+    return s->signals->longest_list > s->space.list_capacity;
+}
+
+#define KERNEL_UNLESS_HALTED(stage, i) PARTICLE_KERNEL(stage, if (!is_halted(&s)) stage(&s, &rules, i))
+
+// This kernel changes what is_halted() reads, so it asks whether the last step was completed.
+PARTICLE_KERNEL(pbf_list, if (!tick.queued || signals->steps_done + 1 == tick.step) pbf_list(&s, &rules, i))
 
 // A pair that is pushed far apart comes into range again through a seam. Once the corrections are that large,
 // every list takes minimum images for the rest of the run.
@@ -92,17 +74,15 @@ DEVICE void heed_far_moves(const System *s, uint i)
 DEVICE void pbf_multiplier(const System *s, const Rules *rules, uint i)
 {
     const Smoothing kernels = smoothing_of(s, rules);
-    heed_far_moves(s, i);
     const real3 x = s->sorted_x[i].xyz;
+    heed_far_moves(s, i);
     DensitySums sums = lone_density();
-    FOR_EACH_VIEW (view, s, rules, i, x) {
-        // A view's gradients are summed apart, and then reflected back.
-        const real3 earlier = sums.gradients;
-        sums.gradients = (real3)(0);
+    View view = first_view(s, rules, i, x);
+    do {
         FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i)
             sums = plus_density(sums, pair_of(kernels, &view, &four, k));
-        sums.gradients = earlier + view.flip * sums.gradients;
-    }
+        sums.gradients = for_next_view(&view, sums.gradients);
+    } while (next_view(s, &view, s->sorted_x + i));
     const real C = density_excess(kernels, sums, rules->one_sided);
     const real S = constraint_stiffness(kernels, sums);
     real delta;
@@ -113,9 +93,9 @@ DEVICE void pbf_multiplier(const System *s, const Rules *rules, uint i)
         delta = compliant_delta(C, S, lambda, rules->compliance, s->tick.per_h);
         s->sorted_v[i].w = lambda + delta;
     }
-    s->x[i] = (real4)(x, delta);
+    s->x[i] = (real4)(view.x, delta);
 }
-KERNEL_FOR(pbf_multiplier)
+KERNEL_UNLESS_HALTED(pbf_multiplier, i)
 
 DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
 {
@@ -126,18 +106,20 @@ DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
     const real tensile =
         tensile_scale(kernels, rules->tensile, s->tick.h, rules->textbook, s->tick.pass == 0);
     real3 sum = (real3)(0);
-    FOR_EACH_VIEW (view, s, rules, i, x.xyz) {
-        real3 seen = (real3)(0);
+    View view = first_view(s, rules, i, x.xyz);
+    do {
         FOR_EACH_OF_FOUR (k, four, s, view, s->x, i)
-            seen = plus_correction(seen, pair_of(kernels, &view, &four, k), x.w, four.seen[k].w, tensile);
-        sum += view.flip * seen;
-    }
+            sum = plus_correction(sum, pair_of(kernels, &view, &four, k), x.w, four.seen[k].w, tensile);
+        sum = for_next_view(&view, sum);
+    } while (next_view(s, &view, s->x + i));
+    x.xyz = view.x;
     real4 v = s->sorted_v[i];
     note_far_move(s, rules, correct(s, rules, i, position_correction(kernels, sum), &x, &v));
     s->sorted_x[i] = x;
     s->sorted_v[i] = v;
 }
-KERNEL_FOR(pbf_correct)
+// Backwards, so that each pass starts with what the last one has left in the cache.
+KERNEL_UNLESS_HALTED(pbf_correct, space.count - 1 - i)
 
 // Leaves the vorticity in `work`, with its length in w.
 DEVICE void pbf_vorticity(const System *s, const Rules *rules, uint i)
@@ -145,13 +127,15 @@ DEVICE void pbf_vorticity(const System *s, const Rules *rules, uint i)
     const Smoothing kernels = smoothing_of(s, rules);
     heed_far_moves(s, i);
     real3 sum = (real3)(0);
-    FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz)
+    View view = first_view(s, rules, i, s->sorted_x[i].xyz);
+    do {
         FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i)
-            sum = plus_vorticity(sum, pair_of(kernels, &view, &four, k), view.flip, s->sorted_v[i].xyz,
-                                 velocity_of(s, &four, k));
+            sum = plus_vorticity(sum, pair_of(kernels, &view, &four, k), flip_of(view.mirrored),
+                                 s->sorted_v[i].xyz, velocity_of(s, &four, k));
+    } while (next_view(s, &view, s->sorted_x + i));
     s->work[i] = vorticity_from(kernels, sum);
 }
-KERNEL_FOR(pbf_vorticity)
+KERNEL_UNLESS_HALTED(pbf_vorticity, i)
 
 DEVICE real3 viscosity_and_confinement(const System *s, const Rules *rules, uint i)
 {
@@ -162,15 +146,17 @@ DEVICE real3 viscosity_and_confinement(const System *s, const Rules *rules, uint
     const real3 v = s->sorted_v[i].xyz;
     real3 smoothing = (real3)(0);
     real3 gradient = (real3)(0);
-    FOR_EACH_VIEW (view, s, rules, i, s->sorted_x[i].xyz) {
+    View view = first_view(s, rules, i, s->sorted_x[i].xyz);
+    do {
+        const real3 flip = flip_of(view.mirrored);
         FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i) {
             const uint j = four.j[k];
             const Pair pair = pair_of(kernels, &view, &four, k);
-            smoothing = plus_smoothing(smoothing, pair, view.flip, v, velocity_of(s, &four, k));
+            smoothing = plus_smoothing(smoothing, pair, flip, v, velocity_of(s, &four, k));
             if (confined)
-                gradient = plus_vorticity_gradient(gradient, pair, view.flip, omega.w, s->work[j].w);
+                gradient = plus_vorticity_gradient(gradient, pair, flip, omega.w, s->work[j].w);
         }
-    }
+    } while (next_view(s, &view, s->sorted_x + i));
     const real c = smoothing_strength(rules->viscosity, s->tick.h, rules->textbook);
     return velocity_change(kernels, s->tick.h, c, smoothing, rules->vorticity, gradient, omega.xyz);
 }
@@ -184,7 +170,25 @@ DEVICE void pbf_finish(const System *s, const Rules *rules, uint i)
         v.xyz = with_speed(s, i, v.xyz, rules->max_speed);
     end_step(s, i, s->sorted_x[i].xyz, v.xyz);
 }
-KERNEL_FOR(pbf_finish)
+
+// A queued step also predicts the next one, which saves a pass over memory.
+DEVICE void finish_in_queue(System *s, const Rules *rules, uint i)
+{
+    if (is_halted(s)) {
+        s->x[i] = s->sorted_x[i];
+        s->v[i] = s->sorted_v[i];
+        bin(s, i, s->x[i].xyz);
+        return;
+    }
+    pbf_finish(s, rules, i);
+    if (!s->tick.queued)
+        return;
+    if (i == 0)
+        s->signals->steps_done = s->tick.step;
+    slide_images(s, ++s->tick.step);
+    pbf_predict(s, rules, i);
+}
+PARTICLE_KERNEL(pbf_finish, finish_in_queue(&s, &rules, i))
 
 #include "../engine/runner.cl"
 #include "step.h"

@@ -3,6 +3,36 @@
 
 #include "kernels/pbf/step.h"
 
+enum { LONGEST_QUEUE = 32 };
+
+// The same steps as model_step's, but only the first of a queue waits to hear whether its lists fit. If those
+// of a later step do not, the next queue starts with that step.
+static void run_ahead(Runner *run, unsigned last_step, const Run *whole)
+{
+    Rules copy;
+    memcpy(&copy, run->pipeline->plan.rules, sizeof copy);
+    const Rules *rules = &copy;
+    Tick *tick = run->tick;
+    RUN_STAGE(run, pbf_predict);
+    while (run->status == STATUS_OK) {
+        run_sort(run);
+        RUN_LIST_STAGE(run, pbf_list);
+        if (tick->step == last_step)
+            break;
+        tick->queued = 1;
+        step_with_lists(run, rules);
+        while (++tick->step < last_step && ++tick->queued <= LONGEST_QUEUE) {
+            run_sort(run);
+            RUN_STAGE(run, pbf_list);
+            step_with_lists(run, rules);
+        }
+        tick->queued = 0;
+        tick->step = run_signals(run).steps_done + 1;
+        progress_report(whole->progress, "step", tick->step - 1, (double)whole->setup.steps);
+    }
+    step_with_lists(run, rules);
+}
+
 static void plan_case(const Case *setup, Plan *plan)
 {
     const PbfParameters *p = setup->parameters;
@@ -28,6 +58,7 @@ static void plan_case(const Case *setup, Plan *plan)
     plan_obstacles(plan, &setup->box, &p->obstacles);
     plan->passes *= (double)p->iterations;
     plan_growing_lists(plan);
+    plan->run_ahead = run_ahead;
 }
 
 DEFINE_DRIVER(pbf, Rules, plan_case);
