@@ -1,5 +1,6 @@
 // The kernels under Oclgrind. It exits 0 whatever it finds, so its log is the verdict. It counts as a GPU, so
 // the resident kernel gets a real work-group.
+#include "opencl/opencl.h"
 #include "support/cases.h"
 #include "support/solvers.h"
 #include "util/assets.h"
@@ -133,6 +134,15 @@ TEST(a_work_group_gives_the_bits_of_the_stages)
     Study study = study_of("%s", read_whole(tiny_case(0)));
     const Case finer = case_with_step(&study.experiment.setup, 0x1p-7);
     assert_same_bits_and_free(run_of(the_device(), &finer, 0), run_together_of(the_device(), &finer, 0));
+    study_free(&study);
+    // So are pbf's steps, and its lists outgrow their room as it falls.
+    study = study_of("model: pbf\nbox: {size: [4, 12], periodic: x}\ntime: {end: 1, step: 1/8}\n"
+                     "particles: {scene: traffic, count: 30}\nparameters: {support: 1.6, volume: 0.1, "
+                     "compliance: 1, iterations: 1, viscosity: 1, one_sided: true, gravity: [0, -9]}");
+    const unsigned long before = opencl_context(the_device())->bindings; // one for each set of buffers
+    const Trajectory queued = run_of(the_device(), &study.experiment.setup, 0);
+    assert_true(opencl_context(the_device())->bindings - before > 2);
+    assert_same_bits_and_free(queued, run_together_of(the_device(), &study.experiment.setup, 0));
     study_free(&study);
     close_the_device(); // at exit, Oclgrind would be gone before it
 }
