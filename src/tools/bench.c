@@ -163,9 +163,10 @@ static Status time_workload(const BenchRequest *request, int index, Backends *ba
     Context *context = backends->other ? opencl_context(backends->other) : NULL;
     TRY(context ? time_steps(context, setup, warm_up, request->profile, index == NEIGHBORS, &timing, error)
                 : time_reference(&backends->reference, setup, warm_up, index == NEIGHBORS, &timing, error));
-    json_object_update_new(figures, json_pack("{s:I, s:f, s:f}", "particles",
-                                              (json_int_t)setup->particles.count, "ms_per_step",
-                                              1000 * timing.seconds / steps, "neighbors", timing.neighbors));
+    json_object_update_new(figures, json_pack("{s:I, s:f}", "particles", (json_int_t)setup->particles.count,
+                                              "ms_per_step", 1000 * timing.seconds / steps));
+    if (!isnan(timing.neighbors))
+        json_object_set_new(figures, "neighbors", json_real(timing.neighbors));
     if (setup->constraints.count > 0)
         json_object_set_new(figures, "constraints", json_integer((json_int_t)setup->constraints.count));
     if (context)

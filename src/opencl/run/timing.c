@@ -42,10 +42,11 @@ static Status measure(Pipeline *pipeline, const Case *setup, long warm_up, bool 
     TRY(advance(pipeline, setup, setup->steps - warm_up, search_only, error));
     timing->seconds = seconds_now() - start;
     timing->bytes = (double)pipeline_bytes(&pipeline->plan) / (double)setup->particles.count;
-    // The search on its own knows no classes of size.
-    return pipeline->plan.space.range > 0 && pipeline->plan.space.class_count == 0
-               ? mean_neighbors(pipeline, &timing->neighbors, error)
-               : STATUS_OK;
+    if (pipeline->plan.space.class_count > 0) { // which the search on its own does not know
+        timing->neighbors = (double)NAN;
+        return STATUS_OK;
+    }
+    return pipeline->plan.space.range > 0 ? mean_neighbors(pipeline, &timing->neighbors, error) : STATUS_OK;
 }
 
 Status time_steps(Context *context, const Case *setup, long warm_up, bool profile, bool search_only,

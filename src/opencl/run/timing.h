@@ -6,7 +6,7 @@
 
 typedef struct {
     double seconds;          // of the timed steps, until the device is idle
-    double neighbors, bytes; // per particle, at the end
+    double neighbors, bytes; // per particle, at the end; the first is NaN if they were not counted
 } StepTiming;
 
 // The case's steps after `warm_up` are timed. With `profile`, a second run fills in each kernel's
