@@ -186,6 +186,8 @@ typedef struct {
 SHARED_TYPE(ConstraintDetail, 2, 4);
 
 #define LIST_ITEMS(space) ((size_t)(space).list_capacity * (space).count + (space).long_item_count)
+#define LIST_BLOCK 32 // pbf's lists come in whole blocks of this many particles
+#define LIST_ROOM(space) (LIST_ITEMS(space) + (size_t)(space).list_capacity * (-(space).count % LIST_BLOCK))
 #define PUSH_COUNT(space) ((space).pushes_per_constraint * (size_t)(space).constraint_count)
 
 // A resident run's frame is all positions, all velocities and, if there are any, the positions' remainders,
@@ -212,7 +214,7 @@ SHARED_TYPE(ConstraintDetail, 2, 4);
     BUFFER(DeviceClass, classes, (space).class_count)                                                        \
     BUFFER(unsigned, class_of, (space).class_count ? (space).count : 0) /* by id */                          \
     BUFFER(real4, parts, (space).part_count)                                                                 \
-    BUFFER(unsigned, list, LIST_ITEMS(space))                                                                \
+    BUFFER(unsigned, list, LIST_ROOM(space))                                                                 \
     BUFFER(unsigned, list_length, (space).list_capacity ? (space).count : 0)                                 \
     BUFFER(unsigned, long_lengths, (space).long_count)                                                       \
     BUFFER(QueueItem, loose_items, 2 * (size_t)(space).long_item_count)                                      \

@@ -1,7 +1,11 @@
-summary: a list keeps only 16 bits of each item, so a neighbor that is far away in memory is lost
+summary: a list always holds 16-bit offsets, so a neighbor that is far away in memory is lost
 models: [pbf]
 breaks: [momentum]
 edits:
   - file: pbf/pairs.cl
-    find: 'j += unpacked_halves(four->lower[s->space.count]) << 16;'
-    replace: 'j = select(j, (uint4)(i), unpacked_halves(four->lower[s->space.count]) != 0);'
+    find: 'j = (uint4)(view->ahead, view->slot[TO_SECOND_SLOT]);'
+    replace: |-
+      {
+          j = (uint4)(view->ahead, view->slot[TO_SECOND_SLOT]);
+          j = select(j, (uint4)(i), j - list_origin(s, i) > 0xffff);
+      }

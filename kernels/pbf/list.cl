@@ -7,30 +7,36 @@
 // A list ends in the particle's own index, and is padded with that to a multiple of four. Its stored length
 // does not count those, and has two flags.
 #define SPANS_SEAM 0x80000000U // some of its pairs may span a seam
-#define IS_WIDE 0x40000000U    // some item has an upper half that is not 0
+#define IS_WIDE 0x40000000U    // it holds whole indices
 
-// An item is a neighbor's index less this. Neighbors are close in the sorted order, so most items fit in 16
-// bits, and a pass then reads only half of a list. A small system has a shorter window, so that it also has
-// lists of both kinds, and its checks cover what a large one runs.
+// Neighbors are close in the sorted order. So most lists hold 16-bit offsets from this index, which halves
+// what a pass reads. A small system has a shorter window, so that it also has lists of both kinds, and its
+// checks cover what a large one runs.
 DEVICE uint list_origin(const System *s, uint i)
 {
     return i - min(s->space.count / 4, 0x8000U);
 }
 
-// The lower halves of the four items from k on. Their upper halves are one particle count further on.
-DEVICE MEMORY uint2 *list_halves(const System *s, uint i, uint k)
+// Four items have two slots, of which offsets need only the first. The lists of LIST_BLOCK particles are
+// interleaved slot by slot, and the constant strides let one pointer serve a whole list.
+#define TO_SECOND_SLOT LIST_BLOCK
+#define TO_NEXT_FOUR (2 * (size_t)LIST_BLOCK)
+
+// The first slot of the four items from k on.
+DEVICE MEMORY uint2 *list_slot(const System *s, uint i, uint k)
 {
-    return (MEMORY uint2 *)s->list + ((size_t)(k / 2) * s->space.count + i);
+    const size_t block = (size_t)(i / LIST_BLOCK) * (s->space.list_capacity / 4);
+    return (MEMORY uint2 *)s->list + (block + k / 4) * TO_NEXT_FOUR + i % LIST_BLOCK;
 }
 
-DEVICE uint2 packed_halves(uint4 items)
+DEVICE uint2 packed_offsets(uint4 offsets)
 {
-    return (items.even & 0xffff) | items.odd << 16;
+    return offsets.even | offsets.odd << 16;
 }
 
-DEVICE uint4 unpacked_halves(uint2 halves)
+DEVICE uint4 unpacked_offsets(uint2 slot)
 {
-    return (uint4)(halves.x & 0xffff, halves.x >> 16, halves.y & 0xffff, halves.y >> 16);
+    return (uint4)(slot.x & 0xffff, slot.x >> 16, slot.y & 0xffff, slot.y >> 16);
 }
 
 // A search finds a different number of neighbors in each batch, so the work-items of a warp would store their
@@ -40,25 +46,31 @@ DEVICE uint4 unpacked_halves(uint2 halves)
 
 typedef struct {
     uint head, tail; // of the queue, whose entries are words like `word`
-    uint2 word;      // the item of the lowest bit, and the marks that are left
+    uint2 word;      // the offset of the lowest bit, and the marks that are left
     uint found, stored;
-    uint all_bits; // of the stored items
+    bool is_wide;
 } ListWriter;
 
-DEVICE void queue_marks(ListWriter *list, uint2 *queue, uint last_item, uint marks, bool goes_first)
+DEVICE uint highest_bit(uint marks)
+{
+    return 31 - clz(marks);
+}
+
+DEVICE void queue_marks(ListWriter *list, uint2 *queue, uint last_offset, uint marks, bool goes_first)
 {
     const bool at_head = goes_first && marks != 0;
     list->head -= at_head;
-    queue[(at_head ? list->head : list->tail) % QUEUE_SIZE] = (uint2)(last_item, marks);
+    queue[(at_head ? list->head : list->tail) % QUEUE_SIZE] = (uint2)(last_offset, marks);
     list->tail += !at_head && marks != 0;
     list->found += popcount(marks);
+    list->is_wide |= marks != 0 && last_offset - highest_bit(marks) > 0xffff - 31;
 }
 
-DEVICE uint next_item(ListWriter *list, const uint2 *queue)
+DEVICE uint next_offset(ListWriter *list, const uint2 *queue)
 {
     if (list->word.y == 0)
         list->word = queue[list->head++ % QUEUE_SIZE];
-    const uint bit = 31 - clz(list->word.y);
+    const uint bit = highest_bit(list->word.y);
     list->word.y ^= 1U << bit;
     return list->word.x - bit;
 }
@@ -71,15 +83,15 @@ DEVICE void store_fours(const System *s, uint i, ListWriter *list, const uint2 *
 #pragma unroll 1
 #endif
     for (; list->stored < end; list->stored += 4) {
-        uint4 items;
-        items.x = next_item(list, queue);
-        items.y = next_item(list, queue);
-        items.z = next_item(list, queue);
-        items.w = next_item(list, queue);
-        list->all_bits |= items.x | items.y | items.z | items.w;
-        MEMORY uint2 *halves = list_halves(s, i, list->stored);
-        halves[0] = packed_halves(items);
-        halves[s->space.count] = packed_halves(items >> 16);
+        uint4 offsets;
+        offsets.x = next_offset(list, queue);
+        offsets.y = next_offset(list, queue);
+        offsets.z = next_offset(list, queue);
+        offsets.w = next_offset(list, queue);
+        MEMORY uint2 *slot = list_slot(s, i, list->stored);
+        *slot = list->is_wide ? list_origin(s, i) + offsets.lo : packed_offsets(offsets);
+        if (list->is_wide)
+            slot[TO_SECOND_SLOT] = list_origin(s, i) + offsets.hi;
     }
 }
 
@@ -93,8 +105,10 @@ DEVICE void list_neighbors(const System *s, uint i, real range)
         // With its own row first in every list, a warp starts by loading particles that lie side by side.
         queue_marks(&list, queue, base + 31 - origin, mark_neighbors(s, &walk, base, i, range),
                     i - base < 32);
-        if (list.tail - list.head >= LONGEST_QUEUE)
+        if (list.tail - list.head >= LONGEST_QUEUE) {
+            list.is_wide = true; // since a later offset may not fit
             store_fours(s, i, &list, queue);
+        }
     }
     const uint length = list.found;
     do
@@ -102,6 +116,6 @@ DEVICE void list_neighbors(const System *s, uint i, real range)
     while (list.found % 4 != 0);
     store_fours(s, i, &list, queue);
     const bool spans_seam = box_is_near_seam(&s->space.box, x, (real3)(REAL(1.001) * range));
-    s->list_length[i] = length | (spans_seam ? SPANS_SEAM : 0) | (list.all_bits > 0xffff ? IS_WIDE : 0);
+    s->list_length[i] = length | (spans_seam ? SPANS_SEAM : 0) | (list.is_wide ? IS_WIDE : 0);
     require_list_room(s, list.found);
 }

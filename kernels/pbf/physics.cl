@@ -61,10 +61,8 @@ DEVICE Pair pair_terms(Smoothing kernels, real3 r, bool counts)
     const real per_r = rsqrt(r_squared + kernels.tiny_square);
     const real q = counts ? fmin(r_squared * per_r * per_H, REAL(1.0)) : 1;
     const real rest = 1 - q;
-    const real smooth = kernels.wendland ? per_H : 0;
-    const real spiky = kernels.wendland ? REAL(0.0) : REAL(1.0);
     const Pair pair = {(real4)(r, r_squared), weight_shape(kernels, q),
-                       rest * rest * (smooth * rest + spiky * per_r)};
+                       rest * rest * (kernels.wendland ? rest * per_H : per_r)};
     return pair;
 }
 
@@ -142,7 +140,8 @@ DEVICE real tensile_scale(Smoothing kernels, real tensile, real h, bool textbook
 DEVICE real3 plus_correction(real3 sum, Pair pair, real delta_i, real delta_j, real tensile)
 {
     const real squared = pair.weight * pair.weight;
-    return sum + (((delta_i + delta_j) - tensile * (squared * squared)) * pair.slope) * pair.r.xyz;
+    const real pressure = tensile == 0 ? 0 : tensile * (squared * squared);
+    return sum + (((delta_i + delta_j) - pressure) * pair.slope) * pair.r.xyz;
 }
 
 DEVICE real3 position_correction(Smoothing kernels, real3 sum)

@@ -108,8 +108,13 @@ DEVICE void pbf_correct(const System *s, const Rules *rules, uint i)
     real3 sum = (real3)(0);
     View view = first_view(s, rules, i, x.xyz);
     do {
-        FOR_EACH_OF_FOUR (k, four, s, view, s->x, i)
-            sum = plus_correction(sum, pair_of(kernels, &view, &four, k), x.w, four.seen[k].w, tensile);
+        // Without a tensile term, the compiler leaves out the weights, which are a fifth of the work.
+        if (tensile == 0)
+            FOR_EACH_OF_FOUR (k, four, s, view, s->x, i)
+                sum = plus_correction(sum, pair_of(kernels, &view, &four, k), x.w, four.seen[k].w, 0);
+        else
+            FOR_EACH_OF_FOUR (k, four, s, view, s->x, i)
+                sum = plus_correction(sum, pair_of(kernels, &view, &four, k), x.w, four.seen[k].w, tensile);
         sum = for_next_view(&view, sum);
     } while (next_view(s, &view, s->x + i));
     x.xyz = view.x;
@@ -137,28 +142,45 @@ DEVICE void pbf_vorticity(const System *s, const Rules *rules, uint i)
 }
 KERNEL_UNLESS_HALTED(pbf_vorticity, i)
 
-DEVICE real3 viscosity_and_confinement(const System *s, const Rules *rules, uint i)
+DEVICE real3 smoothing_sum(const System *s, const Rules *rules, uint i)
 {
     const Smoothing kernels = smoothing_of(s, rules);
-    heed_far_moves(s, i);
-    const bool confined = rules->vorticity != 0;
-    const real4 omega = confined ? s->work[i] : (real4)(0);
     const real3 v = s->sorted_v[i].xyz;
-    real3 smoothing = (real3)(0);
-    real3 gradient = (real3)(0);
+    real3 sum = (real3)(0);
     View view = first_view(s, rules, i, s->sorted_x[i].xyz);
     do {
-        const real3 flip = flip_of(view.mirrored);
-        FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i) {
-            const uint j = four.j[k];
-            const Pair pair = pair_of(kernels, &view, &four, k);
-            smoothing = plus_smoothing(smoothing, pair, flip, v, velocity_of(s, &four, k));
-            if (confined)
-                gradient = plus_vorticity_gradient(gradient, pair, flip, omega.w, s->work[j].w);
-        }
+        FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i)
+            sum = plus_smoothing(sum, pair_of(kernels, &view, &four, k), flip_of(view.mirrored), v,
+                                 velocity_of(s, &four, k));
     } while (next_view(s, &view, s->sorted_x + i));
+    return sum;
+}
+
+DEVICE real3 vorticity_gradient(const System *s, const Rules *rules, uint i)
+{
+    const Smoothing kernels = smoothing_of(s, rules);
+    const real length = s->work[i].w;
+    real3 sum = (real3)(0);
+    View view = first_view(s, rules, i, s->sorted_x[i].xyz);
+    do {
+        FOR_EACH_OF_FOUR (k, four, s, view, s->sorted_x, i)
+            sum = plus_vorticity_gradient(sum, pair_of(kernels, &view, &four, k), flip_of(view.mirrored),
+                                          length, s->work[four.j[k]].w);
+    } while (next_view(s, &view, s->sorted_x + i));
+    return sum;
+}
+
+// One loop for both sums would cost registers, and so speed, where there is no confinement.
+DEVICE real3 viscosity_and_confinement(const System *s, const Rules *rules, uint i)
+{
+    heed_far_moves(s, i);
+    const bool confined = rules->vorticity != 0;
+    const real3 smoothing = rules->viscosity != 0 ? smoothing_sum(s, rules, i) : (real3)(0);
+    const real3 gradient = confined ? vorticity_gradient(s, rules, i) : (real3)(0);
+    const real3 omega = confined ? s->work[i].xyz : (real3)(0);
     const real c = smoothing_strength(rules->viscosity, s->tick.h, rules->textbook);
-    return velocity_change(kernels, s->tick.h, c, smoothing, rules->vorticity, gradient, omega.xyz);
+    return velocity_change(smoothing_of(s, rules), s->tick.h, c, smoothing, rules->vorticity, gradient,
+                           omega);
 }
 
 DEVICE void pbf_finish(const System *s, const Rules *rules, uint i)

@@ -10,7 +10,11 @@ static Status advance(Pipeline *pipeline, const Case *setup, long steps, bool se
     for (long step = 0; step < steps; step++) {
         TRY(pipeline_stage(pipeline, pipeline->driver->program, "pbf_predict", error));
         TRY(pipeline_sort(pipeline, error));
-        TRY(pipeline_list_stage(pipeline, "pbf_list", error));
+        // As between two frames, the host does not wait to hear whether each list fits.
+        if (step == 0 || step == steps - 1)
+            TRY(pipeline_list_stage(pipeline, "pbf_list", error));
+        else
+            TRY(pipeline_stage(pipeline, pipeline->driver->program, "pbf_list", error));
     }
     return STATUS_OK;
 }
