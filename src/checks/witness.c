@@ -47,7 +47,9 @@ static Status receive(void *context, const Frame *frame, Error *error)
     const Status status = given->sink.receive(given->sink.context, frame, error);
     run->ended_by_sink = status != STATUS_OK;
     TRY(status);
-    return frame->step == given->setup.steps ? frame_copy(&run->last, frame, error) : STATUS_OK;
+    return frame->step == given->setup.steps && frame->step < run->longer->steps
+               ? frame_copy(&run->last, frame, error)
+               : STATUS_OK;
 }
 
 static Status hold_opening_to_reference(Witness *witness, const Case *setup, Error *error)
@@ -69,18 +71,20 @@ static Status run_witnessed(Solver *self, const Run *given, Error *error)
 {
     Witness *witness = (Witness *)self;
     Solver *fast = witness->wrapper.inner;
+    const bool is_tested = witness->runs == 0 || given->setup.step <= witness->longest_tested_step;
     Run longer = *given;
     longer.every = given->every > 0 ? given->every : given->setup.steps;
-    const bool goes_on = !given->setup.model->traits(&given->setup).two_step && longer.every > 0 &&
-                         given->setup.steps % longer.every == 0;
+    const bool goes_on = is_tested && !given->setup.model->traits(&given->setup).two_step &&
+                         longer.every > 0 && given->setup.steps % longer.every == 0;
     longer.setup.steps += goes_on;
     WitnessedRun run = {witness, given, .longer = &longer.setup};
     longer.sink = (FrameSink){receive, &run};
     Status status = fast->run(fast, &longer, error);
     frame_free(&run.last);
-    if (status == STATUS_OK && !goes_on)
+    if (status == STATUS_OK && is_tested && !goes_on)
         status = hold_opening_to_reference(witness, &given->setup, error);
     witness->runs += status == STATUS_OK;
+    witness->tested_runs += status == STATUS_OK && is_tested;
     // Only the reference may say that a set-up blows up.
     const bool is_callers = run.ended_by_sink && status != STATUS_BLEW_UP;
     return status == STATUS_OK || is_callers ? status : refuse(witness, error);
@@ -88,7 +92,7 @@ static Status run_witnessed(Solver *self, const Run *given, Error *error)
 
 Witness witness_for(Solver *fast, Solver *reference)
 {
-    Witness witness = {solver_wrap(fast), .reference = reference};
+    Witness witness = {solver_wrap(fast), .reference = reference, .longest_tested_step = (double)INFINITY};
     Solver *solver = &witness.wrapper.solver;
     solver->run = run_witnessed;
     solver->run_together = NULL;

@@ -1,5 +1,5 @@
 // Lets a faster solver in double, the witness, make the reference's runs of a large case. It may be wrong, so
-// the reference judges a step of each of its runs.
+// the reference judges a step of its runs.
 #pragma once
 
 #include "checks/check.h"
@@ -7,8 +7,9 @@
 typedef struct {
     SolverWrapper wrapper; // has the reference's abilities
     Solver *reference;
-    size_t runs;   // that it has finished
-    bool is_shown; // some step that the reference judged would have shown a fault
+    double longest_tested_step; // runs with a longer one are not tested, but for the first
+    size_t runs, tested_runs;   // that it has finished
+    bool is_shown;              // some step that the reference judged would have shown a fault
     bool is_refused;
     Error why_refused;
 } Witness;

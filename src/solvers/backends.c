@@ -100,8 +100,16 @@ Status backends_open_for_grid(Backends *backends, const BackendChoice *choice, E
                : STATUS_OK;
 }
 
+static void await_compiler(Backends *backends)
+{
+    if (backends->compiling)
+        pthread_join(backends->compiler, NULL);
+    backends->compiling = NULL;
+}
+
 void backends_close(Backends *backends)
 {
+    await_compiler(backends);
     if (backends->other && backends->other->destroy && !backends->borrows_other)
         backends->other->destroy(backends->other);
     if (backends->witness)
@@ -116,6 +124,7 @@ bool backends_use_gpu(const Backends *backends)
 
 Solver *backends_witness(Backends *backends, const BackendChoice *choice, const Case *setup)
 {
+    await_compiler(backends);
     Error ignored; // the reference then does the work
     if (!backends->witness)
         (void)opencl_solver_create(choice->device, &(KernelSource){.precision = PRECISION_DOUBLE},
@@ -124,6 +133,23 @@ Solver *backends_witness(Backends *backends, const BackendChoice *choice, const 
     const bool serves = backends->witness && (opencl_context(backends->witness)->device.is_gpu ||
                                               setup->particles.count <= WORTH_THREADS);
     return serves ? backends->witness : NULL;
+}
+
+static void *compile_witness(void *context)
+{
+    const Backends *backends = context;
+    Error ignored; // its first run reports the same
+    (void)opencl_prepare(backends->witness, backends->compiling, &ignored);
+    return NULL;
+}
+
+void backends_prepare_witness(Backends *backends, const BackendChoice *choice, const Case *setup)
+{
+    if (!backends_use_gpu(backends) || !backends_witness(backends, choice, setup))
+        return;
+    backends->compiling = setup;
+    if (pthread_create(&backends->compiler, NULL, compile_witness, backends) != 0)
+        backends->compiling = NULL;
 }
 
 Status backends_prepare(const Backends *backends, const Case *setup, Error *error)

@@ -5,6 +5,7 @@
 #include "opencl/source.h"
 
 #include <jansson.h>
+#include <pthread.h>
 
 #define SOLVER_CLAIMS_A_MODEL "solver_claims_a_model" // a key of report.json
 
@@ -44,6 +45,8 @@ typedef struct {
     Error why_missing;
     bool spares_reference; // in a large case, since another solver is there and nobody named the reference
     Solver *witness;       // opened when first asked for
+    pthread_t compiler;    // of the witness's kernels for `compiling`
+    const Case *compiling; // NULL unless that thread has to be joined
 } Backends;
 
 // With nothing asked for, `both` takes OpenCL as well as the reference. Close the backends even if this
@@ -65,6 +68,10 @@ bool backends_use_gpu(const Backends *backends); // as the other solver
 // The built-in kernels in double, on the other solver's device or else on the usual one. NULL if it has no
 // double precision, or is too slow for the case.
 Solver *backends_witness(Backends *backends, const BackendChoice *choice, const Case *setup);
+
+// Starts to compile the witness's kernels beside other work, which saves some seconds. The case must last
+// until the next call of backends_witness or backends_close.
+void backends_prepare_witness(Backends *backends, const BackendChoice *choice, const Case *setup);
 
 // Compiles the kernels for a case, if the other solver is OpenCL.
 Status backends_prepare(const Backends *backends, const Case *setup, Error *error);

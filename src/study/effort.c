@@ -4,7 +4,7 @@
 #include "util/number.h"
 
 // A frame is fetched, converted, tested and compared, which takes about as long as this many copies of it.
-#define COPIES_PER_FRAME 4
+#define COPIES_PER_FRAME 6
 
 // A run starts with an upload, and ends with freeing it all.
 #define FRAMES_PER_START 3
@@ -67,7 +67,7 @@ static Effort effort_of_ladder(const Study *study, const PlannedCheck *planned, 
     // self-convergence mostly needs that.
     const double chance =
         planned->check == &convergence_check && solver->roundoff >= ROUNDOFF_SINGLE ? 0.75 : 0.25;
-    const double in_double = steps * fmin(2 * pace.step, 1) + frames * pace.frame + RUNGS * size;
+    const double in_double = steps * fmin(2 * pace.step, 1) + frames * pace.frame + 2 * size;
     return (Effort){once + chance * in_double, (1 + chance) * steps};
 }
 

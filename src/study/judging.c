@@ -205,11 +205,22 @@ static Status join_results(Judging *judging, Report *others, const bool *is_done
     return STATUS_OK;
 }
 
+// A float solver's self-convergence mostly needs the witness, and the other checks leave time to compile it.
+static void prepare_witness(const Judging *judging)
+{
+    Verification *v = judging->verification;
+    const Study *study = judging->study;
+    for (size_t k = 0; k < study->check_count && study_is_large(study); k++)
+        if (study->checks[k].check == &convergence_check && judging->efforts[1][k].work > 0)
+            backends_prepare_witness(&v->backends, &v->request->backends, &study->experiment.setup);
+}
+
 Status judge_other(Judging *judging, Schedule *schedule, size_t task, Error *error)
 {
     Study *study = judging->study;
     Report others[MOST_CHECKS] = {0};
     bool is_done[MOST_CHECKS + 1] = {0};
+    prepare_witness(judging);
     Recording recording = {0};
     Status status = STATUS_OK;
     for (size_t n = 0; n < study->check_count && status == STATUS_OK && schedule_goes_on(schedule, task);
@@ -233,7 +244,7 @@ Status judge_other(Judging *judging, Schedule *schedule, size_t task, Error *err
 }
 
 // A GPU takes the steps of a large case some hundred times as fast as the reference.
-#define PACE_OF_A_GPU 0.005
+#define PACE_OF_A_GPU 0.003
 
 double judging_plan(Judging *judging)
 {

@@ -86,6 +86,12 @@ static void drift_at_the_finest_step(const FakeStep *step)
         drift(step, 0);
 }
 
+static void drift_at_a_middle_step(const FakeStep *step)
+{
+    if (step->setup->step == 0x1p-8)
+        drift(step, 0);
+}
+
 TEST(a_solver_that_passes_on_all_rungs_needs_no_reference)
 {
     static const char *const CASES[][2] = {
@@ -115,7 +121,7 @@ TEST(a_witness_shows_the_rounding_floor_as_the_reference_does)
         Solver honest = *the_reference();
         const Result small = verdict_on(CASES[k][0], CASES[k][1], &in_float.solver),
                      large = verdict_if_large(CASES[k][0], CASES[k][1], &in_float.solver, &honest);
-        assert_contains(large.reason, "which took a step of each");
+        assert_contains(large.reason, "which took a step of");
         assert_int_equal(reference_steps, 1);
         assert_true(result_metric(&large, "witness_runs") >= 9);
         assert_same_numbers(&large, &small);
@@ -152,6 +158,7 @@ TEST(a_wrong_solver_fails_whatever_the_witness)
         {drift_at_half_order, 1, SLIDE, "convergence: {from: 2^-4, to: 2^-9}"},
         {drift_in_each_step, 1e-4, SLIDE, "convergence: {from: 2^-4, to: 2^-9}"},
         {drift_at_the_finest_step, 1e-2, SLIDE, SELF},
+        {drift_at_a_middle_step, 0.1, SLIDE, "convergence: {from: 2^-4, to: 2^-9}"},
         {freeze, 0, SLIDE, "convergence: {from: 2^-4, to: 2^-9}"},
         {drift_in_each_step, 1e-2, CHAIN, "overlap: {from: 2^-5, to: 2^-9}"},
     };

@@ -9,6 +9,7 @@
 #include "checks/order/richardson.h"
 #include "checks/order/violations.h"
 #include "models/boundaries.h"
+#include "util/threads.h"
 
 #include <string.h>
 
@@ -37,8 +38,8 @@ static void remember_lengths(const Trial *trial, const Trajectory *run)
     double length = 0, speed = 0;
     for (size_t k = 0; k < run->count; k++) {
         length = fmax(length, frame_length_scale(&trial->setup->box, &trial->traits, &run->frames[k]));
-        for (size_t i = 0; i < run->frames[k].count && (k > 0 || !first_order); i++)
-            speed = fmax(speed, vec_norm(run->frames[k].v[i]));
+        FOLD_PARTICLES(double, speed, fmax, i, k > 0 || !first_order ? run->frames[k].count : 0,
+                       vec_norm(run->frames[k].v[i]));
     }
     trial->memo->travel = speed * case_duration(trial->setup);
     trial->memo->length = length + (first_order ? 0 : trial->memo->travel);
@@ -118,8 +119,9 @@ static Status measure(const Trial *trial, Solver *solver, Ladder *ladder, Ladder
     for (int which = 0; which < 2; which++)
         measured[which] = (LadderErrors){.in_double = trial->memo->reference_errors[which]};
     Reading *const worst[] = {measured[0].worst, measured[1].worst};
+    Reading *const judged[] = {worst[0], ((const Options *)o)->velocity ? worst[1] : NULL};
     Status status = trial->is_large && !compares_runs
-                        ? measure_rungs_in_turn(trial, solver, ladder, worst, error)
+                        ? measure_rungs_in_turn(trial, solver, ladder, judged, error)
                         : measure_together(trial, solver, ladder, worst, error);
     for (LadderErrors *d = measured; d < measured + 2 && status == STATUS_OK; d++) {
         d->count = measured_rungs(o, ladder);

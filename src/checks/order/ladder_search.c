@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     const LadderCheck *check;
     const Trial *asked;
+    Witness *witness;    // that the trial has in place of the reference, or NULL
     LadderOptions first; // the ladder that the search starts from, and returns to after it shortens the run
     int halvings;        // of `first`'s finest step
     double spent;
@@ -387,9 +388,24 @@ static void try_coarser_steps(LadderSearch *s, Result *result)
     }
 }
 
+// A witness that passes the ladder excuses only what rounding could do, so tests of its coarsest and finest
+// run are enough. One that fails would excuse far more, and has every run tested.
+static Status first_attempt(LadderSearch *s, Result *result, Error *error)
+{
+    Witness *witness = s->witness;
+    if (!witness || !s->trial.reference)
+        return attempt(s, result, error);
+    witness->longest_tested_step = 1.001 * s->first.to;
+    const Status status = attempt(s, result, error);
+    witness->longest_tested_step = (double)INFINITY;
+    TRY(status);
+    return s->verdict.finding.shared && witness->tested_runs < witness->runs ? attempt(s, result, error)
+                                                                             : STATUS_OK;
+}
+
 static Status search(LadderSearch *s, Result *result, Error *error)
 {
-    Status status = attempt(s, result, error);
+    Status status = first_attempt(s, result, error);
     // A default ladder starts above the experiment's own step, where a correct scheme may be unstable.
     const LadderOptions *given = s->asked->options;
     if (status == STATUS_BLEW_UP && !ladder_gives_coarsest(given) && !ladder_gives_finest(given) &&
@@ -405,7 +421,8 @@ static Status search(LadderSearch *s, Result *result, Error *error)
     return STATUS_OK;
 }
 
-static Status start_search(const LadderCheck *check, const Trial *trial, Result *result, Error *error)
+static Status start_search(const LadderCheck *check, const Trial *trial, Witness *witness, Result *result,
+                           Error *error)
 {
     // The memo's length serves every precision, so the clock stays out of it. See ladder_slide_rounding.
     Trial without_clock = *trial;
@@ -413,6 +430,7 @@ static Status start_search(const LadderCheck *check, const Trial *trial, Result 
         without_clock.traits.extent = trial->setup->model->traits(trial->setup).extent;
     LadderSearch s = {check,
                       &without_clock,
+                      witness,
                       *(const LadderOptions *)trial->options,
                       .setup = *trial->setup,
                       .options = malloc(check->options_size),
@@ -434,15 +452,15 @@ static Status search_with_witness(const LadderCheck *check, const Trial *trial, 
 {
     Trial witnessed = *trial;
     *(trial->reference ? &witnessed.reference : &witnessed.reference_of_limit) = &witness->wrapper.solver;
-    const Status status = start_search(check, &witnessed, result, error);
+    const Status status = start_search(check, &witnessed, witness, result, error);
     if (!witness_is_trusted(witness))
         return status;
     if (status == STATUS_OK && witness->runs > 0) {
         result_set_metric(result, "witness_runs", (double)witness->runs);
         result_add_reason(result,
                           ". The built-in kernels in double made %zu runs in place of the reference, which "
-                          "took a step of each for all particles and agrees",
-                          witness->runs);
+                          "took a step of %zu of them for all particles and agrees",
+                          witness->runs, witness->tested_runs);
     }
     return status;
 }
@@ -451,17 +469,17 @@ Status ladder_search(const LadderCheck *check, const Trial *trial, Result *resul
 {
     Solver *reference = trial->reference ? trial->reference : trial->reference_of_limit;
     if (!trial->is_large || !reference || solver_can(trial->solver, DEFINES_THE_STEP))
-        return start_search(check, trial, result, error);
+        return start_search(check, trial, NULL, result, error);
     // The result must not depend on whether the reference was judged before.
     trial->memo->has_reference_errors = false;
     if (!trial->witness)
-        return start_search(check, trial, result, error);
+        return start_search(check, trial, NULL, result, error);
     Witness witness = witness_for(trial->witness, reference);
     const Status status = search_with_witness(check, trial, &witness, result, error);
     if (!witness.is_refused)
         return status;
     trial->memo->has_reference_errors = false;
-    TRY(start_search(check, trial, result, error));
+    TRY(start_search(check, trial, NULL, result, error));
     result_add_reason(result, ". The built-in kernels in double could not stand in for the reference: %s",
                       witness.why_refused.message);
     return STATUS_OK;

@@ -91,7 +91,8 @@ Status measure_rungs(const Trial *trial, const Ladder *ladder, const Ladder *sta
 typedef struct {
     Trajectory *kept;
     size_t received;
-    ErrorSum *sums; // of the last run's distances from this one, in position and velocity; may be NULL
+    int sum_count;
+    ErrorSum sums[2]; // of the last run's distances from this one, in position and velocity
 } NextRung;
 
 static Status replace_frame(void *context, const Frame *frame, Error *error)
@@ -100,7 +101,7 @@ static Status replace_frame(void *context, const Frame *frame, Error *error)
     const size_t k = next->received++;
     if (k == next->kept->count)
         return trajectory_append(next->kept, frame, error);
-    for (int which = 0; which < 2 && next->sums && k > 0; which++)
+    for (int which = 0; which < next->sum_count && k > 0; which++)
         error_sum_add(&next->sums[which], &next->kept->frames[k], frame);
     frame_assign(&next->kept->frames[k], frame);
     return STATUS_OK;
@@ -111,17 +112,17 @@ static Status measure_next_rung(const Trial *trial, Solver *solver, Ladder *ladd
 {
     const MeasuredOptions *o = trial->options;
     const ErrorMeasure how[] = {error_measure(trial, false), error_measure(trial, true)};
-    ErrorSum sums[2] = {0};
-    NextRung next = {&ladder->runs[ladder->count - 1], 0, k > 0 && !chosen_oracle(o) ? sums : NULL};
+    const int wanted = errors[1] ? 2 : 1;
+    NextRung next = {&ladder->runs[ladder->count - 1], .sum_count = k > 0 && !chosen_oracle(o) ? wanted : 0};
     Status status = STATUS_OK;
-    for (int which = 0; which < 2 && next.sums && status == STATUS_OK; which++)
-        status = error_sum_start(&sums[which], &how[which], error);
+    for (int which = 0; which < next.sum_count && status == STATUS_OK; which++)
+        status = error_sum_start(&next.sums[which], &how[which], error);
     if (status == STATUS_OK)
         status = ladder_visit_rungs(ladder, k, 1, solver, trial->setup, &o->ladder,
                                     &(FrameSink){replace_frame, &next}, error);
-    for (int which = 0; which < 2 && next.sums; which++)
-        errors[which][k - 1] = error_sum_end(&sums[which]);
-    for (int which = 0; which < 2 && chosen_oracle(o) && status == STATUS_OK; which++)
+    for (int which = 0; which < next.sum_count; which++)
+        errors[which][k - 1] = error_sum_end(&next.sums[which]);
+    for (int which = 0; which < wanted && chosen_oracle(o) && status == STATUS_OK; which++)
         status = run_error(&how[which], next.kept, &trial->memo->answer.trajectory, &errors[which][k], error);
     if (status == STATUS_OK && !trial->reference)
         ladder->travel[k] = farthest_move(trial->setup, next.kept);

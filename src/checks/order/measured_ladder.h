@@ -57,6 +57,7 @@ Status measure_rungs(const Trial *trial, const Ladder *ladder, const Ladder *sta
                      Reading *errors, Error *error);
 
 // Runs the rungs one after another, and measures their positions and velocities as the frames come. It holds
-// the frames of one run, and leaves those of the finest in the ladder. Free that even if this fails.
+// the frames of one run, and leaves those of the finest in the ladder. Free that even if this fails. The
+// velocities' errors may be NULL.
 Status measure_rungs_in_turn(const Trial *trial, Solver *solver, Ladder *ladder, Reading *const errors[2],
                              Error *error);
