@@ -21,13 +21,25 @@ Status feed_create(PointFeed **feed, Error *error)
     return STATUS_OK;
 }
 
+void points_release(Points *points)
+{
+    if (points->on_host) {
+        clEnqueueUnmapMemObject(points->queue, points->staging, points->on_host, 0, NULL, NULL);
+        clFinish(points->queue);
+    }
+    if (points->staging)
+        clReleaseMemObject(points->staging);
+    if (points->buffer)
+        clReleaseMemObject(points->buffer);
+    if (points->queue)
+        clReleaseCommandQueue(points->queue);
+    *points = (Points){0};
+}
+
 void feed_destroy(PointFeed *feed)
 {
-    for (size_t k = 0; feed && k < SLOTS; k++) {
-        if (feed->slots[k].buffer)
-            clReleaseMemObject(feed->slots[k].buffer);
-        free(feed->slots[k].on_host);
-    }
+    for (size_t k = 0; feed && k < SLOTS; k++)
+        points_release(&feed->slots[k]);
     free(feed);
 }
 

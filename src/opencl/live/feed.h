@@ -17,7 +17,8 @@ bool feed_is_empty(PointFeed *feed);
 
 // ---- For the live run and the renderer
 
-// Four floats for each particle, in id order: (x - origin) / unit, and the color's value.
+// Four floats for each particle, in id order: (x - origin) / unit, and the color's value. After those come
+// the particles' indices in the device's order, which mostly rises along z.
 typedef struct {
     size_t count;
     Vec origin;
@@ -25,14 +26,16 @@ typedef struct {
     bool has_values;
     double most;          // the values run from 0 to this
     unsigned long serial; // rises with each publication
-    cl_mem buffer;
-    cl_context context; // the buffer's
-    bool is_on_host;    // else the buffer can be shared with OpenGL
-    float *on_host;
-    size_t host_capacity; // in particles
+    bool is_on_host;      // else the buffer can be shared with OpenGL
+    cl_mem buffer, staging;
+    float *on_host; // where `staging` is mapped
+    cl_context context;
+    cl_command_queue queue;
 } Points;
 
-enum { POINT_BYTES = 4 * sizeof(float) };
+enum { POINT_BYTES = 4 * sizeof(cl_float) + sizeof(cl_uint) };
+
+void points_release(Points *points);
 
 // The points to fill in, with what they held when they were last used. Publishing gives them up.
 Points *feed_draft(PointFeed *feed);

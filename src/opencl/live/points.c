@@ -18,6 +18,8 @@
     {                                                                                                      \
         const uint k = get_global_id(0), count = layout.x, first_id = layout.y, v_by_id = layout.z;        \
         const uint i = k < count ? id[first_id + k] : count;                                               \
+        if (k < count)                                                                                     \
+            ((__global uint *)(points + count))[k] = i;                                                    \
         if (i >= count)                                                                                    \
             return;                                                                                        \
         float3 p = convert_float3(x[k].xyz * per_unit.x);                                                  \
@@ -32,20 +34,32 @@
     })
 // clang-format on
 
+// A GPU copies several times as fast into memory that its driver has allocated.
+static Status map_staging(Points *points, Error *error)
+{
+    const size_t bytes = points->count * POINT_BYTES;
+    cl_int code = CL_SUCCESS;
+    if (!points->staging)
+        points->staging = clCreateBuffer(points->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    if (code == CL_SUCCESS)
+        points->on_host = clEnqueueMapBuffer(points->queue, points->staging, CL_TRUE,
+                                             CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+    return opencl_status(code, "making a buffer", error);
+}
+
 static Status make_room(Points *points, const Pipeline *pipeline, Error *error)
 {
+    const Context *context = pipeline->context;
     const size_t count = pipeline->plan.space.count;
-    if (points->buffer && (points->context != pipeline->context->context || points->count != count)) {
-        clReleaseMemObject(points->buffer);
-        points->buffer = NULL;
+    if (points->queue != context->queue || points->count != count) {
+        points_release(points);
+        *points = (Points){.count = count, .context = context->context, .queue = context->queue};
+        clRetainCommandQueue(points->queue);
     }
-    points->count = count;
-    points->context = pipeline->context->context;
+    if (!points->buffer)
+        TRY(pipeline_buffer(pipeline, count * POINT_BYTES, &points->buffer, error));
     points->is_on_host = !sharing_works_in(points->context);
-    if (points->is_on_host && !array_reserve(&points->on_host, &points->host_capacity, count, POINT_BYTES))
-        return OUT_OF_MEMORY(error);
-    return points->buffer ? STATUS_OK
-                          : pipeline_buffer(pipeline, count * POINT_BYTES, &points->buffer, error);
+    return points->is_on_host && !points->on_host ? map_staging(points, error) : STATUS_OK;
 }
 
 static Status set_values(const Kernel *kernel, const Pipeline *pipeline, const Box *box, double unit,

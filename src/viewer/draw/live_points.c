@@ -23,6 +23,7 @@ void live_points_create(LivePoints *live)
 {
     *live = (LivePoints){0};
     sphere_set_create(&live->set);
+    live->set.has_z_order = true;
     // No GPU shares with a software renderer, and loading the OpenCL drivers takes time.
     if (renderer_is_software())
         return;
@@ -51,10 +52,6 @@ void live_points_free(LivePoints *live)
 static bool share_places(LivePoints *live, const Points *points)
 {
     const size_t bytes = points->count * POINT_BYTES;
-    if (points->count != live->set.count)
-        drop_view(live);
-    if (!live->view)
-        glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_DRAW);
     glFinish(); // the only way that cl_khr_gl_sharing promises for all drivers
     if (!live->view)
         live->view = sharing_view(live->set.place_buffer);
@@ -65,6 +62,10 @@ static Status load_places(LivePoints *live, const Points *points, Error *error)
 {
     const size_t bytes = points->count * POINT_BYTES;
     glBindBuffer(GL_TEXTURE_BUFFER, live->set.place_buffer);
+    if (points->count != live->set.count) {
+        drop_view(live);
+        glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_DRAW);
+    }
     live->is_shared = !points->is_on_host && share_places(live, points);
     if (live->is_shared)
         return STATUS_OK;
@@ -72,7 +73,7 @@ static Status load_places(LivePoints *live, const Points *points, Error *error)
     float *read = points->is_on_host ? NULL : malloc(bytes);
     const bool has_data = points->is_on_host || (read && sharing_read(points->buffer, read, bytes));
     if (has_data)
-        glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)bytes, read ? read : points->on_host, GL_STREAM_DRAW);
+        glBufferSubData(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)bytes, read ? read : points->on_host);
     free(read);
     return has_data ? STATUS_OK : FAIL(error, STATUS_CANNOT_RUN, "cannot read the points from the device");
 }

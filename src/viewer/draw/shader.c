@@ -58,8 +58,11 @@ Status shader_create(GLuint *program, const char *const *vertex, const char *con
     if (!linked)
         return FAIL(error, STATUS_CANNOT_RUN, "OpenGL refuses a program: %s", log);
     glUseProgram(*program);
-    static const char *const SAMPLERS[] = {
-        [UNIT_MAP] = "map", [UNIT_PLACES] = "places", [UNIT_DETAILS] = "details", [UNIT_FIELD] = "field"};
+    static const char *const SAMPLERS[] = {[UNIT_MAP] = "map",
+                                           [UNIT_PLACES] = "places",
+                                           [UNIT_DETAILS] = "details",
+                                           [UNIT_Z_ORDER] = "z_order",
+                                           [UNIT_FIELD] = "field"};
     for (int unit = 0; unit < (int)COUNT_OF(SAMPLERS); unit++)
         shader_set_int(*program, SAMPLERS[unit], unit);
     shader_set_float(*program, "nearest", NEAREST);

@@ -8,7 +8,7 @@
 #define GLSL(...) #__VA_ARGS__
 
 // The texture units. The color map is always bound.
-enum { UNIT_MAP, UNIT_PLACES, UNIT_DETAILS, UNIT_FIELD };
+enum { UNIT_MAP, UNIT_PLACES, UNIT_DETAILS, UNIT_Z_ORDER, UNIT_FIELD };
 
 // Each shader is a NULL-terminated list of up to three parts. Both begin with the uniforms that shader_use
 // sets, and with the functions of shader.c.

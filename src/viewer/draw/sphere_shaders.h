@@ -116,10 +116,15 @@ static const char EXACT_FRAGMENT[] = GLSL(
 
 // OpenGL may drop a point whose center is outside, so that is kept inside.
 static const char SMALL_VERTEX[] = GLSL(
+    uniform usamplerBuffer z_order;
+    uniform int z_order_first, z_order_step;
     flat out vec3 spot;
     void main()
     {
-        bool is_drawn = load(gl_VertexID) && is_small();
+        int index = gl_VertexID;
+        if (z_order_step != 0)
+            index = int(texelFetch(z_order, z_order_first + z_order_step * index).r);
+        bool is_drawn = load(index) && is_small();
         float w = w_of(sphere.xyz);
         vec2 at = sphere.xy / w * vec2(viewport.w / viewport.z, 1);
         spot = vec3(viewport.xy + (at + 1.0) / 2.0 * viewport.zw, sphere.w / pixel_at(sphere.xyz));

@@ -14,11 +14,12 @@ void sphere_set_create(SphereSet *set)
     glGenBuffers(1, &set->order_buffer);
     set->place_texture = texture_create(UNIT_PLACES, GL_TEXTURE_BUFFER);
     set->detail_texture = texture_create(UNIT_DETAILS, GL_TEXTURE_BUFFER);
+    set->z_order_texture = texture_create(UNIT_Z_ORDER, GL_TEXTURE_BUFFER);
 }
 
 void sphere_set_free(SphereSet *set)
 {
-    glDeleteTextures(2, (GLuint[]){set->place_texture, set->detail_texture});
+    glDeleteTextures(3, (GLuint[]){set->place_texture, set->detail_texture, set->z_order_texture});
     glDeleteBuffers(3, (GLuint[]){set->place_buffer, set->detail_buffer, set->order_buffer});
 }
 
@@ -156,6 +157,11 @@ static void prepare(const SpherePainter *painter, GLuint program, const SphereSe
     glBindVertexArray(painter->array);
     bind_buffer(UNIT_PLACES, set->place_texture, GL_RGBA32F, set->place_buffer);
     bind_buffer(UNIT_DETAILS, set->detail_texture, GL_RGBA32UI, set->has_details ? set->detail_buffer : 0);
+    // From the end that is nearer to the eye, so that the depth test spares most pixels their shader.
+    const bool follows_z = set->has_z_order && pane_is_3d(pane), falls = pane->axes[2].e[2] > 0;
+    bind_buffer(UNIT_Z_ORDER, set->z_order_texture, GL_R32UI, follows_z ? set->place_buffer : 0);
+    shader_set_int(program, "z_order_first", (int)(falls ? 5 * set->count - 1 : 4 * set->count));
+    shader_set_int(program, "z_order_step", !follows_z ? 0 : falls ? -1 : 1);
     float rotation[9];
     for (int k = 0; k < 9; k++)
         rotation[k] = (float)pane->axes[k % 3].e[k / 3];
@@ -208,7 +214,12 @@ void spheres_draw(const SpherePainter *painter, const SphereSet *set, const Pane
         const double limit = only_points ? 1e30 : has_points ? painter->small_radius : 0;
         prepare(painter, of_points ? painter->small_program : painter->exact_program, set, pane, limit,
                 INK(0, 0));
+        const bool spares_blending = of_points && pane_is_3d(pane) && glIsEnabled(GL_BLEND);
+        if (spares_blending)
+            glDisable(GL_BLEND);
         draw_vertices(set, of_points ? GL_POINTS : GL_TRIANGLES);
+        if (spares_blending)
+            glEnable(GL_BLEND);
     }
 }
 

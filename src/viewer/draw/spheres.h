@@ -27,8 +27,9 @@ typedef struct {
 // Spheres on the device. Their centers are origin + unit * place, and their radii are in that unit too.
 typedef struct {
     GLuint place_buffer, detail_buffer; // four floats, the last of them the value; and a SphereDetail
-    GLuint place_texture, detail_texture, order_buffer;
-    bool is_sorted;
+    GLuint place_texture, detail_texture, z_order_texture, order_buffer;
+    bool is_sorted;   // by depth, in the order buffer
+    bool has_z_order; // the places are followed by their indices, in an order that mostly rises along z
     size_t count;
     Vec origin;
     double unit;

@@ -84,6 +84,11 @@ TEST(its_points_are_its_frame_and_look_the_same)
                         1e-5);
         assert_near((double)point[3], (double)speeds[i], 1e-6);
     }
+    const uint32_t *order = points->is_on_host ? (const void *)(points->on_host + 4 * frame->count) : NULL;
+    uint64_t listed = 0;
+    for (size_t k = 0; order && k < frame->count; k++)
+        listed |= 1ULL << order[k] % 64;
+    assert_true(!order || listed == UINT64_MAX);
     live_close(live);
     feed_destroy(feed);
     study_free(&study);
