@@ -186,8 +186,13 @@ typedef struct {
 SHARED_TYPE(ConstraintDetail, 2, 4);
 
 #define LIST_ITEMS(space) ((size_t)(space).list_capacity * (space).count + (space).long_item_count)
-#define LIST_BLOCK 32 // pbf's lists come in whole blocks of this many particles
-#define LIST_ROOM(space) (LIST_ITEMS(space) + (size_t)(space).list_capacity * (-(space).count % LIST_BLOCK))
+
+// pbf's lists come in whole blocks of particles. Those of pbd, the first-order model, do not.
+#define LIST_BLOCK 32
+#define LIST_ROOM(space) \
+    (LIST_ITEMS(space) + \
+     ((space).first_order ? 0 : (size_t)(space).list_capacity * (-(space).count % LIST_BLOCK)))
+
 #define PUSH_COUNT(space) ((space).pushes_per_constraint * (size_t)(space).constraint_count)
 
 // A resident run's frame is all positions, all velocities and, if there are any, the positions' remainders,
