@@ -15,29 +15,31 @@ typedef struct {
     Vec G;    // G_ij = V W'(r) r_ij / r
 } Partner;
 
+// Partners are worked out in batches, so that their roots and quotients can share vector instructions.
+enum { PARTNER_BATCH = 64, PARTNER_LANES = 4 };
+
 typedef struct {
     const Case *setup;
-    double H, volume, peak, spike; // the support, V, W(0), and spiky's -W'(0)
-    bool is_wendland;
     const Box *box;
     const Vec *x;
     const InjectedRounding *rounding;
-    size_t i, at;
+    size_t i;
     Neighborhood neighbors;
+    size_t at;                     // the next neighbor, in the present set of walls
     unsigned near_walls, mirrored; // bits by axis
-    Vec wall;
+    Vec wall, flip;
+    // The batch. G_ij is `factor` times r_ij.
+    size_t j[PARTNER_BATCH];
+    double r_ij[3][PARTNER_BATCH], slide[PARTNER_BATCH], r[PARTNER_BATCH], W[PARTNER_BATCH],
+        factor[PARTNER_BATCH];
 } PartnerWalk;
 
-// W'(r), the slope that gradients use.
-static inline double pbf_slope(const PartnerWalk *walk, double r)
-{
-    const double H = walk->H, q = r / H;
-    if (q >= 1)
-        return 0;
-    if (walk->is_wendland)
-        return walk->peak * -20 * q * (1 - q) * (1 - q) * (1 - q) / H;
-    return -walk->spike * (1 - q) * (1 - q);
-}
+void partner_walk_start(PartnerWalk *walk, const Case *setup, const Box *box, const Vec *x,
+                        const Neighbors *neighbors, const InjectedRounding *rounding, size_t i);
+
+// Returns the size of the next batch, or 0 at the end. First come the neighbors; then, for each set of near
+// walls, the images of the neighbors and of i itself.
+size_t partner_walk_fill(PartnerWalk *walk);
 
 // T_ij = (W_ij / W(0.2 H))^4
 static inline double tensile_shape(const PbfParameters *p, int dimension, double W)
@@ -53,66 +55,23 @@ static inline Vec relative_velocity(const Vec *v, size_t i, Partner other)
     return vec_sub(vec(flip[0] * v_j[0] + other.slide, flip[1] * v_j[1], flip[2] * v_j[2]), v[i]);
 }
 
-static inline PartnerWalk partner_walk(const Case *setup, const Box *box, const Vec *x,
-                                       const Neighbors *neighbors, const InjectedRounding *rounding, size_t i)
+// Particles at one place have no direction between them.
+static inline Partner partner_of(const PartnerWalk *walk, size_t k)
 {
-    const PbfParameters *p = setup->parameters;
-    const double H = p->support;
-    PartnerWalk walk = {.setup = setup,
-                        .H = H,
-                        .volume = p->volume,
-                        .peak = pbf_weight(p, box->dimension, 0),
-                        .spike = box->dimension == 2 ? 30 / (M_PI * H * H * H) : 45 / (M_PI * H * H * H * H),
-                        .is_wendland = p->kernel == KERNEL_WENDLAND,
-                        .box = box,
-                        .x = x,
-                        .rounding = rounding,
-                        .i = i,
-                        .neighbors = neighbors->of[i]};
-    for (int axis = 0; axis < 3 && p->walls == WALLS_MIRROR; axis++) {
-        const double lower = box->origin.e[axis], upper = box_upper(box, axis);
-        walk.wall.e[axis] = x[i].e[axis] - lower < upper - x[i].e[axis] ? lower : upper;
-        if (box_has_walls(box, axis) && fabs(x[i].e[axis] - walk.wall.e[axis]) < p->support)
-            walk.near_walls |= 1U << axis;
-    }
-    return walk;
-}
-
-// First the neighbors; then, for each set of near walls, the images of the neighbors and of i itself.
-// Once it is inlined, a sum computes only what it reads.
-__attribute__((always_inline)) static inline bool partner_next(PartnerWalk *walk, Partner *partner)
-{
-    if (walk->at == walk->neighbors.count + (walk->mirrored != 0)) {
-        walk->mirrored = (walk->mirrored - walk->near_walls) & walk->near_walls;
-        walk->at = 0;
-        if (walk->mirrored == 0)
-            return false;
-    }
-    partner->j = walk->at < walk->neighbors.count ? walk->neighbors.j[walk->at] : walk->i;
-    walk->at++;
-    Vec x_j = walk->x[partner->j];
-    partner->flip = vec(1, 1, 1);
-    for (int axis = 0; axis < 3 && walk->mirrored; axis++) {
-        if (walk->mirrored & 1U << axis) {
-            x_j.e[axis] = 2 * walk->wall.e[axis] - x_j.e[axis];
-            partner->flip.e[axis] = -1;
-        }
-    }
-    const Vec r_ij = box_separation(walk->box, walk->x[walk->i], x_j);
-    partner->slide = box_image_velocity(walk->box, walk->x[walk->i], x_j).e[0];
-    const double r = partner->r = vec_norm(r_ij);
-    partner->W = pbf_weight_from_peak(walk->is_wendland, walk->peak, r / walk->H);
-    const bool is_apart =
-        r > 0 && (walk->rounding->relative == 0 ||
-                  !rounds_to_nothing(walk->rounding, walk->setup, walk->x[walk->i], x_j, r));
-    partner->G = vec_scale(is_apart ? walk->volume * pbf_slope(walk, r) / r : 0, r_ij);
-    return true;
+    return (Partner){walk->j[k],
+                     walk->flip,
+                     walk->slide[k],
+                     walk->r[k],
+                     walk->W[k],
+                     vec_scale(walk->r[k] > 0 ? walk->factor[k] : 0,
+                               vec(walk->r_ij[0][k], walk->r_ij[1][k], walk->r_ij[2][k]))};
 }
 
 // Declares `partner` and runs the next statement for each one. `s` has a setup, a box, positions x, neighbors
 // and a rounding.
-#define FOR_EACH_PARTNER(partner, s, i)                                                       \
-    Partner partner;                                                                          \
-    for (PartnerWalk walk_ =                                                                  \
-             partner_walk((s)->setup, &(s)->box, (s)->x, &(s)->neighbors, &(s)->rounding, i); \
-         partner_next(&walk_, &(partner));)
+#define FOR_EACH_PARTNER(partner, s, i)                                                            \
+    Partner partner;                                                                               \
+    PartnerWalk walk_;                                                                             \
+    partner_walk_start(&walk_, (s)->setup, &(s)->box, (s)->x, &(s)->neighbors, &(s)->rounding, i); \
+    for (size_t size_; (size_ = partner_walk_fill(&walk_)) > 0;)                                   \
+        for (size_t k_ = 0; k_ < size_ && ((partner) = partner_of(&walk_, k_), true); k_++)

@@ -4,5 +4,5 @@ model: pbf
 box: {size: [100, 100, 100]}
 particles: {scene: lattice, jitter: 0.1, flow: taylor-green, drift: [8, 8, 8]}
 parameters: {support: 2, compliance: 0.04, viscosity: 0.5, iterations: 4}
-time: {end: 0.1875, step: 2^-6}
+time: {end: 0.09375, step: 2^-6}
 checks: [agreement]

@@ -52,6 +52,8 @@ typedef struct {
     const Frame *before, *after;
     StepFinding *finding;
     Box start, end; // at the two times of the step
+    Case now;       // that starts where the step does
+    LengthScales scales;
     ProbeSpread *spreads;
     Frame nudged, outcome;
     void *nudged_parameters;
@@ -102,10 +104,9 @@ static Bounds plain_bounds(const StepJudgement *judgement, size_t i)
     const double before_speed = standard->traits->first_order ? 0 : vec_norm(judgement->before->v[i]);
     const double speed = fmax(before_speed, vec_norm(expected->v[i]));
     const double L = fmax(wrapped_length(&setup->box, h * speed),
-                          fmax(length_scale(&setup->box, standard->traits, judgement->before->x[i]),
-                               length_scale(&setup->box, standard->traits, expected->x[i])));
-    const Case now = case_from_frame(setup, judgement->before, 0);
-    const double kick = h * vec_norm(setup->model->outer_force(&now, i, judgement->before->x[i]));
+                          fmax(length_scale_at(judgement->scales, judgement->before->x[i]),
+                               length_scale_at(judgement->scales, expected->x[i])));
+    const double kick = h * vec_norm(setup->model->outer_force(&judgement->now, i, judgement->before->x[i]));
     const double collapse =
         collapse_speed(standard, expected->x[i], h * (speed + kick), kick / h, rounding * L);
     // Never quite 0, even for a boid at rest: the probes are measured in it.
@@ -262,7 +263,8 @@ static double compare_particle(const StepJudgement *judgement, size_t i)
     probes->nearest_probe = larger(probes->error);
     probes->is_judged = true;
     judgement->finding->ratios[i] = ratio_of(probes);
-    const Bounds change = each_apart(judgement, i, before->x[i], before->v[i], expected->x[i], expected->v[i]);
+    const Bounds change =
+        each_apart(judgement, i, before->x[i], before->v[i], expected->x[i], expected->v[i]);
     return judgement->standard->traits->first_order ? change.x : larger(change);
 }
 
@@ -280,11 +282,14 @@ static Status take_plain_step(StepJudgement *judgement, Error *error)
     judgement->nudged_parameters = pool_alloc(pool, 1, standard->setup->model->parameters_size);
     if (pool->failed)
         return OUT_OF_MEMORY(error);
+    judgement->now = case_from_frame(standard->setup, before, 0);
+    judgement->scales = length_scales(&standard->setup->box, standard->traits);
     judgement->start = box_at(&standard->setup->box, case_time(standard->setup, before->step));
     judgement->end = box_at(&standard->setup->box, case_time(standard->setup, before->step + 1));
     frame_assign(&judgement->nudged, before);
     judgement->nudged.past = before->past;
-    FOR_EACH_PARTICLE(i, before->count,
+    FOR_EACH_PARTICLE(
+        i, before->count,
         box_wrap_particle(&judgement->start, &judgement->nudged.x[i], &judgement->nudged.v[i], NULL));
     TRY(standard_step(standard, standard->setup, &judgement->nudged, 0, expected, error));
     FOLD_PARTICLES(double, finding->change, fmax, i, before->count, compare_particle(judgement, i));

@@ -23,6 +23,12 @@ double length_scale(const Box *box, const Traits *traits, Vec x)
     return fmax(fmax(faces, box_longest_side(box)), fmax(own, traits->extent));
 }
 
+LengthScales length_scales(const Box *box, const Traits *traits)
+{
+    return (LengthScales){length_scale(box, traits, vec(0, 0, 0)),
+                          box->bounded ? 0 : own_length(NULL, traits)};
+}
+
 double clock_extent(const Case *setup, const Solver *solver)
 {
     const double time = fmax(fabs(setup->start), fabs(case_time(setup, setup->steps)));

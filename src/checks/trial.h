@@ -28,6 +28,21 @@ static inline double reach_of_a_step(const Traits *traits)
 
 // The L in every rounding bound: the largest length that takes part in computing a position near x.
 double length_scale(const Box *box, const Traits *traits, Vec x);
+// The same within a loop. `least` is the length scale at 0, and `own` what a particle's size adds in free
+// space.
+typedef struct {
+    double least, own;
+} LengthScales;
+LengthScales length_scales(const Box *box, const Traits *traits);
+
+static inline double length_scale_at(LengthScales scales, Vec x)
+{
+    double length = scales.least;
+    for (int axis = 0; axis < 3; axis++)
+        length = fabs(x.e[axis]) + scales.own > length ? fabs(x.e[axis]) + scales.own : length;
+    return length;
+}
+
 double frame_length_scale(const Box *box, const Traits *traits, const Frame *frame);
 
 // Every solver gets the clock in double, where it and the slide s Ly t round by this share.

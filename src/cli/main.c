@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "util/memory.h"
 #include "util/process.h"
 #include "util/temp_files.h"
 
@@ -92,6 +93,7 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     gsl_set_error_handler_off();
+    memory_keep_freed_blocks();
     const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t k = 0; k < COUNT_OF(stopping); k++)
         if (signal(stopping[k], stop_on_signal) == SIG_IGN)

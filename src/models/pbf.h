@@ -20,24 +20,32 @@ typedef struct {
 // NULL if the case is of another model.
 const PbfParameters *pbf_parameters(const Case *setup);
 
-// W at q = r / H, where `peak` is W(0).
-static inline double pbf_weight_from_peak(bool is_wendland, double peak, double q)
+// W(0)
+static inline double pbf_peak(const PbfParameters *p, int dimension)
 {
-    if (q >= 1)
-        return 0;
-    return is_wendland ? peak * (1 - q) * (1 - q) * (1 - q) * (1 - q) * (1 + 4 * q)
-                       : peak * (1 - q * q) * (1 - q * q) * (1 - q * q);
+    const double H = p->support;
+    if (p->kernel == KERNEL_WENDLAND)
+        return dimension == 2 ? 7 / (M_PI * H * H) : 21 / (2 * M_PI * H * H * H);
+    return dimension == 2 ? 4 / (M_PI * H * H) : 315 / (64 * M_PI * H * H * H);
+}
+
+// These two are W at q = r / H, up to q = 1.
+static inline double wendland_weight(double peak, double q)
+{
+    return peak * (1 - q) * (1 - q) * (1 - q) * (1 - q) * (1 + 4 * q);
+}
+
+static inline double poly6_weight(double peak, double q)
+{
+    return peak * (1 - q * q) * (1 - q * q) * (1 - q * q);
 }
 
 // The smoothing kernel W at distance r. The default volume and the reference use it; the kernels have their
 // own.
 static inline double pbf_weight(const PbfParameters *p, int dimension, double r)
 {
-    const double H = p->support;
-    const bool is_wendland = p->kernel == KERNEL_WENDLAND;
-    const double peak = is_wendland ? (dimension == 2 ? 7 / (M_PI * H * H) : 21 / (2 * M_PI * H * H * H))
-                                    : (dimension == 2 ? 4 / (M_PI * H * H) : 315 / (64 * M_PI * H * H * H));
-    return pbf_weight_from_peak(is_wendland, peak, r / H);
+    const double q = r / p->support, peak = pbf_peak(p, dimension);
+    return q >= 1 ? 0 : p->kernel == KERNEL_WENDLAND ? wendland_weight(peak, q) : poly6_weight(peak, q);
 }
 
 // The volume that gives an endless square or cubic lattice a density of 1.

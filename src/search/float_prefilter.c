@@ -1,5 +1,7 @@
 #include "search/float_prefilter.h"
 
+#include "util/simd.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,12 +11,6 @@ typedef double Doubles __attribute__((vector_size(HALF * sizeof(double)), aligne
 typedef float HalfFloats __attribute__((vector_size(HALF * sizeof(float)), aligned(sizeof(float))));
 typedef float Floats __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float))));
 typedef uint32_t Marks __attribute__((vector_size(LANES * sizeof(uint32_t))));
-
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define WITH_WIDE_REGISTERS __attribute__((target_clones("avx2", "default")))
-#else
-#define WITH_WIDE_REGISTERS
-#endif
 
 // Coordinates that matter are under 8, so each is rounded by at most 2^-22, and a squared distance near 1 by
 // under 2^-19. This is 8 times that.

@@ -2,6 +2,7 @@
 
 #include "util/files.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,4 +43,12 @@ double memory_limit(void)
     if (getrlimit(RLIMIT_DATA, &set) == 0)
         limit = fmin(limit, (double)set.rlim_cur);
     return limit;
+}
+
+void memory_keep_freed_blocks(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_MMAP_THRESHOLD, 8 << 20); // larger blocks are mapped afresh, in huge pages
+#endif
 }

@@ -108,6 +108,23 @@ static Status run_counted(Solver *self, const Run *run, Error *error)
     return the_reference()->run(the_reference(), &(Run){run->setup, 1, {count_frame, counting}, NULL}, error);
 }
 
+static Status run_otherwise_without_frames(Solver *self, const Run *run, Error *error)
+{
+    (void)self;
+    Run changed = *run;
+    changed.setup.step *= run->every == 0 ? 1 + 0x1p-40 : 1;
+    return the_reference()->run(the_reference(), &changed, error);
+}
+
+TEST(a_run_without_frames_must_end_in_the_same_bits)
+{
+    SolverWrapper solver = solver_wrap(the_reference());
+    assert_judged(verdict_on(BALLS, "agreement", &solver.solver), VERDICT_PASS, "");
+    solver.solver.run = run_otherwise_without_frames;
+    assert_judged(verdict_on(BALLS, "agreement", &solver.solver), VERDICT_FAIL,
+                  "at step 4: its difference from the same run with fewer frames");
+}
+
 enum { CHECK_COUNT = 9 };
 
 // Returns the steps that the reference took.
@@ -256,6 +273,7 @@ int main(void)
         cmocka_unit_test(one_wrong_particle_with_a_high_index_breaks_the_laws),
         cmocka_unit_test(the_reference_takes_each_step_once_and_the_threads_change_nothing),
         cmocka_unit_test(the_reference_confirms_a_late_event_in_one_step_but_not_one_that_is_made_up),
+        cmocka_unit_test(a_run_without_frames_must_end_in_the_same_bits),
         cmocka_unit_test(the_layer_along_the_seams_holds_every_pair_across_them),
         cmocka_unit_test(shrinking_reruns_a_large_case_only_as_often_as_it_is_allowed),
         cmocka_unit_test(the_faults_for_a_million_particles_still_fit_the_kernels),

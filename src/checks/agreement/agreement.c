@@ -40,6 +40,7 @@ typedef struct {
     double position_ratio, velocity_ratio, judged, undecided, wrong_steps, drift, change;
     bool in_second_run;
     bool has_lost_past;  // the frames no longer tell how many periods a particle went
+    Frame last;          // of a large case
     Trajectory free_run; // the reference's own run, at the steps of the table
 } AgreementRun;
 
@@ -145,6 +146,8 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
         return STATUS_OK;
     }
     evidence_add_step(&agreement->evidence, before, frame);
+    if (agreement->trial->is_large && frame->step == agreement->trial->setup->steps && !agreement->last.x)
+        TRY(frame_copy(&agreement->last, frame, error));
     if (agreement->wrong_steps >= fmin(MOST_WRONG_STEPS, MOST_WRONG_STATES / (double)frame->count))
         return STATUS_OK;
     const Trial *trial = agreement->trial;
@@ -236,7 +239,8 @@ static void report(const AgreementRun *agreement, Result *result)
     if (agreement->test.failed && agreement->in_second_run)
         result_add_reason(result, ", but only in the code that runs ladders");
     if (!agreement->test.failed)
-        result_add_reason(result, "; %.0f of %.0f particle steps were undecided", agreement->undecided, agreement->judged);
+        result_add_reason(result, "; %.0f of %.0f particle steps were undecided", agreement->undecided,
+                          agreement->judged);
     if (!agreement->test.failed && has_drift)
         result_add_reason(result, "; whole runs drift %.2g apart", agreement->drift);
     else if (!agreement->test.failed)
@@ -285,7 +289,8 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         return OUT_OF_MEMORY(error);
     table_start(&result->series, "agreement", COLUMNS);
     const Run free_run = {*setup, agreement.stride, trajectory_sink(&agreement.free_run), NULL};
-    Status status = makes_free_run(trial) ? trial->reference->run(trial->reference, &free_run, error) : STATUS_OK;
+    Status status =
+        makes_free_run(trial) ? trial->reference->run(trial->reference, &free_run, error) : STATUS_OK;
     if (status == STATUS_OK || status == STATUS_BLEW_UP)
         status = limit_failure_outranks(&agreement.test, trial,
                                         trial_visit_steps(trial, visit, &agreement, error));
@@ -293,6 +298,10 @@ static Status judge(const Trial *trial, Result *result, Error *error)
         judge_bias(&agreement);
     if (status == STATUS_OK)
         status = judge_other_ways(&agreement, error);
+    if (status == STATUS_OK && agreement.last.x && !agreement.test.failed &&
+        solver_can(trial->solver, CAN_REPEAT_BITWISE))
+        status = judge_last_frame(trial, &agreement.last, &agreement.test, &agreement.what, error);
+    frame_free(&agreement.last);
     pool_free(&pool);
     trajectory_free(&agreement.free_run);
     TRY(status);

@@ -2,6 +2,7 @@
 
 #include "checks/laws/seam.h"
 #include "models/boundaries.h"
+#include "util/threads.h"
 
 // Odd, so that frames meet both of two alternating buffers.
 enum { STEPS_PER_FRAME = 3 };
@@ -38,6 +39,13 @@ static bool tells_crossings(const Case *setup, const Frame *before, const Frame 
     return true;
 }
 
+#define DIFFERENCE "its difference from the same run with fewer frames"
+
+static double difference_of(const Frame *a, const Frame *b, size_t i)
+{
+    return vec_norm(vec_sub(a->x[i], b->x[i])) + vec_norm(vec_sub(a->v[i], b->v[i]));
+}
+
 static Status compare_frame(void *context, const Frame *frame, Error *error)
 {
     (void)error;
@@ -53,9 +61,7 @@ static Status compare_frame(void *context, const Frame *frame, Error *error)
         rerun->is_countable &= tells_crossings(rerun->setup, before, before + 1);
     }
     for (size_t i = 0; i < frame->count; i++) {
-        const double difference =
-            vec_norm(vec_sub(frame->x[i], recorded->x[i])) + vec_norm(vec_sub(frame->v[i], recorded->v[i]));
-        require_zero(rerun, difference, frame, i, "its difference from the same run with fewer frames");
+        require_zero(rerun, difference_of(frame, recorded, i), frame, i, DIFFERENCE);
         for (int axis = 0; axis < 3 && frame->image && rerun->is_countable; axis++)
             require_zero(rerun, fabs((double)frame->image[i].periods[axis] - rerun->images[i].periods[axis]),
                          frame, i, "the error in its count of seam crossings");
@@ -78,4 +84,25 @@ Status judge_rerun(const Trial *trial, long steps, LimitTest *test, const char *
                      : OUT_OF_MEMORY(error);
     pool_free(&pool);
     return status;
+}
+
+static Status compare_last_frame(void *context, const Frame *frame, Error *error)
+{
+    (void)error;
+    const Rerun *rerun = context;
+    if (frame->step != rerun->recorded->step)
+        return STATUS_OK;
+    size_t k;
+    FIND_PARTICLE(k, i, frame->count, difference_of(frame, rerun->recorded, i) != 0);
+    if (k < frame->count)
+        require_zero(rerun, difference_of(frame, rerun->recorded, k), frame, k, DIFFERENCE);
+    return STATUS_OK;
+}
+
+Status judge_last_frame(const Trial *trial, const Frame *last, LimitTest *test, const char **what,
+                        Error *error)
+{
+    Rerun rerun = {trial->setup, last, .test = test, .what = what};
+    return last->step > 1 ? trial_run(trial, trial->setup, 0, (FrameSink){compare_last_frame, &rerun}, error)
+                          : STATUS_OK;
 }

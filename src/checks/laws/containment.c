@@ -18,7 +18,8 @@ static bool holds_faces_exactly(const Trial *trial, int axis)
 }
 
 typedef struct {
-    Boundaries start;  // of the step
+    Boundaries start; // of the step
+    LengthScales scales;
     double thrown;     // by constraints
     double slip;       // along a boundary, by friction
     double wall_error; // from the rounding of the moving walls' formulas
@@ -39,8 +40,10 @@ static void measure_step(const ParticleLimits *limits, const Frame *before, cons
     const double h = now.step, u = rounding_unit(trial->solver);
     double speed = 0, force = 0, carried = h * fabs(now.box.shear) * box_side(&now.box, 1);
     if (traits->corrections > 0 || traits->rough_walls) {
-        FOLD_PARTICLES(double, speed, fmax, i, frame->count, fmax(vec_norm(before->v[i]), vec_norm(frame->v[i])));
-        FOLD_PARTICLES(double, force, fmax, i, frame->count, vec_norm(now.model->outer_force(&now, i, before->x[i])));
+        FOLD_PARTICLES(double, speed, fmax, i, frame->count,
+                       fmax(vec_norm(before->v[i]), vec_norm(frame->v[i])));
+        FOLD_PARTICLES(double, force, fmax, i, frame->count,
+                       vec_norm(now.model->outer_force(&now, i, before->x[i])));
     }
     step->wall_error = 0;
     for (size_t k = 0; k < end->wall_count; k++) {
@@ -93,7 +96,7 @@ static double depth_within(const ParticleLimits *limits, Vec from, Vec x, size_t
 static double depth_beyond_seam(const Trial *trial, int axis, Vec x)
 {
     const Box *box = &trial->setup->box;
-    const double width = box_width(box, axis);
+    const double width = box_is_tilted(box) ? box_width(box, axis) : box_side(box, axis);
     if (width != box_side(box, axis)) { // these faces are slanted, and a point is on one only up to rounding
         const double fraction = box_fractions(box, x).e[axis];
         return width * fmax(-fraction, fraction - 1);
@@ -110,7 +113,7 @@ static Reading intrusion(const ParticleLimits *limits, const Frame *before, cons
     const Vec x = frame->x[i];
     const Step *step = limits->context;
     const double L =
-        step->thrown + fmax(length_scale(box, &trial->traits, x),
+        step->thrown + fmax(length_scale_at(step->scales, x),
                             vec_largest(before->x[i]) + trial->setup->step * vec_norm(before->v[i]));
     Reading reading = {0, ROUNDINGS * rounding_unit(trial->solver) * L + step->wall_error, frame->step, i};
     if (!trial->setup->particles.fixed[i])
@@ -147,7 +150,7 @@ static double smallest_extent(const ParticleLimits *limits)
 
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
-    Step step = {0};
+    Step step = {.scales = length_scales(&trial->setup->box, &trial->traits)};
     ParticleLimits limits = {
         trial, intrusion, .context = &step, .start_step = measure_step,
         .evidence = evidence_start(trial, trial->traits.leaves_unwrapped ? EVENT_IMPACT : EVENT_BOUNDARY)};

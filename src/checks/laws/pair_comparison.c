@@ -24,6 +24,7 @@ typedef struct {
     const Search *search;
     double *faults;
     double least_length; // the L of a point at 0
+    double plain;        // a difference that is shorter than this has no nearer image
 } PairJudge;
 
 // The least squared length among the images of r, if that is under far^2; else far^2. It tries every image
@@ -70,8 +71,9 @@ static void compare_pair(const PairJudge *judge, size_t i, size_t j, double r, c
     PairComparison *comparison = judge->comparison;
     const Search *search = judge->search;
     const Vec a = search->particles->x[i], b = search->particles->x[j];
-    const double own = worst_of(vec_largest(a), vec_largest(b)) + (search->box->bounded ? 0 : fmin(r, search->cutoff));
-    const double uL = rounding_unit(judge->trial->solver) * worst_of(judge->least_length, own);
+    const LengthScales scales = {judge->least_length, search->box->bounded ? 0 : fmin(r, search->cutoff)};
+    const double uL = rounding_unit(judge->trial->solver) *
+                      worst_of(length_scale_at(scales, a), length_scale_at(scales, b));
     const bool is_close = fabs(r - search->cutoff) < UNDECIDED_BAND * uL;
     const bool is_tie = is_close && is_exact_tie(judge, a, b);
     const bool undecided = i != j && is_close && !is_tie;
@@ -85,7 +87,9 @@ static void compare_pair(const PairJudge *judge, size_t i, size_t j, double r, c
         comparison->apart[0] = i;
         comparison->apart[1] = j;
     }
-    comparison->seam_pairs += inside && !undecided && seam_lies_between(search->box, a, b);
+    comparison->seam_pairs += inside && !undecided &&
+                              !(vec_dot(vec_sub(a, b), vec_sub(a, b)) < judge->plain * judge->plain) &&
+                              seam_lies_between(search->box, a, b);
     if (times > 1) {
         record(judge, &comparison->repeated, i, j, r, "lists more than once");
     } else if (times == 1 && !inside && !undecided) {
@@ -99,7 +103,8 @@ static void compare_pair(const PairJudge *judge, size_t i, size_t j, double r, c
 }
 
 // Tries every other particle if `known` is NULL, and else those that the solver or `known` lists.
-static void compare_list(const PairJudge *judge, size_t i, const PairList *pairs, const Neighbor *known, size_t known_count)
+static void compare_list(const PairJudge *judge, size_t i, const PairList *pairs, const Neighbor *known,
+                         size_t known_count)
 {
     const Search *search = judge->search;
     const size_t count = search->particles->count;
@@ -119,7 +124,9 @@ static void compare_list(const PairJudge *judge, size_t i, const PairList *pairs
         const Neighbor *listed = next;
         while (next < end && next->j == j)
             next++;
-        const double squared = nearest_squared(search->box, 2, vec_sub(x[i], x[j]), far);
+        const Vec r = vec_sub(x[i], x[j]);
+        const bool is_plain = known && vec_dot(r, r) < judge->plain * judge->plain;
+        const double squared = is_plain ? vec_dot(r, r) : nearest_squared(search->box, 2, r, far);
         if (squared < far * far)
             compare_pair(judge, i, j, sqrt(squared), listed, (size_t)(next - listed));
         else if (next > listed)
@@ -178,15 +185,24 @@ Status pairs_compare(PairComparison *comparison, const Trial *trial, const Searc
                      const PairList *pairs, double *faults, Error *error)
 {
     const Traits lengths = {.extent = clock_extent(trial->setup, trial->solver)};
-    const PairJudge judge = {NULL, trial, search, faults, length_scale(search->box, &lengths, vec(0, 0, 0))};
+    const PairJudge judge = {NULL,
+                             trial,
+                             search,
+                             faults,
+                             length_scale(search->box, &lengths, vec(0, 0, 0)),
+                             0.99 * box_longest_range(search->box)};
     const size_t count = search->particles->count, parts = parts_for(count);
     const size_t stride = (size_t)((double)count * (double)count / MOST_DISTANCES) + 1;
     Neighbors near = {0};
     PairComparison found[MOST_PARTS];
     bool is_done[MOST_PARTS];
-    Status status = stride > 1 ? neighbors_find(&near, search->box, search->particles->x, count, search->cutoff, error) : STATUS_OK;
+    Status status =
+        stride > 1 ? neighbors_find(&near, search->box, search->particles->x, count, search->cutoff, error)
+                   : STATUS_OK;
     if (status == STATUS_OK)
-        FOR_EACH_PART(k, parts, is_done[k] = compare_part(judge, &found[k], pairs, &near, stride, part_of(count, k, parts)));
+        FOR_EACH_PART(k, parts,
+                      is_done[k] =
+                          compare_part(judge, &found[k], pairs, &near, stride, part_of(count, k, parts)));
     for (size_t k = 0; k < parts && status == STATUS_OK; k++) {
         add_later(comparison, &found[k]);
         status = is_done[k] ? STATUS_OK : OUT_OF_MEMORY(error);

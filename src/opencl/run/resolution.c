@@ -96,13 +96,19 @@ static double mean_speed(const Motion *motion, const FreeFlight *flight, int axi
 
 static double spacing_at(const Motion *motion, double value)
 {
-    return 2 * motion->roundoff * exp2(logb(value));
+    // Clearing the mantissa is several times faster than the library, and this runs for each particle.
+    union {
+        double value;
+        uint64_t bits;
+    } power = {value};
+    power.bits &= UINT64_C(0x7ff) << 52;
+    return 2 * motion->roundoff * (isnormal(value) ? power.value : exp2(logb(value)));
 }
 
-// What a sum of numbers with this spacing gets wrong of a term.
+// What a sum of numbers with this spacing, a power of two, gets wrong of a term.
 static double dropped(double term, double spacing)
 {
-    return fabs(term) < 0x1p30 * spacing ? fabs(remainder(term, spacing)) : 0;
+    return fabs(term) < 0x1p30 * spacing ? fabs(term - spacing * rint(term / spacing)) : 0;
 }
 
 typedef struct {

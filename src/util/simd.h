@@ -1,0 +1,10 @@
+// Has a function compiled for the wider registers of newer processors too. Its results stay the same.
+#pragma once
+
+#include <stdlib.h>
+
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define WITH_WIDE_REGISTERS __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_WIDE_REGISTERS
+#endif
