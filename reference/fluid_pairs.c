@@ -91,14 +91,14 @@ WITH_WIDE_REGISTERS static void find_weights(PartnerWalk *walk, size_t size)
     const int dimension = walk->box->dimension;
     const double H = p->support, V = p->volume, peak = pbf_peak(p, dimension);
     double q[PARTNER_BATCH];
-#pragma omp simd simdlen(PARTNER_LANES)
+    VECTORIZE
     for (size_t k = 0; k < size; k++) {
         walk->r[k] = distance_of(walk, k);
         const double share = walk->r[k] / H;
         q[k] = share > 1 ? 1 : share;
     }
     if (p->kernel == KERNEL_WENDLAND) {
-#pragma omp simd simdlen(PARTNER_LANES)
+        VECTORIZE
         for (size_t k = 0; k < size; k++) {
             walk->W[k] = wendland_weight(peak, q[k]);
             walk->factor[k] = V * (peak * -20 * q[k] * (1 - q[k]) * (1 - q[k]) * (1 - q[k]) / H) / walk->r[k];
@@ -106,7 +106,7 @@ WITH_WIDE_REGISTERS static void find_weights(PartnerWalk *walk, size_t size)
         return;
     }
     const double spike = dimension == 2 ? 30 / (M_PI * H * H * H) : 45 / (M_PI * H * H * H * H);
-#pragma omp simd simdlen(PARTNER_LANES)
+    VECTORIZE
     for (size_t k = 0; k < size; k++) {
         walk->W[k] = poly6_weight(peak, q[k]);
         walk->factor[k] = V * (-spike * (1 - q[k]) * (1 - q[k])) / walk->r[k];

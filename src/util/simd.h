@@ -8,3 +8,11 @@
 #else
 #define WITH_WIDE_REGISTERS
 #endif
+
+// Goes before a loop whose iterations are independent. Clang needs no hint, and with sanitizers it warns of
+// one.
+#ifdef __clang__
+#define VECTORIZE
+#else
+#define VECTORIZE _Pragma("omp simd simdlen(4)")
+#endif
