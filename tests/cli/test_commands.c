@@ -27,8 +27,9 @@ TEST(help_and_the_manual_cover_every_command_and_option)
         char name[64];
         FORMAT(name, "`%.*s", (int)strcspn(row + 3, " "), row + 3);
         assert_contains(manual, name);
-        const char *page =
-                       strcmp(name, "`audit") == 0 ? read_whole(PROJECT_ROOT "/docs/reference/audit.md") : "",
+        const char *page = strcmp(name, "`audit") == 0  ? read_whole(PROJECT_ROOT "/docs/reference/audit.md")
+                           : strcmp(name, "`view") == 0 ? read_whole(PROJECT_ROOT "/docs/reference/view.md")
+                                                        : "",
                    *options = assert_exit(0, "pbdcheck %s --help", name + 1).out;
         assert_string_equal(assert_exit(0, "pbdcheck help %s", name + 1).out, options);
         for (const char *option = strstr(options, " --"); option; option = strstr(option + 1, " --")) {
