@@ -25,7 +25,8 @@ void live_points_create(LivePoints *live)
     sphere_set_create(&live->set);
     live->set.has_z_order = true;
     // No GPU shares with a software renderer, and loading the OpenCL drivers takes time.
-    if (renderer_is_software())
+    const char *copies = getenv("PBDCHECK_COPY_BUFFERS");
+    if (renderer_is_software() || (copies && strcmp(copies, "1") == 0))
         return;
     const GlHandles choices[] = {
         {ask("libEGL.so.1", "eglGetCurrentContext"), ask("libEGL.so.1", "eglGetCurrentDisplay"), true},
