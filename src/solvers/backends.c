@@ -129,7 +129,7 @@ Solver *backends_witness(Backends *backends, const BackendChoice *choice, const 
     if (!backends->witness)
         (void)opencl_solver_create(choice->device, &(KernelSource){.precision = PRECISION_DOUBLE},
                                    &backends->witness, &ignored);
-    // On a CPU the kernels take twice the reference's time, which only a few particles can afford.
+    // On a CPU the kernels are slower than the reference, which only a few particles can afford.
     const bool serves = backends->witness && (opencl_context(backends->witness)->device.is_gpu ||
                                               setup->particles.count <= WORTH_THREADS);
     return serves ? backends->witness : NULL;
