@@ -32,7 +32,8 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 # These repeat the same code on many cases, which takes minutes under the sanitizers. They start first.
-set(long checks_false_alarms checks_ladders checks_order_alone checks_overlap own_convergence own_laws own_schemes
+set(long checks_false_alarms checks_ladders checks_large_ladders
+         checks_order_alone checks_overlap own_convergence own_laws own_schemes
   solvers_example study_generated study_replay)
 set_property(TEST ${long} APPEND PROPERTY LABELS long)
 set_property(TEST ${long} PROPERTY COST 100)
