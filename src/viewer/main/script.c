@@ -52,12 +52,21 @@ static Status play(const Script *script, View *view, Error *error)
     Status run = await_player(view, &run_error);
     long frames = 0, untimed_frames = 0, first_step = view->snapshot->step;
     double start = seconds_now();
+    bool is_stepping = false;
     for (bool is_open = true; is_open && frames < script->frames && (run == STATUS_OK || frames == 0);) {
         if (!script->stays && run == STATUS_OK) {
-            view_send(view, (PlayerCommand){.action = PLAYER_ADVANCE});
+            if (!is_stepping)
+                view_send(view, (PlayerCommand){.action = PLAYER_ADVANCE});
             run = await_player(view, &run_error);
         }
-        TRY(draw(script, view, frames++ == 0 ? FRAMES_TO_SETTLE + 1 : 1, error));
+        const bool is_saved = ++frames == script->frames || (script->every && frames % script->every == 0);
+        // As in the window, a run on the device goes on while a frame is drawn. A saved frame must show its
+        // own step.
+        is_stepping = !script->stays && run == STATUS_OK && frames > 1 && !is_saved && !script->window &&
+                      view->snapshot->shot->is_live;
+        if (is_stepping)
+            view_send(view, (PlayerCommand){.action = PLAYER_ADVANCE});
+        TRY(draw(script, view, frames == 1 ? FRAMES_TO_SETTLE + 1 : 1, error));
         if (script->every && frames % script->every == 0)
             TRY(save_numbered(script, frames, error));
         is_open = !script->window || window_show_copy(script->window);
