@@ -7,5 +7,5 @@ edits:
     find: 'wrap_and_report(s, i, moved(s, i, x.xyz, s->tick.h * force));'
     replace: 'moved(s, i, x.xyz, s->tick.h * force);'
   - file: pbd/stages.cl
-    find: "    s->x[i] = x;\n    bin("
+    find: "    if (!s->tick.queued)\n        s->x[i] = x;\n    bin("
     replace: "    s->x[i] = (real4)(wrap(s, i, x.xyz), x.w);\n    bin("

@@ -55,8 +55,7 @@ DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
         atomic_or(&s->signals->lists_are_stale, 1);
 }
 
-// A list has 8 items in `list`, and 4 more in buffers that the sort no longer needs. Unused items hold the
-// particle itself.
+// Unused items hold the particle itself. Most lists end within 8 items, and their last four are not stored.
 DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
 {
     if (is_split(s, i))
@@ -70,21 +69,21 @@ DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
         list = (uint8)(j, list.s012, list.s3456);
         length++;
     }
-    if (length > JACOBI_LIST_CAPACITY + 4)
+    if (length > JACOBI_LIST_CAPACITY)
         list.s0 = CROWDED;
     *(MEMORY uint4 *)list_item(s, i, 0) = list.lo;
     *(MEMORY uint4 *)list_item(s, i, 4) = list.hi;
-    s->entry[i] = tail.x;
-    s->arrival_rank[i] = tail.y;
-    s->arrivals[i] = tail.z;
-    s->list_length[i] = tail.w;
+    if (list.s7 != i)
+        *(MEMORY uint4 *)list_item(s, i, 8) = tail;
 }
 KERNEL_FOR(pbd_list)
 
 #define UNROLLED_FOUR(k) _Pragma("unroll") for (uint k = 0; (k) < 4; (k)++)
 
-// In fours, so that the loads overlap their latencies and the tests are shared.
-DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4 x, uint4 partners)
+// In fours, so that the loads overlap their latencies and the tests are shared. Coincident pairs are too rare
+// for a branch each, and are only reported.
+DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4 x, uint4 partners,
+                              bool *coincident)
 {
     const uint j[4] = {partners.x, partners.y, partners.z, partners.w};
     real4 r[4]; // in w, the distance at which the two touch
@@ -102,8 +101,13 @@ DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4
         UNROLLED_FOUR (k)
             share[k] = share_of(s, rules, i, j[k]);
     real3 sum = (real3)(0);
-    UNROLLED_FOUR (k)
-        sum += share[k] * overlap_of(s, i, j[k], r[k].xyz, r[k].w);
+    UNROLLED_FOUR (k) {
+        const real3 apart = with_remainders(s, i, j[k], r[k].xyz);
+        const real3 pair = overlap(apart, r[k].w);
+        *coincident |= (j[k] != i) & are_coincident(apart);
+        if (j[k] != i)
+            sum += share[k] * pair;
+    }
     return sum;
 }
 
@@ -134,15 +138,17 @@ DEVICE real4 position_after_jacobi(const System *s, const Rules *rules, uint i)
     const uint4 first = *(MEMORY uint4 *)list_item(s, i, 0);
     const uint4 second = *(MEMORY uint4 *)list_item(s, i, 4);
     real3 sum = (real3)(0);
+    bool needs_table = !is_split(s, i) && first.x == CROWDED;
     if (is_split(s, i)) {
         sum = sum_of_parts(s, i).xyz;
-    } else if (first.x == CROWDED) {
-        sum = pushes_from_table(s, rules, whole_walk(i));
-    } else {
-        sum = pushes_from_four(s, rules, i, x, first) + pushes_from_four(s, rules, i, x, second);
-        if (second.w != i)
-            sum += pushes_from_four(
-                s, rules, i, x, (uint4)(s->entry[i], s->arrival_rank[i], s->arrivals[i], s->list_length[i]));
+    } else if (!needs_table) {
+        const uint4 tail = second.w != i ? *(MEMORY uint4 *)list_item(s, i, 8) : (uint4)(i);
+        sum = pushes_from_four(s, rules, i, x, first, &needs_table);
+        sum += pushes_from_four(s, rules, i, x, second, &needs_table);
+        if (tail.x != i)
+            sum += pushes_from_four(s, rules, i, x, tail, &needs_table);
     }
+    if (needs_table)
+        sum = pushes_from_table(s, rules, whole_walk(i));
     return end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum));
 }

@@ -66,11 +66,13 @@ DEVICE void jacobi_in_queue(System *s, const Rules *rules, uint i)
 }
 PARTICLE_KERNEL(pbd_jacobi, jacobi_in_queue(&s, &rules, i))
 
-// Enters the particle in the cell table, for a new sort.
+// Enters the particle in the cell table, for a new sort. That reads x, which a queued sweep has filled
+// already.
 DEVICE void pbd_bin(const System *s, const Rules *rules, uint i)
 {
-    const real4 x = s->sorted_x[i];
-    s->x[i] = x;
+    const real4 x = s->tick.queued ? s->x[i] : s->sorted_x[i];
+    if (!s->tick.queued)
+        s->x[i] = x;
     bin(s, i, x.xyz);
     note_sort(s, i, s->tick.step);
     if (i == 0)

@@ -71,7 +71,11 @@ static void run_jacobi_ahead(Runner *run, unsigned last_step, const Run *whole)
     size_t left = (size_t)(last_step - run->tick->step + 1) * rules.sweeps - 1;
     for (unsigned age = 0; run->status == STATUS_OK;) {
         if (stale) {
+            run->tick->queued = age > 0;
+            if (age > 0)
+                pipeline_swap(run->pipeline, BUFFER_x, BUFFER_sorted_x);
             sort_anew(run, &rules);
+            run->tick->queued = 0;
             *lifetime = age > 0 ? age : *lifetime;
             age = 0;
         }
