@@ -3,5 +3,5 @@ models: [pbd]
 breaks: [momentum]
 edits:
   - file: pbd/jacobi.cl
-    find: 'list.s0 = CROWDED;'
-    replace: 'length = 0;'
+    find: 'list[0] = CROWDED;'
+    replace: 'length = JACOBI_LIST_CAPACITY;'

@@ -55,26 +55,23 @@ DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
         atomic_or(&s->signals->lists_are_stale, 1);
 }
 
-// Unused items hold the particle itself. Most lists end within 8 items, and their last four are not stored.
+// A list is padded with the particle itself. Beyond the first 8 items, only the fours up to its end are
+// stored.
 DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
 {
     if (is_split(s, i))
         return;
-    uint8 list = (uint8)(i);
-    uint4 tail = (uint4)(i);
+    uint list[JACOBI_LIST_CAPACITY] = {0};
     uint length = 0;
     const System sorted = system_at_sort(s);
-    FOR_EACH_PARTNER (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
-        tail = (uint4)(list.s7, tail.xyz);
-        list = (uint8)(j, list.s012, list.s3456);
-        length++;
-    }
+    FOR_EACH_PARTNER (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules))
+        list[length++ % JACOBI_LIST_CAPACITY] = j;
     if (length > JACOBI_LIST_CAPACITY)
-        list.s0 = CROWDED;
-    *(MEMORY uint4 *)list_item(s, i, 0) = list.lo;
-    *(MEMORY uint4 *)list_item(s, i, 4) = list.hi;
-    if (list.s7 != i)
-        *(MEMORY uint4 *)list_item(s, i, 8) = tail;
+        list[0] = CROWDED;
+    for (uint k = 0; k < JACOBI_LIST_CAPACITY && k <= max(length, 4U); k += 4) {
+        const int4 is_used = (uint4)(0, 1, 2, 3) + k < length;
+        *(MEMORY uint4 *)list_item(s, i, k) = is_used ? vload4(0, list + k) : (uint4)(i);
+    }
 }
 KERNEL_FOR(pbd_list)
 
@@ -132,6 +129,12 @@ DEVICE void pbd_sum_part(const System *s, const Rules *rules, uint number)
 }
 KERNEL_FOR_CLASSES(pbd_sum_part)
 
+// The items from k on, given the four before them.
+DEVICE uint4 four_after(const System *s, uint i, uint k, uint4 before)
+{
+    return before.w != i && k < JACOBI_LIST_CAPACITY ? *(MEMORY uint4 *)list_item(s, i, k) : (uint4)(i);
+}
+
 DEVICE real4 position_after_jacobi(const System *s, const Rules *rules, uint i)
 {
     const real4 x = s->sorted_x[i];
@@ -142,11 +145,13 @@ DEVICE real4 position_after_jacobi(const System *s, const Rules *rules, uint i)
     if (is_split(s, i)) {
         sum = sum_of_parts(s, i).xyz;
     } else if (!needs_table) {
-        const uint4 tail = second.w != i ? *(MEMORY uint4 *)list_item(s, i, 8) : (uint4)(i);
+        uint4 more = four_after(s, i, 8, second);
         sum = pushes_from_four(s, rules, i, x, first, &needs_table);
         sum += pushes_from_four(s, rules, i, x, second, &needs_table);
-        if (tail.x != i)
-            sum += pushes_from_four(s, rules, i, x, tail, &needs_table);
+        for (uint k = 12; more.x != i; k += 4) {
+            sum += pushes_from_four(s, rules, i, x, more, &needs_table);
+            more = four_after(s, i, k, more);
+        }
     }
     if (needs_table)
         sum = pushes_from_table(s, rules, whole_walk(i));

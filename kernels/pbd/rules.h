@@ -32,7 +32,8 @@ enum { ROW_GIVEN_RADIUS, ROW_RADIUS, ROW_MASS, ROW_COLUMNS };
 #define THINNEST_SKIN REAL(0.05)
 #define SKIN_THINNING REAL(0.98)
 
-#define JACOBI_LIST_CAPACITY 12
+// One particle that has to search the table holds up a whole launch, so lists have room to spare.
+#define JACOBI_LIST_CAPACITY 16
 
 // Whether there are lists from an earlier sweep.
 #define MAY_KEEP_LISTS(rules, tick) ((rules)->order == ORDER_JACOBI && ((tick)->step > 1 || (tick)->pass > 0))

@@ -51,14 +51,12 @@ DEVICE void jacobi_in_queue(System *s, const Rules *rules, uint i)
             stale_after[queued % 2] = halted;
         return;
     }
-    // Loaded first, so that the sweep hides their latency.
-    const real4 drive = queued ? drive_of(s, i) : (real4)(0);
-    const real3 listed = queued ? position_at_sort(s, i) : (real3)(0);
     real4 x = position_after_jacobi(s, rules, i);
     if (queued) {
         NEXT_SWEEP(rules, &s->tick);
         slide_images(s, s->tick.step);
-        x = advanced(s, rules, i, x, drive);
+        const real3 listed = position_at_sort(s, i); // loaded before the advance's branches
+        x = advanced(s, rules, i, x, drive_of(s, i));
         if (has_left_skin(s, rules, x.xyz, listed))
             atomic_max(stale_after + queued % 2, queued);
     }
