@@ -3,5 +3,5 @@ models: [pbd]
 breaks: [momentum]
 edits:
   - file: pbd/jacobi.cl
-    find: 'list[0] = CROWDED;'
+    find: 'list.s0 = CROWDED;'
     replace: 'length = JACOBI_LIST_CAPACITY;'

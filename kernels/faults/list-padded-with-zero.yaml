@@ -3,5 +3,5 @@ models: [pbd]
 breaks: [locality]
 edits:
   - file: pbd/jacobi.cl
-    find: 'vload4(0, list + k) : (uint4)(i);'
-    replace: 'vload4(0, list + k) : (uint4)(0, 0, 0, i);'
+    find: "uint8 list = (uint8)(i);\n    uint4 tail = (uint4)(i);"
+    replace: "uint8 list = (uint8)(0);\n    uint4 tail = (uint4)(0);"

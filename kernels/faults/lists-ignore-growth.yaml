@@ -4,5 +4,5 @@ experiment: pbd-growth
 keeps_laws: both particles of a pair miss each other
 edits:
   - file: pbd/jacobi.cl
-    find: 'list[length++ % JACOBI_LIST_CAPACITY] = j;'
-    replace: 'if (sqrt(square(walk_separation(&walk, s->sorted_x[j].xyz))) - (s->sorted_x[i].w + s->sorted_x[j].w) <= jacobi_skin(s, rules)) list[length++ % JACOBI_LIST_CAPACITY] = j;'
+    find: 'if (length < 12) {'
+    replace: 'if (sqrt(square(walk_separation(&walk, s->sorted_x[j].xyz))) - (s->sorted_x[i].w + s->sorted_x[j].w) > jacobi_skin(s, rules)) continue; if (length < 12) {'

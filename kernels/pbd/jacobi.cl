@@ -56,22 +56,32 @@ DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
 }
 
 // A list is padded with the particle itself. Beyond the first 8 items, only the fours up to its end are
-// stored.
+// stored. The first 12 are gathered in registers, and the rare others go straight to memory.
 DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
 {
     if (is_split(s, i))
         return;
-    uint list[JACOBI_LIST_CAPACITY] = {0};
+    uint8 list = (uint8)(i);
+    uint4 tail = (uint4)(i);
     uint length = 0;
     const System sorted = system_at_sort(s);
-    FOR_EACH_PARTNER (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules))
-        list[length++ % JACOBI_LIST_CAPACITY] = j;
-    if (length > JACOBI_LIST_CAPACITY)
-        list[0] = CROWDED;
-    for (uint k = 0; k < JACOBI_LIST_CAPACITY && k <= max(length, 4U); k += 4) {
-        const int4 is_used = (uint4)(0, 1, 2, 3) + k < length;
-        *(MEMORY uint4 *)list_item(s, i, k) = is_used ? vload4(0, list + k) : (uint4)(i);
+    FOR_EACH_PARTNER (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
+        if (length < 12) {
+            tail = (uint4)(list.s7, tail.xyz);
+            list = (uint8)(j, list.s012, list.s3456);
+        } else if (length < JACOBI_LIST_CAPACITY) {
+            *list_item(s, i, length) = j;
+        }
+        length++;
     }
+    if (length > JACOBI_LIST_CAPACITY)
+        list.s0 = CROWDED;
+    *(MEMORY uint4 *)list_item(s, i, 0) = list.lo;
+    *(MEMORY uint4 *)list_item(s, i, 4) = list.hi;
+    if (list.s7 != i)
+        *(MEMORY uint4 *)list_item(s, i, 8) = tail;
+    for (uint k = length; tail.w != i && k < JACOBI_LIST_CAPACITY; k++)
+        *list_item(s, i, k) = i;
 }
 KERNEL_FOR(pbd_list)
 

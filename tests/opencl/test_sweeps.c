@@ -134,6 +134,24 @@ TEST(queued_jacobi_sweeps_equal_sweeps_that_each_wait)
     }
 }
 
+// The lists of these piles have every length up to their room, and beyond.
+TEST(a_jacobi_list_of_any_length_loses_no_partner)
+{
+    for (int count = 2; count <= 20; count++) {
+        Study study = study_of("model: pbd\nbox: {size: [20, 20]}\ntime: {end: 1/64, step: 1/64}\n"
+                               "particles: {scene: traffic, count: %d}\nparameters: {sweep: jacobi}",
+                               count);
+        const Case *setup = &study.experiment.setup;
+        for (int i = 0; i < count; i++)
+            setup->particles.x[i] = vec(9 + 0.45 * cos(2.4 * i), 9 + 0.45 * sin(2.4 * i), 0);
+        Trajectory expected = run_of(the_reference(), setup, 0), run = run_of(the_device(), setup, 0);
+        assert_near(largest_gap(&setup->box, last_frame(&expected), last_frame(&run)), 0, 1e-4);
+        trajectory_free(&expected);
+        trajectory_free(&run);
+        study_free(&study);
+    }
+}
+
 TEST(the_largest_grown_diameter_is_that_of_all_particles_and_samples)
 {
     static const char *const GROWTHS[] = {
@@ -162,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_heap_too_large_to_iterate_is_swept_in_rounds),
         cmocka_unit_test(a_narrow_tilted_box_loses_no_pair),
         cmocka_unit_test(queued_jacobi_sweeps_equal_sweeps_that_each_wait),
+        cmocka_unit_test(a_jacobi_list_of_any_length_loses_no_partner),
         cmocka_unit_test(the_largest_grown_diameter_is_that_of_all_particles_and_samples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
