@@ -4,4 +4,4 @@ breaks: [momentum]
 edits:
   - file: pbd/jacobi.cl
     find: 'list.s0 = CROWDED;'
-    replace: 'length = 0;'
+    replace: 'length = JACOBI_LIST_CAPACITY;'

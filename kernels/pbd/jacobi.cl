@@ -55,8 +55,8 @@ DEVICE void check_skin(const System *s, const Rules *rules, uint i, real3 x)
         atomic_or(&s->signals->lists_are_stale, 1);
 }
 
-// A list has 8 items in `list`, and 4 more in buffers that the sort no longer needs. Unused items hold the
-// particle itself.
+// A list is padded with the particle itself. Beyond the first 8 items, only the fours up to its end are
+// stored. The first 12 are gathered in registers, and the rare others go straight to memory.
 DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
 {
     if (is_split(s, i))
@@ -66,25 +66,31 @@ DEVICE void pbd_list(const System *s, const Rules *rules, uint i)
     uint length = 0;
     const System sorted = system_at_sort(s);
     FOR_EACH_PARTNER (j, walk, GENERAL_BOUNDARIES ? &sorted : s, i, listed_range(s, rules)) {
-        tail = (uint4)(list.s7, tail.xyz);
-        list = (uint8)(j, list.s012, list.s3456);
+        if (length < 12) {
+            tail = (uint4)(list.s7, tail.xyz);
+            list = (uint8)(j, list.s012, list.s3456);
+        } else if (length < JACOBI_LIST_CAPACITY) {
+            *list_item(s, i, length) = j;
+        }
         length++;
     }
-    if (length > JACOBI_LIST_CAPACITY + 4)
+    if (length > JACOBI_LIST_CAPACITY)
         list.s0 = CROWDED;
     *(MEMORY uint4 *)list_item(s, i, 0) = list.lo;
     *(MEMORY uint4 *)list_item(s, i, 4) = list.hi;
-    s->entry[i] = tail.x;
-    s->arrival_rank[i] = tail.y;
-    s->arrivals[i] = tail.z;
-    s->list_length[i] = tail.w;
+    if (list.s7 != i)
+        *(MEMORY uint4 *)list_item(s, i, 8) = tail;
+    for (uint k = length; tail.w != i && k < JACOBI_LIST_CAPACITY; k++)
+        *list_item(s, i, k) = i;
 }
 KERNEL_FOR(pbd_list)
 
 #define UNROLLED_FOUR(k) _Pragma("unroll") for (uint k = 0; (k) < 4; (k)++)
 
-// In fours, so that the loads overlap their latencies and the tests are shared.
-DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4 x, uint4 partners)
+// In fours, so that the loads overlap their latencies and the tests are shared. Coincident pairs are too rare
+// for a branch each, and are only reported.
+DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4 x, uint4 partners,
+                              bool *coincident)
 {
     const uint j[4] = {partners.x, partners.y, partners.z, partners.w};
     real4 r[4]; // in w, the distance at which the two touch
@@ -102,8 +108,13 @@ DEVICE real3 pushes_from_four(const System *s, const Rules *rules, uint i, real4
         UNROLLED_FOUR (k)
             share[k] = share_of(s, rules, i, j[k]);
     real3 sum = (real3)(0);
-    UNROLLED_FOUR (k)
-        sum += share[k] * overlap_of(s, i, j[k], r[k].xyz, r[k].w);
+    UNROLLED_FOUR (k) {
+        const real3 apart = with_remainders(s, i, j[k], r[k].xyz);
+        const real3 pair = overlap(apart, r[k].w);
+        *coincident |= (j[k] != i) & are_coincident(apart);
+        if (j[k] != i)
+            sum += share[k] * pair;
+    }
     return sum;
 }
 
@@ -128,21 +139,31 @@ DEVICE void pbd_sum_part(const System *s, const Rules *rules, uint number)
 }
 KERNEL_FOR_CLASSES(pbd_sum_part)
 
+// The items from k on, given the four before them.
+DEVICE uint4 four_after(const System *s, uint i, uint k, uint4 before)
+{
+    return before.w != i && k < JACOBI_LIST_CAPACITY ? *(MEMORY uint4 *)list_item(s, i, k) : (uint4)(i);
+}
+
 DEVICE real4 position_after_jacobi(const System *s, const Rules *rules, uint i)
 {
     const real4 x = s->sorted_x[i];
     const uint4 first = *(MEMORY uint4 *)list_item(s, i, 0);
     const uint4 second = *(MEMORY uint4 *)list_item(s, i, 4);
     real3 sum = (real3)(0);
+    bool needs_table = !is_split(s, i) && first.x == CROWDED;
     if (is_split(s, i)) {
         sum = sum_of_parts(s, i).xyz;
-    } else if (first.x == CROWDED) {
-        sum = pushes_from_table(s, rules, whole_walk(i));
-    } else {
-        sum = pushes_from_four(s, rules, i, x, first) + pushes_from_four(s, rules, i, x, second);
-        if (second.w != i)
-            sum += pushes_from_four(
-                s, rules, i, x, (uint4)(s->entry[i], s->arrival_rank[i], s->arrivals[i], s->list_length[i]));
+    } else if (!needs_table) {
+        uint4 more = four_after(s, i, 8, second);
+        sum = pushes_from_four(s, rules, i, x, first, &needs_table);
+        sum += pushes_from_four(s, rules, i, x, second, &needs_table);
+        for (uint k = 12; more.x != i; k += 4) {
+            sum += pushes_from_four(s, rules, i, x, more, &needs_table);
+            more = four_after(s, i, k, more);
+        }
     }
+    if (needs_table)
+        sum = pushes_from_table(s, rules, whole_walk(i));
     return end_sweep(s, rules, i, jacobi_move(rules->relaxation, inverse_mass(s, rules, i), sum));
 }
