@@ -5,3 +5,6 @@ edits:
   - file: pbd/jacobi.cl
     find: "uint8 list = (uint8)(i);\n    uint4 tail = (uint4)(i);"
     replace: "uint8 list = (uint8)(0);\n    uint4 tail = (uint4)(0);"
+  - file: pbd/jacobi.cl
+    find: '*list_item(s, i, k) = i;'
+    replace: '*list_item(s, i, k) = 0;'
