@@ -49,15 +49,16 @@ static Vec common_nudge(const StepStandard *standard, const Frame *state, int pr
     return nudge;
 }
 
-static void nudge_particle(const StepStandard *standard, const Box *box, const Frame *state, size_t i, int probe,
-                           Vec common, Frame *nudged)
+static void nudge_particle(const StepStandard *standard, const Box *box, const Frame *state, size_t i,
+                           int probe, Vec common, Frame *nudged)
 {
     Random random = noise_for(standard, state, i, probe);
     const double size = STATE_NUDGE * standard->unit,
                  L = fmax(length_scale(box, standard->traits, state->x[i]), travel_of(standard, state, i));
     const Vec own = vec_step(state->x[i], size * L, random_in_cube(&random, box->dimension));
     nudged->x[i] = standard->keeps_distances ? vec_add(state->x[i], common) : own;
-    nudged->v[i] = vec_step(state->v[i], size * vec_norm(state->v[i]), random_in_cube(&random, box->dimension));
+    nudged->v[i] =
+        vec_step(state->v[i], size * vec_norm(state->v[i]), random_in_cube(&random, box->dimension));
     box_wrap_particle(box, &nudged->x[i], &nudged->v[i], NULL);
 }
 

@@ -2,7 +2,8 @@
 
 #include "util/threads.h"
 
-static bool is_near_seeds(const Box *box, const Frame *frame, size_t i, const size_t *seeds, size_t seed_count, double radius)
+static bool is_near_seeds(const Box *box, const Frame *frame, size_t i, const size_t *seeds,
+                          size_t seed_count, double radius)
 {
     for (size_t k = 0; k < seed_count; k++) {
         const Vec r = box_separation(box, frame->x[i], frame->x[seeds[k]]);

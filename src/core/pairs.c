@@ -46,8 +46,9 @@ void pairs_sort_list(Neighbor *list, size_t count)
 
 void pairs_sort(PairList *pairs)
 {
-    FOR_EACH_PARTICLE(i, pairs->particle_count,
-                      pairs_sort_list(pairs->neighbors + pairs->first[i], pairs->first[i + 1] - pairs->first[i]));
+    FOR_EACH_PARTICLE(
+        i, pairs->particle_count,
+        pairs_sort_list(pairs->neighbors + pairs->first[i], pairs->first[i + 1] - pairs->first[i]));
 }
 
 void pairs_free(PairList *pairs)

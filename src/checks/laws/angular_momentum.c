@@ -23,7 +23,8 @@ typedef struct {
 static void unwrap_particle(const Spin *s, const Box *box, const Frame *before, const Frame *frame, size_t i)
 {
     const Vec from = before ? before->x[i] : frame->x[0], slide = before ? s->slide[i] : vec(0, 0, 0);
-    s->x[i] = vec_add(before ? vec_step(s->x[i], s->rung->step, slide) : from, box_separation(box, frame->x[i], from));
+    s->x[i] = vec_add(before ? vec_step(s->x[i], s->rung->step, slide) : from,
+                      box_separation(box, frame->x[i], from));
     s->slide[i] = vec_add(slide, box_image_velocity(box, from, frame->x[i]));
 }
 

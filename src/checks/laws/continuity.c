@@ -76,8 +76,9 @@ static void shake_particle(Continuity *c, const Shake *shake, size_t i)
     for (int axis = 0; axis < box->dimension && i == shake->chosen; axis++)
         noise.e[axis] *= !shake->on_seam[axis] && !box_is_tilted(box);
     size_t nearest;
-    const bool is_clear = boundaries_clearance(&c->boundaries, x, &nearest) >
-                          wall_reach(c->trial, i) + 2 * (shake->size + c->shaken.step * vec_norm(state->v[i]));
+    const bool is_clear =
+        boundaries_clearance(&c->boundaries, x, &nearest) >
+        wall_reach(c->trial, i) + 2 * (shake->size + c->shaken.step * vec_norm(state->v[i]));
     c->is_free[i] = is_clear && !particles->fixed[i];
     particles->x[i] = vec_step(x, is_clear ? shake->size : 0, noise);
     particles->v[i] = state->v[i];
@@ -89,8 +90,11 @@ static void shake_particle(Continuity *c, const Shake *shake, size_t i)
 static void shake_all(Continuity *c, const Frame *state, size_t chosen, Random *random)
 {
     const Box *box = &c->shaken.box;
-    Shake shake = {state, chosen, {is_put_on_seam(c, 0), is_put_on_seam(c, 1), is_put_on_seam(c, 2)},
-                   .size = SHAKE * comparison_length(c->trial), .random = *random};
+    Shake shake = {state,
+                   chosen,
+                   {is_put_on_seam(c, 0), is_put_on_seam(c, 1), is_put_on_seam(c, 2)},
+                   .size = SHAKE * comparison_length(c->trial),
+                   .random = *random};
     if (leads_into_own_obstacle(c, state, seam_shift(box, shake.on_seam, state->x[chosen])))
         shake.on_seam[0] = shake.on_seam[1] = shake.on_seam[2] = false;
     shake.shift = seam_shift(box, shake.on_seam, state->x[chosen]);
@@ -130,7 +134,11 @@ static Status distances_after_step(const Continuity *c, double nudge, double *di
     if (status == STATUS_OK)
         status = nudged_step(c, -nudge, &behind, error);
     if (status == STATUS_OK)
-        FOR_EACH_PARTICLE(i, c->shaken.particles.count, distances[i] = c->is_free[i] ? state_distance(&c->shaken, &c->trial->traits, &ahead.frames[1], &behind.frames[1], i) : 0);
+        FOR_EACH_PARTICLE(i, c->shaken.particles.count,
+                          distances[i] = c->is_free[i]
+                                             ? state_distance(&c->shaken, &c->trial->traits, &ahead.frames[1],
+                                                              &behind.frames[1], i)
+                                             : 0);
     trajectory_free(&ahead);
     trajectory_free(&behind);
     return status;
@@ -193,8 +201,10 @@ static double turn_of(const Continuity *c, const Case *now, const Frame *state, 
     size_t nearest;
     const bool is_free =
         !now->particles.fixed[i] && boundaries_clearance(&c->boundaries, state->x[i], &nearest) >
-                                       wall_reach(c->trial, i) + 2 * now->step * vec_norm(flight);
-    return is_free ? vec_norm(box_relative_velocity(&now->box, state[1].x[i], state->x[i], state[1].v[i], flight)) : -1;
+                                        wall_reach(c->trial, i) + 2 * now->step * vec_norm(flight);
+    return is_free
+               ? vec_norm(box_relative_velocity(&now->box, state[1].x[i], state->x[i], state[1].v[i], flight))
+               : -1;
 }
 
 // The one that its step turns most from its course, since a search that loses it then shows.

@@ -59,7 +59,8 @@ static void end_step(const ParticleLimits *limits)
 
 static Status judge_parts(const Trial *trial, EnergyBudget *budget, Result *result, Error *error)
 {
-    ParticleLimits limits = {trial, gain_of, evidence_start(trial, EVENT_IMPACT), .context = budget, .end_step = end_step};
+    ParticleLimits limits = {trial, gain_of, evidence_start(trial, EVENT_IMPACT), .context = budget,
+                             .end_step = end_step};
     TRY(particle_limits_judge(&limits, "energy", "the energy gained in a step", result, error));
     if (result->verdict == VERDICT_PASS)
         TRY(judge_sliding(trial, &budget->boundaries, result, error));

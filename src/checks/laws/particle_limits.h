@@ -6,7 +6,8 @@
 
 typedef struct ParticleLimits ParticleLimits;
 
-// The caller fills in the members before `test`. Those after `read` may stay zero. Several threads call `read` at once.
+// The caller fills in the members before `test`. Those after `read` may stay zero. Several threads call
+// `read` at once.
 struct ParticleLimits {
     const Trial *trial;
     Reading (*read)(const ParticleLimits *limits, const Frame *before, const Frame *frame, size_t i);

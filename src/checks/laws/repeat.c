@@ -31,7 +31,10 @@ static Status compare_frame(void *context, const Frame *frame, Error *error)
     size_t k;
     FIND_PARTICLE(k, i, frame->count, !has_same_state(first, frame, i));
     if (k < frame->count)
-        *repetition = (Repetition){repetition->first, true, frame->step, k,
+        *repetition = (Repetition){repetition->first,
+                                   true,
+                                   frame->step,
+                                   k,
                                    vec_norm(vec_sub(first->x[k], frame->x[k])),
                                    vec_norm(vec_sub(first->v[k], frame->v[k]))};
     return STATUS_OK;

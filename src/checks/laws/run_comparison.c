@@ -77,7 +77,8 @@ static Reading farther(Reading a, Reading b)
 static Reading worst_distance(const Limits *limits, const Frame *a, const Frame *b)
 {
     Reading worst = {.step = b->step};
-    FOLD_PARTICLES(Reading, worst, farther, i, a->count, ((Reading){distance_of(limits, a, b, i), 0, b->step, i}));
+    FOLD_PARTICLES(Reading, worst, farther, i, a->count,
+                   ((Reading){distance_of(limits, a, b, i), 0, b->step, i}));
     return worst;
 }
 

@@ -120,7 +120,7 @@ static Status measure_next_rung(const Trial *trial, Solver *solver, Ladder *ladd
     if (status == STATUS_OK)
         status = ladder_visit_rungs(ladder, k, 1, solver, trial->setup, &o->ladder,
                                     &(FrameSink){replace_frame, &next}, error);
-    for (int which = 0; which < wanted && next.sum_count > 0; which++)
+    for (int which = 0; which < 2 && errors[which] && next.sum_count > 0; which++)
         errors[which][k - 1] = error_sum_end(&next.sums[which]);
     for (int which = 0; which < wanted && chosen_oracle(o) && status == STATUS_OK; which++)
         status = run_error(&how[which], next.kept, &trial->memo->answer.trajectory, &errors[which][k], error);

@@ -124,7 +124,9 @@ static bool launch_regions(Dealer *d, Pool *pool)
              *queue = POOL_NEW(pool, unsigned, d->particle_count),
              *owner = POOL_NEW(pool, unsigned, d->waiting_count),
              *sorted = POOL_NEW(pool, unsigned, d->waiting_count);
-    const size_t regions = pool->failed ? 0 : grow_regions(d, &table, queue, region);
+    if (!table.entries || pool->failed)
+        return false;
+    const size_t regions = grow_regions(d, &table, queue, region);
     size_t *ends = POOL_NEW(pool, size_t, regions + 2);
     if (pool->failed)
         return false;

@@ -69,7 +69,8 @@ static Status fetch_pairs(DeviceSearch *search, double unit, PairList *pairs, Er
     if (stray < total)
         return FAIL(error, STATUS_CANNOT_RUN, "the kernels returned a neighbor that does not exist");
     LOOP_SHARED_IF(count > WORTH_THREADS, k, total,
-                      pairs->neighbors[k] = ((Neighbor){partners[k], unit * unpack_real(precision, distances, k)}));
+                   pairs->neighbors[k] =
+                       ((Neighbor){partners[k], unit * unpack_real(precision, distances, k)}));
     pairs_sort(pairs);
     return STATUS_OK;
 }

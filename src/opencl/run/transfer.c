@@ -163,8 +163,9 @@ static Status download_remainders(const Pipeline *pipeline, const Box *box, size
     const size_t size = device_bytes(precision, LAYOUT_OF(real4));
     TRY(pipeline_read(pipeline, pipeline->buffers[BUFFER_remainders], first * size, count * size,
                       staging->remainder, error));
-    FOR_EACH_PARTICLE(k, count, frame->x[first + k] =
-            with_remainder(box, frame->x[first + k], unpack_vec(precision, staging->remainder, k)));
+    FOR_EACH_PARTICLE(k, count,
+                      frame->x[first + k] = with_remainder(box, frame->x[first + k],
+                                                           unpack_vec(precision, staging->remainder, k)));
     return STATUS_OK;
 }
 

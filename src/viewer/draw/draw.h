@@ -20,7 +20,7 @@ typedef struct {
 // What the caller needs for a color bar and a status line.
 typedef struct {
     bool has_values;
-    ColorRange range; // the shot's, or that of a live run's points
+    ColorRange range;    // the shot's, or that of a live run's points
     bool shares_buffers; // a feed's points went from OpenCL to OpenGL without the host
 } Drawn;
 

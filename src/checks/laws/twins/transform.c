@@ -218,7 +218,9 @@ static bool is_fixed_on_moving_image(const Twin *twin, size_t k)
 {
     const Particles *particles = &twin->setup.particles;
     return particles->fixed[k] &&
-           !vec_is_zero(box_image_velocity(&twin->setup.box, map_vector(twin, twin->original->particles.x[twin->source[k]], true), particles->x[k]));
+           !vec_is_zero(box_image_velocity(
+               &twin->setup.box, map_vector(twin, twin->original->particles.x[twin->source[k]], true),
+               particles->x[k]));
 }
 
 Status twin_create(Twin *twin, const Case *original, const Traits *traits, const Transform *transform,
@@ -247,7 +249,8 @@ Status twin_create(Twin *twin, const Case *original, const Traits *traits, const
     FIND_PARTICLE(stuck, k, particles->count, is_fixed_on_moving_image(twin, k));
     if (stuck < particles->count)
         return FAIL(error, STATUS_UNSUPPORTED,
-                    "a fixed particle lies on the sliding seam, and its %s image would move", transform->name);
+                    "a fixed particle lies on the sliding seam, and its %s image would move",
+                    transform->name);
     return map_constraints(twin, error);
 }
 
@@ -257,7 +260,8 @@ void twin_free(Twin *twin)
     pool_free(&twin->pool);
 }
 
-static void predict_particle(const Twin *twin, const Frame *frame, const Image *images, size_t k, Frame *mapped)
+static void predict_particle(const Twin *twin, const Frame *frame, const Image *images, size_t k,
+                             Frame *mapped)
 {
     const size_t i = twin->source[k];
     const int32_t *periods = images[i].periods;

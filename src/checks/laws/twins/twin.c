@@ -51,7 +51,8 @@ static void set_limit(Comparison *comparison)
     const Trial *trial = comparison->trial;
     const Frame first = case_first_frame(trial->setup);
     double travel = 0;
-    FOLD_PARTICLES(double, travel, fmax, i, first.count, travel_of(&comparison->setup, &trial->traits, &comparison->original, i));
+    FOLD_PARTICLES(double, travel, fmax, i, first.count,
+                   travel_of(&comparison->setup, &trial->traits, &comparison->original, i));
     comparison->scale = fmin(comparison_length(trial), travel);
     comparison->limit =
         fmax((trial->solver->roundoff < ROUNDOFF_SINGLE ? DOUBLE_LIMIT : SINGLE_LIMIT) * comparison->scale,
@@ -60,15 +61,18 @@ static void set_limit(Comparison *comparison)
 }
 
 static Reading particle_difference(const Comparison *comparison, const Twin *twin, const Frame *a,
-                                const Frame *b, size_t k)
+                                   const Frame *b, size_t k)
 {
-    return (Reading){state_distance(&twin->setup, &comparison->trial->traits, a, b, k), comparison->limit, a->step, twin->source[k]};
+    return (Reading){state_distance(&twin->setup, &comparison->trial->traits, a, b, k), comparison->limit,
+                     a->step, twin->source[k]};
 }
 
-static Reading frame_difference(const Comparison *comparison, const Twin *twin, const Frame *a, const Frame *b)
+static Reading frame_difference(const Comparison *comparison, const Twin *twin, const Frame *a,
+                                const Frame *b)
 {
     Reading worst = {0, comparison->limit, a->step, 0};
-    FOLD_PARTICLES(Reading, worst, worse_reading, k, a->count, particle_difference(comparison, twin, a, b, k));
+    FOLD_PARTICLES(Reading, worst, worse_reading, k, a->count,
+                   particle_difference(comparison, twin, a, b, k));
     return worst;
 }
 
@@ -119,9 +123,8 @@ static Status repeats_step(const Comparison *comparison, const Twin *twin, const
     const Status status = trial_run(comparison->trial, &restarted, 1, trajectory_sink(&step), error);
     const double uL = rounding_unit(comparison->trial->solver) *
                       frame_length_scale(&twin->setup.box, &comparison->trial->traits, frame);
-    *repeats =
-        status == STATUS_OK &&
-        frame_difference(comparison, twin, frame, &step.frames[1]).value <= TWO_STEPS_ROUNDING * uL;
+    *repeats = status == STATUS_OK &&
+               frame_difference(comparison, twin, frame, &step.frames[1]).value <= TWO_STEPS_ROUNDING * uL;
     trajectory_free(&step);
     return status;
 }
@@ -131,8 +134,8 @@ static Status compare_runs(Comparison *comparison, const Twin *twin, const Traje
 {
     size_t parted = 0;
     while (parted < actual->count &&
-           reading_ratio(frame_difference(comparison, twin, &predicted->frames[parted],
-                                          &actual->frames[parted])) <= 1)
+           reading_ratio(
+               frame_difference(comparison, twin, &predicted->frames[parted], &actual->frames[parted])) <= 1)
         parted++;
     bool by_rounding = parted > 0 && parted < actual->count;
     const bool parts_later = by_rounding;
