@@ -37,6 +37,7 @@ void trace_end_frame(const View *view)
     json_object_set_new(line, "controls", controls);
     json_object_set_new(line, "playing", json_boolean(now->state == PLAYER_PLAYING));
     json_object_set_new(line, "busy", json_boolean(now->state == PLAYER_LOADING || now->done < view->ticket));
+    json_object_set_new(line, "shares_buffers", json_boolean(view->drawn.shares_buffers));
     json_object_set_new(line, "step", json_integer(now->step));
     json_object_set_new(line, "picked",
                         now->shot && now->pick.index >= 0 ? json_integer(now->pick.id) : json_null());
