@@ -131,6 +131,7 @@ TEST(the_manuals_walk_through_leads_to_the_bug)
         const int length = (int)strcspn(command, "\n");
         const bool shows_a_failure = command[length + 5] != '$';
         printed = assert_exit(shows_a_failure, "%.*s", length, command).out;
+        assert_null(strstr(printed, "another scheme"));
     }
     assert_int_equal(commands, 5);
     assert_contains(printed, "2 particles in 2 frames");

@@ -105,10 +105,11 @@ static ModelTally tally_of(const Report *report, const Model *model)
     ModelTally t = {0};
     for (const Result *r = report->results; r < report->results + report->result_count; r++) {
         const bool sums_up_points = result_metric(r, "points") > 0;
-        if (r->verdict == VERDICT_SKIP || sums_up_points || !is_users_backend(r->backend) ||
-            strcmp(r->check, neighbors_check.name) == 0 || model_of(report, r) != model)
-            continue;
         const bool passed = r->verdict == VERDICT_PASS;
+        // A right search says nothing of the steps, but no scheme excuses a wrong one.
+        if (r->verdict == VERDICT_SKIP || sums_up_points || !is_users_backend(r->backend) ||
+            (passed && strcmp(r->check, neighbors_check.name) == 0) || model_of(report, r) != model)
+            continue;
         t.has_order |= strcmp(r->check, convergence_check.name) == 0;
         if (strcmp(r->check, agreement_check.name) == 0 && has_verdict(r))
             ++*(passed ? &t.agreeing : &t.differing);
