@@ -129,3 +129,8 @@ bool is_users_backend(const char *backend)
 {
     return word_index(backend, (const char *[]){"reference", "opencl", "all", "", NULL}) < 0;
 }
+
+bool result_is_spared(const Result *result)
+{
+    return result->verdict == VERDICT_SKIP && strcmp(result->reason, REFERENCE_IS_SPARED) == 0;
+}

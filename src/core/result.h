@@ -62,6 +62,11 @@ typedef struct {
 // The limit of a check whose experiment expects a fault.
 #define LIMIT_MUST_FAIL "must fail"
 
+// The reason for a skip that says nothing about the solver under test.
+#define REFERENCE_IS_SPARED \
+    "the case is large, so the reference itself is judged only with --backend reference"
+bool result_is_spared(const Result *result);
+
 // Sets a metric, replacing one of the same name.
 void result_set_metric(Result *result, const char *name, double value);
 void result_drop_metric(Result *result, const char *name);

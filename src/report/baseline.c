@@ -81,7 +81,7 @@ static void describe_verdicts(Text *change, const Result *before, const Result *
 
 static void describe_regression(Text *change, const Result *before, const Result *now)
 {
-    if (before->verdict == VERDICT_PASS && (!now || now->verdict != VERDICT_PASS))
+    if (before->verdict == VERDICT_PASS && (!now || (now->verdict != VERDICT_PASS && !result_is_spared(now))))
         describe_verdicts(change, before, now);
 }
 

@@ -188,7 +188,8 @@ static void choose_shown(const Overview *overview, Detail detail, Shown *shown)
     for (size_t k = 0; k < report->result_count; k++) {
         const Standing standing = standing_of(&report->results[k]);
         const bool is_skip = standing == STANDS_SKIPPED || standing == STANDS_BROKEN;
-        shown[k].row = detail != DETAIL_BRIEF;
+        shown[k].row =
+            detail == DETAIL_ALL || (detail == DETAIL_ROWS && !result_is_spared(&report->results[k]));
         shown[k].reason = standing < STANDS_PASSED ||
                           (is_skip && (all_skips || !has_any_verdict(&overview->rows[overview->row_of[k]])));
     }
@@ -210,7 +211,7 @@ static void print_results(FILE *stream, const Overview *overview, Detail detail,
         print_table(stream, report, shown, color);
     size_t hidden = 0;
     for (size_t k = 0; k < report->result_count; k++) {
-        hidden += !shown[k].row;
+        hidden += !shown[k].row && !result_is_spared(&report->results[k]);
         if (shown[k].reason && is_problem(&report->results[k]))
             print_problem(stream, &report->results[k], color);
     }

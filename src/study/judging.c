@@ -19,12 +19,15 @@ typedef struct {
     Digest fingerprint; // of the case and the check
 } CheckJob;
 
+// Waits for the witness's kernels, so a check that will be skipped does not ask.
 static Solver *witness_of(const CheckJob *job)
 {
     Verification *v = job->judging->verification;
-    return job->solver != job->reference && job->planned->check->uses_ladder &&
-                   study_is_large(job->judging->study)
-               ? backends_witness(&v->backends, &v->request->backends, &job->judging->study->experiment.setup)
+    const Study *study = job->judging->study;
+    const Case *setup = &study->experiment.setup;
+    return job->solver != job->reference && job->planned->check->uses_ladder && study_is_large(study) &&
+                   check_will_run(setup, job->planned, job->solver, job->reference)
+               ? backends_witness(&v->backends, &v->request->backends, setup)
                : NULL;
 }
 
@@ -196,9 +199,8 @@ static Status join_results(Judging *judging, Report *others, const bool *is_done
         if (judges_reference(backends, study, check))
             TRY(report_add_result(judging->report, early++, error));
         else if (has_reference_result(backends, study, check))
-            TRY(add_skip(judging, check, backends->reference.name,
-                         "the case is large, so the reference itself is judged only with --backend reference",
-                         judging->report, error));
+            TRY(add_skip(judging, check, backends->reference.name, REFERENCE_IS_SPARED, judging->report,
+                         error));
         if (others[k].result_count > 0)
             TRY(report_add_result(judging->report, others[k].results, error));
     }

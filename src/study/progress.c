@@ -49,7 +49,8 @@ CheckProgress check_progress_begin(SuiteProgress *overall, const Study *study, c
 {
     CheckProgress check_progress = {overall, .work = effort.work, .steps = effort.steps};
     FORMAT(check_progress.activity, "%s: %s on %s", study->name, planned->check->name, solver->name);
-    credit(&check_progress, 0, 0);
+    if (effort.work > 0) // a check that will be skipped is not what the user waits for
+        credit(&check_progress, 0, 0);
     return check_progress;
 }
 
@@ -75,7 +76,7 @@ void check_progress_advance(CheckProgress *check_progress, const Case *setup, lo
 
 void check_progress_end(CheckProgress *check_progress, bool reused)
 {
-    if (!reused) {
+    if (!reused && check_progress->work > 0) {
         credit(check_progress, check_progress->work, check_progress->work);
         return;
     }

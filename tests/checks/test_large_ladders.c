@@ -194,7 +194,9 @@ TEST(a_witness_that_blows_up_or_shows_nothing_is_not_believed)
 TEST(the_reference_is_judged_on_a_large_case_only_if_it_is_named)
 {
     scratch_file("large.yaml", FAR_SLIDE "\nlarge: true\nchecks: [{" SELF "}, repeat, agreement]\n");
-    assert_exit(0, "pbdcheck verify large.yaml --no-figures --out spared");
+    const char *printed = assert_exit(0, "pbdcheck verify large.yaml --no-figures --out spared").out;
+    assert_contains(printed, "convergence on reference, and 1 more");
+    assert_null(strstr(printed, "reference  skip\n"));
     assert_verdict("spared", "repeat", "reference", "skip");
     assert_contains(text_at(saved_result("spared", "convergence", "reference"), "reason"),
                     "--backend reference");
@@ -204,6 +206,10 @@ TEST(the_reference_is_judged_on_a_large_case_only_if_it_is_named)
     assert_exit(0, "pbdcheck verify large.yaml --no-figures --backend reference --backend opencl --out both");
     assert_verdict("both", "convergence", "reference", "pass");
     assert_true(json_equal(ladder, saved_result("both", "convergence", "opencl")));
+    assert_contains(
+        assert_exit(0, "pbdcheck verify large.yaml --no-figures --out spared --baseline both/report.json")
+            .out,
+        "0 regressions");
     scratch_file("bad.yaml", SLIDE "\nlarge: 3\n");
     assert_contains(assert_exit(2, "pbdcheck verify bad.yaml").err, "bad.yaml:4");
 }

@@ -195,6 +195,41 @@ TEST(the_reference_confirms_a_late_event_in_one_step_but_not_one_that_is_made_up
     study_free(&study);
 }
 
+static void stop_at_the_seam(const FakeStep *step)
+{
+    for (size_t i = 0; i < step->after->count; i++)
+        if (step->after->x[i].e[0] < step->amount)
+            step->after->x[i].e[0] = 0;
+}
+
+TEST(tiling_shifts_a_large_start_whose_first_steps_cross_no_seam)
+{
+    static const char SETUP[] =
+        LARGE "model: pbf\nbox: {size: [8, 8]}\nparameters: {support: 2, compliance: 0.04}\n"
+              "particles: {scene: lattice, jitter: 0.1, drift: [1, 1]}\nchecks: [{tiling: {steps: 2}}]\n";
+    Study study = study_of(SETUP);
+    Fake honest = fake_solver(ROUNDOFF_SINGLE), wrong = fake_spoiling(ROUNDOFF_SINGLE, stop_at_the_seam, 0.2);
+    const Result right = verdict_of(&study, "tiling", &honest.solver);
+    assert_judged(right, VERDICT_PASS, "The start was shifted");
+    assert_true(result_metric(&right, "crossings") > 0);
+    assert_judged(verdict_of(&study, "tiling", &wrong.solver), VERDICT_FAIL, "the tiled twin");
+    study_free(&study);
+}
+
+static void keep_short_lists(const Search *search, PairList *pairs)
+{
+    pairs->first[search->particles->count] -= search->cutoff > 4;
+}
+
+TEST(neighbors_tries_the_range_of_a_far_larger_particle_where_it_can_afford_to)
+{
+    Fake wrong = fake_solver(ROUNDOFF_DOUBLE);
+    wrong.spoil_pairs = keep_short_lists;
+    assert_judged(verdict_on("model: pbd\ntime: {end: 1, step: 1}\nparticles: {scene: mixture, count: 500}\n",
+                             "neighbors", &wrong.solver),
+                  VERDICT_FAIL, "misses");
+}
+
 TEST(the_layer_along_the_seams_holds_every_pair_across_them)
 {
     const char *const boxes[] = {"size: [9, 8, 7]", "size: [9, 8, 7], periodic: xz",
@@ -274,6 +309,8 @@ int main(void)
         cmocka_unit_test(the_reference_takes_each_step_once_and_the_threads_change_nothing),
         cmocka_unit_test(the_reference_confirms_a_late_event_in_one_step_but_not_one_that_is_made_up),
         cmocka_unit_test(a_run_without_frames_must_end_in_the_same_bits),
+        cmocka_unit_test(tiling_shifts_a_large_start_whose_first_steps_cross_no_seam),
+        cmocka_unit_test(neighbors_tries_the_range_of_a_far_larger_particle_where_it_can_afford_to),
         cmocka_unit_test(the_layer_along_the_seams_holds_every_pair_across_them),
         cmocka_unit_test(shrinking_reruns_a_large_case_only_as_often_as_it_is_allowed),
         cmocka_unit_test(the_faults_for_a_million_particles_still_fit_the_kernels),

@@ -22,6 +22,8 @@ static const Parameter OPTIONS[] = {
 // The widest search lists nearly all pairs, so only a small system gets it.
 enum { MOST_PARTICLES_SEARCHED_WIDE = 400, RUN_STATES = 2 };
 
+#define MOST_PAIRS_AT_FULL_RANGE 4e6
+
 // With fewer cells along an edge, each is next to all others.
 #define LEAST_CELLS 4
 #define CELL_MARGIN 0x1p-10
@@ -266,12 +268,22 @@ static Status judge(const Trial *trial, Result *result, Error *error)
     return STATUS_OK;
 }
 
+// The solver's steps search at the full range, so only a lack of memory and time is a reason to try less.
+static double default_cutoff(const Case *setup)
+{
+    const Traits traits = setup->model->traits(setup);
+    const double usual = usual_range(setup, &traits), count = (double)setup->particles.count;
+    if (!(usual < traits.range))
+        return traits.range;
+    // A dense packing has this many particles within the range, and the usual one spans two of them.
+    const double partners = pow(4 * traits.range / usual, setup->box.dimension);
+    return count * fmin(count, partners) <= MOST_PAIRS_AT_FULL_RANGE ? traits.range : usual;
+}
+
 static Status complete(const Case *setup, void *values, Error *error)
 {
     Options *options = values;
-    const Traits traits = setup->model->traits(setup);
-    const double range =
-        setup->particles.count > MOST_PARTICLES_SEARCHED_WIDE ? usual_range(setup, &traits) : traits.range;
+    const double range = default_cutoff(setup);
     if (isnan(options->cutoff) && range > 0)
         options->cutoff = range;
     return box_admits_range(&setup->box, options->cutoff, "the cutoff", error);

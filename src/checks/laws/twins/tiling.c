@@ -83,10 +83,69 @@ static unsigned axes_to_double(const Trial *trial)
     return axes;
 }
 
+// Along each periodic axis, it puts the seam in the middle of the longest move. It is 0 if a particle crosses
+// a seam as it is.
+static Vec shift_into_traffic(const Box *box, const Frame *first, const Frame *last)
+{
+    Vec shift = vec(0, 0, 0), longest = vec(0, 0, 0);
+    for (size_t i = 0; i < first->count; i++) {
+        if (seam_lies_between(box, first->x[i], last->x[i]))
+            return vec(0, 0, 0);
+        const Vec move = vec_sub(last->x[i], first->x[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            if (box->periodic[axis] && fabs(move.e[axis]) > longest.e[axis]) {
+                longest.e[axis] = fabs(move.e[axis]);
+                shift.e[axis] = box->origin.e[axis] - first->x[i].e[axis] - move.e[axis] / 2;
+            }
+        }
+    }
+    return shift;
+}
+
+// A large case is compared for so few steps that often no particle reaches a seam. The law holds from any
+// start, so a shifted one serves as well, unless that puts particles inside obstacles.
+static Vec shift_of_start(const Trial *trial)
+{
+    const Case part = compared_part(trial, 8);
+    Vec shift = vec(0, 0, 0);
+    if (!trial->is_large || part.steps == trial->setup->steps || !box_is_upright(&part.box) ||
+        !trial->laws.holds[LAW_TRANSLATION] || trial->traits.keeps_setting ||
+        obstacles_count(trial->traits.obstacles) > 0)
+        return shift;
+    Trajectory ends = {0};
+    Error ignored; // the comparison reports it
+    if (trial_run(trial, &part, 0, trajectory_sink(&ends), &ignored) == STATUS_OK) {
+        const Frame first = case_first_frame(&part);
+        shift = shift_into_traffic(&part.box, &first, &ends.frames[ends.count - 1]);
+    }
+    trajectory_free(&ends);
+    return shift;
+}
+
 static Status judge(const Trial *trial, Result *result, Error *error)
 {
     const Transform tiled = {"tiled", LAW_TILING, .tiled = true, .spared = ~axes_to_double(trial)};
-    return judge_twins(trial, &tiled, 1, true, result, error);
+    const Vec shift = shift_of_start(trial);
+    if (vec_is_zero(shift))
+        return judge_twins(trial, &tiled, 1, true, result, error);
+    const Particles *particles = &trial->setup->particles;
+    Pool pool = {0};
+    Case setup = *trial->setup;
+    setup.particles.x = POOL_NEW(&pool, Vec, particles->count);
+    if (!setup.particles.x)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < particles->count; i++)
+        setup.particles.x[i] = box_wrap(&setup.box, vec_add(particles->x[i], shift), NULL);
+    Recording recording = {0};
+    Trial shifted = *trial;
+    shifted.setup = &setup;
+    shifted.recording = &recording;
+    const Status status = judge_twins(&shifted, &tiled, 1, true, result, error);
+    if (status == STATUS_OK)
+        result_add_reason(result, ". The start was shifted, since no particle crossed a seam in these steps");
+    trajectory_free(&recording.trajectory);
+    pool_free(&pool);
+    return status;
 }
 
 // In sides along x. An Image counts them in 32 bits, and the doubled box must know whether that count is odd.
