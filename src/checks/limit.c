@@ -5,7 +5,7 @@ enum { MOST_HISTORY_ROWS = 4096 };
 bool limit_observe(LimitTest *test, Reading reading)
 {
     test->worst = worse_reading(test->worst, reading);
-    if (test->failed || reading.value <= reading.limit)
+    if (test->failed || !reading_is_over(reading))
         return false;
     test->failed = true;
     test->first_bad = reading;

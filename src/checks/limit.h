@@ -31,6 +31,12 @@ static inline Reading worse_reading(Reading a, Reading b)
                                                           : a;
 }
 
+// NaN is over any limit.
+static inline bool reading_is_over(Reading reading)
+{
+    return !(reading.value <= reading.limit);
+}
+
 // True if this is the first reading over its limit.
 bool limit_observe(LimitTest *test, Reading reading);
 

@@ -26,7 +26,7 @@ enum { MOST_PROBES = 1024 };
 #define CHAOTIC_SPREAD 1000
 
 // A batch of seeds shares one patch, whose radius is in interaction ranges.
-enum { MOST_PARTICLES_PROBED_WHOLE = 2000, MOST_SEEDS = 8, WIDEST_PATCH = 24 };
+enum { MOST_SEEDS = 8, WIDEST_PATCH = 24 };
 
 // After this many batches, probing the whole system is cheaper.
 enum { FEWEST_BATCHES = 24, PARTICLES_PER_BATCH = 4096 };

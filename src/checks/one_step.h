@@ -4,6 +4,9 @@
 
 #include "checks/limit.h"
 
+// A larger system is probed in patches.
+enum { MOST_PARTICLES_PROBED_WHOLE = 2000 };
+
 typedef struct {
     const Case *setup;
     const Traits *traits;

@@ -22,7 +22,7 @@ static Status hold_to_reference(Witness *witness, const Case *setup, const Frame
     StepFinding finding;
     Status status = judge_step(&standard, before, after, &finding, error);
     const Reading worst = step_finding_worst(&finding);
-    if (status == STATUS_OK && !(worst.value <= worst.limit))
+    if (status == STATUS_OK && reading_is_over(worst))
         status = FAIL(error, STATUS_CANNOT_RUN, "their step %ld at h = %s is not the reference's",
                       after->step, number_step(setup->step).text);
     witness->is_shown |= finding.change > SMALLEST_CHANGE && 2 * finding.undecided <= after->count;

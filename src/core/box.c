@@ -111,7 +111,6 @@ Vec box_fractions(const Box *box, Vec x)
     return fractions;
 }
 
-// The faces are 1 apart in their fraction, so the width is 1 over the length of that fraction's gradient.
 // The gradient of the fractional coordinate, times the side.
 static Vec face_slope(const Box *box, int axis)
 {
@@ -122,6 +121,7 @@ static Vec face_slope(const Box *box, int axis)
     return slope;
 }
 
+// The faces are 1 apart in their fraction, so the width is 1 over the length of that fraction's gradient.
 double box_width(const Box *box, int axis)
 {
     return box_side(box, axis) / vec_norm(face_slope(box, axis));

@@ -1,5 +1,6 @@
 #include "study/effort.h"
 
+#include "checks/one_step.h"
 #include "study/progress.h"
 #include "util/number.h"
 
@@ -30,8 +31,8 @@ static const struct {
 // A search, with the test of its pairs, in steps of the reference.
 #define COST_OF_SEARCHES 6
 
-// Below this many particles, `agreement` probes each step whole, with about this many more.
-enum { MOST_PARTICLES_PROBED_WHOLE = 2000, PROBES = 4 };
+// Where `agreement` probes a step whole, it takes about this many steps for it.
+enum { PROBES = 4 };
 
 static Status ignore_frame(void *context, const Frame *frame, Error *error)
 {

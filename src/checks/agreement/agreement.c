@@ -66,19 +66,14 @@ static Reading start_error(const AgreementRun *agreement, const Frame *frame, si
     return trial->traits.first_order ? x : worse_reading(x, v);
 }
 
-static bool is_over(Reading reading)
-{
-    return !(reading.value <= reading.limit);
-}
-
 // Without this, a solver that misreads its input would agree perfectly from there on.
 static void judge_start(AgreementRun *agreement, const Frame *frame)
 {
     size_t first;
-    FIND_PARTICLE(first, i, frame->count, is_over(start_error(agreement, frame, i)));
+    FIND_PARTICLE(first, i, frame->count, reading_is_over(start_error(agreement, frame, i)));
     for (size_t i = first; i < frame->count; i++) {
         const Reading reading = start_error(agreement, frame, i);
-        if (is_over(reading) && limit_observe(&agreement->test, reading))
+        if (reading_is_over(reading) && limit_observe(&agreement->test, reading))
             agreement->what = "its distance from the initial state";
     }
 }
@@ -121,7 +116,7 @@ static Status note_finding(AgreementRun *agreement, const Frame *before, const F
     if (limit_observe(&agreement->test, position <= 1 ? worst : finding->position))
         agreement->what = position <= 1 ? "the one-step velocity error" : "the one-step position error";
     limit_observe(&agreement->test, worst);
-    if (worst.value <= worst.limit)
+    if (!reading_is_over(worst))
         return STATUS_OK;
     const Trial *trial = agreement->trial;
     error_map_add(trial, frame, finding->ratios, agreement->result);

@@ -91,7 +91,7 @@ void budget_end_step(EnergyBudget *budget)
     const BallBudget *balls = budget->balls;
     const size_t count = budget->setup->particles.count;
     size_t first;
-    FIND_PARTICLE(first, i, count, !(balls[i].latest.value <= balls[i].latest.limit));
+    FIND_PARTICLE(first, i, count, reading_is_over(balls[i].latest));
     if (first < count)
         limit_observe(&budget->test, balls[first].latest);
     Reading worst = balls[0].latest;

@@ -30,7 +30,7 @@ static Status visit(void *context, const Frame *before, const Frame *frame, Erro
     if (limits->end_step)
         limits->end_step(limits);
     history_add(run->result, limits->trial->setup, worst);
-    if (!(worst.value <= worst.limit))
+    if (reading_is_over(worst))
         error_map_add(limits->trial, frame, run->ratios, run->result);
     return limit_observe(&limits->test, worst) ? trial_keep_counterexample(limits->trial, before, 0, error)
                                                : STATUS_OK;

@@ -116,7 +116,7 @@ static bool may_be_resident(const Space *space)
     return space->count <= LARGEST_RESIDENT_SYSTEM;
 }
 
-// One work-item adds up the parts, which takes as long as a part if their number is near four roots of the
+// More parts are each shorter, but one work-item must add them up, so their number follows the root of the
 // length. They take the work-items of an ordinary stage, and on a CPU each costs as much as a particle.
 void plan_parts(Plan *plan, const Case *setup)
 {
@@ -173,7 +173,7 @@ void plan_space_for_balls(Plan *plan, const Case *setup, double gap, double leas
         c->first_entry = entries;
         entries += (unsigned)entries_of(c);
     }
-    space->table_size = entries / 8 * 8 + 8;
+    space->table_size = table_size_for(entries);
 }
 
 Status upload_classes(Pipeline *pipeline, size_t system, const Case *setup, Error *error)

@@ -128,15 +128,14 @@ static void plan_case(const Case *setup, Plan *plan)
     plan->mass_unit = mass_unit(&setup->particles);
     plan_obstacles(plan, &setup->box, &p->obstacles);
     plan->passes *= (double)p->sweeps;
-    if (p->sweep == SWEEP_JACOBI)
+    if (p->sweep == SWEEP_JACOBI) {
         plan_kept_lists(setup, plan, &rules);
-    else
-        plan_growing_lists(plan);
-    plan->may_iterate = p->sweep == SWEEP_LEXICOGRAPHIC; // a shuffled sweep has short chains
-    if (p->sweep == SWEEP_JACOBI)
         plan_parts(plan, setup);
-    else
+    } else {
+        plan_growing_lists(plan);
         plan_long_lists(plan);
+    }
+    plan->may_iterate = p->sweep == SWEEP_LEXICOGRAPHIC; // a shuffled sweep has short chains
     if (!pbd_is_plain(setup))
         plan_pbd_forces(setup, plan, &rules);
     SET_RULES(plan, rules);

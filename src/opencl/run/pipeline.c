@@ -1,5 +1,6 @@
 #include "opencl/run/pipeline.h"
 
+#include "opencl/run/space.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,7 +134,7 @@ static void drop_classes(Space *space)
     space->class_count = space->split_count = space->part_count = space->long_count = space->long_item_count =
         0;
     space->table_size =
-        (unsigned)(space->entries.s[0] * space->entries.s[1] * space->entries.s[2]) / 8 * 8 + 8;
+        table_size_for((unsigned)(space->entries.s[0] * space->entries.s[1] * space->entries.s[2]));
 }
 
 Status pipeline_open(Pipeline *pipeline, Context *context, const Driver *driver, const Plan *plan,

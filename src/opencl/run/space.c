@@ -110,7 +110,7 @@ void space_plan_cells(Space *space, Precision precision, const Box *box, const P
     fold_to_budget(axes, most_entries);
     for (int axis = 0; axis < 3; axis++)
         set_axis(space, precision, box, axis, axes[axis], widths[axis]);
-    space->table_size = (unsigned)(axes[0].entries * axes[1].entries * axes[2].entries) / 8 * 8 + 8;
+    space->table_size = table_size_for((unsigned)(axes[0].entries * axes[1].entries * axes[2].entries));
 }
 
 Space space_plan(Precision precision, const Box *box, const Particles *particles, double range,

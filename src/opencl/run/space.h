@@ -21,6 +21,12 @@ typedef struct {
 Space space_plan(Precision precision, const Box *box, const Particles *particles, double range,
                  CellShape shape);
 
+// With one more entry for the end, and padded for the sort.
+static inline unsigned table_size_for(unsigned entries)
+{
+    return entries / 8 * 8 + 8;
+}
+
 // Plans only the cells and the table anew, with no more entries than this.
 void space_plan_cells(Space *space, Precision precision, const Box *box, const Particles *particles,
                       double range, CellShape shape, double most_entries);
